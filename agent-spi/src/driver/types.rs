@@ -1,0 +1,205 @@
+//! The data that passes between a session and its browser.
+
+use crate::ops::{Button, Viewport};
+use serde::{Deserialize, Serialize};
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
+
+/// Declares plain data that can gain fields. Build one from `default()`.
+macro_rules! data {
+    ($($(#[$meta:meta])* $name:ident { $($fields:tt)* })*) => {$(
+        $(#[$meta])*
+        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase", default)]
+        #[non_exhaustive]
+        pub struct $name { $($fields)* }
+    )*};
+}
+
+data! {
+    /// How to start one browser.
+    Launch {
+        /// An empty folder for the browser's own files.
+        pub folder: PathBuf,
+        /// The SOCKS5 proxy that all traffic must pass. Without one, the browser has no network.
+        pub proxy: Option<SocketAddr>,
+        pub headed: bool,
+        pub viewport: Viewport,
+        pub locale: Option<String>,
+        pub block_images: bool,
+        pub max_tabs: usize,
+        pub max_download_bytes: u64,
+    }
+
+    /// A handle to one element.
+    Element {
+        pub reference: u64,
+        pub role: String,
+        pub name: String,
+        /// The origin of the element's own frame.
+        pub origin: String,
+        pub disabled: bool,
+        /// Set when the element was named by coordinates: input goes exactly there.
+        pub point: Option<(f64, f64)>,
+        /// How long an action may wait for it to become usable.
+        pub patience: Duration,
+    }
+
+    /// What using an element could set off.
+    Reach {
+        /// The names of the element, and of the controls that a click on it could activate.
+        pub clicks: Vec<String>,
+        /// The names of the buttons that Enter in it could activate.
+        pub submits: Vec<String>,
+        /// The names and values of its form's fields. Secret values are masked.
+        pub form: Vec<(String, String)>,
+        /// Changes whenever the page's address or anything that the form would send does.
+        pub digest: String,
+    }
+
+    /// An option that is chosen.
+    Chosen {
+        pub text: String,
+        pub value: String,
+    }
+
+    /// Where a box stands after scrolling.
+    Scrolled {
+        pub x: i64,
+        pub y: i64,
+        pub moved: bool,
+        pub at_end: bool,
+    }
+
+    /// A piece of a page's text.
+    Chunk {
+        pub text: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub next: Option<String>,
+    }
+
+    /// A PNG. Its pixel (px, py) shows the viewport's point (x + px / scale, y + py / scale).
+    Picture {
+        #[serde(skip)]
+        pub png: Vec<u8>,
+        pub x: f64,
+        pub y: f64,
+        pub scale: f64,
+    }
+
+    /// A table as it is shown now, and what its pager says.
+    Table {
+        pub element: Element,
+        pub headers: Vec<String>,
+        /// How many rows of data are drawn.
+        pub drawn: usize,
+        /// Changes when the text of the rows does.
+        pub digest: String,
+        /// Changes when the rows are drawn anew, even with the same text.
+        pub drawing: String,
+        /// The table or its page says that it is loading.
+        pub busy: bool,
+        pub stated_total: Option<u64>,
+        pub page: Option<u64>,
+        pub page_count: Option<u64>,
+        /// The enabled controls that lead to the next page, and toward the first.
+        pub next: Option<Element>,
+        pub back: Option<Element>,
+    }
+
+    /// Some rows of a table.
+    Rows {
+        pub rows: Vec<Vec<String>>,
+        /// Rows that sum up others.
+        pub totals: Vec<Vec<String>>,
+    }
+
+    Tab {
+        /// A number that is never used again in this session.
+        pub tab: u32,
+        pub url: String,
+        pub title: String,
+        pub active: bool,
+    }
+
+    Page {
+        pub url: String,
+        pub title: String,
+        pub ready_state: String,
+        /// Changes when the document, or anything in it, does.
+        #[serde(skip)]
+        pub version: String,
+    }
+
+    Dialog {
+        #[serde(rename = "type")]
+        pub kind: String,
+        pub message: String,
+        pub default_value: String,
+    }
+
+    /// A request that the page sent.
+    Sent {
+        pub method: String,
+        pub url: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub status: Option<u16>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub error: Option<String>,
+    }
+
+    /// What happened in a browser besides an op's own result.
+    News {
+        pub alerts: Vec<String>,
+        pub new_tabs: Vec<Tab>,
+        pub requests: Vec<Sent>,
+        pub warnings: Vec<String>,
+    }
+
+    Download {
+        pub name: String,
+        /// The finished file, or why there is none; `None` while it is coming.
+        pub outcome: Option<crate::Result<PathBuf>>,
+    }
+}
+
+impl std::fmt::Display for Element {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "[{}] {}", self.reference, self.role)?;
+        if self.name.is_empty() { Ok(()) } else { write!(f, " \"{}\"", self.name) }
+    }
+}
+
+/// The part of a page to read.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Scope<'a> {
+    Page,
+    /// The frame with this name, or this part of a URL.
+    Frame(&'a str),
+    Element(&'a Element),
+}
+
+/// What to type into a field.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Typing<'a> {
+    pub text: &'a str,
+    /// From now on the field is treated as a password field.
+    pub secret: bool,
+    /// Leave the field once before reading it back.
+    pub commit: bool,
+}
+
+/// A person's raw input. Coordinates are viewport pixels; `modifiers` adds Alt 1, Control 2, Meta 4 and Shift 8.
+#[derive(Clone, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Input {
+    Move { x: f64, y: f64, held: bool },
+    Down { x: f64, y: f64, button: Button, count: u8, modifiers: u8 },
+    Up { x: f64, y: f64, button: Button, count: u8, modifiers: u8 },
+    Wheel { x: f64, y: f64, dx: f64, dy: f64 },
+    Key { key: String, modifiers: u8 },
+    Text { text: String },
+    Dialog { accept: bool, value: Option<String> },
+}

@@ -1,0 +1,22 @@
+//! The contract of agent-node: what a request and a reply look like, the typed ops, and the trait that a browser
+//! driver implements. It needs no runtime, browser, broker or database.
+
+pub mod driver;
+mod envelope;
+mod error;
+mod flatten;
+mod names;
+pub mod ops;
+mod reply;
+mod schema;
+mod target;
+
+pub use envelope::{Envelope, MAX_DEPTH, MAX_REQUEST_BYTES, Message};
+pub use error::{Error, ErrorCode, Result};
+pub use flatten::Call;
+pub use names::{AGENT_ID, NAMESPACE, NodeId, Topics, did_you_mean};
+pub use reply::{Reply, Route};
+pub use target::Target;
+
+/// A JSON object.
+pub type Object = serde_json::Map<String, serde_json::Value>;

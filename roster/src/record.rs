@@ -1,0 +1,80 @@
+use agent_spi::NodeId;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    Online,
+    /// Also stands for a status that this build does not know.
+    #[serde(other)]
+    Offline,
+}
+
+/// An agent that a node hosts.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Agent {
+    pub agent_id: String,
+    pub namespace: String,
+    pub ops: Vec<String>,
+    /// Whether a request would reach it now.
+    pub addressable: bool,
+}
+
+impl Agent {
+    pub fn new(agent_id: &str, namespace: &str, ops: Vec<String>) -> Self {
+        Self { agent_id: agent_id.into(), namespace: namespace.into(), ops, addressable: false }
+    }
+}
+
+/// What a node says of itself, on its roster topic and in the `roster` op.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct NodeRecord {
+    pub node_id: NodeId,
+    pub status: Status,
+    #[serde(default)]
+    pub version: String,
+    #[serde(default)]
+    pub last_seen_at: u64,
+    #[serde(default)]
+    pub driver_present: bool,
+    #[serde(default)]
+    pub sessions: usize,
+    #[serde(default)]
+    pub max_sessions: usize,
+    #[serde(default)]
+    pub pending_gates: usize,
+    #[serde(default)]
+    pub profiles: Vec<String>,
+    #[serde(default)]
+    pub agents: Vec<Agent>,
+}
+
+impl NodeRecord {
+    /// An offline node that hosts `agents`.
+    pub fn new(node_id: NodeId, agents: Vec<Agent>) -> Self {
+        Self {
+            node_id,
+            status: Status::Offline,
+            version: String::new(),
+            last_seen_at: 0,
+            driver_present: false,
+            sessions: 0,
+            max_sessions: 0,
+            pending_gates: 0,
+            profiles: Vec::new(),
+            agents,
+        }
+    }
+
+    /// The record under another status. Its agents are addressable exactly when it is online.
+    pub fn with_status(mut self, status: Status) -> Self {
+        self.status = status;
+        self.agents.iter_mut().for_each(|agent| agent.addressable = status == Status::Online);
+        self
+    }
+}
