@@ -34,6 +34,9 @@ pub trait Host: Send + Sync {
     /// A password field now holds `value`, which must stay out of all output. `field` tells fields apart.
     fn password_typed(&self, field: &str, value: &str);
 
+    /// A number for an element, never given before in this session, even by a browser that has since crashed.
+    fn next_ref(&self) -> u64;
+
     /// Strikes secrets from text that is about to be cut into pieces.
     fn strike(&self, text: String) -> String;
 }
@@ -91,15 +94,16 @@ pub trait Browser: Send + Sync {
     /// The next rows of `table`, from its first; `None` after its last. With `probe`, scrolls to see whether more load.
     async fn rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>>;
 
-    fn tabs(&self) -> Vec<Tab>;
+    async fn tabs(&self) -> Vec<Tab>;
     async fn new_tab(&self) -> Result<()>;
+    /// Makes a tab the active one, and brings its window to the front.
     async fn switch_tab(&self, tab: u32) -> Result<()>;
     async fn close_tab(&self, tab: u32) -> Result<()>;
 
     /// The active tab. It never hangs: a page that does not answer is described as it was last seen.
     async fn page(&self) -> Page;
     /// What has happened since the last call.
-    fn news(&self) -> News;
+    async fn news(&self) -> News;
     /// Every download so far, in the order in which they began.
     fn downloads(&self) -> Vec<Download>;
     /// The dialog that is waiting for an answer.
@@ -114,6 +118,8 @@ pub trait Browser: Send + Sync {
     async fn export_login(&self) -> Result<Value>;
     async fn import_login(&self, login: &Value) -> Result<()>;
 
+    /// False once the browser's process has ended.
+    fn is_alive(&self) -> bool;
     /// The memory of all the browser's processes in bytes, where the system tells.
     fn memory(&self) -> Option<u64> {
         None

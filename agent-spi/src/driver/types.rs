@@ -111,6 +111,8 @@ data! {
         pub rows: Vec<Vec<String>>,
         /// Rows that sum up others.
         pub totals: Vec<Vec<String>>,
+        /// Rows that are one cell across the whole table, such as group headings.
+        pub notes: Vec<String>,
     }
 
     Tab {

@@ -1,0 +1,125 @@
+// Finds the elements that a target names in this frame.
+
+/** @typedef {{selector?: string, label?: string, text?: string, role?: string, name?: string, nth?: number}} Target */
+
+/** Text for loose comparison. Chinese buttons are often spaced out, as in "查 询". @param {string} text */
+const squash = (text) => text.replace(/[\s\u200b]+/g, "").toLowerCase();
+
+/** 0 for the same text, 1 for the same but for case and spaces, 2 for a part, 3 for no match. @param {string} text @param {string} wanted */
+function likeness(text, wanted) {
+  if (text === tidy(wanted)) return 0;
+  if (squash(bare(text)) === squash(bare(wanted)) && (bare(wanted) || squash(text) === squash(wanted))) return 1;
+  return squash(text).includes(squash(wanted)) ? 2 : 3;
+}
+
+/** The innermost elements that hold `wanted`. @param {string} wanted */
+function holdersOf(wanted) {
+  const needle = squash(wanted);
+  /** @type {Element[]} */
+  const found = [];
+  /** @param {Element | Document | ShadowRoot} parent @returns {boolean} */
+  const search = (parent) => {
+    let held = false;
+    for (let el = parent.firstElementChild; el; el = el.nextElementSibling) {
+      if (!squash(el.textContent).includes(needle)) continue;
+      held = true;
+      if (UNDRAWN.has(el.localName) || el.matches("select,textarea")) continue;
+      const own = [...el.childNodes].some((node) => node instanceof Text && squash(node.data).includes(needle));
+      if (!search(el) || own) found.push(el);
+    }
+    return held;
+  };
+  for (const root of roots()) {
+    if (!search(root) && root instanceof ShadowRoot && squash(root.textContent).includes(needle)) found.push(root.host);
+  }
+  return found;
+}
+
+/** @param {Target} target @returns {[Element, number][]} each element with its likeness */
+function matchesOf({ selector, label, text, role, name }) {
+  if (selector) {
+    try {
+      return everywhere(selector).map((el) => [el, 0]);
+    } catch {
+      throw new Refusal("INVALID_PARAMS", `${quote(selector)} is no CSS selector; to find by wording, use text, label or role`);
+    }
+  }
+  if (label) {
+    const labelled = everywhere(`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`);
+    const isField = (/** @type {Element} */ el) => LABELLED_ROLES.has(roleOf(el)) || CHECKED_ROLES.has(roleOf(el));
+    const names = (/** @type {Element} */ el) => (isField(el) ? [nameOf(el), ...labelsFor(el)] : [statedName(el)]);
+    return labelled.map((el) => [el, Math.min(3, ...names(el).map((own) => likeness(own, label)))]);
+  }
+  if (text) {
+    /** @type {[Element, number][]} */
+    const holders = holdersOf(text).map((el) => [usableAround(el), likeness(textOf(el, 20000), text)]);
+    const named = everywhere("input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]");
+    const wordless = named.map(usableAround).filter((el) => !LABELLED_ROLES.has(roleOf(el)) && !el.textContent.trim());
+    return holders.concat(wordless.map((el) => [el, likeness(nameOf(el), text)]));
+  }
+  const wanted = role?.trim().toLowerCase();
+  const all = everywhere("body *").concat(roots().slice(1).flatMap((root) => [...root.querySelectorAll("*")]));
+  const fits = (/** @type {Element} */ el) => el.getAttribute("role") === wanted || TAG_ROLES[el.localName] === wanted || roleOf(el) === wanted;
+  // Only these two roles need the style of every element.
+  const likely = (/** @type {Element} */ el) => /^(clickable|draggable|generic)$/.test(wanted ?? "") || el.matches(`${CONTROLS},area,[role],[contenteditable]`) || TAG_ROLES[el.localName] === wanted;
+  return all.filter((el) => likely(el) && fits(el)).map((el) => [el, name ? likeness(nameOf(el), name) : 0]);
+}
+
+/**
+ * The best matches. A lower rank is better; ranks compare across frames.
+ * A hidden exact match beats a visible partial one, so that "Pay" is waited for and "Pay later" is not clicked.
+ * @param {Target} target
+ */
+function findTarget(target) {
+  const modal = modals().at(-1);
+  /** @type {Map<Element, number>} */
+  const ranks = new Map();
+  const byWording = !target.selector && target.nth === undefined;
+  for (const [el, like] of matchesOf(target)) {
+    if (like === 3) continue;
+    const shown = isShown(el);
+    const behind = byWording && modal && !lineage(el).includes(modal);
+    const rank = (like === 2 ? 32 : 0) + (shown ? 0 : 16) + (behind ? 4 : 0) + (byWording && !isUsable(el) ? 2 : 0) + (like === 1 ? 1 : 0);
+    ranks.set(el, Math.min(rank, ranks.get(el) ?? rank));
+  }
+  const rank = [...ranks.values()].reduce((a, b) => Math.min(a, b), 255);
+  let best = [...ranks.keys()].filter((el) => ranks.get(el) === rank);
+  if (target.text) best.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  // A field and the group around it often carry one label.
+  if (byWording && best.length < 50) best = best.filter((el) => !best.some((inner) => inner !== el && el.contains(inner)));
+  return {
+    rank,
+    shown: !(rank & 16),
+    count: best.length,
+    elements: best.slice(0, (target.nth ?? 0) + 10).map((el) => ({ ...describe(el), near: best.length > 1 ? rowWords(el).join(" ") : "" })),
+  };
+}
+
+/** The open modal dialogs, the topmost last. @returns {Element[]} */
+function modals() {
+  const stated = everywhere("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]");
+  const open = stated.filter((el) => isVisible(el) && el.matches(":modal,[aria-modal=true],[role=alertdialog]"));
+  const outermost = open.filter((el) => !open.some((outer) => outer !== el && outer.contains(el)));
+  if (outermost.length) return outermost;
+  // With no role, a modal is what floats on a see-through sheet that covers the viewport.
+  const stack = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
+  const sheet = stack.findIndex((el) => {
+    const { position, backgroundColor, opacity } = getComputedStyle(el);
+    const box = el.getBoundingClientRect();
+    const seeThrough = /, 0\.\d+\)$/.test(backgroundColor) || Number(opacity) < 1;
+    return position === "fixed" && seeThrough && box.width >= innerWidth - 20 && box.height >= innerHeight - 20;
+  });
+  const above = stack.slice(0, Math.max(sheet, 0));
+  const floating = above.findLast((el) => !el.contains(stack[sheet]));
+  return floating ? [floating] : stated.filter((el) => isVisible(el) && !isPopupOfField(el));
+}
+
+/** A date picker's panel is a dialog by role, but nothing is behind it. @param {Element} el */
+const isPopupOfField = (el) => el.getAttribute("aria-modal") === "false";
+
+/** What a click at a point would use. @param {number} x @param {number} y */
+function findAt(x, y) {
+  const el = elementAt(x, y);
+  if (!el) throw new Refusal("ELEMENT_NOT_FOUND", `nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);
+  return describe(el.matches("iframe,frame") ? el : usableAround(el));
+}

@@ -1,0 +1,93 @@
+//! Picks the main table among all frames, and fetches its rows in batches.
+
+use super::Chrome;
+use super::helper::Described;
+use super::state::{Handle, World};
+use agent_spi::driver::{Progress, Rows, Scope, Table};
+use agent_spi::{ErrorCode, Result};
+use serde::Deserialize;
+use serde_json::json;
+use std::{sync::Arc, time::Duration};
+
+#[derive(Deserialize)]
+struct Candidate {
+    id: u32,
+    name: String,
+    headers: Vec<String>,
+    rows: usize,
+    score: f64,
+}
+
+#[derive(Deserialize)]
+struct Shown {
+    next: Option<Described>,
+    back: Option<Described>,
+    #[serde(flatten)]
+    table: Table,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Then {
+    More,
+    Scrolled,
+    End,
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    #[serde(flatten)]
+    rows: Rows,
+    then: Then,
+}
+
+impl Chrome {
+    pub(super) async fn main_table(&self, scope: Scope<'_>, like: &[String]) -> Result<Table> {
+        let (world, element) = self.scope(scope).await?;
+        let frames = if element.is_some() { vec![world.frame.clone()] } else { self.state.lock().family(&world.frame) };
+        let search = |world: Arc<World>| async move {
+            // Later pages are found where the first was.
+            if like.is_empty() {
+                self.reveal(&world).await?;
+            }
+            self.call::<Vec<Candidate>>(&world, "findTables", json!([element])).await
+        };
+        let found = self.in_frames(&frames, search).await?;
+        let mut all: Vec<_> = found.into_iter().flat_map(|(world, tables)| tables.into_iter().map(move |table| (world.clone(), table))).collect();
+        if all.iter().any(|(_, table)| table.headers == like) {
+            all.retain(|(_, table)| table.headers == like);
+        }
+        all.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
+        let element = |world: &Arc<World>, table: &Candidate| {
+            self.element(world, Described { id: table.id, role: "table".into(), name: table.name.clone(), disabled: false, near: String::new() })
+        };
+        let (world, best) = match &all[..] {
+            [] => return Err(ErrorCode::ElementNotFound.because("no table is shown there; take a snapshot to see what is")),
+            [(_, best), (_, second), ..] if best.score < 2.0 * second.score => {
+                let list = |(world, table): &(Arc<World>, Candidate)| format!("{} with {} rows under {:.200}", element(world, table), table.rows, table.headers.join(" | "));
+                let listed: Vec<_> = all.iter().take(8).map(list).collect();
+                return Err(ErrorCode::AmbiguousTarget.because(format!("no table is plainly the main one; pick one by ref or selector: {}", listed.join("; "))));
+            }
+            [(world, best), ..] => (world, best),
+        };
+        let Shown { next, back, mut table } = self.call(world, "tableState", json!([best.id])).await?;
+        (table.element, table.headers) = (element(world, best), best.headers.clone());
+        (table.next, table.back) = (next.map(|next| self.element(world, next)), back.map(|back| self.element(world, back)));
+        self.state.lock().table_read = false;
+        Ok(table)
+    }
+
+    pub(super) async fn next_rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>> {
+        if self.state.lock().table_read {
+            return Ok(None);
+        }
+        let handle: Handle = self.handle(table.element.reference)?;
+        self.state.lock().begin_action();
+        let batch: Batch = self.call_on(&handle, "nextRows", json!([probe])).await?;
+        if batch.then == Then::Scrolled && self.loads_end(progress.within(Duration::MAX)).await {
+            self.settle_in(Some(&handle.world), progress).await;
+        }
+        self.state.lock().table_read = batch.then == Then::End;
+        Ok(Some(batch.rows))
+    }
+}
