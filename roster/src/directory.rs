@@ -30,6 +30,10 @@ impl<H> Directory<H> {
         self.nodes.insert(record.node_id.clone(), record.with_status(status));
     }
 
+    pub fn forget(&mut self, node_id: &NodeId) {
+        self.nodes.remove(node_id);
+    }
+
     /// The handler of an agent that this process hosts. A placeholder has none.
     pub fn handler(&self, agent_id: &str) -> Option<&H> {
         self.handlers.get(agent_id)

@@ -37,6 +37,12 @@ impl Roster {
         self.tree.flush()?;
         Ok(())
     }
+
+    pub fn forget(&self, node_id: &agent_spi::NodeId) -> Result<(), RosterError> {
+        self.tree.remove(node_id.as_str())?;
+        self.tree.flush()?;
+        Ok(())
+    }
 }
 
 #[cfg(test)]

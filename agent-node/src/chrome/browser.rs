@@ -36,6 +36,17 @@ impl Browser for Chrome {
         self.call_on(&handle, "reachOf", json!([])).await
     }
 
+    async fn lasting(&self, element: &Element) -> Result<Target> {
+        let handle = self.handle(element.reference)?;
+        let mut target: Target = self.call_on(&handle, "lastingTarget", json!([])).await?;
+        let state = self.state.lock();
+        let path = |url: &str| url::Url::parse(url).ok().filter(url::Url::has_host).map(|url| url.path().to_owned());
+        if let Some(frame) = state.frames.get(&handle.world.frame).filter(|frame| frame.parent.is_some()) {
+            target.frame = Some(frame.name.clone()).filter(|name| !name.is_empty()).or_else(|| path(&frame.url));
+        }
+        Ok(target)
+    }
+
     async fn changed(&self, at_most: Duration) {
         self.page_changed(at_most).await;
     }
@@ -69,7 +80,13 @@ impl Browser for Chrome {
         self.press_key(element, key, progress).await
     }
 
-    async fn scroll(&self, element: Option<&Element>, direction: Option<Direction>, amount: Option<u32>, progress: &Progress) -> Result<Scrolled> {
+    async fn scroll(
+        &self,
+        element: Option<&Element>,
+        direction: Option<Direction>,
+        amount: Option<u32>,
+        progress: &Progress,
+    ) -> Result<Scrolled> {
         let (world, id) = self.scope(element.map_or(Scope::Page, Scope::Element)).await?;
         self.begin_action(progress);
         let scrolled = self.call(&world, "scrollAround", json!([id, direction, amount])).await?;

@@ -149,7 +149,11 @@ impl Chrome {
         let id = params.request_id;
         if state.visiting && params.request.url.ends_with(login::BLANK_PATH) {
             let html = vec![fetch::HeaderEntry::new("Content-Type", "text/html")];
-            let blank = fetch::FulfillRequestParams { response_headers: Some(html), body: Some(String::new().into()), ..fetch::FulfillRequestParams::new(id, 200) };
+            let blank = fetch::FulfillRequestParams {
+                response_headers: Some(html),
+                body: Some(String::new().into()),
+                ..fetch::FulfillRequestParams::new(id, 200)
+            };
             self.pipe.post(BROWSER, blank);
         } else if self.host.may_load(&params.request.url, top) {
             self.pipe.post(BROWSER, fetch::ContinueRequestParams::new(id));
@@ -159,7 +163,8 @@ impl Chrome {
     }
 
     fn on_runtime(&self, state: &mut State, session: &str, name: &str, params: Params) {
-        let Context { id, unique_id: unique, name: world, origin, aux_data: ContextData { frame_id, is_default } } = params.context;
+        let Context { id, unique_id: unique, name: world, origin, aux_data: ContextData { frame_id, is_default } } =
+            params.context;
         match name {
             "executionContextCreated" if is_default => state.frame(&frame_id).origin = origin,
             "executionContextCreated" if world == helper::WORLD => {
@@ -168,7 +173,9 @@ impl Chrome {
                 frame.session = session.into();
                 frame.world = Some(Arc::new(World { frame: frame_id, session: session.into(), id, unique }));
             }
-            "executionContextDestroyed" => forget_worlds(state, |world| world.unique == params.execution_context_unique_id),
+            "executionContextDestroyed" => {
+                forget_worlds(state, |world| world.unique == params.execution_context_unique_id)
+            }
             "executionContextsCleared" => forget_worlds(state, |world| world.session == session),
             "bindingCalled" => {
                 if let Ok((field, value)) = serde_json::from_str::<(u32, String)>(&params.payload) {
@@ -182,10 +189,16 @@ impl Chrome {
     fn on_page(&self, state: &mut State, session: &str, name: &str, params: Params) {
         let stage = state.frames.get(&params.frame_id).and_then(|frame| frame.loading).map(|(stage, _)| stage);
         let next = match name {
-            "frameRequestedNavigation" if params.disposition == "currentTab" && stage != Some(Stage::Started) => Some(Stage::Requested),
-            "frameStartedNavigating" if !params.navigation_type.to_lowercase().contains("samedocument") => Some(Stage::Started),
+            "frameRequestedNavigation" if params.disposition == "currentTab" && stage != Some(Stage::Started) => {
+                Some(Stage::Requested)
+            }
+            "frameStartedNavigating" if !params.navigation_type.to_lowercase().contains("samedocument") => {
+                Some(Stage::Started)
+            }
             "frameStartedLoading" if matches!(stage, None | Some(Stage::Requested)) => Some(Stage::Started),
-            "lifecycleEvent" if params.name == "DOMContentLoaded" && stage == Some(Stage::Committed) => Some(Stage::Parsed),
+            "lifecycleEvent" if params.name == "DOMContentLoaded" && stage == Some(Stage::Committed) => {
+                Some(Stage::Parsed)
+            }
             "lifecycleEvent" if params.name == "load" && stage == Some(Stage::Parsed) => None,
             "frameStoppedLoading" if stage != Some(Stage::Requested) => None,
             "navigatedWithinDocument" => {
@@ -248,7 +261,8 @@ impl Chrome {
             return self.pipe.post(session, page::HandleJavaScriptDialogParams::new(true));
         }
         let mut dialog = Dialog::default();
-        (dialog.kind, dialog.message, dialog.default_value) = (params.kind, message, format!("{:.2000}", params.default_prompt));
+        (dialog.kind, dialog.message, dialog.default_value) =
+            (params.kind, message, format!("{:.2000}", params.default_prompt));
         if let Some(tab) = state.tab_of(session) {
             tab.dialog = Some(dialog);
             // It may block the other tabs of its site as well.
@@ -270,24 +284,31 @@ impl Chrome {
             state.frames.get_mut(&params.frame_id).into_iter().for_each(|frame| frame.loading = None);
             return;
         }
-        let coming = state.downloads.iter_mut().find(|(guid, download)| *guid == params.guid && download.outcome.is_none());
+        let coming =
+            state.downloads.iter_mut().find(|(guid, download)| *guid == params.guid && download.outcome.is_none());
         let Some((_, download)) = coming else { return };
         let (file, limit) = (self.download_folder().join(&params.guid), self.launch.max_download_bytes);
         if params.received_bytes.max(params.total_bytes) > limit as f64 {
             self.pipe.post(BROWSER, cancel);
             let _ = std::fs::remove_file(file);
-            let message = format!("the download {:?} is larger than [limits] max_download_mb, {} MiB", download.name, limit >> 20);
+            let message = format!(
+                "the download {:?} is larger than [limits] max_download_mb, {} MiB",
+                download.name,
+                limit >> 20
+            );
             download.outcome = Some(Err(ErrorCode::TooLarge.because(message)));
         } else if params.state == "completed" {
             download.outcome = Some(Ok(file));
         } else if params.state == "canceled" {
-            download.outcome = Some(Err(ErrorCode::Incomplete.because(format!("the download {:?} broke off", download.name))));
+            download.outcome =
+                Some(Err(ErrorCode::Incomplete.because(format!("the download {:?} broke off", download.name))));
         }
     }
 }
 
 fn forget_worlds(state: &mut State, gone: impl Fn(&World) -> bool) {
-    let worlds: Vec<_> = state.frames.values().filter_map(|frame| frame.world.clone()).filter(|world| gone(world)).collect();
+    let worlds: Vec<_> =
+        state.frames.values().filter_map(|frame| frame.world.clone()).filter(|world| gone(world)).collect();
     worlds.iter().for_each(|world| state.forget_world(&world.frame));
 }
 
@@ -298,7 +319,11 @@ fn on_network(state: &mut State, name: &str, params: Params) {
         "requestWillBeSent" => {
             let worth_telling = document || matches!(params.kind.as_str(), "XHR" | "Fetch");
             let awaited = worth_telling || matches!(params.kind.as_str(), "Script" | "Stylesheet");
-            if !awaited || !params.request.url.starts_with("http") || state.visiting || state.requests.len() >= MAX_TRACKED_REQUESTS {
+            if !awaited
+                || !params.request.url.starts_with("http")
+                || state.visiting
+                || state.requests.len() >= MAX_TRACKED_REQUESTS
+            {
                 return;
             }
             if let (Some(sent), Some(redirect)) = (state.told(&id), params.redirect_response) {
@@ -311,17 +336,28 @@ fn on_network(state: &mut State, name: &str, params: Params) {
                 state.news.requests.push(sent);
             }
             state.activity += 1;
-            state.requests.insert(id, Request { frame: params.frame_id, told, document, began: Instant::now(), answered: None });
+            state
+                .requests
+                .insert(id, Request { frame: params.frame_id, told, document, began: Instant::now(), answered: None });
         }
         "responseReceived" => {
             let status = params.response.map(|response| response.status);
             state.told(&id).into_iter().for_each(|sent| sent.status = status);
             state.requests.get_mut(&id).into_iter().for_each(|request| request.answered = Some(Instant::now()));
-            state.frames.get_mut(&params.frame_id).filter(|_| document).into_iter().for_each(|frame| frame.status = status);
+            state
+                .frames
+                .get_mut(&params.frame_id)
+                .filter(|_| document)
+                .into_iter()
+                .for_each(|frame| frame.status = status);
         }
         "loadingFinished" => drop(state.requests.remove(&id)),
         "loadingFailed" => {
-            state.told(&id).filter(|sent| sent.status.is_none()).into_iter().for_each(|sent| sent.error = Some(params.error_text.clone()));
+            state
+                .told(&id)
+                .filter(|sent| sent.status.is_none())
+                .into_iter()
+                .for_each(|sent| sent.error = Some(params.error_text.clone()));
             let Some(request) = state.requests.remove(&id).filter(|request| request.document) else { return };
             let replaced = state.requests.values().any(|other| other.document && other.frame == request.frame);
             let Some(frame) = state.frames.get_mut(&request.frame).filter(|_| !replaced) else { return };

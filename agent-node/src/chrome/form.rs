@@ -73,7 +73,12 @@ impl Chrome {
         self.state.lock().warn("the page moved on or opened a dialog, so the result was read back before the page had finished with it, or not at all".into());
     }
 
-    pub(super) async fn fill_in(&self, element: &Element, typing: &Typing<'_>, progress: &Progress) -> Result<Option<String>> {
+    pub(super) async fn fill_in(
+        &self,
+        element: &Element,
+        typing: &Typing<'_>,
+        progress: &Progress,
+    ) -> Result<Option<String>> {
         let (field, handle) = self.control(element, TEXT_FIELDS).await?;
         self.state.lock().begin_action();
         let begin = |_| self.get_ready::<Begun>(&handle, "beginFill", json!([typing.text, typing.secret]));
@@ -84,7 +89,8 @@ impl Chrome {
         }
         let early = self.read_back::<Value>(&handle, "endFill", json!([typing.commit, typing.text])).await?;
         let seen = self.state.lock().activity;
-        if self.loads_end(progress.within(Duration::MAX)).await || early.is_none() || self.state.lock().activity != seen {
+        if self.loads_end(progress.within(Duration::MAX)).await || early.is_none() || self.state.lock().activity != seen
+        {
             self.settle_in(Some(&handle.world), progress).await;
         }
         self.survived()?;
@@ -97,7 +103,12 @@ impl Chrome {
         }
     }
 
-    pub(super) async fn choose(&self, element: &Element, wanted: &[String], progress: &Progress) -> Result<Vec<Chosen>> {
+    pub(super) async fn choose(
+        &self,
+        element: &Element,
+        wanted: &[String],
+        progress: &Progress,
+    ) -> Result<Vec<Chosen>> {
         let (field, handle) = self.control(element, CHOICE_FIELDS).await?;
         let dropdown: Dropdown = self.call_on(&handle, "beginChoice", json!([])).await?;
         if dropdown.native {
@@ -110,16 +121,25 @@ impl Chrome {
         let end = progress.within(OPTION_LIMIT);
         loop {
             match self.read_back::<Option<String>>(&handle, "unchosen", json!([texts])).await? {
-                Some(Some(why)) if Instant::now() >= end => return Err(ErrorCode::ValueRejected.because(self.numbered(&handle.world, &why))),
+                Some(Some(why)) if Instant::now() >= end => {
+                    return Err(ErrorCode::ValueRejected.because(self.numbered(&handle.world, &why)));
+                }
                 Some(Some(_)) => self.page_changed(OPTION_LIMIT).await,
                 Some(None) => break,
                 None => break self.unread(),
             }
         }
-        serde_json::from_value(texts.iter().map(|text| json!({"text": text, "value": text})).collect()).map_err(agent_spi::Error::internal)
+        serde_json::from_value(texts.iter().map(|text| json!({"text": text, "value": text})).collect())
+            .map_err(agent_spi::Error::internal)
     }
 
-    async fn choose_native(&self, field: &Element, handle: &Handle, wanted: &[String], progress: &Progress) -> Result<Vec<Chosen>> {
+    async fn choose_native(
+        &self,
+        field: &Element,
+        handle: &Handle,
+        wanted: &[String],
+        progress: &Progress,
+    ) -> Result<Vec<Chosen>> {
         #[derive(Deserialize)]
         #[serde(untagged)]
         enum Outcome {
@@ -132,7 +152,9 @@ impl Chrome {
         let chosen = loop {
             match self.until_ready(field, progress, |_| self.get_ready(handle, "chooseNative", json!([wanted]))).await {
                 Ok(Outcome::Made { chosen }) => break chosen,
-                Ok(Outcome::Missing { missing }) if Instant::now() >= end => return Err(ErrorCode::ValueRejected.because(self.numbered(&handle.world, &missing))),
+                Ok(Outcome::Missing { missing }) if Instant::now() >= end => {
+                    return Err(ErrorCode::ValueRejected.because(self.numbered(&handle.world, &missing)));
+                }
                 Ok(Outcome::Missing { .. }) => self.page_changed(OPTION_LIMIT).await,
                 Err(error) => return Err(error),
             }
@@ -147,8 +169,17 @@ impl Chrome {
     }
 
     /// Opens a drawn drop-down and clicks its options. Returns their texts.
-    async fn click_options(&self, field: &Element, handle: &Handle, wanted: &[String], mut dropdown: Dropdown, progress: &Progress) -> Result<Vec<String>> {
-        let click = async |option: Described| self.click_on(&self.element(&handle.world, option), Button::Left, 1, progress).await;
+    async fn click_options(
+        &self,
+        field: &Element,
+        handle: &Handle,
+        wanted: &[String],
+        mut dropdown: Dropdown,
+        progress: &Progress,
+    ) -> Result<Vec<String>> {
+        let click = async |option: Described| {
+            self.click_on(&self.element(&handle.world, option), Button::Left, 1, progress).await
+        };
         let mut texts = Vec::new();
         for one in wanted {
             if !texts.is_empty() {
@@ -189,7 +220,10 @@ impl Chrome {
 
     /// Types into a drop-down that fetches its options as one types.
     async fn search_option(&self, handle: &Handle, wanted: &str, progress: &Progress) -> Result<Option<Offered>> {
-        let Ready::Yes(Begun { r#type: true }) = self.get_ready(handle, "beginFill", json!([wanted, false])).await? else { return Ok(None) };
+        let Ready::Yes(Begun { r#type: true }) = self.get_ready(handle, "beginFill", json!([wanted, false])).await?
+        else {
+            return Ok(None);
+        };
         self.begin_action(progress);
         self.type_text(wanted).await?;
         self.call_on::<Value>(handle, "endFill", json!([false, wanted])).await?;
@@ -206,7 +240,9 @@ impl Chrome {
         let (field, handle) = self.control(element, TICK_FIELDS).await?;
         let mut state: Value = self.call_on(&handle, "checked", json!([])).await?;
         if state.is_null() {
-            return Err(ErrorCode::NotActionable.because(format!("{field} does not say whether it is checked; use click")).not_retryable());
+            return Err(ErrorCode::NotActionable
+                .because(format!("{field} does not say whether it is checked; use click"))
+                .not_retryable());
         }
         if state == true && !wanted && field.role == "radio" {
             return Err(ErrorCode::ValueRejected.because(format!("{field} is unchecked by checking another one")));
@@ -232,14 +268,18 @@ impl Chrome {
         if state == wanted {
             return Ok(());
         }
-        Err(ErrorCode::ValueRejected.because(format!("{field} was clicked, and is still {}", if wanted { "not checked" } else { "checked" })))
+        Err(ErrorCode::ValueRejected
+            .because(format!("{field} was clicked, and is still {}", if wanted { "not checked" } else { "checked" })))
     }
 
     pub(super) async fn give_files(&self, element: &Element, files: &[PathBuf], progress: &Progress) -> Result<()> {
         let (field, handle) = self.control(element, "input[type=file]").await?;
-        let mut set = dom::SetFileInputFilesParams::new(files.iter().map(|file| file.to_string_lossy().into()).collect());
+        let mut set =
+            dom::SetFileInputFilesParams::new(files.iter().map(|file| file.to_string_lossy().into()).collect());
         let (session, many) = match self.call_on::<Option<FileField>>(&handle, "fileField", json!([])).await? {
-            Some(FileField { disabled: true, .. }) => return Err(ErrorCode::NotActionable.because(format!("{field} is disabled"))),
+            Some(FileField { disabled: true, .. }) => {
+                return Err(ErrorCode::NotActionable.because(format!("{field} is disabled")));
+            }
             Some(FileField { many, .. }) => {
                 let object = function(&handle.world, "agentNode.elementOf", [handle.id.into()]);
                 set.object_id = self.evaluate_in(&handle.world, object).await?.object_id;
@@ -260,15 +300,25 @@ impl Chrome {
         self.survived()
     }
 
-    async fn open_chooser(&self, element: &Element, handle: &Handle, progress: &Progress) -> Result<(String, i64, bool)> {
+    async fn open_chooser(
+        &self,
+        element: &Element,
+        handle: &Handle,
+        progress: &Progress,
+    ) -> Result<(String, i64, bool)> {
         let intercept = |on| self.pipe.post(&handle.world.session, page::SetInterceptFileChooserDialogParams::new(on));
         intercept(true);
         let clicked = self.click_on(element, Button::Left, 1, progress).await;
         let wait = if clicked.is_ok() { OPTION_LIMIT } else { Duration::ZERO };
-        let chooser = tokio::time::timeout_at(progress.within(wait).into(), self.when(|state| state.chooser.take())).await;
+        let chooser =
+            tokio::time::timeout_at(progress.within(wait).into(), self.when(|state| state.chooser.take())).await;
         // In a real window, the person gets the real chooser.
         intercept(!self.launch.headed);
         clicked?;
-        chooser.map_err(|_| ErrorCode::NotActionable.because(format!("{element} was clicked, and opened no file chooser")).not_retryable())
+        chooser.map_err(|_| {
+            ErrorCode::NotActionable
+                .because(format!("{element} was clicked, and opened no file chooser"))
+                .not_retryable()
+        })
     }
 }

@@ -24,12 +24,13 @@ const MAX_LISTENERS: usize = 3000;
 const OBJECTS: &str = "agent-node";
 
 /// An element as the helper describes it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct Described {
     pub id: u32,
     pub role: String,
     pub name: String,
     pub disabled: bool,
+    pub dimmed: bool,
     /// The words of its row, to tell it from others of the same name.
     #[serde(default)]
     pub near: String,
@@ -70,7 +71,9 @@ impl std::fmt::Display for Thrown {
 /// A call of `function` in `world`, with JSON arguments.
 pub fn function(world: &World, function: &str, args: impl IntoIterator<Item = Value>) -> CallFunctionOnParams {
     CallFunctionOnParams {
-        arguments: Some(args.into_iter().map(|value| CallArgument { value: Some(value), ..Default::default() }).collect()),
+        arguments: Some(
+            args.into_iter().map(|value| CallArgument { value: Some(value), ..Default::default() }).collect(),
+        ),
         unique_context_id: Some(world.unique.clone()),
         object_group: Some(OBJECTS.into()),
         ..CallFunctionOnParams::new(function)
@@ -104,7 +107,10 @@ impl Chrome {
         if let Some(world) = world {
             return Ok(world);
         }
-        let create = page::CreateIsolatedWorldParams { world_name: Some(WORLD.into()), ..page::CreateIsolatedWorldParams::new(frame.to_owned()) };
+        let create = page::CreateIsolatedWorldParams {
+            world_name: Some(WORLD.into()),
+            ..page::CreateIsolatedWorldParams::new(frame.to_owned())
+        };
         self.unless_dialog(self.pipe.send(&session, create)).await?;
         Ok(known().and_then(|(world, _)| world).ok_or(Fault::PageGone)?)
     }
@@ -150,7 +156,10 @@ impl Chrome {
             node_id: None,
         };
         let resolved = self.unless_dialog(self.pipe.ask::<Resolved, _>(&world.session, resolve)).await;
-        let object_id = resolved.map_err(|error| if error.code == ErrorCode::Internal { Fault::PageGone.into() } else { error })?.object.object_id;
+        let object_id = resolved
+            .map_err(|error| if error.code == ErrorCode::Internal { Fault::PageGone.into() } else { error })?
+            .object
+            .object_id;
         let call = CallFunctionOnParams {
             arguments: Some(vec![CallArgument { object_id, ..Default::default() }]),
             return_by_value: Some(true),
@@ -175,7 +184,10 @@ impl Chrome {
                 max_depth: Some(2),
                 additional_parameters: Some(json!({"includeShadowTree": "all", "maxNodeDepth": 0})),
             };
-            let hosts = CallFunctionOnParams { serialization_options: Some(deep), ..function(world, "agentNode.possibleHosts", []) };
+            let hosts = CallFunctionOnParams {
+                serialization_options: Some(deep),
+                ..function(world, "agentNode.possibleHosts", [])
+            };
             let hosts = self.evaluate_in(world, hosts).await?.deep_serialized_value;
             let root_of = |host: &Value| host["value"]["shadowRoot"]["value"]["backendNodeId"].as_i64();
             let roots: Vec<_> = hosts["value"].as_array().into_iter().flatten().filter_map(root_of).collect();
@@ -200,11 +212,20 @@ impl Chrome {
         }
         let document = CallFunctionOnParams { object_group: None, ..function(world, "() => document", []) };
         let Some(object_id) = self.evaluate_in(world, document).await?.object_id else { return Ok(()) };
-        let all = dom_debugger::GetEventListenersParams { object_id: object_id.clone(), depth: Some(-1), pierce: Some(true) };
+        let all =
+            dom_debugger::GetEventListenersParams { object_id: object_id.clone(), depth: Some(-1), pierce: Some(true) };
         let all = self.pipe.ask::<Listeners, _>(&world.session, all);
         self.pipe.post(&world.session, runtime::ReleaseObjectParams::new(object_id));
-        let clicks = |listener: &Listener| matches!(listener.r#type.as_str(), "click" | "mousedown" | "mouseup" | "pointerdown" | "dblclick");
-        let nodes = self.unless_dialog(all).await?.listeners.into_iter().filter(clicks).filter_map(|listener| listener.backend_node_id);
+        let clicks = |listener: &Listener| {
+            matches!(listener.r#type.as_str(), "click" | "mousedown" | "mouseup" | "pointerdown" | "dblclick")
+        };
+        let nodes = self
+            .unless_dialog(all)
+            .await?
+            .listeners
+            .into_iter()
+            .filter(clicks)
+            .filter_map(|listener| listener.backend_node_id);
         let new: Vec<_> = {
             let mut state = self.state.lock();
             let Some(frame) = state.frames.get_mut(&world.frame) else { return Ok(()) };
@@ -241,7 +262,9 @@ impl Chrome {
         let mut element = Element::default();
         element.reference = self.number(world, described.id);
         (element.role, element.name, element.disabled) = (described.role, described.name, described.disabled);
-        element.origin = self.state.lock().frames.get(&world.frame).map(|frame| frame.origin.clone()).unwrap_or_default();
+        element.dimmed = described.dimmed;
+        element.origin =
+            self.state.lock().frames.get(&world.frame).map(|frame| frame.origin.clone()).unwrap_or_default();
         element.patience = agent_spi::Target::default().wait();
         element
     }
@@ -254,10 +277,15 @@ impl Chrome {
         let state = self.state.lock();
         let active = state.usable_tab()?;
         let stale = |why: String| ErrorCode::StaleRef.because(format!("ref {reference} {why}"));
-        let handle = state.refs.get(&reference).ok_or_else(|| stale("is not of the page that is shown now; take a new snapshot".into()))?;
+        let handle = state
+            .refs
+            .get(&reference)
+            .ok_or_else(|| stale("is not of the page that is shown now; take a new snapshot".into()))?;
         let top = state.lineage(&handle.world.frame).last();
         match state.tabs.iter().find(|tab| Some(tab.id.as_str()) == top) {
-            Some(tab) if tab.number != active.number => Err(stale(format!("is in tab {}; switch to it first", tab.number))),
+            Some(tab) if tab.number != active.number => {
+                Err(stale(format!("is in tab {}; switch to it first", tab.number)))
+            }
             _ => Ok(handle.clone()),
         }
     }

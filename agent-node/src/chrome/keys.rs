@@ -6,7 +6,8 @@ use super::mouse::{moved, pressed};
 use agent_spi::driver::{Element, Input, Progress};
 use agent_spi::{ErrorCode, Result};
 use chromiumoxide::cdp::browser_protocol::input::{
-    DispatchKeyEventParams as Key, DispatchKeyEventType as Kind, DispatchMouseEventParams as Mouse, DispatchMouseEventType, InsertTextParams,
+    DispatchKeyEventParams as Key, DispatchKeyEventType as Kind, DispatchMouseEventParams as Mouse,
+    DispatchMouseEventType, InsertTextParams,
 };
 use chromiumoxide::keys::{KeyDefinition, USKEYBOARD_LAYOUT, get_key_definition};
 use serde_json::{Value, json};
@@ -31,7 +32,9 @@ fn definition(name: &str) -> Option<&'static KeyDefinition> {
     // The layout lists the number pad's twins of some keys first.
     let main = |key: &&KeyDefinition| !key.code.starts_with("Numpad");
     let all = || USKEYBOARD_LAYOUT.iter().filter(main);
-    let named = || all().find(|key| name.len() > 1 && (key.key.eq_ignore_ascii_case(name) || key.code.eq_ignore_ascii_case(name)));
+    let named = || {
+        all().find(|key| name.len() > 1 && (key.key.eq_ignore_ascii_case(name) || key.code.eq_ignore_ascii_case(name)))
+    };
     all().find(|key| key.key == name).or_else(named).or_else(|| get_key_definition(name))
 }
 
@@ -40,10 +43,13 @@ fn stroke(name: &str, modifiers: u8) -> Result<[Key; 2]> {
     let known = definition(name);
     let key = known.map_or(name, |known| known.key);
     if known.is_none() && name.chars().count() != 1 {
-        return Err(ErrorCode::InvalidParams.because(format!("{name:.40?} is no key; use names such as Enter, Tab, ArrowDown, a or Control+A, and fill for text")));
+        return Err(ErrorCode::InvalidParams.because(format!(
+            "{name:.40?} is no key; use names such as Enter, Tab, ArrowDown, a or Control+A, and fill for text"
+        )));
     }
     let key = if modifiers == SHIFT && key.len() == 1 { key.to_uppercase() } else { key.to_owned() };
-    let text = if key == "Enter" { Some("\r".to_owned()) } else { Some(key.clone()).filter(|key| key.chars().count() == 1) };
+    let text =
+        if key == "Enter" { Some("\r".to_owned()) } else { Some(key.clone()).filter(|key| key.chars().count() == 1) };
     let text = text.filter(|_| modifiers & !SHIFT == 0);
     let up = Key {
         key: Some(key),
@@ -62,14 +68,17 @@ fn chord(keys: &str) -> Result<Vec<Key>> {
     let (mut modifiers, mut downs, mut ups) = (0, Vec::new(), Vec::new());
     for name in held.split('+').filter(|name| !name.is_empty()) {
         let bit = MODIFIERS.iter().find(|(known, _)| definition(name.trim()).is_some_and(|key| key.key == *known));
-        let (name, bit) = bit.ok_or_else(|| ErrorCode::InvalidParams.because(format!("{name:.40?} is not Control, Shift, Alt or Meta")))?;
+        let (name, bit) = bit.ok_or_else(|| {
+            ErrorCode::InvalidParams.because(format!("{name:.40?} is not Control, Shift, Alt or Meta"))
+        })?;
         let [_, up] = stroke(name, modifiers)?;
         modifiers |= bit;
         let [down, _] = stroke(name, modifiers)?;
         downs.push(down);
         ups.insert(0, up);
     }
-    let key = if modifiers & SHIFT == 0 && modifiers != 0 && key.len() == 1 { key.to_lowercase() } else { key.to_owned() };
+    let key =
+        if modifiers & SHIFT == 0 && modifiers != 0 && key.len() == 1 { key.to_lowercase() } else { key.to_owned() };
     Ok(downs.into_iter().chain(stroke(&key, modifiers)?).chain(ups).collect())
 }
 
@@ -107,10 +116,18 @@ impl Chrome {
                 self.pipe.post(&self.input_session()?, moved(Point { x, y }, held));
                 Ok(())
             }
-            Input::Down { x, y, button, count, modifiers } => self.send_mouse([with(modifiers, pressed(Point { x, y }, button, count, true))]).await,
-            Input::Up { x, y, button, count, modifiers } => self.send_mouse([with(modifiers, pressed(Point { x, y }, button, count, false))]).await,
+            Input::Down { x, y, button, count, modifiers } => {
+                self.send_mouse([with(modifiers, pressed(Point { x, y }, button, count, true))]).await
+            }
+            Input::Up { x, y, button, count, modifiers } => {
+                self.send_mouse([with(modifiers, pressed(Point { x, y }, button, count, false))]).await
+            }
             Input::Wheel { x, y, dx, dy } => {
-                let wheel = Mouse { delta_x: Some(dx), delta_y: Some(dy), ..Mouse::new(DispatchMouseEventType::MouseWheel, x, y) };
+                let wheel = Mouse {
+                    delta_x: Some(dx),
+                    delta_y: Some(dy),
+                    ..Mouse::new(DispatchMouseEventType::MouseWheel, x, y)
+                };
                 self.pipe.post(&self.input_session()?, wheel);
                 Ok(())
             }
@@ -130,7 +147,11 @@ mod tests {
     fn chords_hold_their_modifiers_and_only_plain_keys_type() {
         let shown = |keys| -> Vec<_> {
             let events = chord(keys).unwrap().into_iter();
-            events.map(|event| format!("{} {} {}", event.key.unwrap(), event.modifiers.unwrap(), event.text.unwrap_or_default())).collect()
+            events
+                .map(|event| {
+                    format!("{} {} {}", event.key.unwrap(), event.modifiers.unwrap(), event.text.unwrap_or_default())
+                })
+                .collect()
         };
         assert_eq!(shown("ctrl+A"), ["Control 2 ", "a 2 ", "a 2 ", "Control 0 "]);
         assert_eq!(shown("Shift+a")[1], "A 8 A");

@@ -42,7 +42,12 @@ pub struct Place {
 impl Place {
     pub fn holds(&self, inner: Rect) -> Rect {
         let scale = self.scale;
-        Rect { x: self.x + inner.x * scale, y: self.y + inner.y * scale, width: inner.width * scale, height: inner.height * scale }
+        Rect {
+            x: self.x + inner.x * scale,
+            y: self.y + inner.y * scale,
+            width: inner.width * scale,
+            height: inner.height * scale,
+        }
     }
 }
 
@@ -82,7 +87,11 @@ impl Chrome {
         let with = |fits: &dyn Fn(&super::state::Frame) -> bool| -> Vec<_> {
             all.iter().filter(|id| state.frames.get(*id).is_some_and(fits)).map(String::as_str).collect()
         };
-        let ways = [with(&|frame| frame.name == wanted), with(&|frame| frame.parent.is_some() && frame.url.contains(wanted)), with(&|frame| frame.url.contains(wanted))];
+        let ways = [
+            with(&|frame| frame.name == wanted),
+            with(&|frame| frame.parent.is_some() && frame.url.contains(wanted)),
+            with(&|frame| frame.url.contains(wanted)),
+        ];
         let named = ways.into_iter().find(|frames| !frames.is_empty()).unwrap_or_default();
         Ok(all.iter().filter(|id| state.lineage(id).any(|frame| named.contains(&frame))).cloned().collect())
     }
@@ -91,12 +100,18 @@ impl Chrome {
         let all = self.frames(None).unwrap_or_default();
         let state = self.state.lock();
         let shown = all.iter().filter_map(|id| state.frames.get(id)).take(10);
-        let shown: Vec<_> = shown.map(|frame| format!("{:.40} {:.120}", frame.name, frame.url).trim().to_owned()).collect();
-        ErrorCode::ElementNotFound.because(format!("no frame has the name or URL part {wanted:?}; the frames are {shown:?}"))
+        let shown: Vec<_> =
+            shown.map(|frame| format!("{:.40} {:.120}", frame.name, frame.url).trim().to_owned()).collect();
+        ErrorCode::ElementNotFound
+            .because(format!("no frame has the name or URL part {wanted:?}; the frames are {shown:?}"))
     }
 
     /// Asks each of `frames` that is shown. Those that are being replaced, or do not answer, are left out.
-    pub(super) async fn in_frames<T, F>(&self, frames: &[String], ask: impl Fn(Arc<World>) -> F) -> Result<Vec<(Arc<World>, T)>>
+    pub(super) async fn in_frames<T, F>(
+        &self,
+        frames: &[String],
+        ask: impl Fn(Arc<World>) -> F,
+    ) -> Result<Vec<(Arc<World>, T)>>
     where
         F: Future<Output = Result<T>>,
     {
@@ -191,18 +206,26 @@ impl Chrome {
         let list = |(world, described): (Arc<World>, Described)| {
             let state = self.state.lock();
             let frame = state.frames.get(&world.frame).filter(|frame| frame.parent.is_some());
-            let frame = frame.map(|frame| format!(" in frame {:.100?}", if frame.name.is_empty() { &frame.url } else { &frame.name }));
+            let frame = frame.map(|frame| {
+                format!(" in frame {:.100?}", if frame.name.is_empty() { &frame.url } else { &frame.name })
+            });
             drop(state);
             let row = Some(format!(" beside {:.80?}", described.near)).filter(|_| !described.near.is_empty());
             format!("{}{}{}", self.element(&world, described), row.unwrap_or_default(), frame.unwrap_or_default())
         };
         let listed: Vec<_> = matches.first.into_iter().take(10).map(list).collect();
-        let message = format!("{target} matches {} elements: {}; nothing was done, pick one by ref, nth or frame", matches.count, listed.join(", "));
+        let message = format!(
+            "{target} matches {} elements: {}; nothing was done, pick one by ref, nth or frame",
+            matches.count,
+            listed.join(", ")
+        );
         ErrorCode::AmbiguousTarget.because(message)
     }
 
     fn not_found(&self, target: &Target, matches: &Matches) -> Error {
-        if let Some(wanted) = target.frame.as_deref().filter(|wanted| self.frames(Some(wanted)).is_ok_and(|frames| frames.is_empty())) {
+        if let Some(wanted) =
+            target.frame.as_deref().filter(|wanted| self.frames(Some(wanted)).is_ok_and(|frames| frames.is_empty()))
+        {
             return self.no_frame(wanted);
         }
         let found = match matches.count {
@@ -210,7 +233,8 @@ impl Chrome {
             count if matches.shown => format!("only {count} match"),
             _ => "only hidden elements match".into(),
         };
-        ErrorCode::ElementNotFound.because(format!("{found} {target} after waiting; take a snapshot to see what is there, or raise waitMs"))
+        ErrorCode::ElementNotFound
+            .because(format!("{found} {target} after waiting; take a snapshot to see what is there, or raise waitMs"))
     }
 
     /// Returns at the top frame's next change. Inner frames, styles and properties give no sign, hence the cap.
@@ -218,7 +242,8 @@ impl Chrome {
         let wait = at_most.min(Duration::from_millis(100));
         // A page that never stops changing must not be searched without a pause.
         let pause = tokio::time::sleep(wait.min(Duration::from_millis(8)));
-        let changed = async { self.call::<Value>(&self.top_world().await?, "changed", json!([wait.as_millis() as u64])).await };
+        let changed =
+            async { self.call::<Value>(&self.top_world().await?, "changed", json!([wait.as_millis() as u64])).await };
         let _ = tokio::join!(pause, tokio::time::timeout(wait, changed));
     }
 

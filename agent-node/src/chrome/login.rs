@@ -74,7 +74,8 @@ impl Chrome {
                 login.storage.entry(origin).or_insert(storage);
             }
         }
-        let left: Vec<_> = self.state.lock().origins.iter().filter(|origin| !login.storage.contains_key(*origin)).cloned().collect();
+        let left: Vec<_> =
+            self.state.lock().origins.iter().filter(|origin| !login.storage.contains_key(*origin)).cloned().collect();
         if !left.is_empty() {
             let mut visit = Visit::begin(self);
             self.open_tab().await?;

@@ -96,10 +96,12 @@ impl Chrome {
             events_enabled: Some(true),
             ..cdp_browser::SetDownloadBehaviorParams::new(cdp_browser::SetDownloadBehaviorBehavior::AllowAndName)
         };
-        let documents = fetch::RequestPattern { resource_type: Some(network::ResourceType::Document), ..Default::default() };
+        let documents =
+            fetch::RequestPattern { resource_type: Some(network::ResourceType::Document), ..Default::default() };
         tokio::try_join!(
             self.pipe.send(pipe::BROWSER, downloads),
-            self.pipe.send(pipe::BROWSER, fetch::EnableParams { patterns: Some(vec![documents]), ..Default::default() }),
+            self.pipe
+                .send(pipe::BROWSER, fetch::EnableParams { patterns: Some(vec![documents]), ..Default::default() }),
             self.pipe.send(pipe::BROWSER, tabs::auto_attach("page")),
         )?;
         self.open_tab().await.map(drop)

@@ -9,7 +9,9 @@ use super::state::{Handle, World};
 use agent_spi::driver::{Element, Progress};
 use agent_spi::ops::Button;
 use agent_spi::{Error, ErrorCode, Result};
-use chromiumoxide::cdp::browser_protocol::input::{DispatchMouseEventParams as Mouse, DispatchMouseEventType as Kind, MouseButton};
+use chromiumoxide::cdp::browser_protocol::input::{
+    DispatchMouseEventParams as Mouse, DispatchMouseEventType as Kind, MouseButton,
+};
 use futures_util::future::try_join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -55,16 +57,28 @@ pub fn pressed(at: Point, button: Button, count: u8, down: bool) -> Mouse {
         _ => (MouseButton::Left, 1),
     };
     let (kind, buttons) = if down { (Kind::MousePressed, bit) } else { (Kind::MouseReleased, 0) };
-    Mouse { button: Some(button), buttons: Some(buttons), click_count: Some(count.into()), ..Mouse::new(kind, at.x, at.y) }
+    Mouse {
+        button: Some(button),
+        buttons: Some(buttons),
+        click_count: Some(count.into()),
+        ..Mouse::new(kind, at.x, at.y)
+    }
 }
 
 fn not_actionable(element: &Element, obstacle: &str) -> Error {
-    ErrorCode::NotActionable.because(format!("waited for {element} to be visible, enabled, still and uncovered, but {obstacle}; nothing was done"))
+    ErrorCode::NotActionable.because(format!(
+        "waited for {element} to be visible, enabled, still and uncovered, but {obstacle}; nothing was done"
+    ))
 }
 
 impl Chrome {
     /// Repeats `attempt` until it is ready, or the element's patience has run out.
-    pub(super) async fn until_ready<T, F>(&self, element: &Element, progress: &Progress, attempt: impl Fn(u32) -> F) -> Result<T>
+    pub(super) async fn until_ready<T, F>(
+        &self,
+        element: &Element,
+        progress: &Progress,
+        attempt: impl Fn(u32) -> F,
+    ) -> Result<T>
     where
         F: Future<Output = Result<Ready<T>>>,
     {
@@ -85,7 +99,12 @@ impl Chrome {
     }
 
     /// Calls a helper function that answers with a [`Ready`].
-    pub(super) async fn get_ready<T: serde::de::DeserializeOwned>(&self, handle: &Handle, name: &str, rest: Value) -> Result<Ready<T>> {
+    pub(super) async fn get_ready<T: serde::de::DeserializeOwned>(
+        &self,
+        handle: &Handle,
+        name: &str,
+        rest: Value,
+    ) -> Result<Ready<T>> {
         Ok(match self.call_on(handle, name, rest).await? {
             Ready::No { obstacle } => Ready::No { obstacle: self.numbered(&handle.world, &obstacle) },
             ready => ready,
@@ -118,7 +137,10 @@ impl Chrome {
     }
 
     /// Sends input events together: awaiting each would cost a frame. A dialog that they raise is no failure.
-    pub(super) async fn deliver<F: Future<Output = Result<serde::de::IgnoredAny, Fault>>>(&self, sent: Vec<F>) -> Result<()> {
+    pub(super) async fn deliver<F: Future<Output = Result<serde::de::IgnoredAny, Fault>>>(
+        &self,
+        sent: Vec<F>,
+    ) -> Result<()> {
         match self.unless_dialog(try_join_all(sent)).await {
             Err(error) if !matches!(error.code, ErrorCode::DialogOpen | ErrorCode::StaleRef) => Err(error),
             _ => Ok(()),
@@ -135,11 +157,24 @@ impl Chrome {
         self.deliver(sent).await
     }
 
-    pub(super) async fn click_on(&self, element: &Element, button: Button, count: u8, progress: &Progress) -> Result<()> {
+    pub(super) async fn click_on(
+        &self,
+        element: &Element,
+        button: Button,
+        count: u8,
+        progress: &Progress,
+    ) -> Result<()> {
         self.until_ready(element, progress, |tries| self.try_click(element, button, count, tries, progress)).await
     }
 
-    async fn try_click(&self, element: &Element, button: Button, count: u8, tries: u32, progress: &Progress) -> Result<Ready<()>> {
+    async fn try_click(
+        &self,
+        element: &Element,
+        button: Button,
+        count: u8,
+        tries: u32,
+        progress: &Progress,
+    ) -> Result<Ready<()>> {
         let world = self.handle(element.reference)?.world;
         let mut guards = Guards { chrome: self, worlds: vec![world.clone()] };
         let at = match self.aim(element, true, true, tries).await? {
@@ -164,10 +199,14 @@ impl Chrome {
             guards.worlds.clear();
         }
         if stopped_outside || verdict == Some(Verdict::Missed) {
-            return Ok(Ready::No { obstacle: "something else came under the mouse, and the click was cancelled".into() });
+            return Ok(Ready::No {
+                obstacle: "something else came under the mouse, and the click was cancelled".into(),
+            });
         }
         if verdict == Some(Verdict::Unseen) && self.state.lock().tab().is_ok_and(|tab| !tab.crashed) {
-            let message = format!("the click was sent, but {element} did not get it; another frame may lie over it. Look at the page before trying again");
+            let message = format!(
+                "the click was sent, but {element} did not get it; another frame may lie over it. Look at the page before trying again"
+            );
             return Err(ErrorCode::NotActionable.because(message).not_retryable());
         }
         self.survived().map(Ready::Yes)

@@ -54,16 +54,24 @@ impl Chrome {
         progress.waiting_for("the page to load");
         self.settle_in(None, progress).await;
         let mut state = self.state.lock();
-        if let Some(error) = state.usable_tab().err().filter(|_| state.tab().is_ok_and(|tab| tab.crashed || tab.dialog.as_ref().is_some_and(|dialog| dialog.kind == "beforeunload"))) {
+        if let Some(error) = state.usable_tab().err().filter(|_| {
+            state
+                .tab()
+                .is_ok_and(|tab| tab.crashed || tab.dialog.as_ref().is_some_and(|dialog| dialog.kind == "beforeunload"))
+        }) {
             return Err(error);
         }
         let frame = state.frame(tab);
         // A download or a 204 is aborted, and an empty error page counts as a failure; the server did answer these.
-        let answered = |why: &String| why == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || (why == "net::ERR_ABORTED" && frame.status.is_some());
+        let answered = |why: &String| {
+            why == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || (why == "net::ERR_ABORTED" && frame.status.is_some())
+        };
         match failure.or(frame.failure.clone()).filter(|why| !answered(why)) {
             None => Ok(frame.status),
             Some(why) if why.contains("CERT") => {
-                let message = format!("the site's certificate is not trusted ({why}); a private authority goes in [browser] ca_files");
+                let message = format!(
+                    "the site's certificate is not trusted ({why}); a private authority goes in [browser] ca_files"
+                );
                 Err(ErrorCode::NavigationFailed.because(message).not_retryable())
             }
             Some(why) => Err(ErrorCode::NavigationFailed.because(format!("the page did not load: {why}"))),
@@ -92,7 +100,9 @@ impl Chrome {
             let visited: Visited = self.pipe.ask(&session, page::GetNavigationHistoryParams::default()).await?;
             let at = visited.current_index.checked_add_signed(if step == History::Back { -1 } else { 1 });
             let entry = at.and_then(|at| visited.entries.get(at)).filter(|entry| entry.url != "about:blank");
-            let entry = entry.ok_or_else(|| ErrorCode::NavigationFailed.because("the history has no page in that direction").not_retryable())?;
+            let entry = entry.ok_or_else(|| {
+                ErrorCode::NavigationFailed.because("the history has no page in that direction").not_retryable()
+            })?;
             progress.acting();
             self.unless_dialog(self.pipe.send(&session, page::NavigateToHistoryEntryParams::new(entry.id))).await?;
         }
@@ -117,21 +127,29 @@ impl Chrome {
         let session = self.state.lock().usable_tab()?.session.clone();
         self.begin_action(progress);
         let running = async {
-            let evaluate = runtime::EvaluateParams { repl_mode: Some(true), await_promise: Some(true), ..runtime::EvaluateParams::new(script) };
+            let evaluate = runtime::EvaluateParams {
+                repl_mode: Some(true),
+                await_promise: Some(true),
+                ..runtime::EvaluateParams::new(script)
+            };
             let mut done: Evaluated = self.unless_dialog(self.pipe.ask(&session, evaluate)).await?;
             if let Some(object_id) = done.result.object_id.take().filter(|_| done.exception_details.is_none()) {
                 let value = runtime::CallFunctionOnParams {
                     object_id: Some(object_id),
                     await_promise: Some(true),
                     return_by_value: Some(true),
-                    ..runtime::CallFunctionOnParams::new("function () { return typeof this === 'function' ? this() : this }")
+                    ..runtime::CallFunctionOnParams::new(
+                        "function () { return typeof this === 'function' ? this() : this }",
+                    )
                 };
                 done = self.unless_dialog(self.pipe.ask(&session, value)).await?;
             }
             match done.exception_details {
                 Some(thrown) => Err(ErrorCode::ScriptError.because(format!("the script threw {thrown}"))),
                 // NaN, Infinity and big integers have no JSON value.
-                None if done.result.value.is_null() && done.result.kind != "object" => Ok(done.result.description.into()),
+                None if done.result.value.is_null() && done.result.kind != "object" => {
+                    Ok(done.result.description.into())
+                }
                 None => Ok(done.result.value),
             }
         };
@@ -140,9 +158,17 @@ impl Chrome {
             if std::mem::take(&mut self.state.lock().hung) {
                 self.pipe.post(&session, runtime::TerminateExecutionParams::default());
             }
-            return Err(ErrorCode::Timeout.because("the script ran past [limits] evaluate_ms or timeoutMs").not_retryable());
+            return Err(ErrorCode::Timeout
+                .because("the script ran past [limits] evaluate_ms or timeoutMs")
+                .not_retryable());
         };
         self.settle_in(None, progress).await;
-        outcome.map_err(|error| if error.code == ErrorCode::Internal { ErrorCode::ScriptError.because("the script's value cannot be written as JSON") } else { error })
+        outcome.map_err(|error| {
+            if error.code == ErrorCode::Internal {
+                ErrorCode::ScriptError.because("the script's value cannot be written as JSON")
+            } else {
+                error
+            }
+        })
     }
 }

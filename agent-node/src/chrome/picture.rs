@@ -60,7 +60,10 @@ impl Chrome {
             self.reveal(&world).await?;
             let spots: Vec<Spot> = self.call(&world, "labelSpots", json!([whole_page])).await?;
             let place = self.place(&world.frame).await?;
-            Ok(spots.iter().map(|spot| (self.number(&world, spot.id).to_string(), place.holds(spot.r#box))).collect::<Vec<_>>())
+            Ok(spots
+                .iter()
+                .map(|spot| (self.number(&world, spot.id).to_string(), place.holds(spot.r#box)))
+                .collect::<Vec<_>>())
         };
         Ok(self.in_frames(&self.frames(None)?, spots).await?.into_iter().flat_map(|(_, spots)| spots).collect())
     }
@@ -81,22 +84,42 @@ impl Chrome {
             (area.width, area.height) = (area.width.min(MAX_SIDE), area.height.min(MAX_SIDE));
         }
         let beyond = area.width > shown.width || area.height > shown.height;
-        let _marks = if options.labels == Some(true) { Some(self.mark(self.labels(beyond).await?).await?) } else { None };
+        let _marks =
+            if options.labels == Some(true) { Some(self.mark(self.labels(beyond).await?).await?) } else { None };
         let mut picture = Picture::default();
         picture.scale = options.max_width.map_or(1.0, |most| (f64::from(most) / area.width).min(1.0));
         (picture.x, picture.y) = (area.x - shown.x, area.y - shown.y);
-        let clip = page::Viewport { x: area.x, y: area.y, width: area.width.max(1.0), height: area.height.max(1.0), scale: picture.scale };
-        picture.png = self.bytes_of(CaptureScreenshotParams { clip: Some(clip), capture_beyond_viewport: Some(beyond), ..Default::default() }).await?;
+        let clip = page::Viewport {
+            x: area.x,
+            y: area.y,
+            width: area.width.max(1.0),
+            height: area.height.max(1.0),
+            scale: picture.scale,
+        };
+        picture.png = self
+            .bytes_of(CaptureScreenshotParams {
+                clip: Some(clip),
+                capture_beyond_viewport: Some(beyond),
+                ..Default::default()
+            })
+            .await?;
         Ok(picture)
     }
 
     /// A screenshot, not a screencast: only this shows an open native drop-down.
     pub(super) async fn view(&self, outlined: Option<&Element>) -> Result<Vec<u8>> {
         let _marks = match outlined {
-            Some(element) => Some(self.mark(vec![(String::new(), self.box_of(&self.handle(element.reference)?, true).await?)]).await?),
+            Some(element) => Some(
+                self.mark(vec![(String::new(), self.box_of(&self.handle(element.reference)?, true).await?)]).await?,
+            ),
             None => None,
         };
-        let jpeg = CaptureScreenshotParams { format: Some(CaptureScreenshotFormat::Jpeg), quality: Some(70), optimize_for_speed: Some(true), ..Default::default() };
+        let jpeg = CaptureScreenshotParams {
+            format: Some(CaptureScreenshotFormat::Jpeg),
+            quality: Some(70),
+            optimize_for_speed: Some(true),
+            ..Default::default()
+        };
         self.bytes_of(jpeg).await
     }
 

@@ -126,11 +126,19 @@ impl Pipe {
         }
     }
 
-    pub fn call<C: Command>(&self, session: &str, command: C) -> impl Future<Output = Result<C::Response, Fault>> + use<C> {
+    pub fn call<C: Command>(
+        &self,
+        session: &str,
+        command: C,
+    ) -> impl Future<Output = Result<C::Response, Fault>> + use<C> {
         self.ask(session, command)
     }
 
-    pub fn send<C: Command>(&self, session: &str, command: C) -> impl Future<Output = Result<IgnoredAny, Fault>> + use<C> {
+    pub fn send<C: Command>(
+        &self,
+        session: &str,
+        command: C,
+    ) -> impl Future<Output = Result<IgnoredAny, Fault>> + use<C> {
         self.ask(session, command)
     }
 

@@ -60,7 +60,12 @@ fn unavailable(message: String) -> Error {
 pub fn find(settings: &BrowserSettings, headed: bool) -> Result<PathBuf> {
     let is_shell = |path: &PathBuf| path.to_string_lossy().replace('_', "-").ends_with("headless-shell");
     if let Some(path) = settings.program.as_ref().filter(|path| !(headed && is_shell(path))) {
-        let missing = |_| unavailable(format!("[browser] program is {}, which is no program; install Chromium there, or correct it", path.display()));
+        let missing = |_| {
+            unavailable(format!(
+                "[browser] program is {}, which is no program; install Chromium there, or correct it",
+                path.display()
+            ))
+        };
         return which::which(path).map_err(missing);
     }
     let shell = ["chromium-headless-shell", "chrome-headless-shell"].iter().find_map(|name| which::which(name).ok());
@@ -79,9 +84,13 @@ pub struct Process {
 
 impl Process {
     pub async fn start(settings: &BrowserSettings, launch: &Launch) -> Result<(Self, tokio::net::UnixStream)> {
-        let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty()));
+        let has_display =
+            ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty()));
         if launch.headed && !has_display && cfg!(target_os = "linux") {
-            return Err(unavailable("headed needs a display, and the node has none; start it in a desktop session, or with DISPLAY set".into()));
+            return Err(unavailable(
+                "headed needs a display, and the node has none; start it in a desktop session, or with DISPLAY set"
+                    .into(),
+            ));
         }
         let program = find(settings, launch.headed)?;
         let user_data = launch.folder.join("user-data");
@@ -90,7 +99,10 @@ impl Process {
         let log = launch.folder.join("browser.log");
 
         let mut command = Command::new(&program);
-        command.args(FLAGS).arg(format!("--proxy-server={NO_PROXY}")).arg(format!("--user-data-dir={}", user_data.display()));
+        command
+            .args(FLAGS)
+            .arg(format!("--proxy-server={NO_PROXY}"))
+            .arg(format!("--user-data-dir={}", user_data.display()));
         let window_extra = if launch.headed { 90 } else { 0 };
         command.arg(format!("--window-size={},{}", launch.viewport.width, launch.viewport.height + window_extra));
         if !launch.headed {
@@ -107,8 +119,26 @@ impl Process {
         }
         command.args(settings.user_agent.iter().map(|agent| format!("--user-agent={agent}"))).args(&settings.args);
         // A page that broke out of the sandbox must not find the node's secrets in its environment.
-        let kept = ["PATH", "HOME", "USER", "TMPDIR", "TZ", "DISPLAY", "XAUTHORITY", "WAYLAND_", "XDG_", "DBUS_", "LD_", "FONTCONFIG_", "CHROM", "GTK_IM", "XMODIFIERS"];
-        command.env_clear().envs(std::env::vars_os().filter(|(name, _)| kept.iter().any(|k| name.to_string_lossy().starts_with(k))));
+        let kept = [
+            "PATH",
+            "HOME",
+            "USER",
+            "TMPDIR",
+            "TZ",
+            "DISPLAY",
+            "XAUTHORITY",
+            "WAYLAND_",
+            "XDG_",
+            "DBUS_",
+            "LD_",
+            "FONTCONFIG_",
+            "CHROM",
+            "GTK_IM",
+            "XMODIFIERS",
+        ];
+        command
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| kept.iter().any(|k| name.to_string_lossy().starts_with(k))));
         // Under another locale, Chinese download names are lost.
         command.env("LC_ALL", "C.UTF-8").envs(settings.time_zone.iter().map(|zone| ("TZ", zone)));
         if !settings.ca_files.is_empty() {
@@ -123,7 +153,8 @@ impl Process {
         command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log)?);
         // Its log would hold what pages print.
         command.arg("--log-level=3");
-        let child = command.spawn().map_err(|cause| unavailable(format!("{} did not start: {cause}", program.display())))?;
+        let child =
+            command.spawn().map_err(|cause| unavailable(format!("{} did not start: {cause}", program.display())))?;
         ours.set_nonblocking(true)?;
         let group = child.id().and_then(|id| Pid::from_raw(id as i32));
         Ok((Self { group, child: Some(child).into(), log }, tokio::net::UnixStream::from_std(ours)?))
@@ -157,7 +188,9 @@ impl Process {
     /// The proportional set size of the whole group, where `/proc` tells it.
     pub fn memory(&self) -> Option<u64> {
         let group = self.group?;
-        let pids = fs::read_dir("/proc").ok()?.filter_map(|entry| Pid::from_raw(entry.ok()?.file_name().to_str()?.parse().ok()?));
+        let pids = fs::read_dir("/proc")
+            .ok()?
+            .filter_map(|entry| Pid::from_raw(entry.ok()?.file_name().to_str()?.parse().ok()?));
         let kib = |pid: Pid| {
             // A sandboxed process hides its maps, and tells only its resident size.
             let (file, key) = match fs::read_to_string(format!("/proc/{pid}/smaps_rollup")) {
@@ -186,7 +219,9 @@ async fn trust(files: &[PathBuf], home: &Path) -> Result<()> {
         let mut certutil = Command::new("certutil");
         certutil.args(["-A", "-t", "C,,", "-n", &format!("ca-{at}"), "-d", &format!("sql:{}", store.display()), "-i"]);
         let done = certutil.arg(file).stdin(Stdio::null()).output().await;
-        let done = done.map_err(|cause| unavailable(format!("[browser] ca_files needs certutil (apt install libnss3-tools): {cause}")))?;
+        let done = done.map_err(|cause| {
+            unavailable(format!("[browser] ca_files needs certutil (apt install libnss3-tools): {cause}"))
+        })?;
         if !done.status.success() {
             let why = String::from_utf8_lossy(&done.stderr);
             return Err(unavailable(format!("{} could not be trusted: {}", file.display(), why.trim())));

@@ -34,17 +34,28 @@ struct Piece {
 }
 
 impl Chrome {
-    pub(super) async fn read(&self, scope: Scope<'_>, plain: bool, find: Option<&str>, budget: &Budget) -> Result<Chunk> {
+    pub(super) async fn read(
+        &self,
+        scope: Scope<'_>,
+        plain: bool,
+        find: Option<&str>,
+        budget: &Budget,
+    ) -> Result<Chunk> {
         let most = budget.max_chars.unwrap_or(DEFAULT_CHARS);
         let mut reading = match &budget.cursor {
             None => self.begin_reading(scope, plain, find).await?,
             Some(cursor) => {
                 let mut state = self.state.lock();
-                if let Some((_, chunk)) = state.reading.as_ref().and_then(|reading| reading.last.as_ref()).filter(|(last, _)| last == cursor) {
+                if let Some((_, chunk)) =
+                    state.reading.as_ref().and_then(|reading| reading.last.as_ref()).filter(|(last, _)| last == cursor)
+                {
                     return Ok(chunk.clone());
                 }
                 let stale = "that cursor is not the latest of this op; read again from the start";
-                state.reading.take_if(|reading| reading.next == *cursor && reading.plain == plain).ok_or_else(|| ErrorCode::StaleRef.because(stale))?
+                state
+                    .reading
+                    .take_if(|reading| reading.next == *cursor && reading.plain == plain)
+                    .ok_or_else(|| ErrorCode::StaleRef.because(stale))?
             }
         };
         while !reading.worlds.is_empty() && reading.unsent.chars().nth(most).is_none() {
@@ -57,7 +68,8 @@ impl Chrome {
         };
         chunk.text = reading.unsent.drain(..end).collect();
         reading.next = uuid::Uuid::new_v4().simple().to_string()[..12].into();
-        chunk.next = Some(reading.next.clone()).filter(|_| !reading.worlds.is_empty() || !reading.unsent.trim().is_empty());
+        chunk.next =
+            Some(reading.next.clone()).filter(|_| !reading.worlds.is_empty() || !reading.unsent.trim().is_empty());
         reading.last = budget.cursor.clone().map(|cursor| (cursor, chunk.clone()));
         self.state.lock().reading = Some(reading);
         Ok(chunk)
@@ -71,7 +83,9 @@ impl Chrome {
                 let Some(frame) = self.frame_in(&handle).await? else { return Ok((handle.world, Some(handle.id))) };
                 frame
             }
-            Scope::Frame(wanted) => self.frames(Some(wanted))?.into_iter().next().ok_or_else(|| self.no_frame(wanted))?,
+            Scope::Frame(wanted) => {
+                self.frames(Some(wanted))?.into_iter().next().ok_or_else(|| self.no_frame(wanted))?
+            }
             _ => self.frames(None)?.swap_remove(0),
         };
         Ok((self.world(&frame).await?, None))
@@ -115,7 +129,10 @@ impl Chrome {
         let frame = self.frame_in(&Handle { world, id }).await?.unwrap_or_default();
         let (title, failed) = self.state.lock().frames.get(&frame).map_or((String::new(), true), |frame| {
             let name = if frame.name.is_empty() { String::new() } else { format!("{:.60?} ", frame.name) };
-            (format!("{name}{:.200}", frame.url), frame.failure.is_some() || frame.url.is_empty() && frame.loading.is_some())
+            (
+                format!("{name}{:.200}", frame.url),
+                frame.failure.is_some() || frame.url.is_empty() && frame.loading.is_some(),
+            )
         });
         let entering = async { self.enter(reading, self.world(&frame).await?, None).await };
         if failed || tokio::time::timeout(FRAME_LIMIT, entering).await.map_or(Ok(None), unless_replaced)?.is_none() {

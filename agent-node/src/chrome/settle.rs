@@ -58,7 +58,9 @@ fn unfinished(state: &State) -> Vec<Unfinished> {
         navigated |= top;
         let (millis, warning) = match stage {
             Stage::Requested => (500, None),
-            Stage::Started if top => (20_000, Some("the server has not answered yet; wait for the page that you expect")),
+            Stage::Started if top => {
+                (20_000, Some("the server has not answered yet; wait for the page that you expect"))
+            }
             Stage::Committed if top => (20_000, Some("the page has not finished loading")),
             Stage::Started | Stage::Committed => (3000, Some("a frame has not finished loading")),
             Stage::Parsed => (1500, None),
@@ -67,10 +69,17 @@ fn unfinished(state: &State) -> Vec<Unfinished> {
     }
     let loaded = navigated || state.loaded_at.is_some_and(|at| at >= action_at);
     for request in state.requests.values().filter(|request| !request.document) {
-        let limit = if loaded { state.loaded_at.unwrap_or(request.began) + LOAD_REQUEST_LIMIT } else { action_at + REQUEST_LIMIT };
+        let limit = if loaded {
+            state.loaded_at.unwrap_or(request.began) + LOAD_REQUEST_LIMIT
+        } else {
+            action_at + REQUEST_LIMIT
+        };
         all.push(match request.answered {
             Some(answered) => Unfinished { until: limit.min(answered + BODY_LIMIT), warning: None },
-            None => Unfinished { until: limit, warning: Some("a request of the page has no answer yet; wait for what you expect to see") },
+            None => Unfinished {
+                until: limit,
+                warning: Some("a request of the page has no answer yet; wait for what you expect to see"),
+            },
         });
     }
     all
@@ -78,7 +87,8 @@ fn unfinished(state: &State) -> Vec<Unfinished> {
 
 /// Whether a frame is waiting for its next page. Its old one then answers nothing.
 pub fn is_leaving(state: &State, frame: &str) -> bool {
-    let leaving = |id: &str| state.frames.get(id).is_none_or(|frame| matches!(frame.loading, Some((Stage::Started, _))));
+    let leaving =
+        |id: &str| state.frames.get(id).is_none_or(|frame| matches!(frame.loading, Some((Stage::Started, _))));
     state.lineage(frame).any(leaving)
 }
 
@@ -154,9 +164,14 @@ impl Chrome {
         let mut state = self.state.lock();
         let mut page = Page::default();
         // An error page has an address of its own, which tells the caller nothing.
-        let asked_for = state.tab().ok().and_then(|tab| state.frames.get(&tab.id)).filter(|_| shown.url.starts_with("chrome-error:"));
+        let asked_for = state
+            .tab()
+            .ok()
+            .and_then(|tab| state.frames.get(&tab.id))
+            .filter(|_| shown.url.starts_with("chrome-error:"));
         page.url = format!("{:.8000}", asked_for.map_or(&shown.url, |frame| &frame.url));
-        (page.title, page.ready_state, page.version) = (format!("{:.300}", shown.title), shown.ready_state, shown.version);
+        (page.title, page.ready_state, page.version) =
+            (format!("{:.300}", shown.title), shown.ready_state, shown.version);
         let active = state.active;
         state.tabs.iter_mut().filter(|tab| tab.number == active).for_each(|tab| tab.title.clone_from(&page.title));
         state.hung = false;

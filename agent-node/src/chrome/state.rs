@@ -145,7 +145,8 @@ impl State {
     }
 
     pub fn children(&self, parent: &str) -> Vec<String> {
-        let mut children: Vec<_> = self.frames.iter().filter(|(_, frame)| frame.parent.as_deref() == Some(parent)).collect();
+        let mut children: Vec<_> =
+            self.frames.iter().filter(|(_, frame)| frame.parent.as_deref() == Some(parent)).collect();
         children.sort_by_key(|(_, frame)| frame.serial);
         children.into_iter().map(|(id, _)| id.clone()).collect()
     }

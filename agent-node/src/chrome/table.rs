@@ -53,26 +53,47 @@ impl Chrome {
             self.call::<Vec<Candidate>>(&world, "findTables", json!([element])).await
         };
         let found = self.in_frames(&frames, search).await?;
-        let mut all: Vec<_> = found.into_iter().flat_map(|(world, tables)| tables.into_iter().map(move |table| (world.clone(), table))).collect();
+        let mut all: Vec<_> = found
+            .into_iter()
+            .flat_map(|(world, tables)| tables.into_iter().map(move |table| (world.clone(), table)))
+            .collect();
         if all.iter().any(|(_, table)| table.headers == like) {
             all.retain(|(_, table)| table.headers == like);
         }
         all.sort_by(|(_, a), (_, b)| b.score.total_cmp(&a.score));
         let element = |world: &Arc<World>, table: &Candidate| {
-            self.element(world, Described { id: table.id, role: "table".into(), name: table.name.clone(), disabled: false, near: String::new() })
+            self.element(
+                world,
+                Described { id: table.id, role: "table".into(), name: table.name.clone(), ..Described::default() },
+            )
         };
         let (world, best) = match &all[..] {
-            [] => return Err(ErrorCode::ElementNotFound.because("no table is shown there; take a snapshot to see what is")),
+            [] => {
+                return Err(
+                    ErrorCode::ElementNotFound.because("no table is shown there; take a snapshot to see what is")
+                );
+            }
             [(_, best), (_, second), ..] if best.score < 2.0 * second.score => {
-                let list = |(world, table): &(Arc<World>, Candidate)| format!("{} with {} rows under {:.200}", element(world, table), table.rows, table.headers.join(" | "));
+                let list = |(world, table): &(Arc<World>, Candidate)| {
+                    format!(
+                        "{} with {} rows under {:.200}",
+                        element(world, table),
+                        table.rows,
+                        table.headers.join(" | ")
+                    )
+                };
                 let listed: Vec<_> = all.iter().take(8).map(list).collect();
-                return Err(ErrorCode::AmbiguousTarget.because(format!("no table is plainly the main one; pick one by ref or selector: {}", listed.join("; "))));
+                return Err(ErrorCode::AmbiguousTarget.because(format!(
+                    "no table is plainly the main one; pick one by ref or selector: {}",
+                    listed.join("; ")
+                )));
             }
             [(world, best), ..] => (world, best),
         };
         let Shown { next, back, mut table } = self.call(world, "tableState", json!([best.id])).await?;
         (table.element, table.headers) = (element(world, best), best.headers.clone());
-        (table.next, table.back) = (next.map(|next| self.element(world, next)), back.map(|back| self.element(world, back)));
+        (table.next, table.back) =
+            (next.map(|next| self.element(world, next)), back.map(|back| self.element(world, back)));
         self.state.lock().table_read = false;
         Ok(table)
     }

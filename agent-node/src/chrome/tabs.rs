@@ -14,7 +14,11 @@ use std::time::Instant;
 /// Attaches to each new target of one kind, which waits until it has been set up.
 pub fn auto_attach(kind: &str) -> target::SetAutoAttachParams {
     let only = target::FilterEntry { exclude: None, r#type: Some(kind.into()) };
-    target::SetAutoAttachParams { flatten: Some(true), filter: Some(target::TargetFilter::new(vec![only])), ..target::SetAutoAttachParams::new(true, true) }
+    target::SetAutoAttachParams {
+        flatten: Some(true),
+        filter: Some(target::TargetFilter::new(vec![only])),
+        ..target::SetAutoAttachParams::new(true, true)
+    }
 }
 
 impl Chrome {
@@ -42,7 +46,14 @@ impl Chrome {
         state.last_tab += 1;
         let number = state.last_tab;
         state.new_tabs.push(number);
-        state.tabs.push(state::Tab { number, id: info.target_id, session, title: String::new(), dialog: None, crashed: false });
+        state.tabs.push(state::Tab {
+            number,
+            id: info.target_id,
+            session,
+            title: String::new(),
+            dialog: None,
+            crashed: false,
+        });
     }
 
     fn set_up(&self, session: &str, is_tab: bool) {
@@ -53,8 +64,16 @@ impl Chrome {
         let binding = runtime::AddBindingParams::new("agentNodePassword");
         pipe.post(session, runtime::AddBindingParams { execution_context_name: Some(helper::WORLD.into()), ..binding });
         let script = page::AddScriptToEvaluateOnNewDocumentParams::new(helper::SCRIPT);
-        pipe.post(session, page::AddScriptToEvaluateOnNewDocumentParams { world_name: Some(helper::WORLD.into()), ..script });
-        let no_bodies = network::EnableParams { max_total_buffer_size: Some(1), max_resource_buffer_size: Some(1), max_post_data_size: Some(1), ..Default::default() };
+        pipe.post(
+            session,
+            page::AddScriptToEvaluateOnNewDocumentParams { world_name: Some(helper::WORLD.into()), ..script },
+        );
+        let no_bodies = network::EnableParams {
+            max_total_buffer_size: Some(1),
+            max_resource_buffer_size: Some(1),
+            max_post_data_size: Some(1),
+            ..Default::default()
+        };
         pipe.post(session, no_bodies);
         pipe.post(session, auto_attach("iframe"));
         if let Some(locale) = &self.locale {
@@ -89,11 +108,17 @@ impl Chrome {
         let context = {
             let state = self.state.lock();
             if state.tabs.len() >= self.launch.max_tabs && !state.visiting {
-                return Err(ErrorCode::QuotaExceeded.because(format!("this session may have {} tabs ([limits] max_tabs); close one first", self.launch.max_tabs)));
+                return Err(ErrorCode::QuotaExceeded.because(format!(
+                    "this session may have {} tabs ([limits] max_tabs); close one first",
+                    self.launch.max_tabs
+                )));
             }
             Some(state.context.clone())
         };
-        let blank = target::CreateTargetParams { browser_context_id: context, ..target::CreateTargetParams::new("about:blank") };
+        let blank = target::CreateTargetParams {
+            browser_context_id: context,
+            ..target::CreateTargetParams::new("about:blank")
+        };
         let id = self.pipe.call(BROWSER, blank).await?.target_id;
         let opened = |state: &mut State| {
             let Some(tab) = state.tabs.iter().find(|tab| tab.id == *id.inner()) else {

@@ -57,6 +57,8 @@ pub trait Browser: Send + Sync {
     async fn is_visible(&self, target: &Target) -> Result<bool>;
     /// What using `element` could set off.
     async fn reach(&self, element: &Element) -> Result<Reach>;
+    /// A target that will find `element` again on a later visit: never a ref.
+    async fn lasting(&self, element: &Element) -> Result<Target>;
     /// Returns when the page may have changed, or after `at_most`.
     async fn changed(&self, at_most: Duration);
     /// Waits, within a bound, until the page has stopped loading and redrawing.

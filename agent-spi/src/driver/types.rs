@@ -38,6 +38,8 @@ data! {
         /// The origin of the element's own frame.
         pub origin: String,
         pub disabled: bool,
+        /// It looks disabled, as a pager's spent control does, whether or not it says so.
+        pub dimmed: bool,
         /// Set when the element was named by coordinates: input goes exactly there.
         pub point: Option<(f64, f64)>,
         /// How long an action may wait for it to become usable.

@@ -22,6 +22,14 @@ op! {
     "roster" Roster {}
 }
 
+op! {
+    /// Removes an offline node from every node's roster. Only for the operator.
+    "roster.forget" RosterForget {
+        /// The node.
+        pub node_id: String,
+    }
+}
+
 /// Which part of a list to return. Lists come newest first.
 #[derive(Debug, Clone, Default, serde::Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
@@ -40,6 +48,8 @@ op! {
         pub session_id: Option<String>,
         /// Only those that are open, waiting or frozen.
         pub state: Option<String>,
+        /// Those of every node that is online, not only this one's.
+        pub fleet: Option<bool>,
         #[serde(flatten)]
         pub paging: Paging,
     }
@@ -56,6 +66,8 @@ op! {
         pub request_id: Option<String>,
         /// Only those in this state, such as PENDING.
         pub state: Option<String>,
+        /// Those of every node that is online, not only this one's.
+        pub fleet: Option<bool>,
         #[serde(flatten)]
         pub paging: Paging,
     }

@@ -5,7 +5,7 @@ const pageState = () => ({ url: location.href, title: document.title, readyState
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const API = {
   aimThrough, arm, beginChoice, beginFill, beginReading, changed, chooseNative, controlOf, disarm, drawMarks, endChoice,
-  endFill, findAt, findOption, findTables, findTarget, framePlace, keyTarget, labelSpots, nextRows, pageState, reachOf,
+  endFill, findAt, findOption, findTables, findTarget, framePlace, keyTarget, labelSpots, lastingTarget, nextRows, pageState, reachOf,
   readBack, readNative, readOn, scrollAround, surplusOption, tableState, takeFocus, unchosen,
   async aim(id, enabled, center, guarded) {
     const aimed = await aim(id, enabled, center);

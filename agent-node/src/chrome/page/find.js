@@ -123,3 +123,21 @@ function findAt(x, y) {
   if (!el) throw new Refusal("ELEMENT_NOT_FOUND", `nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);
   return describe(el.matches("iframe,frame") ? el : usableAround(el));
 }
+
+/** A target that finds the element again on a later visit. Its place among its like is the last resort. @param {number} id @returns {Target} */
+function lastingTarget(id) {
+  const el = elementOf(id);
+  const { role, name } = describe(el);
+  const text = name.replace(/…$/, "");
+  const worded = LABELLED_ROLES.has(role) && role !== "canvas" ? { label: text } : USABLE_ROLES.has(role) ? { role, name: text } : { text };
+  const marked = ["data-testid", "name", "id", "href"].filter((key) => el.getAttribute(key));
+  /** @type {Target[]} */
+  const ways = [...(text ? [worded] : []), ...marked.map((key) => ({ selector: `${el.localName}[${key}="${CSS.escape(el.getAttribute(key) ?? "")}"]` }))];
+  const placeIn = (/** @type {Target} */ way) => findTarget(way).elements.findIndex((found) => found.id === id);
+  const only = ways.find((way) => {
+    const { count, elements } = findTarget(way);
+    return count === 1 && elements[0].id === id;
+  });
+  const among = [...ways, { selector: el.localName }].find((way) => only || placeIn({ ...way, nth: 500 }) >= 0);
+  return only ?? (among ? { ...among, nth: placeIn({ ...among, nth: 500 }) } : worded);
+}

@@ -1,0 +1,152 @@
+//! Once only: a request that changes something is recorded under its caller and `messageId`.
+
+use crate::clock;
+use crate::store::{Record, Store};
+use agent_spi::{Call, Error, ErrorCode, NodeId, Reply, Result};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use tokio::sync::watch;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Stage {
+    Begun,
+    Done(Reply),
+    /// This node was full, and the request went to that one.
+    Passed(NodeId),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Seen {
+    key: String,
+    /// A keyed hash: the parameters may hold a password.
+    fingerprint: String,
+    pub at: u64,
+    stage: Stage,
+}
+
+impl Record for Seen {
+    const KIND: &'static str = "seen";
+    fn key(&self) -> String {
+        self.key.clone()
+    }
+}
+
+pub struct Repeats {
+    store: Store,
+    running: Mutex<HashMap<String, watch::Receiver<Option<Reply>>>>,
+}
+
+/// One request's place in the record.
+pub struct Entry<'a> {
+    repeats: &'a Repeats,
+    key: String,
+    fingerprint: String,
+}
+
+pub enum Earlier {
+    None,
+    Running(watch::Receiver<Option<Reply>>),
+    Stored(Stage),
+}
+
+/// A request that has been recorded and is running.
+pub struct Claim<'a> {
+    entry: Entry<'a>,
+    reply: watch::Sender<Option<Reply>>,
+}
+
+pub fn cut_short() -> Error {
+    ErrorCode::OutcomeUnknown.because("the node stopped while it worked on this request, which may or may not have happened; look at the site, and send it under a new messageId if need be")
+}
+
+/// Whether the request was turned away before anything ran, so that it may be sent again under its id.
+pub fn is_refusal(error: &Error) -> bool {
+    use ErrorCode::*;
+    matches!(
+        error.code,
+        InvalidRequest
+            | UnknownOp
+            | InvalidParams
+            | NotFound
+            | Conflict
+            | Undeliverable
+            | Unauthorized
+            | PolicyDenied
+            | RateLimited
+            | QuotaExceeded
+            | Stalled
+            | BrowserUnavailable
+            | DialogOpen
+            | ProfileBusy
+            | GatePending
+            | SessionFrozen
+    )
+}
+
+impl Repeats {
+    pub fn new(store: Store) -> Self {
+        Self { store, running: Mutex::default() }
+    }
+
+    pub fn entry(&self, caller: &str, message_id: &str, call: &Call) -> Entry<'_> {
+        let mut params = Value::from(call.params.clone());
+        params.sort_all_objects();
+        let fingerprint = self.store.key.sign("request", &json!([call.op, params]).to_string());
+        Entry { repeats: self, key: json!([caller, message_id]).to_string(), fingerprint }
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn earlier(&self) -> Result<Earlier> {
+        // Looked up first: a request stores its reply before it leaves this map.
+        let running = self.repeats.running.lock().get(&self.key).cloned();
+        let seen = self.repeats.store.get::<Seen>(&self.key)?.filter(|seen| seen.at + clock::DAY_MS > clock::now());
+        match (seen, running) {
+            (Some(seen), _) if seen.fingerprint != self.fingerprint => Err(ErrorCode::Conflict.because(
+                "this messageId was used for another request in the last 24 hours; give each request an id of its own",
+            )),
+            (Some(_), Some(running)) => Ok(Earlier::Running(running)),
+            (seen, _) => Ok(seen.map_or(Earlier::None, |seen| Earlier::Stored(seen.stage))),
+        }
+    }
+
+    pub fn record(&self, stage: Stage) -> Result<()> {
+        self.repeats.store.put(&Seen {
+            key: self.key.clone(),
+            fingerprint: self.fingerprint.clone(),
+            at: clock::now(),
+            stage,
+        })
+    }
+
+    pub fn claim(self) -> Result<Claim<'a>> {
+        self.record(Stage::Begun)?;
+        let reply = watch::Sender::new(None);
+        self.repeats.running.lock().insert(self.key.clone(), reply.subscribe());
+        Ok(Claim { entry: self, reply })
+    }
+}
+
+impl Claim<'_> {
+    /// Stores the reply, or forgets the request if it was refused, and hands the reply to the repeats that wait.
+    pub fn settle(self, reply: &Reply, refused: bool) {
+        let stored = if refused {
+            self.entry.repeats.store.remove::<Seen>(&self.entry.key)
+        } else {
+            self.entry.record(Stage::Done(reply.clone()))
+        };
+        if let Err(error) = stored {
+            tracing::error!(%error, "a reply could not be recorded; a repeat will get OUTCOME_UNKNOWN");
+        }
+        self.reply.send_replace(Some(reply.clone()));
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.entry.repeats.running.lock().remove(&self.entry.key);
+    }
+}

@@ -1,0 +1,6 @@
+//! The ways in. Each translates to a [`Delivery`](crate::request::Delivery) or a bus request, and does nothing else.
+
+pub mod a2a;
+pub mod http;
+pub mod mcp;
+pub mod mqtt;

@@ -1,0 +1,182 @@
+//! The part of the settings that says who may do what, checked and compiled. A reload replaces it whole.
+
+use super::hosts::{HostList, Place};
+use super::secrets::Striker;
+use super::{OPERATOR, PERSON};
+use crate::settings::{CallerSettings, ConfirmSettings, Limits, NetworkSettings, SecretSettings, Settings};
+use agent_spi::{AGENT_ID, did_you_mean};
+use anyhow::{Context, anyhow, bail, ensure};
+use regex::{Regex, RegexBuilder};
+use secrecy::{ExposeSecret, SecretString};
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+/// The names that rules may use.
+pub struct OpNames {
+    pub all: Vec<&'static str>,
+    /// Those that a confirm rule can hold.
+    pub actions: Vec<&'static str>,
+}
+
+pub struct Rules {
+    pub allow: HostList,
+    pub deny: HostList,
+    pub gate: HostList,
+    pub ops: BTreeSet<&'static str>,
+    pub allow_evaluate: bool,
+    pub confirm: Vec<Confirm>,
+    pub callers: BTreeMap<String, CallerRules>,
+    pub secrets: BTreeMap<String, Secret>,
+    pub striker: Striker,
+    pub network: NetworkSettings,
+    pub no_proxy: HostList,
+    pub pace: Vec<(HostList, Duration)>,
+    pub limits: Limits,
+}
+
+pub struct CallerRules {
+    pub token: SecretString,
+    pub ops: BTreeSet<&'static str>,
+    pub domains: Option<HostList>,
+    pub approver: bool,
+}
+
+pub struct Secret {
+    pub value: SecretString,
+    pub domains: HostList,
+}
+
+/// An action that a person must approve.
+pub struct Confirm {
+    pub ops: BTreeSet<&'static str>,
+    pub name: Option<Regex>,
+    host: Option<HostList>,
+}
+
+impl Confirm {
+    pub fn applies_at(&self, places: &[Place]) -> bool {
+        self.host.as_ref().is_none_or(|hosts| places.iter().any(|place| hosts.covers(place)))
+    }
+
+    /// Buttons are often spaced out, as in "提 交".
+    pub fn matches(&self, name: &str) -> bool {
+        let squashed =
+            || name.replace(|c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{ad}'), "");
+        self.name.as_ref().is_none_or(|pattern| pattern.is_match(name) || pattern.is_match(&squashed()))
+    }
+}
+
+fn hosts<'a>(entries: impl IntoIterator<Item = &'a String>, key: &str) -> anyhow::Result<HostList> {
+    HostList::parse(entries).map_err(|why| anyhow!("{key}: {why}"))
+}
+
+/// The ops that a list names. `extract.*` names all that begin so. A misspelt one would deny nothing, so it is an error.
+fn ops<'a>(
+    entries: impl IntoIterator<Item = &'a String>,
+    known: &[&'static str],
+    key: &str,
+) -> anyhow::Result<BTreeSet<&'static str>> {
+    let mut named = BTreeSet::new();
+    for entry in entries {
+        let fits = |op: &&str| entry.strip_suffix('*').map_or(op == entry, |start| op.starts_with(start));
+        ensure!(
+            known.iter().any(fits),
+            "{key}: {entry:?} is no op that can stand here{}",
+            did_you_mean(entry, known.iter().copied())
+        );
+        named.extend(known.iter().copied().filter(fits));
+    }
+    Ok(named)
+}
+
+fn caller(id: &str, settings: &CallerSettings, names: &OpNames) -> anyhow::Result<CallerRules> {
+    let key = format!("[callers.{id:?}]");
+    ensure!(![OPERATOR, PERSON, AGENT_ID].contains(&id), "{key}: that name is the node's own; choose another");
+    ensure!(
+        !id.is_empty() && !id.contains(['/', '+', '#']) && !id.contains(char::is_control),
+        "{key}: a caller's name is part of a topic, so it has no /, + or #"
+    );
+    let token = settings
+        .token
+        .clone()
+        .filter(|token| !token.expose_secret().is_empty())
+        .with_context(|| format!("{key} needs a token"))?;
+    let domains = settings.domains.as_ref().map(|domains| hosts(domains, &key)).transpose()?;
+    Ok(CallerRules { token, ops: ops(&settings.ops, &names.all, &key)?, domains, approver: settings.approver })
+}
+
+fn secret(name: &str, settings: &SecretSettings) -> anyhow::Result<Secret> {
+    let key = format!("[secrets.{name}]");
+    let value = match (&settings.env, &settings.file) {
+        (Some(name), None) => std::env::var(name).map_err(|_| anyhow!("{key}: the variable {name} is not set"))?,
+        (None, Some(file)) => {
+            let text =
+                std::fs::read_to_string(file).with_context(|| format!("{key}: {} cannot be read", file.display()))?;
+            text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned()
+        }
+        _ => bail!("{key} needs either env or file"),
+    };
+    ensure!((1..=8192).contains(&value.trim().len()), "{key}: the secret must have 1 to 8192 bytes");
+    ensure!(!settings.domains.is_empty(), "{key} needs domains: the sites that it may be typed into");
+    Ok(Secret { value: value.into(), domains: hosts(&settings.domains, &key)? })
+}
+
+fn confirm(rule: &ConfirmSettings, names: &OpNames) -> anyhow::Result<Confirm> {
+    let key = "[policy] confirm";
+    let name = rule
+        .name
+        .as_deref()
+        .map(|name| RegexBuilder::new(name).case_insensitive(true).build())
+        .transpose()
+        .context(key)?;
+    let host = rule.host.as_ref().map(|host| hosts([host], key)).transpose()?;
+    Ok(Confirm { ops: ops([&rule.op], &names.actions, key)?, name, host })
+}
+
+impl Rules {
+    /// Whether what an action may do depends on the page that it is done on.
+    pub fn depend_on_page(&self) -> bool {
+        !self.gate.is_empty() || !self.confirm.is_empty() || !self.pace.is_empty()
+    }
+
+    pub fn compile(settings: &Settings, names: &OpNames) -> anyhow::Result<Self> {
+        let policy = &settings.policy;
+        let callers = settings.callers.iter().map(|(id, own)| Ok((id.clone(), caller(id, own, names)?)));
+        let callers: BTreeMap<_, _> = callers.collect::<anyhow::Result<_>>()?;
+        let tokens: Vec<_> = callers
+            .values()
+            .map(|caller| &caller.token)
+            .chain(&settings.http.token)
+            .map(ExposeSecret::expose_secret)
+            .collect();
+        ensure!(
+            tokens.iter().collect::<BTreeSet<_>>().len() == tokens.len(),
+            "[callers]: each caller needs a token of its own, and not the operator's"
+        );
+        let secrets = settings.secrets.iter().map(|(name, own)| Ok((name.clone(), secret(name, own)?)));
+        let secrets: BTreeMap<_, _> = secrets.collect::<anyhow::Result<_>>()?;
+        let masks: Vec<_> =
+            policy.mask.iter().map(|mask| Regex::new(mask)).collect::<Result<_, _>>().context("[policy] mask")?;
+        ensure!(!masks.iter().any(|mask| mask.is_match("")), "[policy] mask: a pattern must not match empty text");
+        ops(settings.limits.op_rates.keys(), &names.all, "[limits] op_rates")?;
+        let pace = |(host, millis): (&String, &u64)| {
+            Ok((hosts([host], "[network] pace_ms")?, Duration::from_millis(*millis.min(&3_600_000))))
+        };
+        Ok(Self {
+            allow: hosts(&policy.allow_domains, "[policy] allow_domains")?,
+            deny: hosts(&policy.deny_domains, "[policy] deny_domains")?,
+            gate: hosts(&policy.gate_domains, "[policy] gate_domains")?,
+            ops: &ops(&policy.allow_ops, &names.all, "[policy] allow_ops")?
+                - &ops(&policy.deny_ops, &names.all, "[policy] deny_ops")?,
+            allow_evaluate: policy.allow_evaluate,
+            confirm: policy.confirm.iter().map(|rule| confirm(rule, names)).collect::<anyhow::Result<_>>()?,
+            striker: Striker::new(secrets.values().map(|secret| secret.value.expose_secret()), masks)?,
+            network: settings.network.clone(),
+            no_proxy: hosts(&settings.network.no_proxy, "[network] no_proxy")?,
+            pace: settings.network.pace_ms.iter().map(pace).collect::<anyhow::Result<_>>()?,
+            limits: settings.limits.clone(),
+            callers,
+            secrets,
+        })
+    }
+}
