@@ -17,5 +17,5 @@ pub fn until(instant: u64) -> Duration {
 /// An instant in the local time zone, for people.
 pub fn local(instant: u64) -> String {
     let at = jiff::Timestamp::from_millisecond(instant as i64).unwrap_or_default();
-    at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+    at.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }

@@ -31,6 +31,7 @@ fn http_client(url: &url::Url) -> reqwest::ClientBuilder {
     if is_local { reqwest::Client::builder().no_proxy() } else { reqwest::Client::builder() }
 }
 
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, but the other provider needs cmake to build")]
 fn main() -> std::process::ExitCode {
     // It fails only if a provider is already installed.
     let _ = rustls::crypto::ring::default_provider().install_default();

@@ -199,8 +199,14 @@ impl Process {
             };
             file.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse::<u64>().ok()
         };
-        Some(pids.filter(|pid| rustix::process::getpgid(Some(*pid)) == Ok(group)).filter_map(kib).sum::<u64>() * 1024)
+        Some(pids.filter(|pid| group_of(*pid) == Some(group)).filter_map(kib).sum::<u64>() * 1024)
     }
+}
+
+/// Read from `/proc`, since rustix's `getpgid` panics on a kernel thread, whose group is 0.
+fn group_of(pid: Pid) -> Option<Pid> {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    Pid::from_raw(stat.rsplit_once(") ")?.1.split(' ').nth(2)?.parse().ok().filter(|group| *group > 0)?)
 }
 
 impl Drop for Process {

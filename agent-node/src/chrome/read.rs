@@ -134,8 +134,8 @@ impl Chrome {
                 frame.failure.is_some() || frame.url.is_empty() && frame.loading.is_some(),
             )
         });
-        let entering = async { self.enter(reading, self.world(&frame).await?, None).await };
-        if failed || tokio::time::timeout(FRAME_LIMIT, entering).await.map_or(Ok(None), unless_replaced)?.is_none() {
+        let entering = async { if failed { Ok(None) } else { self.enter(reading, self.world(&frame).await?, None).await.map(Some) } };
+        if tokio::time::timeout(FRAME_LIMIT, entering).await.map_or(Ok(None), unless_replaced)?.flatten().is_none() {
             reading.unsent += &format!("(a frame that cannot be read: {title})\n");
         } else if headings {
             reading.unsent += &format!("frame {title}:\n");

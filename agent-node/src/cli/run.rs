@@ -104,6 +104,9 @@ async fn run(common: &Common, mut body: Value, options: Shared) -> anyhow::Resul
 
 pub fn progress_line(run: &Value) -> String {
     let step = run["step"].as_u64().unwrap_or_default() + 1;
+    if run["step"] == run["steps"] {
+        return "finishing".into();
+    }
     let of = run["steps"].as_u64().map(|steps| format!("/{steps}")).unwrap_or_default();
     let pages = run["progress"]["pages"]
         .as_u64()

@@ -15,6 +15,9 @@ use axum::routing::{get, post};
 use serde::Deserialize;
 use std::sync::Arc;
 
+const GATE_SCRIPT: &str = include_str!("assets/gate.js");
+const CONSOLE_SCRIPT: &str = include_str!("assets/console.js");
+
 pub fn routes() -> Router<Arc<Node>> {
     Router::new()
         .route("/", get(overview::page))

@@ -75,7 +75,7 @@ impl Job<'_> {
 
 pub async fn look(job: &mut Job<'_>, op: Look) -> Result<Value> {
     let (result, target, element) = match &op {
-        Look::SessionExport(_) => return job.export(),
+        Look::SessionExport(_no_parameters) => return job.export(),
         Look::Snapshot(op) => {
             let element = job.start_of(&op.target, &op.budget).await?;
             let chunk =
@@ -88,7 +88,7 @@ pub async fn look(job: &mut Job<'_>, op: Look) -> Result<Value> {
             let chunk = job.browser.text(scope(&op.target, element.as_ref()), &op.budget).await?;
             (job.page_text(chunk), Some(&op.target), element)
         }
-        Look::Pdf(_) => (json!({"artifact": job.keep("page.pdf", &job.browser.pdf().await?)?}), None, None),
+        Look::Pdf(_no_parameters) => (json!({"artifact": job.keep("page.pdf", &job.browser.pdf().await?)?}), None, None),
         Look::Wait(op) => (wait(job, op).await?, Some(&op.target), None),
     };
     // A cursor or an unresolved ref would mean nothing on a later visit.

@@ -33,8 +33,8 @@ fn passes(filter: &Option<String>, value: Option<&str>) -> bool {
 
 pub fn answer(node: &Node, caller: &Caller, query: Query) -> Result<Value> {
     Ok(match query {
-        Query::Ping(_) => json!({"ok": true, "nodeId": node.id}),
-        Query::Health(_) => {
+        Query::Ping(_no_parameters) => json!({"ok": true, "nodeId": node.id}),
+        Query::Health(_no_parameters) => {
             let gates = node.sessions.pending_gates().into_iter().filter(|gate| caller.oversees(&gate.owner));
             json!({
                 "ok": true, "nodeId": node.id, "version": env!("CARGO_PKG_VERSION"), "driverPresent": node.driver.program().is_ok(),
@@ -42,8 +42,8 @@ pub fn answer(node: &Node, caller: &Caller, query: Query) -> Result<Value> {
                 "pendingGates": gates.map(|gate| node.gate_view(&gate)).collect::<Value>(),
             })
         }
-        Query::Capabilities(_) => capabilities(node, caller),
-        Query::Roster(_) => {
+        Query::Capabilities(_no_parameters) => capabilities(node, caller),
+        Query::Roster(_no_parameters) => {
             let nodes = node
                 .fleet
                 .nodes()
@@ -67,7 +67,7 @@ pub fn answer(node: &Node, caller: &Caller, query: Query) -> Result<Value> {
             refused.sort_by_key(|refusals| Reverse(refusals.last_at));
             page("blocked", refused.iter().map(|refusals| json!(refusals)), &op.paging)
         }
-        Query::Profiles(_) => {
+        Query::Profiles(_no_parameters) => {
             let view = |kept: &Profile| json!({"profile": kept.id.name, "owner": kept.id.owner, "savedAt": kept.saved_at, "sessionId": node.sessions.user_of(&kept.id)});
             json!({"profiles": node.store.matching(|kept: &Profile| caller.uses(&kept.id.owner))?.iter().map(view).collect::<Value>()})
         }

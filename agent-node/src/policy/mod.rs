@@ -228,7 +228,7 @@ impl Policy {
                 paced.retain(|_, next| *next > now);
                 match paced.get(&place.host.to_string()) {
                     Some(next) => *next,
-                    None => return drop(paced.insert(place.host.to_string(), now + gap)),
+                    None => { paced.insert(place.host.to_string(), now + gap); return; }
                 }
             };
             tokio::time::sleep_until(next.into()).await;

@@ -222,11 +222,9 @@ impl Driver {
                 (run.step, run.progress) = (run.step + 1, None);
             }
         })?;
-        ends.map_or(Ok(()), |error| {
-            Err(Error {
-                message: format!("steps[{}] ({}): {}", run.step, run.op.unwrap_or_default(), error.message),
-                ..error
-            })
+        ends.map_or(Ok(()), |mut error| {
+            error.message = format!("steps[{}] ({}): {}", run.step, run.op.unwrap_or_default(), error.message);
+            Err(error)
         })
     }
 

@@ -12,39 +12,68 @@ let typingInto = null;
 /** Whether a click on `hit` counts as one on `el`. @param {Element} el @param {Element | null} hit */
 function reaches(el, hit) {
   const line = lineage(hit);
-  const at = line.findIndex((part) => part === el || part === faceOf(el) || labelsOf(el).some((label) => label === part));
+  const at = line.findIndex(
+    (part) => part === el || part === faceOf(el) || labelsOf(el).some((label) => label === part),
+  );
   // A link inside a check box's label, or a button inside a row, is something else.
-  return at >= 0 && (line[at] === el ? !isUsable(el) || !line.slice(0, at).some(isOwnControl) : !line.slice(0, at).some((part) => part !== el && part.matches("a[href],button")));
+  return (
+    at >= 0 &&
+    (line[at] === el
+      ? !isUsable(el) || !line.slice(0, at).some(isOwnControl)
+      : !line.slice(0, at).some((part) => part !== el && part.matches("a[href],button")))
+  );
 }
 
 /** @param {Element} el */
-const isOwnControl = (el) => el.matches("a[href],button") && !el.parentElement?.matches("[role=tab],[role=menuitem],[role=option],[role=treeitem],[role=button],[role=link],a,button");
+const isOwnControl = (el) =>
+  el.matches("a[href],button") &&
+  !el.parentElement?.matches(
+    "[role=tab],[role=menuitem],[role=option],[role=treeitem],[role=button],[role=link],a,button",
+  );
 
 /** Points on the element that are in view, the middle first. @param {Element} el @returns {Point[]} */
 function pointsOn(el) {
   if (el instanceof HTMLAreaElement) {
     const { left, top } = boxOf(imageOf(el) ?? el);
-    const numbers = el.coords.split(/[\s,]+/).map(Number).slice(0, el.shape.startsWith("circ") ? 2 : undefined);
-    const mean = (/** @type {number} */ axis) => numbers.filter((_, at) => at % 2 === axis).reduce((a, b) => a + b, 0) / (numbers.length / 2);
+    const numbers = el.coords
+      .split(/[\s,]+/)
+      .map(Number)
+      .slice(0, el.shape.startsWith("circ") ? 2 : undefined);
+    const mean = (/** @type {number} */ axis) =>
+      numbers.filter((_, at) => at % 2 === axis).reduce((a, b) => a + b, 0) / (numbers.length / 2);
     return [{ x: left + mean(0), y: top + mean(1) }];
   }
   const lines = [...el.getClientRects()].filter((box) => box.width && box.height);
   return (lines.length ? lines.slice(0, 4) : [boxOf(el)]).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    const spots = width > 0 && height > 0 ? [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.05, 0.1], [0.95, 0.9]] : [];
+    const spots =
+      width > 0 && height > 0
+        ? [
+            [0.5, 0.5],
+            [0.2, 0.5],
+            [0.8, 0.5],
+            [0.5, 0.15],
+            [0.5, 0.85],
+            [0.05, 0.1],
+            [0.95, 0.9],
+          ]
+        : [];
     return spots.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
   });
 }
 
 /** @param {DOMRect} a @param {DOMRect} b */
-const sameBox = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(a.width - b.width) + Math.abs(a.height - b.height) < 0.1;
+const sameBox = (a, b) =>
+  Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(a.width - b.width) + Math.abs(a.height - b.height) < 0.1;
 
 /** Waiting for a frame costs 17 ms, so it is done only where something hints at movement. @param {Element} el */
 async function isMoving(el) {
   const line = lineage(el);
   const recently = performance.now() - 120;
-  const animated = line.some((part) => part.getAnimations().some((animation) => animation.playState === "running" && movesThings(animation)));
+  const animated = line.some((part) =>
+    part.getAnimations().some((animation) => animation.playState === "running" && movesThings(animation)),
+  );
   if (!animated && !line.some((part) => (restyledAt.get(part) ?? -Infinity) > recently)) return false;
   const before = boxOf(el);
   for (let frames = animated ? 3 : 2; frames > 0; frames--) {
@@ -82,7 +111,9 @@ async function aim(id, enabled, center) {
     if (points.length && (block === "center" || !cover)) cover = elementAt(points[0].x, points[0].y);
   }
   if (!cover) return { obstacle: "it is outside the viewport, and scrolling does not bring it in" };
-  return { obstacle: lineage(face).includes(cover) ? "it takes no mouse events" : `it is covered by ${mention(cover)}` };
+  return {
+    obstacle: lineage(face).includes(cover) ? "it takes no mouse events" : `it is covered by ${mention(cover)}`,
+  };
 }
 
 /** Where a frame's viewport lies in this one. @param {number} id the frame's element */
@@ -105,7 +136,9 @@ async function aimThrough(id, inner) {
   const { x, y, scale } = framePlace(id);
   const point = { x: x + inner.x * scale, y: y + inner.y * scale };
   const hit = elementAt(point.x, point.y);
-  return hit === el ? { point } : { obstacle: hit ? `its frame is covered by ${mention(hit)}` : "its frame is out of view" };
+  return hit === el
+    ? { point }
+    : { obstacle: hit ? `its frame is covered by ${mention(hit)}` : "its frame is out of view" };
 }
 
 /** @param {number | null} id */
@@ -149,7 +182,16 @@ function cancel(event) {
 
 /** Adds our listeners. `document.open()` drops them, and adding one twice is harmless, so this is called often. */
 function listen() {
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
+  for (const type of [
+    "pointerdown",
+    "mousedown",
+    "pointerup",
+    "mouseup",
+    "click",
+    "auxclick",
+    "dblclick",
+    "contextmenu",
+  ]) {
     addEventListener(type, checkPointer, true);
   }
   addEventListener("beforeinput", checkTyping, true);
@@ -180,5 +222,10 @@ async function scrollAround(id, direction, amount) {
   const at = vertical ? box.scrollTop : box.scrollLeft;
   const spare = vertical ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
   const atEnd = /up|left/.test(direction ?? "") ? at <= 0 : at >= spare - 1;
-  return { x: Math.round(box.scrollLeft), y: Math.round(box.scrollTop), moved: left !== box.scrollLeft || top !== box.scrollTop, atEnd };
+  return {
+    x: Math.round(box.scrollLeft),
+    y: Math.round(box.scrollTop),
+    moved: left !== box.scrollLeft || top !== box.scrollTop,
+    atEnd,
+  };
 }

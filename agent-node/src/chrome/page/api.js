@@ -1,12 +1,45 @@
 // What the driver can call.
 
-const pageState = () => ({ url: location.href, title: document.title, readyState: document.readyState, version: `${performance.timeOrigin} ${version}` });
+const pageState = () => ({
+  url: location.href,
+  title: document.title,
+  readyState: document.readyState,
+  version: `${performance.timeOrigin} ${version}`,
+});
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const API = {
-  aimThrough, arm, beginChoice, beginFill, beginReading, changed, chooseNative, controlOf, disarm, drawMarks, endChoice,
-  endFill, findAt, findOption, findTables, findTarget, framePlace, keyTarget, labelSpots, lastingTarget, nextRows, pageState, reachOf,
-  readBack, readNative, readOn, scrollAround, surplusOption, tableState, takeFocus, unchosen,
+  aimThrough,
+  arm,
+  beginChoice,
+  beginFill,
+  beginReading,
+  changed,
+  chooseNative,
+  controlOf,
+  disarm,
+  drawMarks,
+  endChoice,
+  endFill,
+  findAt,
+  findOption,
+  findTables,
+  findTarget,
+  framePlace,
+  keyTarget,
+  labelSpots,
+  lastingTarget,
+  nextRows,
+  pageState,
+  reachOf,
+  readBack,
+  readNative,
+  readOn,
+  scrollAround,
+  surplusOption,
+  tableState,
+  takeFocus,
+  unchosen,
   async aim(id, enabled, center, guarded) {
     const aimed = await aim(id, enabled, center);
     if (guarded && "point" in aimed) arm(id);
@@ -18,7 +51,10 @@ const API = {
   },
   view() {
     const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
-    return { shown: new DOMRect(scrollX, scrollY, innerWidth, innerHeight).toJSON(), whole: new DOMRect(0, 0, scrollWidth, scrollHeight).toJSON() };
+    return {
+      shown: new DOMRect(scrollX, scrollY, innerWidth, innerHeight).toJSON(),
+      whole: new DOMRect(0, 0, scrollWidth, scrollHeight).toJSON(),
+    };
   },
   announce: (id) => announce(elementOf(id)),
   describe: (id) => describe(unchangedElement(id)),
@@ -32,7 +68,9 @@ const API = {
   },
   fileField(id) {
     const el = elementOf(id);
-    return el instanceof HTMLInputElement && el.type === "file" ? { many: el.multiple, disabled: isDisabled(el) } : null;
+    return el instanceof HTMLInputElement && el.type === "file"
+      ? { many: el.multiple, disabled: isDisabled(el) }
+      : null;
   },
   exportStorage: () => ({ local: Object.entries(localStorage), session: Object.entries(sessionStorage) }),
   importStorage({ local, session }) {

@@ -2,8 +2,13 @@
 
 /** Inputs that take a whole value at once, each with an example. @type {Record<string, string>} */
 const PICKED_TYPES = {
-  date: "2026-01-31", time: "13:45", "datetime-local": "2026-01-31T13:45", month: "2026-01", week: "2026-W05",
-  color: "#ff8800", range: "a number between its ends",
+  date: "2026-01-31",
+  time: "13:45",
+  "datetime-local": "2026-01-31T13:45",
+  month: "2026-01",
+  week: "2026-W05",
+  color: "#ff8800",
+  range: "a number between its ends",
 };
 
 /** The control that an element stands for: itself, its label's, or the only one inside it. @param {number} id @param {string} selector */
@@ -14,13 +19,18 @@ function controlOf(id, selector) {
   const shown = inner.filter(isShown);
   const only = [shown, inner].find((found) => found.length === 1)?.[0];
   const labelled = el.closest("label")?.control;
-  const shelled = [...(el.parentElement?.parentElement?.querySelectorAll(selector) ?? [])].find((field) => shellOf(field).contains(el));
+  const shelled = [...(el.parentElement?.parentElement?.querySelectorAll(selector) ?? [])].find((field) =>
+    shellOf(field).contains(el),
+  );
   return describe([labelled, only, el.closest(selector), shelled].find((found) => found?.matches(selector)) ?? el);
 }
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
 function takesText(el) {
-  return el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && !/^(button|checkbox|radio|file)$/.test(INPUT_ROLES[el.type] ?? ""));
+  return (
+    el instanceof HTMLTextAreaElement ||
+    (el instanceof HTMLInputElement && !/^(button|checkbox|radio|file)$/.test(INPUT_ROLES[el.type] ?? ""))
+  );
 }
 
 /**
@@ -31,7 +41,14 @@ function takesText(el) {
 async function beginFill(id, text, secret) {
   const el = unchangedElement(id);
   if (!takesText(el) && !(el instanceof HTMLElement && el.isContentEditable)) {
-    const instead = el instanceof HTMLSelectElement || roleOf(el) === "combobox" ? "select" : CHECKED_ROLES.has(roleOf(el)) ? "check" : roleOf(el) === "file" ? "upload" : "click";
+    const instead =
+      el instanceof HTMLSelectElement || roleOf(el) === "combobox"
+        ? "select"
+        : CHECKED_ROLES.has(roleOf(el))
+          ? "check"
+          : roleOf(el) === "file"
+            ? "upload"
+            : "click";
     throw new Refusal("NOT_ACTIONABLE", `${mention(el)} takes no text; use ${instead}`);
   }
   if (el.matches("[readonly],[aria-readonly=true]") && !isDisabled(el) && isShown(el)) {
@@ -48,7 +65,10 @@ async function beginFill(id, text, secret) {
     const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
     trial.value = text;
     if (!keeps(text, trial.value)) {
-      throw new Refusal("VALUE_REJECTED", `${mention(el)} is a ${el.type} field, and takes a value such as ${PICKED_TYPES[el.type]}; it was left as it was`);
+      throw new Refusal(
+        "VALUE_REJECTED",
+        `${mention(el)} is a ${el.type} field, and takes a value such as ${PICKED_TYPES[el.type]}; it was left as it was`,
+      );
     }
     el.value = text;
     announce(el);
@@ -95,7 +115,9 @@ async function endFill(id, commit, typed) {
   const el = /** @type {HTMLElement} */ (elementOf(id));
   keyHint(el, "keyup");
   const early = !isSecret(el) && keeps(typed, rawValue(el)) ? rawValue(el) : null;
-  const suggests = el.matches("[list],[aria-autocomplete=list],[aria-autocomplete=both],[type=search]") || (el.matches("[autocomplete=off]") && /autocomplete|typeahead/i.test(el.className));
+  const suggests =
+    el.matches("[list],[aria-autocomplete=list],[aria-autocomplete=both],[type=search]") ||
+    (el.matches("[autocomplete=off]") && /autocomplete|typeahead/i.test(el.className));
   if (commit && !suggests) {
     await Promise.resolve();
     const half = otherHalf(el);
@@ -114,7 +136,9 @@ let lastFilled = null;
 function keyTarget() {
   const el = focusedElement();
   const left = lastFilled?.deref();
-  return describe(el && el !== document.body ? el : left?.isConnected && isShown(left) ? left : (el ?? document.documentElement));
+  return describe(
+    el && el !== document.body ? el : left?.isConnected && isShown(left) ? left : (el ?? document.documentElement),
+  );
 }
 
 /** Gives an element the focus for a key. @param {number} id */
@@ -124,7 +148,8 @@ function takeFocus(id) {
   if (!has()) el.focus();
   const whole = el === document.body || el === document.documentElement;
   if (whole) window.focus();
-  if (!whole && !has()) throw new Refusal("NOT_ACTIONABLE", `${mention(el)} does not take the focus; click it, then press with no target`);
+  if (!whole && !has())
+    throw new Refusal("NOT_ACTIONABLE", `${mention(el)} does not take the focus; click it, then press with no target`);
   lastFilled = null;
 }
 
@@ -135,8 +160,11 @@ function readBack(id, typed) {
   const held = rawValue(el);
   const secret = isSecret(el);
   if (secret && isPassword(el) ? held === typed : keeps(typed, held)) return secret ? null : held;
-  const holds = secret ? "does not hold what was typed" : `holds ${JSON.stringify(clip(held, 500))}, not what was typed`;
-  const most = takesText(el) && el.maxLength >= 0 && typed.length > el.maxLength ? `; it takes ${el.maxLength} characters` : "";
+  const holds = secret
+    ? "does not hold what was typed"
+    : `holds ${JSON.stringify(clip(held, 500))}, not what was typed`;
+  const most =
+    takesText(el) && el.maxLength >= 0 && typed.length > el.maxLength ? `; it takes ${el.maxLength} characters` : "";
   throw new Refusal("VALUE_REJECTED", `${mention(el)} ${holds}${most}`);
 }
 
@@ -157,5 +185,8 @@ function keeps(typed, held) {
   // A mask adds separators; only among digits may it also take them away.
   const letters = (/** @type {string} */ text) => text.replace(/[\s\-()/._+]/g, "");
   if (letters(a) !== letters(b) || !letters(a)) return false;
-  return /^\d+$/.test(letters(a)) || [...squash(a)].reduce((from, c) => (from < 0 ? from : b.indexOf(c, from) + 1 || -1), 0) >= 0;
+  return (
+    /^\d+$/.test(letters(a)) ||
+    [...squash(a)].reduce((from, c) => (from < 0 ? from : b.indexOf(c, from) + 1 || -1), 0) >= 0
+  );
 }

@@ -41,7 +41,10 @@ function matchesOf({ selector, label, text, role, name }) {
     try {
       return everywhere(selector).map((el) => [el, 0]);
     } catch {
-      throw new Refusal("INVALID_PARAMS", `${quote(selector)} is no CSS selector; to find by wording, use text, label or role`);
+      throw new Refusal(
+        "INVALID_PARAMS",
+        `${quote(selector)} is no CSS selector; to find by wording, use text, label or role`,
+      );
     }
   }
   if (label) {
@@ -58,10 +61,18 @@ function matchesOf({ selector, label, text, role, name }) {
     return holders.concat(wordless.map((el) => [el, likeness(nameOf(el), text)]));
   }
   const wanted = role?.trim().toLowerCase();
-  const all = everywhere("body *").concat(roots().slice(1).flatMap((root) => [...root.querySelectorAll("*")]));
-  const fits = (/** @type {Element} */ el) => el.getAttribute("role") === wanted || TAG_ROLES[el.localName] === wanted || roleOf(el) === wanted;
+  const all = everywhere("body *").concat(
+    roots()
+      .slice(1)
+      .flatMap((root) => [...root.querySelectorAll("*")]),
+  );
+  const fits = (/** @type {Element} */ el) =>
+    el.getAttribute("role") === wanted || TAG_ROLES[el.localName] === wanted || roleOf(el) === wanted;
   // Only these two roles need the style of every element.
-  const likely = (/** @type {Element} */ el) => /^(clickable|draggable|generic)$/.test(wanted ?? "") || el.matches(`${CONTROLS},area,[role],[contenteditable]`) || TAG_ROLES[el.localName] === wanted;
+  const likely = (/** @type {Element} */ el) =>
+    /^(clickable|draggable|generic)$/.test(wanted ?? "") ||
+    el.matches(`${CONTROLS},area,[role],[contenteditable]`) ||
+    TAG_ROLES[el.localName] === wanted;
   return all.filter((el) => likely(el) && fits(el)).map((el) => [el, name ? likeness(nameOf(el), name) : 0]);
 }
 
@@ -79,19 +90,27 @@ function findTarget(target) {
     if (like === 3) continue;
     const shown = isShown(el);
     const behind = byWording && modal && !lineage(el).includes(modal);
-    const rank = (like === 2 ? 32 : 0) + (shown ? 0 : 16) + (behind ? 4 : 0) + (byWording && !isUsable(el) ? 2 : 0) + (like === 1 ? 1 : 0);
+    const rank =
+      (like === 2 ? 32 : 0) +
+      (shown ? 0 : 16) +
+      (behind ? 4 : 0) +
+      (byWording && !isUsable(el) ? 2 : 0) +
+      (like === 1 ? 1 : 0);
     ranks.set(el, Math.min(rank, ranks.get(el) ?? rank));
   }
   const rank = [...ranks.values()].reduce((a, b) => Math.min(a, b), 255);
   let best = [...ranks.keys()].filter((el) => ranks.get(el) === rank);
   if (target.text) best.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
   // A field and the group around it often carry one label.
-  if (byWording && best.length < 50) best = best.filter((el) => !best.some((inner) => inner !== el && el.contains(inner)));
+  if (byWording && best.length < 50)
+    best = best.filter((el) => !best.some((inner) => inner !== el && el.contains(inner)));
   return {
     rank,
     shown: !(rank & 16),
     count: best.length,
-    elements: best.slice(0, (target.nth ?? 0) + 10).map((el) => ({ ...describe(el), near: best.length > 1 ? rowWords(el).join(" ") : "" })),
+    elements: best
+      .slice(0, (target.nth ?? 0) + 10)
+      .map((el) => ({ ...describe(el), near: best.length > 1 ? rowWords(el).join(" ") : "" })),
   };
 }
 
@@ -120,7 +139,8 @@ const isPopupOfField = (el) => el.getAttribute("aria-modal") === "false";
 /** What a click at a point would use. @param {number} x @param {number} y */
 function findAt(x, y) {
   const el = elementAt(x, y);
-  if (!el) throw new Refusal("ELEMENT_NOT_FOUND", `nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);
+  if (!el)
+    throw new Refusal("ELEMENT_NOT_FOUND", `nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);
   return describe(el.matches("iframe,frame") ? el : usableAround(el));
 }
 
@@ -129,10 +149,18 @@ function lastingTarget(id) {
   const el = elementOf(id);
   const { role, name } = describe(el);
   const text = name.replace(/…$/, "");
-  const worded = LABELLED_ROLES.has(role) && role !== "canvas" ? { label: text } : USABLE_ROLES.has(role) ? { role, name: text } : { text };
+  const worded =
+    LABELLED_ROLES.has(role) && role !== "canvas"
+      ? { label: text }
+      : USABLE_ROLES.has(role)
+        ? { role, name: text }
+        : { text };
   const marked = ["data-testid", "name", "id", "href"].filter((key) => el.getAttribute(key));
   /** @type {Target[]} */
-  const ways = [...(text ? [worded] : []), ...marked.map((key) => ({ selector: `${el.localName}[${key}="${CSS.escape(el.getAttribute(key) ?? "")}"]` }))];
+  const ways = [
+    ...(text ? [worded] : []),
+    ...marked.map((key) => ({ selector: `${el.localName}[${key}="${CSS.escape(el.getAttribute(key) ?? "")}"]` })),
+  ];
   const placeIn = (/** @type {Target} */ way) => findTarget(way).elements.findIndex((found) => found.id === id);
   const only = ways.find((way) => {
     const { count, elements } = findTarget(way);

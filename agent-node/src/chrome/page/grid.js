@@ -6,14 +6,17 @@
 
 const GRIDS = "table,[role=table],[role=grid],[role=treegrid]";
 const TOTAL_WORDS = /^(本页|当页|全部)?(合计|总计|小计|总和|汇总|总额)|^((grand|page|sub) ?)?(totals?|sum)$/i;
-const NO_DATA = /暂无|无(相关|符合.*|匹配.*)?(数据|记录|结果)|没有.*(数据|记录|结果)|未(查询|找)到|\bno (\w+ )?(data|records?|results?|rows|entries|items)|nothing (found|to)|^empty$/i;
+const NO_DATA =
+  /暂无|无(相关|符合.*|匹配.*)?(数据|记录|结果)|没有.*(数据|记录|结果)|未(查询|找)到|\bno (\w+ )?(data|records?|results?|rows|entries|items)|nothing (found|to)|^empty$/i;
 const LOADING = /^(正在|数据)?(加载|查询|处理)中|^正在(加载|查询)|^(loading|processing|please wait)\W*$/i;
 
 /** The rows that belong to `box` itself and are drawn. @param {Element} box @returns {Element[]} */
 function rowsIn(box) {
   if (box instanceof HTMLTableElement) return [...box.rows].filter(isLaidOut);
   const stated = [...box.querySelectorAll("[role=row],tr")];
-  const own = stated.filter((row) => !box.contains(row.parentElement?.closest(GRIDS) ?? null) || row.parentElement?.closest(GRIDS) === box);
+  const own = stated.filter(
+    (row) => !box.contains(row.parentElement?.closest(GRIDS) ?? null) || row.parentElement?.closest(GRIDS) === box,
+  );
   return (stated.length ? own : [...box.children]).filter(isLaidOut);
 }
 
@@ -21,13 +24,16 @@ function rowsIn(box) {
 function cellsIn(row) {
   if (row instanceof HTMLTableRowElement) return [...row.cells].filter(isLaidOut);
   const stated = [...row.querySelectorAll("[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]")];
-  return (stated.length ? stated.filter((cell) => cell.closest("[role=row]") === row) : [...row.children]).filter(isLaidOut);
+  return (stated.length ? stated.filter((cell) => cell.closest("[role=row]") === row) : [...row.children]).filter(
+    isLaidOut,
+  );
 }
 
 /** A cell's exact text. Line breaks stay; a field gives its value. @param {Element} cell */
 function cellText(cell) {
   const flow = (/** @type {Text} */ node) => {
-    const kept = /\s\s|[\n\t]/.test(node.data.trim()) && getComputedStyle(node.parentElement ?? cell).whiteSpace.startsWith("pre");
+    const kept =
+      /\s\s|[\n\t]/.test(node.data.trim()) && getComputedStyle(node.parentElement ?? cell).whiteSpace.startsWith("pre");
     return kept ? node.data.replaceAll(" ", "\0") : node.data.replace(/[ \t\r\n\f]+/g, " ");
   };
   /** @param {Element} el @param {boolean} all also what `visibility` hides @returns {string} */
@@ -38,8 +44,18 @@ function cellText(cell) {
       if (node.localName === "br") return "\n";
       const style = getComputedStyle(node);
       if (style.display === "none" || (!all && style.visibility !== "visible")) return "";
-      if (node.matches(FIELDS)) return checkedOf(node) !== null ? (checkedOf(node) ? "✓" : "") : roleOf(node) === "button" ? nameOf(node) : rawValue(node) && shownValue(node);
-      const stacked = !/^(inline|contents)/.test(style.display) && !/flex/.test(getComputedStyle(el).display) && style.float === "none";
+      if (node.matches(FIELDS))
+        return checkedOf(node) !== null
+          ? checkedOf(node)
+            ? "✓"
+            : ""
+          : roleOf(node) === "button"
+            ? nameOf(node)
+            : rawValue(node) && shownValue(node);
+      const stacked =
+        !/^(inline|contents)/.test(style.display) &&
+        !/flex/.test(getComputedStyle(el).display) &&
+        style.float === "none";
       return stacked ? `\r${inner(node, all)}\r` : inner(node, all);
     });
     return parts.join("");
@@ -47,7 +63,12 @@ function cellText(cell) {
   const only = cell.firstChild;
   // The cells under a fixed column are hidden by `visibility`, and still hold the text.
   const text = only instanceof Text && !only.nextSibling ? flow(only) : inner(cell, false).trim() || inner(cell, true);
-  const lines = text.replace(/ *\r[\r ]*/g, "\n").replace(/ +/g, " ").replace(/ ?\n ?/g, "\n").trim().replaceAll("\0", " ");
+  const lines = text
+    .replace(/ *\r[\r ]*/g, "\n")
+    .replace(/ +/g, " ")
+    .replace(/ ?\n ?/g, "\n")
+    .trim()
+    .replaceAll("\0", " ");
   return lines || tidy(cell.querySelector("img[alt]")?.getAttribute("alt"));
 }
 
@@ -83,17 +104,31 @@ function headRows(rows) {
     const cells = cellsIn(row);
     const named = cells.filter((cell) => cell.matches("th:not([scope=row]),[role=columnheader]"));
     const rest = cells.filter((cell) => !named.includes(cell));
-    return row.parentElement?.localName === "thead" || (named.length > 0 && named.length >= rest.length && !rest.some(cellText));
+    return (
+      row.parentElement?.localName === "thead" ||
+      (named.length > 0 && named.length >= rest.length && !rest.some(cellText))
+    );
   };
   const end = rows.findIndex((row) => !heads(row));
   if (end !== 0) return end < 0 ? rows : rows.slice(0, end);
   // Old pages set their headings off by style alone.
   const look = (/** @type {Element | undefined} */ row) => {
     const cell = row && cellsIn(row).at(-1);
-    return cell && [getComputedStyle(cell.querySelector("b,strong") ?? cell).fontWeight, getComputedStyle(cell).backgroundColor, getComputedStyle(row).backgroundColor].join();
+    return (
+      cell &&
+      [
+        getComputedStyle(cell.querySelector("b,strong") ?? cell).fontWeight,
+        getComputedStyle(cell).backgroundColor,
+        getComputedStyle(row).backgroundColor,
+      ].join()
+    );
   };
-  const wordy = cellsIn(rows[0]).every((cell) => !/^[-\d.,/: ]+$/.test(cellText(cell)) && !cell.querySelector("input[type=text],select"));
-  return wordy && rows.length > 1 && look(rows[0]) !== look(rows[1]) && look(rows[0]) !== look(rows[2]) ? [rows[0]] : [];
+  const wordy = cellsIn(rows[0]).every(
+    (cell) => !/^[-\d.,/: ]+$/.test(cellText(cell)) && !cell.querySelector("input[type=text],select"),
+  );
+  return wordy && rows.length > 1 && look(rows[0]) !== look(rows[1]) && look(rows[0]) !== look(rows[2])
+    ? [rows[0]]
+    : [];
 }
 
 /** Reads the shape of one table element, and finds the other parts of a table that is drawn in parts.
@@ -107,14 +142,34 @@ function gridOf(root, tables) {
   const box = boxOf(root);
   const under = (/** @type {Element} */ upper, /** @type {Element} */ el) => {
     const { left, width } = boxOf(el);
-    const near = lineage(upper).slice(1, 5).some((around) => around.contains(el));
-    return near && !el.contains(upper) && !!(upper.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING) && Math.abs(left - box.left) < 20 && Math.abs(width - box.width) < 40;
+    const near = lineage(upper)
+      .slice(1, 5)
+      .some((around) => around.contains(el));
+    return (
+      near &&
+      !el.contains(upper) &&
+      !!(upper.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING) &&
+      Math.abs(left - box.left) < 20 &&
+      Math.abs(width - box.width) < 40
+    );
   };
   const next = tables.find((table) => under(root, table) && !root.contains(table));
-  if (next && !rowsIn(next).slice(0, 1).some((row) => row.parentElement?.localName === "thead" && boxOf(row).height > 1)) {
+  if (
+    next &&
+    !rowsIn(next)
+      .slice(0, 1)
+      .some((row) => row.parentElement?.localName === "thead" && boxOf(row).height > 1)
+  ) {
     grid.body = next;
     const last = tables.find((table) => under(next, table) && !next.contains(table));
-    const summary = last && rowsIn(last).length <= 2 && !last.querySelector("thead") && lineage(next).slice(1, 6).find((el) => el.contains(root))?.contains(last);
+    const summary =
+      last &&
+      rowsIn(last).length <= 2 &&
+      !last.querySelector("thead") &&
+      lineage(next)
+        .slice(1, 6)
+        .find((el) => el.contains(root))
+        ?.contains(last);
     if (summary) grid.foot = rowsIn(last);
     return grid;
   }
@@ -122,7 +177,11 @@ function gridOf(root, tables) {
   const columns = [...layOut(head)].at(-1) ?? [];
   const fits = (/** @type {Element} */ row) => {
     const lefts = [...row.children].map((cell) => cell.getBoundingClientRect().left);
-    return lefts.length > 1 && lefts.length >= columns.length - 1 && lefts.every((left, at) => Math.abs(left - boxOf(columns[at] ?? row).left) < 20);
+    return (
+      lefts.length > 1 &&
+      lefts.length >= columns.length - 1 &&
+      lefts.every((left, at) => Math.abs(left - boxOf(columns[at] ?? row).left) < 20)
+    );
   };
   for (const around of lineage(root).slice(1, 4)) {
     const first = [...around.querySelectorAll("div")].find((row) => under(root, row) && fits(row));
@@ -139,10 +198,16 @@ function ownHeaders(grid) {
   const named = layers.filter((layer) => layers.length === 1 || new Set(layer).size > 1 || width === 1);
   const headers = Array.from({ length: width }, (_, column) => {
     const cells = [...new Set(named.map((layer) => layer[column]))];
-    return cells.map((cell) => (cell ? tidy(cellText(cell)) : "")).filter(Boolean).join(" / ");
+    return cells
+      .map((cell) => (cell ? tidy(cellText(cell)) : ""))
+      .filter(Boolean)
+      .join(" / ");
   });
   const first = dataRows(grid).slice(0, 20);
-  const columns = Math.max(0, ...[...layOut(first)].filter((places) => new Set(places).size > 1 || !width).map((places) => places.length));
+  const columns = Math.max(
+    0,
+    ...[...layOut(first)].filter((places) => new Set(places).size > 1 || !width).map((places) => places.length),
+  );
   // The filler above a scroll bar is no column.
   while (columns && headers.length > columns && !headers.at(-1)) headers.pop();
   while (headers.length < columns) headers.push(`Column ${headers.length + 1}`);
@@ -154,7 +219,9 @@ function sideColumns(grid) {
   const own = ownHeaders(grid);
   const middle = (/** @type {Grid} */ part) => boxOf(part.root).left + boxOf(part.root).width / 2;
   return grid.sides.flatMap((side) => {
-    return ownHeaders(side).flatMap((name, column) => (name && !own.includes(name) ? [{ side, column, name, before: middle(side) < middle(grid) }] : []));
+    return ownHeaders(side).flatMap((name, column) =>
+      name && !own.includes(name) ? [{ side, column, name, before: middle(side) < middle(grid) }] : [],
+    );
   });
 }
 
@@ -167,7 +234,9 @@ function headersOf(grid) {
 
 /** The row elements below the headings, from top to bottom. @param {Grid} grid */
 function dataRows(grid) {
-  const rows = grid.body?.isConnected ? rowsIn(grid.body).filter((row) => !grid.head.includes(row) && row.parentElement?.localName !== "thead") : [];
+  const rows = grid.body?.isConnected
+    ? rowsIn(grid.body).filter((row) => !grid.head.includes(row) && row.parentElement?.localName !== "thead")
+    : [];
   // A virtual list may reuse its rows in any order.
   const placed = rows.length > 0 && rows.length < 2000 && getComputedStyle(rows[0]).position === "absolute";
   return placed ? rows.sort((a, b) => boxOf(a).top - boxOf(b).top) : rows;
@@ -186,15 +255,30 @@ function* readRows(grid) {
     const first = cells.find(Boolean) ?? "";
     const spans = new Set(places).size === 1 && (width > 1 || NO_DATA.test(first) || LOADING.test(first));
     const gappy = at === rows.length || !cells.every(Boolean);
-    const sums = grid.foot.includes(el) || el.parentElement?.localName === "tfoot" || (TOTAL_WORDS.test(squash(bare(first))) && first.length < 14 && gappy);
-    const empty = !first && (spans || !el.clientHeight || el.matches("[aria-hidden=true]") || !el.querySelector("img,input,svg"));
-    const kind = empty || (spans && (NO_DATA.test(first) || LOADING.test(first) || el.querySelector("a,button"))) ? "blank" : sums ? "total" : spans ? "note" : "data";
+    const sums =
+      grid.foot.includes(el) ||
+      el.parentElement?.localName === "tfoot" ||
+      (TOTAL_WORDS.test(squash(bare(first))) && first.length < 14 && gappy);
+    const empty =
+      !first && (spans || !el.clientHeight || el.matches("[aria-hidden=true]") || !el.querySelector("img,input,svg"));
+    const kind =
+      empty || (spans && (NO_DATA.test(first) || LOADING.test(first) || el.querySelector("a,button")))
+        ? "blank"
+        : sums
+          ? "total"
+          : spans
+            ? "note"
+            : "data";
     while (cells.length < width) cells.push("");
-    const beside = (/** @type {boolean} */ before) => extra.filter((one) => one.before === before).map((one) => {
-      const twin = one.rows.find((row) => Math.abs(boxOf(row).top - boxOf(el).top) < 4);
-      if (!twin && kind === "data") throw new Refusal("INCOMPLETE", `the fixed column ${quote(one.name)} has no cell beside a row`);
-      return twin ? cellText(cellsIn(twin)[one.column] ?? twin) : "";
-    });
+    const beside = (/** @type {boolean} */ before) =>
+      extra
+        .filter((one) => one.before === before)
+        .map((one) => {
+          const twin = one.rows.find((row) => Math.abs(boxOf(row).top - boxOf(el).top) < 4);
+          if (!twin && kind === "data")
+            throw new Refusal("INCOMPLETE", `the fixed column ${quote(one.name)} has no cell beside a row`);
+          return twin ? cellText(cellsIn(twin)[one.column] ?? twin) : "";
+        });
     yield { el, kind, cells: extra.length ? [...beside(true), ...cells, ...beside(false)] : cells };
   }
 }

@@ -3,23 +3,55 @@
 const FIELDS = "input:not([type=hidden]),select,textarea";
 const CONTROLS = `${FIELDS},button,a[href],[role=button],[role=combobox],[role=textbox]`;
 const USABLE_ROLES = new Set(
-  ("button link textbox searchbox combobox listbox checkbox radio switch slider spinbutton option tab menuitem " +
-    "menuitemcheckbox menuitemradio treeitem file canvas clickable draggable").split(" "),
+  (
+    "button link textbox searchbox combobox listbox checkbox radio switch slider spinbutton option tab menuitem " +
+    "menuitemcheckbox menuitemradio treeitem file canvas clickable draggable"
+  ).split(" "),
 );
 /** Roles that are named by a label, never by their content. */
 const LABELLED_ROLES = new Set("textbox searchbox combobox listbox slider spinbutton file canvas".split(" "));
 const CHECKED_ROLES = new Set("checkbox radio switch menuitemcheckbox menuitemradio".split(" "));
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
-  button: "button", submit: "button", reset: "button", image: "button", checkbox: "checkbox", radio: "radio",
-  range: "slider", number: "spinbutton", search: "searchbox", file: "file",
+  button: "button",
+  submit: "button",
+  reset: "button",
+  image: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  range: "slider",
+  number: "spinbutton",
+  search: "searchbox",
+  file: "file",
 };
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
-  button: "button", summary: "button", textarea: "textbox", option: "option", canvas: "canvas", img: "img",
-  table: "table", tr: "row", td: "cell", th: "columnheader", ul: "list", ol: "list", li: "listitem", form: "form",
-  dialog: "dialog", nav: "navigation", main: "main", fieldset: "group", iframe: "frame", frame: "frame",
-  h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading",
+  button: "button",
+  summary: "button",
+  textarea: "textbox",
+  option: "option",
+  canvas: "canvas",
+  img: "img",
+  table: "table",
+  tr: "row",
+  td: "cell",
+  th: "columnheader",
+  ul: "list",
+  ol: "list",
+  li: "listitem",
+  form: "form",
+  dialog: "dialog",
+  nav: "navigation",
+  main: "main",
+  fieldset: "group",
+  iframe: "frame",
+  frame: "frame",
+  h1: "heading",
+  h2: "heading",
+  h3: "heading",
+  h4: "heading",
+  h5: "heading",
+  h6: "heading",
 };
 /** Elements with a mouse listener, as the driver hands them in. @type {WeakSet<Element>} */
 const listening = new WeakSet();
@@ -32,14 +64,17 @@ function roleOf(el) {
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "listbox" : "combobox";
   if (el.matches("a[href],area[href]")) return "link";
   if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) return "textbox";
-  const own = (/^[a-z]{1,20}$/.test(stated) && stated) || (Object.hasOwn(TAG_ROLES, el.localName) ? TAG_ROLES[el.localName] : "generic");
+  const own =
+    (/^[a-z]{1,20}$/.test(stated) && stated) ||
+    (Object.hasOwn(TAG_ROLES, el.localName) ? TAG_ROLES[el.localName] : "generic");
   if (USABLE_ROLES.has(own) || own === "row" || !invitesClick(el)) return own;
   return el.getAttribute("draggable") === "true" ? "draggable" : "clickable";
 }
 
 /** Whether an element with no role of its own is used like a button. @param {Element} el */
 function invitesClick(el) {
-  if (el.matches("html,body,form,table,tbody,iframe,frame") || (el instanceof HTMLLabelElement && el.control)) return false;
+  if (el.matches("html,body,form,table,tbody,iframe,frame") || (el instanceof HTMLLabelElement && el.control))
+    return false;
   if (!hasHandler(el) && el.getAttribute("draggable") !== "true") return false;
   // A listener on a container serves the things inside it.
   const inner = el.querySelectorAll("*");
@@ -62,7 +97,8 @@ const isUsable = (el) => USABLE_ROLES.has(roleOf(el));
 const usableAround = (el) => lineage(el).slice(0, 6).find(isUsable) ?? el;
 
 /** @param {Element} el @returns {HTMLLabelElement[]} */
-const labelsOf = (el) => (el.matches(`${FIELDS},button`) ? [.../** @type {HTMLInputElement} */ (el).labels ?? []] : []);
+const labelsOf = (el) =>
+  el.matches(`${FIELDS},button`) ? [.../** @type {HTMLInputElement} */ ((el).labels ?? [])] : [];
 
 /** A label less its colon and its "required" star. @param {string} text */
 const bare = (text) => text.replace(/^[*＊\s]+|[*＊:：\s]+$/g, "");
@@ -72,7 +108,15 @@ function statedName(el) {
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   const ids = el.isConnected ? (el.getAttribute("aria-labelledby")?.split(/\s+/) ?? []) : [];
   const named = ids.map((id) => root.getElementById(id)).map((label) => (label && label !== el ? textOf(label) : ""));
-  return bare(tidy(named.join(" ")) || tidy(el.getAttribute("aria-label")) || tidy(labelsOf(el).map((label) => textOf(label)).join(" ")));
+  return bare(
+    tidy(named.join(" ")) ||
+      tidy(el.getAttribute("aria-label")) ||
+      tidy(
+        labelsOf(el)
+          .map((label) => textOf(label))
+          .join(" "),
+      ),
+  );
 }
 
 /** The words next to a field that has no label: before it, or after a check box. @param {Element} el */
@@ -81,7 +125,8 @@ function nameBeside(el) {
   const words = (from, way) => {
     for (let node = from[way]; node; node = node[way]) {
       if (node instanceof Element && (UNDRAWN.has(node.localName) || !isLaidOut(node))) continue;
-      if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2,h3,tr`) || node.querySelector(FIELDS))) return null;
+      if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2,h3,tr`) || node.querySelector(FIELDS)))
+        return null;
       const text = bare(node instanceof Element ? textOf(node, 80) : node instanceof Text ? tidy(node.data) : "");
       if (/[\p{L}\p{N}]/u.test(text)) return text.length <= 60 ? text : null;
     }
@@ -104,10 +149,14 @@ function labelsFor(el) {
 /** @param {Element} el @param {string} role @returns {string} */
 function nameOf(el, role = roleOf(el)) {
   if (el instanceof HTMLInputElement && role === "button") {
-    return clip(tidy(el.getAttribute("aria-label")) || tidy(el.value) || tidy(el.alt) || tidy(el.title) || el.type, 120);
+    return clip(
+      tidy(el.getAttribute("aria-label")) || tidy(el.value) || tidy(el.alt) || tidy(el.title) || el.type,
+      120,
+    );
   }
   if (LABELLED_ROLES.has(role) || el.matches(FIELDS)) return clip(labelsFor(el)[0] ?? "", 120);
-  const caption = el instanceof HTMLTableElement ? el.caption : el instanceof HTMLFieldSetElement ? el.querySelector("legend") : null;
+  const caption =
+    el instanceof HTMLTableElement ? el.caption : el instanceof HTMLFieldSetElement ? el.querySelector("legend") : null;
   const name = statedName(el) || textOf(caption ?? el, 120) || pictureName(el);
   return clip(name || (CHECKED_ROLES.has(role) ? nameBeside(el) : ""), 120);
 }
@@ -150,7 +199,8 @@ function takesPointer(el) {
 const isShown = (el) => isVisible(faceOf(el));
 
 /** @param {Element} el */
-const isDisabled = (el) => lineage(el).some((part) => part.matches(":disabled:not(fieldset),[aria-disabled=true],[inert]"));
+const isDisabled = (el) =>
+  lineage(el).some((part) => part.matches(":disabled:not(fieldset),[aria-disabled=true],[inert]"));
 
 /** Whether it is ticked; null when it does not say. @param {Element} el @returns {boolean | "mixed" | null} */
 function checkedOf(el) {
@@ -162,10 +212,15 @@ function checkedOf(el) {
 /** What a field shows, secret or not. @param {Element} el @returns {string} */
 function rawValue(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => tidy(option.label)).join(", ");
-  if (el instanceof HTMLInputElement && el.type === "file") return [...(el.files ?? [])].map((file) => file.name).join(", ");
+  if (el instanceof HTMLInputElement && el.type === "file")
+    return [...(el.files ?? [])].map((file) => file.name).join(", ");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLElement && el.isContentEditable) return el.innerText.replace(/\n$/, "").replace(/\u00a0/g, " ");
-  return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? (roleOf(el) === "listbox" ? "" : textOf(el, 300));
+  return (
+    el.getAttribute("aria-valuetext") ??
+    el.getAttribute("aria-valuenow") ??
+    (roleOf(el) === "listbox" ? "" : textOf(el, 300))
+  );
 }
 
 /** What may be said of a field's content. @param {Element} el */
@@ -190,12 +245,19 @@ function stateOf(el, role, name) {
   else if (placeholder && placeholder !== name) words.push(`placeholder=${quote(clip(placeholder, 80))}`);
   if (el instanceof HTMLSelectElement) {
     const more = el.length > 20 ? `, ${el.length - 20} more` : "";
-    words.push(`options=(${[...el.options].slice(0, 20).map((option) => quote(tidy(option.label))).join(", ")}${more})`);
+    words.push(
+      `options=(${[...el.options]
+        .slice(0, 20)
+        .map((option) => quote(tidy(option.label)))
+        .join(", ")}${more})`,
+    );
   }
   const checked = checkedOf(el);
   if (checked !== null) words.push(checked === "mixed" ? checked : checked ? "checked" : "unchecked");
-  const open = el.localName === "summary" ? String(el.parentElement?.hasAttribute("open")) : el.getAttribute("aria-expanded");
-  if (open === "true" || (open === "false" && role !== "combobox")) words.push(open === "true" ? "expanded" : "collapsed");
+  const open =
+    el.localName === "summary" ? String(el.parentElement?.hasAttribute("open")) : el.getAttribute("aria-expanded");
+  if (open === "true" || (open === "false" && role !== "combobox"))
+    words.push(open === "true" ? "expanded" : "collapsed");
   if (el.matches("[aria-selected=true]")) words.push("selected");
   if (el.matches("[aria-current]:not([aria-current=false])")) words.push("current");
   if (el.matches("[required],[aria-required=true]")) words.push("required");

@@ -5,7 +5,9 @@ const OPTIONS = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuit
 /** @param {Element} el @param {string} wanted @param {string[]} offered */
 function noSuchOption(el, wanted, offered) {
   const more = offered.length > 50 ? ` and ${offered.length - 50} more` : "";
-  const list = offered.length ? `its options are ${offered.slice(0, 50).map(quote).join(", ")}${more}` : "it shows no options";
+  const list = offered.length
+    ? `its options are ${offered.slice(0, 50).map(quote).join(", ")}${more}`
+    : "it shows no options";
   return `${mention(el)} has no option ${quote(wanted)}; ${list}`;
 }
 
@@ -18,15 +20,30 @@ async function chooseNative(id, wanted) {
   const el = /** @type {HTMLSelectElement} */ (elementOf(id));
   const aimed = await aim(id, true, false);
   if ("obstacle" in aimed) return aimed;
-  if (!el.multiple && wanted.length !== 1) throw new Refusal("VALUE_REJECTED", `${mention(el)} takes exactly one option`);
+  if (!el.multiple && wanted.length !== 1)
+    throw new Refusal("VALUE_REJECTED", `${mention(el)} takes exactly one option`);
   const all = [...el.options];
   const chosen = [];
   for (const one of wanted) {
-    const ways = [all.filter((o) => tidy(o.label) === tidy(one)), all.filter((o) => o.value === one), all.filter((o) => likeness(tidy(o.label), one) < 2)];
+    const ways = [
+      all.filter((o) => tidy(o.label) === tidy(one)),
+      all.filter((o) => o.value === one),
+      all.filter((o) => likeness(tidy(o.label), one) < 2),
+    ];
     const found = ways.find((options) => options.length) ?? [];
-    if (!found.length) return { missing: noSuchOption(el, one, all.map((o) => tidy(o.label))) };
+    if (!found.length)
+      return {
+        missing: noSuchOption(
+          el,
+          one,
+          all.map((o) => tidy(o.label)),
+        ),
+      };
     if (new Set(found.map((o) => o.value)).size > 1) {
-      throw new Refusal("AMBIGUOUS_TARGET", `several options read ${quote(one)}; give one of their values: ${found.map((o) => quote(o.value)).join(", ")}`);
+      throw new Refusal(
+        "AMBIGUOUS_TARGET",
+        `several options read ${quote(one)}; give one of their values: ${found.map((o) => quote(o.value)).join(", ")}`,
+      );
     }
     if (found[0].matches(":disabled")) throw new Refusal("VALUE_REJECTED", `the option ${quote(one)} is disabled`);
     chosen.push(found[0]);
@@ -42,7 +59,10 @@ function readNative(id, chosen) {
   const el = /** @type {HTMLSelectElement | undefined} */ (known.get(id)?.element.deref());
   const now = [...(el?.selectedOptions ?? [])];
   if (now.length === new Set(values).size && now.every((option) => values.includes(option.value))) return;
-  throw new Refusal("VALUE_REJECTED", `the page changed the choice to ${quote(now.map((option) => tidy(option.label)).join(", "))}`);
+  throw new Refusal(
+    "VALUE_REJECTED",
+    `the page changed the choice to ${quote(now.map((option) => tidy(option.label)).join(", "))}`,
+  );
 }
 
 /** What has appeared or changed since a drop-down was clicked. @type {Set<Element>} */
@@ -71,18 +91,31 @@ function popupOf(el) {
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   const list = root.getElementById(el.getAttribute("aria-controls") ?? el.getAttribute("aria-owns") ?? "");
   // A virtual list may point at an empty stand-in, which lies beside the rows that are drawn.
-  if (list && isLaidOut(list)) return lineage(list).slice(0, 3).find((box) => isVisible(box) && !box.contains(el)) ?? null;
+  if (list && isLaidOut(list))
+    return (
+      lineage(list)
+        .slice(0, 3)
+        .find((box) => isVisible(box) && !box.contains(el)) ?? null
+    );
   if (list) return null;
-  const floats = (/** @type {Element} */ box) => box.matches("ul,ol,dl,[role=listbox],[role=menu]") || /absolute|fixed/.test(getComputedStyle(box).position);
+  const floats = (/** @type {Element} */ box) =>
+    box.matches("ul,ol,dl,[role=listbox],[role=menu]") || /absolute|fixed/.test(getComputedStyle(box).position);
   const near = [...touched].filter((box) => box !== document.body && box !== document.documentElement);
-  const candidates = near.flatMap((box) => [box, ...(box.contains(el) && box.querySelectorAll("*").length > 500 ? [] : box.querySelectorAll("ul,ol,dl,div"))]);
+  const candidates = near.flatMap((box) => [
+    box,
+    ...(box.contains(el) && box.querySelectorAll("*").length > 500 ? [] : box.querySelectorAll("ul,ol,dl,div")),
+  ]);
   const lists = candidates.filter((box) => box.isConnected && !box.contains(el) && isVisible(box) && floats(box));
   const own = boxOf(shellOf(el));
   const distance = (/** @type {Element} */ box) => {
     const { left, right, top, bottom } = boxOf(box);
     return Math.max(0, left - own.right, own.left - right) + Math.max(0, top - own.bottom, own.top - bottom);
   };
-  return lists.find((box) => distance(box) < 60 && optionsIn(box).length > 0 && !(shellOf(el) !== el && shellOf(el).contains(box))) ?? null;
+  return (
+    lists.find(
+      (box) => distance(box) < 60 && optionsIn(box).length > 0 && !(shellOf(el) !== el && shellOf(el).contains(box)),
+    ) ?? null
+  );
 }
 
 /** @param {Element} popup @returns {Element[]} */
@@ -91,12 +124,14 @@ function optionsIn(popup) {
     const found = [...popup.querySelectorAll(selector)].filter((el) => isVisible(el) && !el.querySelector(selector));
     if (found.length) return found;
   }
-  const worded = (/** @type {Element} */ el) => [...el.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const worded = (/** @type {Element} */ el) =>
+    [...el.childNodes].some((node) => node instanceof Text && node.data.trim());
   return [...popup.querySelectorAll("*")].filter((el) => worded(el) && isVisible(el));
 }
 
 /** @param {Element} option */
-const isChosen = (option) => option.closest("[aria-selected]")?.getAttribute("aria-selected") === "true" || checkedOf(option) === true;
+const isChosen = (option) =>
+  option.closest("[aria-selected]")?.getAttribute("aria-selected") === "true" || checkedOf(option) === true;
 
 /** Calls `visit` with each option, scrolling through a list that draws only some, until it returns true.
  * @param {Element} popup @param {(option: Element) => boolean} visit */
@@ -125,13 +160,21 @@ async function findOption(id, wanted) {
   const matches = (/** @type {number} */ like) => (/** @type {Element} */ option) => {
     const text = textOf(option, 300);
     offered.add(text);
-    return likeness(text, wanted) <= like || ["value", "data-value", "data-key"].some((key) => option.getAttribute(key) === wanted);
+    return (
+      likeness(text, wanted) <= like ||
+      ["value", "data-value", "data-key"].some((key) => option.getAttribute(key) === wanted)
+    );
   };
   const exact = optionsIn(popup).filter(matches(0));
-  if (exact.length > 1) throw new Refusal("AMBIGUOUS_TARGET", `several options read ${quote(wanted)}; click one: ${exact.slice(0, 10).map(mention).join(", ")}`);
+  if (exact.length > 1)
+    throw new Refusal(
+      "AMBIGUOUS_TARGET",
+      `several options read ${quote(wanted)}; click one: ${exact.slice(0, 10).map(mention).join(", ")}`,
+    );
   const option = exact[0] ?? (await seekOption(popup, matches(1)));
   if (!option) return { obstacle: noSuchOption(el, wanted, [...offered]) };
-  if (isDisabled(option) || getComputedStyle(option).cursor === "not-allowed") throw new Refusal("VALUE_REJECTED", `the option ${quote(wanted)} is disabled`);
+  if (isDisabled(option) || getComputedStyle(option).cursor === "not-allowed")
+    throw new Refusal("VALUE_REJECTED", `the option ${quote(wanted)} is disabled`);
   return { option: { ...describe(option), name: textOf(option, 300) }, chosen: isChosen(option) };
 }
 
@@ -160,7 +203,9 @@ function unchosen(id, texts) {
   const el = elementOf(id);
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   const list = roleOf(el) === "listbox" ? el : root.getElementById(el.getAttribute("aria-controls") ?? "");
-  const marked = [...(list?.querySelectorAll(OPTIONS) ?? [])].filter(isChosen).map((option) => squash(option.textContent));
+  const marked = [...(list?.querySelectorAll(OPTIONS) ?? [])]
+    .filter(isChosen)
+    .map((option) => squash(option.textContent));
   const shown = list === el ? "" : shownValue(el);
   const missing = texts.find((text) => !squash(shown).includes(squash(text)) && !marked.includes(squash(text)));
   return missing === undefined ? null : `${mention(el)} shows ${quote(shown)} after ${quote(missing)} was clicked`;

@@ -4,26 +4,52 @@
 function reachOf(id) {
   const el = unchangedElement(id);
   const line = lineage(el);
-  const activated = [...line.filter(isUsable), ...line.flatMap((part) => (part instanceof HTMLLabelElement && part.control ? [part.control] : []))];
+  const activated = [
+    ...line.filter(isUsable),
+    ...line.flatMap((part) => (part instanceof HTMLLabelElement && part.control ? [part.control] : [])),
+  ];
   const inner = isUsable(el) ? [] : [...el.querySelectorAll("*")].slice(0, 5000).filter(isUsable);
-  const wordings = (/** @type {Element} */ part) => [nameOf(part), isUsable(part) && !LABELLED_ROLES.has(roleOf(part)) ? textOf(part, 600) : ""];
+  const wordings = (/** @type {Element} */ part) => [
+    nameOf(part),
+    isUsable(part) && !LABELLED_ROLES.has(roleOf(part)) ? textOf(part, 600) : "",
+  ];
   const owner = /** @type {HTMLInputElement} */ (el).form;
-  const form = (owner instanceof HTMLFormElement ? owner : line.find((part) => part.matches("form,dialog,[role=form],[role=dialog]"))) ?? null;
+  const form =
+    (owner instanceof HTMLFormElement
+      ? owner
+      : line.find((part) => part.matches("form,dialog,[role=form],[role=dialog]"))) ?? null;
   const members = everywhere("input,select,textarea,button,[role=button],[contenteditable]").filter((part) => {
     return !form || /** @type {HTMLInputElement} */ (part).form === form || lineage(part).includes(form);
   });
   const buttons = members.filter((part) => roleOf(part) === "button");
-  const submit = buttons.find((part) => /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (part).type) && form instanceof HTMLFormElement);
+  const submit = buttons.find(
+    (part) => /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (part).type) && form instanceof HTMLFormElement,
+  );
   // With no submit button, a script decides what Enter does: any button near the field may be meant.
   const near = line.find((part) => buttons.some((button) => part.contains(button)));
   const entered = !el.matches(FIELDS) ? [] : submit ? [submit] : buttons.filter((button) => near?.contains(button));
   const fields = members.filter((part) => roleOf(part) !== "button");
-  const state = (/** @type {Element} */ part) => (checkedOf(part) === null ? shownValue(part) : String(checkedOf(part)));
+  const state = (/** @type {Element} */ part) =>
+    checkedOf(part) === null ? shownValue(part) : String(checkedOf(part));
   return {
     clicks: [el, ...activated, ...inner].flatMap(wordings).filter(Boolean),
     submits: entered.flatMap(wordings).filter(Boolean),
-    form: fields.filter(isShown).slice(0, 40).map((part) => [nameOf(part) || tidy(part.getAttribute("name")), clip(state(part), 200)]),
-    digest: digestOf([location.href, el.getAttribute("href"), el.getAttribute("formaction"), form?.getAttribute("action"), form ? textOf(form, 20000) : "", ...fields.map((part) => `${part instanceof HTMLSelectElement ? part.value : rawValue(part)} ${checkedOf(part)}`)].join("\n")),
+    form: fields
+      .filter(isShown)
+      .slice(0, 40)
+      .map((part) => [nameOf(part) || tidy(part.getAttribute("name")), clip(state(part), 200)]),
+    digest: digestOf(
+      [
+        location.href,
+        el.getAttribute("href"),
+        el.getAttribute("formaction"),
+        form?.getAttribute("action"),
+        form ? textOf(form, 20000) : "",
+        ...fields.map(
+          (part) => `${part instanceof HTMLSelectElement ? part.value : rawValue(part)} ${checkedOf(part)}`,
+        ),
+      ].join("\n"),
+    ),
   };
 }
 

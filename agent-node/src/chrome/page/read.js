@@ -23,7 +23,8 @@ function* endLine(reading) {
 function* readChildren(el, reading, style, mute) {
   const drawn = !mute && style.visibility === "visible" && !(el instanceof HTMLDetailsElement && !el.open);
   for (const node of childrenOf(el)) {
-    if (!node.isConnected) throw new Refusal("STALE_REF", "the page has changed since this cursor was given; read it again from the start");
+    if (!node.isConnected)
+      throw new Refusal("STALE_REF", "the page has changed since this cursor was given; read it again from the start");
     if (node instanceof Element) yield* readElement(node, reading, mute);
     if (!(node instanceof Text) || !drawn) continue;
     const text = node.data.replace(/(?![\n\t])\p{Cc}/gu, "");
@@ -41,7 +42,15 @@ function* readElement(el, reading, mute) {
   const style = getComputedStyle(el);
   const field = el.matches(FIELDS);
   if (field ? !isShown(el) : !el.checkVisibility() && style.display !== "contents" && !el.matches("map,area")) return;
-  if (!field && style.overflow === "hidden" && !el.clientHeight && !style.display.startsWith("inline") && el !== document.body && el !== document.documentElement) return;
+  if (
+    !field &&
+    style.overflow === "hidden" &&
+    !el.clientHeight &&
+    !style.display.startsWith("inline") &&
+    el !== document.body &&
+    el !== document.documentElement
+  )
+    return;
   if (el.matches("iframe,frame")) {
     yield* endLine(reading);
     if (isVisible(el)) yield el;
@@ -52,21 +61,31 @@ function* readElement(el, reading, mute) {
     yield* endLine(reading);
     yield controlLine(el, role);
     // Its text is in its name, unless that was cut or stated otherwise; controls inside it still get their lines.
-    const told = LABELLED_ROLES.has(role) ? role !== "listbox" : squash(nameOf(el, role)).includes(squash(textOf(el, 200)));
+    const told = LABELLED_ROLES.has(role)
+      ? role !== "listbox"
+      : squash(nameOf(el, role)).includes(squash(textOf(el, 200)));
     if (!field && (!told || el.querySelector(`${CONTROLS},[role]`))) yield* readChildren(el, reading, style, told);
     return yield* endLine(reading);
   }
   if (field) {
-    if (reading.plain && !CHECKED_ROLES.has(roleOf(el))) reading.line += ` ${tidy(roleOf(el) === "button" ? nameOf(el) : rawValue(el) && shownValue(el))} `;
+    if (reading.plain && !CHECKED_ROLES.has(roleOf(el)))
+      reading.line += ` ${tidy(roleOf(el) === "button" ? nameOf(el) : rawValue(el) && shownValue(el))} `;
     return;
   }
-  if (!reading.plain && el.matches("img[alt]:not([alt=''])") && !mute) reading.line += ` (image: ${defuse(tidy(el.getAttribute("alt")))}) `;
-  if (!reading.plain && el.matches("embed,object,video")) reading.line += ` (${el.localName}: its content cannot be read) `;
+  if (!reading.plain && el.matches("img[alt]:not([alt=''])") && !mute)
+    reading.line += ` (image: ${defuse(tidy(el.getAttribute("alt")))}) `;
+  if (!reading.plain && el.matches("embed,object,video"))
+    reading.line += ` (${el.localName}: its content cannot be read) `;
   const block = el.localName === "br" || !/^(inline|contents|ruby)/.test(style.display);
   if (block) yield* endLine(reading);
   if (el.matches("tr,[role=row]") && !el.querySelector("table,iframe,[role=row]")) return yield* readRow(el, reading);
   if (role === "heading") reading.line += "# ";
-  const named = !reading.plain && el instanceof HTMLLabelElement && el.control !== null && isShown(el.control) && nameOf(el.control) === bare(textOf(el));
+  const named =
+    !reading.plain &&
+    el instanceof HTMLLabelElement &&
+    el.control !== null &&
+    isShown(el.control) &&
+    nameOf(el.control) === bare(textOf(el));
   const input = reading.plain || el.childElementCount > 6 ? null : el.querySelector("input[role]");
   yield* readChildren(el, reading, style, mute || named || (input !== null && shellOf(input) === el));
   if (block) yield* endLine(reading);
@@ -84,7 +103,9 @@ function* readRow(row, reading) {
       continue;
     }
     const inner = { ...reading, line: "" };
-    cells.push([...readElement(cell, inner, false), ...endLine(inner)].filter((piece) => typeof piece === "string").join(" "));
+    cells.push(
+      [...readElement(cell, inner, false), ...endLine(inner)].filter((piece) => typeof piece === "string").join(" "),
+    );
   }
   if (!cells.some(Boolean)) return;
   if (reading.plain) yield cells.join("\t");
@@ -93,8 +114,12 @@ function* readRow(row, reading) {
 
 /** Short texts that the page marks as errors or alerts. */
 function alarms() {
-  const marked = everywhere("[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]");
-  const shown = marked.slice(0, 200).filter((el) => isVisible(el) && !el.querySelector(FIELDS) && !el.matches(CONTROLS) && el.textContent.length < 400);
+  const marked = everywhere(
+    "[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]",
+  );
+  const shown = marked
+    .slice(0, 200)
+    .filter((el) => isVisible(el) && !el.querySelector(FIELDS) && !el.matches(CONTROLS) && el.textContent.length < 400);
   return [...new Set(shown.map((el) => textOf(el)).filter(Boolean))].slice(0, 5);
 }
 
@@ -126,7 +151,8 @@ function beginReading(id, plain, find) {
 
 /** Reads on until about `most` characters, a frame or the end. @param {number} most */
 function readOn(most) {
-  if (!reader) throw new Refusal("STALE_REF", "the page has changed since this cursor was given; read it again from the start");
+  if (!reader)
+    throw new Refusal("STALE_REF", "the page has changed since this cursor was given; read it again from the start");
   let text = "";
   while (text.length < most) {
     const { value, done } = reader.pieces.next();

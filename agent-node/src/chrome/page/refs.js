@@ -17,7 +17,8 @@ function rowWords(el, most = 3) {
   const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
   while (words.length < most && walker.nextNode()) {
     const text = tidy(walker.currentNode.nodeValue);
-    if (text && !el.contains(walker.currentNode) && !walker.currentNode.parentElement?.closest(CONTROLS)) words.push(text);
+    if (text && !el.contains(walker.currentNode) && !walker.currentNode.parentElement?.closest(CONTROLS))
+      words.push(text);
   }
   return words;
 }
@@ -53,7 +54,10 @@ function elementOf(id) {
   const was = known.get(id);
   const el = was?.element.deref();
   if (el?.isConnected) return el;
-  throw new Refusal("STALE_REF", `${was?.role} ${quote(was?.name ?? "")} is no longer on the page; take a new snapshot`);
+  throw new Refusal(
+    "STALE_REF",
+    `${was?.role} ${quote(was?.name ?? "")} is no longer on the page; take a new snapshot`,
+  );
 }
 
 /** The element, if it still means what it did. @param {number} id */
@@ -63,7 +67,10 @@ function unchangedElement(id) {
   const role = roleOf(el);
   if (!isShown(el) || meansTheSame(was, el, role, nameOf(el, role))) return el;
   const row = was.row.length ? ` in the row ${quote(was.row.join(" "))}` : "";
-  throw new Refusal("STALE_REF", `what was ${was.role} ${quote(was.name)}${row} has changed, and is now ${mention(el)}; take a new snapshot`);
+  throw new Refusal(
+    "STALE_REF",
+    `what was ${was.role} ${quote(was.name)}${row} has changed, and is now ${mention(el)}; take a new snapshot`,
+  );
 }
 
 /** @param {Element} el @returns {Described} */

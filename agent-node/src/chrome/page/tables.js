@@ -20,19 +20,29 @@ function allGrids() {
   // A table that only arranges other tables holds no data.
   const holdsData = (/** @type {Element} */ el) => {
     const rows = rowsIn(el);
-    return !el.querySelector(GRIDS) || rows.filter((row) => !row.querySelector(GRIDS) && cellsIn(row).length > 1).length * 2 > rows.length;
+    return (
+      !el.querySelector(GRIDS) ||
+      rows.filter((row) => !row.querySelector(GRIDS) && cellsIn(row).length > 1).length * 2 > rows.length
+    );
   };
   const tables = shown.filter(holdsData);
   const found = tables.map((table) => gridOf(table, tables));
-  const whole = found.filter((grid) => !found.some((other) => other !== grid && (other.body === grid.root || other.foot.some((row) => grid.root.contains(row)))));
+  const whole = found.filter(
+    (grid) =>
+      !found.some(
+        (other) => other !== grid && (other.body === grid.root || other.foot.some((row) => grid.root.contains(row))),
+      ),
+  );
   const width = (/** @type {Grid} */ grid) => boxOf(grid.root).width;
   for (const grid of [...whole].sort((a, b) => ownHeaders(b).length - ownHeaders(a).length || width(b) - width(a))) {
     if (whole.some((other) => other.sides.includes(grid))) continue;
     const [box, first] = [boxOf(grid.root), dataRows(grid)[0]];
     grid.sides = whole.filter((side) => {
-      if (side === grid || side.sides.length || grid.root.contains(side.root) || side.root.contains(grid.root)) return false;
+      if (side === grid || side.sides.length || grid.root.contains(side.root) || side.root.contains(grid.root))
+        return false;
       const [{ left, right, top }, twin] = [boxOf(side.root), dataRows(side)[0]];
-      const level = Math.abs(top - box.top) < 4 && (!first || !twin || Math.abs(boxOf(first).height - boxOf(twin).height) < 4);
+      const level =
+        Math.abs(top - box.top) < 4 && (!first || !twin || Math.abs(boxOf(first).height - boxOf(twin).height) < 4);
       return level && left < box.right + 3 && right > box.left - 3;
     });
   }
@@ -45,14 +55,29 @@ function findTables(id) {
   const all = allGrids();
   const parts = (/** @type {Grid} */ grid) => [grid.root, grid.body ?? grid.root];
   const inside = all.filter((grid) => !scope || parts(grid).some((part) => lineage(part).includes(scope)));
-  const chosen = inside.length ? inside : all.filter((grid) => parts(grid).some((part) => lineage(scope).includes(part))).slice(-1);
+  const chosen = inside.length
+    ? inside
+    : all.filter((grid) => parts(grid).some((part) => lineage(scope).includes(part))).slice(-1);
   grids.clear();
   for (const grid of all) grids.set(idOf(grid.root, "table", ""), grid);
   return chosen.map((grid) => {
     const [headers, rows] = [headersOf(grid), dataRows(grid)];
-    const form = rows.slice(0, 10).filter((row) => row.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),select")).length * 2 > Math.min(rows.length, 10);
-    const score = parts(grid).includes(scope ?? document.head) ? 1e12 : (rows.length + 3) * headers.length * (grid.head.length ? 1 : form ? 0.01 : 0.2);
-    return { id: idOf(grid.root, "table", ""), name: statedName(grid.root) || tidy(grid.root.querySelector("caption")?.textContent), headers, rows: rows.length, score };
+    const form =
+      rows
+        .slice(0, 10)
+        .filter((row) => row.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),select")).length *
+        2 >
+      Math.min(rows.length, 10);
+    const score = parts(grid).includes(scope ?? document.head)
+      ? 1e12
+      : (rows.length + 3) * headers.length * (grid.head.length ? 1 : form ? 0.01 : 0.2);
+    return {
+      id: idOf(grid.root, "table", ""),
+      name: statedName(grid.root) || tidy(grid.root.querySelector("caption")?.textContent),
+      headers,
+      rows: rows.length,
+      score,
+    };
   });
 }
 
@@ -65,16 +90,35 @@ function gridFor(id) {
 
 /** Whether the table, or something over it, says that it is loading. @param {Grid} grid */
 function isBusy(grid) {
-  const around = lineage(grid.root).slice(0, 6).filter((box) => box !== document.documentElement);
+  const around = lineage(grid.root)
+    .slice(0, 6)
+    .filter((box) => box !== document.documentElement);
   if (around.some((box) => box.matches("[aria-busy=true]"))) return true;
   const table = boxOf(around.find((box) => box.contains(grid.body)) ?? grid.root);
   const over = (/** @type {Element} */ el) => {
     const box = boxOf(el);
     return box.left < table.right && box.right > table.left && box.top < table.bottom + 60 && box.bottom > table.top;
   };
-  const signs = [...document.querySelectorAll("[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]")];
-  const sign = signs.some((el) => !el.contains(grid.root) && isVisible(el) && over(el) && getComputedStyle(el).opacity !== "0" && !el.closest("td,[role=cell]") && !/leave/.test(el.className));
-  return sign || dataRows(grid).slice(-1).some((row) => LOADING.test(textOf(row, 40)));
+  const signs = [
+    ...document.querySelectorAll(
+      "[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",
+    ),
+  ];
+  const sign = signs.some(
+    (el) =>
+      !el.contains(grid.root) &&
+      isVisible(el) &&
+      over(el) &&
+      getComputedStyle(el).opacity !== "0" &&
+      !el.closest("td,[role=cell]") &&
+      !/leave/.test(el.className),
+  );
+  return (
+    sign ||
+    dataRows(grid)
+      .slice(-1)
+      .some((row) => LOADING.test(textOf(row, 40)))
+  );
 }
 
 /** The table as it is shown now, and what its pager says. @param {number} id */
@@ -82,8 +126,13 @@ function tableState(id) {
   const grid = gridFor(id);
   const rows = dataRows(grid);
   const spanning = (/** @type {Element} */ row) => row.childElementCount === 1 && spanOf(row.children[0], "col") > 1;
-  const data = rows.filter((row) => !spanning(row) && row.parentElement?.localName !== "tfoot" && row.textContent.trim());
-  const rivals = [...grids.values()].filter((other) => other !== grid && other.head.length && !other.root.contains(grid.root) && !grid.root.contains(other.root));
+  const data = rows.filter(
+    (row) => !spanning(row) && row.parentElement?.localName !== "tfoot" && row.textContent.trim(),
+  );
+  const rivals = [...grids.values()].filter(
+    (other) =>
+      other !== grid && other.head.length && !other.root.contains(grid.root) && !grid.root.contains(other.root),
+  );
   const pager = pagerOf(grid, rivals, new Set([...grid.head, ...rows.filter((row) => !spanning(row)), ...grid.foot]));
   const stated = Number(grid.root.getAttribute("aria-rowcount"));
   const first = Number(data[0]?.getAttribute("aria-rowindex"));
@@ -91,7 +140,8 @@ function tableState(id) {
   walk = newWalk();
   return {
     ...pager,
-    statedTotal: pager.statedTotal ?? (stated > 0 && first > 0 && first <= grid.head.length + 1 ? stated - first + 1 : null),
+    statedTotal:
+      pager.statedTotal ?? (stated > 0 && first > 0 && first <= grid.head.length + 1 ? stated - first + 1 : null),
     drawn: data.length,
     digest: digestOf(data.map((row) => row.textContent).join("\n")),
     drawing: `${performance.timeOrigin} ${data.length ? serial(data[0]) : 0}`,
@@ -109,12 +159,22 @@ function viewOf(grid) {
   const [first, last] = [boxOf(rows[0]), boxOf(rows[rows.length - 1])];
   // The room that the rows have is that of their outermost wrapper that holds nothing else.
   const wrappers = lineage(rows[0]).slice(1, lineage(rows[0]).indexOf(box) + 1);
-  const text = (grid.body ?? grid.root).textContent.trim().length + (grid.body === grid.root ? 0 : grid.root.textContent.length);
-  const wrapper = wrappers.findLast((el) => el.textContent.trim().length <= text && el !== document.body && el !== document.documentElement) ?? wrappers[0];
-  const [top, bottom] = wrapper === own ? [origin, origin + own.scrollHeight] : [boxOf(wrapper).top, boxOf(wrapper).bottom];
+  const text =
+    (grid.body ?? grid.root).textContent.trim().length + (grid.body === grid.root ? 0 : grid.root.textContent.length);
+  const wrapper =
+    wrappers.findLast(
+      (el) => el.textContent.trim().length <= text && el !== document.body && el !== document.documentElement,
+    ) ?? wrappers[0];
+  const [top, bottom] =
+    wrapper === own ? [origin, origin + own.scrollHeight] : [boxOf(wrapper).top, boxOf(wrapper).bottom];
   const slack = (grid.head.length + 2) * Math.max(last.height, first.height);
   const below = bottom - last.bottom - 2 * last.height;
-  return { box, origin, below, virtual: box.scrollHeight > box.clientHeight + 1 && (below > 0 || first.top - top > slack) };
+  return {
+    box,
+    origin,
+    below,
+    virtual: box.scrollHeight > box.clientHeight + 1 && (below > 0 || first.top - top > slack),
+  };
 }
 
 /** @param {Row[]} rows @param {"more" | "scrolled" | "end"} then */
@@ -137,14 +197,20 @@ function rowsAfterTail(grid, origin) {
   const all = [...readRows(grid)];
   const data = all.filter((row) => row.kind === "data");
   const texts = data.map((row) => row.cells.join("\t"));
-  const joins = (/** @type {number} */ at) => walk.tail.slice(-at - 1).reverse().every((text, back) => texts[at - back] === text);
+  const joins = (/** @type {number} */ at) =>
+    walk.tail
+      .slice(-at - 1)
+      .reverse()
+      .every((text, back) => texts[at - back] === text);
   // Among rows that read alike, the place decides.
   const away = (/** @type {number} */ at) => Math.abs(boxOf(data[at].el).top - origin - walk.lastAt);
   const at = [...data.keys()].filter(joins).sort((a, b) => away(a) - away(b))[0];
   if (at === undefined) return null;
   const fresh = all.slice(all.indexOf(data[at]) + 1).filter((row) => row.kind !== "total");
   // A row with no text yet is a placeholder: what follows it must wait.
-  const hole = fresh.findIndex((row) => row.kind === "blank" && row.el.childElementCount > 1 && row.el.clientHeight > 0);
+  const hole = fresh.findIndex(
+    (row) => row.kind === "blank" && row.el.childElementCount > 1 && row.el.clientHeight > 0,
+  );
   walk.last = data[at].el;
   return hole < 0 ? fresh : fresh.slice(0, hole);
 }
@@ -180,7 +246,11 @@ async function nextRows(id, probe) {
     if (!rows?.some((row) => row.kind === "data")) {
       const unfinished = rows === null || (virtual && below > 0) || isBusy(grid);
       if (!unfinished && atEnd && walk.misses > 0) return batch([], "end");
-      if (++walk.misses > 40) throw new Refusal("INCOMPLETE", "the list draws only the rows in view, and scrolling did not draw the next ones");
+      if (++walk.misses > 40)
+        throw new Refusal(
+          "INCOMPLETE",
+          "the list draws only the rows in view, and scrolling did not draw the next ones",
+        );
       if (rows && !atEnd) await scrollBox(box, box.scrollTop + (virtual ? box.clientHeight / 4 : box.scrollHeight));
       else await changed(unfinished ? 100 : 50);
       if (rows || !virtual || walk.misses % 4) return batch([], "scrolled");

@@ -26,8 +26,15 @@ async function refresh() {
 panels.addEventListener("click", async ({ target }) => {
   const sessionId = target instanceof HTMLElement ? target.dataset.stop : undefined;
   if (!sessionId || !confirm(panels.dataset.confirm)) return;
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ sessionId }) };
-  const reply = await fetch("console/freeze", request).then((response) => response.json(), () => ({ errorMessage: lost.textContent }));
+  const request = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ sessionId }),
+  };
+  const reply = await fetch("console/freeze", request).then(
+    (response) => response.json(),
+    () => ({ errorMessage: lost.textContent }),
+  );
   if (!reply.success) alert(reply.errorMessage ?? reply.message);
   await refresh();
 });

@@ -53,7 +53,9 @@ function describe(about) {
   byId("url").textContent = about.url;
   byId("title").textContent = about.title;
   tabs.hidden = about.tabs.length < 2;
-  tabs.replaceChildren(...about.tabs.map((tab) => new Option(tab.title || tab.url, String(tab.tab), false, tab.active)));
+  tabs.replaceChildren(
+    ...about.tabs.map((tab) => new Option(tab.title || tab.url, String(tab.tab), false, tab.active)),
+  );
   const alert = about.alerts.length ? { type: "alert", message: about.alerts.join("\n"), defaultValue: "" } : null;
   showDialog(about.dialog ?? alert ?? (dialog?.type === "alert" ? dialog : null));
 }
@@ -82,7 +84,8 @@ function closeDialog(accept) {
 async function draw(jpeg) {
   const picture = await createImageBitmap(jpeg).finally(() => send({ type: "seen" }));
   if (!view) return;
-  if (view.width !== picture.width || view.height !== picture.height) [view.width, view.height] = [picture.width, picture.height];
+  if (view.width !== picture.width || view.height !== picture.height)
+    [view.width, view.height] = [picture.width, picture.height];
   view.getContext("2d")?.drawImage(picture, 0, 0);
   view.classList.add("drawn");
   picture.close();
@@ -107,17 +110,27 @@ function connect() {
 }
 
 /** On a Mac, Command stands for the Control that the node's browser expects. @param {MouseEvent | KeyboardEvent} event */
-const modifiersOf = (event) => (event.altKey ? 1 : 0) | (event.ctrlKey || event.metaKey ? 2 : 0) | (event.shiftKey ? 8 : 0);
+const modifiersOf = (event) =>
+  (event.altKey ? 1 : 0) | (event.ctrlKey || event.metaKey ? 2 : 0) | (event.shiftKey ? 8 : 0);
 
 /** @param {HTMLCanvasElement} canvas @param {HTMLElement} keys */
 function passPointer(canvas, keys) {
   /** @param {MouseEvent} event */
   const at = (event) => {
     const box = canvas.getBoundingClientRect();
-    return { x: ((event.clientX - box.left) * canvas.width) / box.width, y: ((event.clientY - box.top) * canvas.height) / box.height };
+    return {
+      x: ((event.clientX - box.left) * canvas.width) / box.width,
+      y: ((event.clientY - box.top) * canvas.height) / box.height,
+    };
   };
   /** @param {string} type @param {MouseEvent} event */
-  const button = (type, event) => ({ type, ...at(event), button: ["left", "middle", "right"][event.button] ?? "left", count: Math.min(event.detail || 1, 3), modifiers: modifiersOf(event) });
+  const button = (type, event) => ({
+    type,
+    ...at(event),
+    button: ["left", "middle", "right"][event.button] ?? "left",
+    count: Math.min(event.detail || 1, 3),
+    modifiers: modifiersOf(event),
+  });
   let held = false;
   canvas.addEventListener("mousedown", (event) => {
     event.preventDefault();
@@ -125,7 +138,10 @@ function passPointer(canvas, keys) {
     held = true;
     send(button("down", event));
   });
-  addEventListener("mousemove", (event) => (held || event.target === canvas) && send({ type: "move", ...at(event), held }));
+  addEventListener(
+    "mousemove",
+    (event) => (held || event.target === canvas) && send({ type: "move", ...at(event), held }),
+  );
   addEventListener("mouseup", (event) => {
     if (held) send(button("up", event));
     held = false;
@@ -146,13 +162,17 @@ function passPointer(canvas, keys) {
   });
   canvas.addEventListener("pointermove", (event) => {
     if (!finger || byId("stage").classList.contains("zoomed")) return;
-    const [across, down] = [Math.abs(event.clientX - finger.start.clientX), Math.abs(event.clientY - finger.start.clientY)];
+    const [across, down] = [
+      Math.abs(event.clientX - finger.start.clientX),
+      Math.abs(event.clientY - finger.start.clientY),
+    ];
     if (!finger.mode && Math.max(across, down) > 10) {
       finger.mode = down > across ? "scroll" : "drag";
       if (finger.mode === "drag") send(button("down", finger.start));
     }
     if (finger.mode === "drag") send({ type: "move", ...at(event), held: true });
-    if (finger.mode === "scroll") send({ type: "wheel", ...at(finger.start), dx: 0, dy: at(finger.last).y - at(event).y });
+    if (finger.mode === "scroll")
+      send({ type: "wheel", ...at(finger.start), dx: 0, dy: at(finger.last).y - at(event).y });
     finger.last = event;
   });
   const lift = () => {
@@ -177,9 +197,16 @@ function passKeys(keys) {
   keys.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || flush());
   keys.addEventListener("compositionend", flush);
   keys.addEventListener("keydown", (event) => {
-    const modifiers = event.getModifierState("AltGraph") || (event.altKey && event.key.length === 1) ? 0 : modifiersOf(event);
+    const modifiers =
+      event.getModifierState("AltGraph") || (event.altKey && event.key.length === 1) ? 0 : modifiersOf(event);
     const pastes = (modifiers & 2 && event.key.toLowerCase() === "v") || (event.shiftKey && event.key === "Insert");
-    if (event.isComposing || event.keyCode === 229 || pastes || /^(Dead|Unidentified|Process|Shift|Control|Alt.*|Meta|CapsLock|F\d+)$/.test(event.key)) return;
+    if (
+      event.isComposing ||
+      event.keyCode === 229 ||
+      pastes ||
+      /^(Dead|Unidentified|Process|Shift|Control|Alt.*|Meta|CapsLock|F\d+)$/.test(event.key)
+    )
+      return;
     event.preventDefault();
     if (modifiers === 2 && event.key === "Enter") all("[data-action]")[0].focus();
     // The key already says which letter it is; with Caps Lock on, Shift would turn it back.

@@ -37,6 +37,7 @@ async fn card(State(node): Shared) -> Json<Value> {
         "Plain text is a goal, which the node's model works toward.",
         "Find this month's invoices at https://portal.example/",
     );
+    let skills = if node.settings.llm.model.is_some() { vec![ops, goal] } else { vec![ops] };
     Json(json!({
         "name": agent_spi::AGENT_ID, "description": env!("CARGO_PKG_DESCRIPTION"), "version": env!("CARGO_PKG_VERSION"),
         "supportedInterfaces": [a2a::AgentInterface::new(format!("{}/a2a", node.http_url), a2a::TRANSPORT_PROTOCOL_JSONRPC)],
@@ -44,7 +45,7 @@ async fn card(State(node): Shared) -> Json<Value> {
         "securitySchemes": {"bearer": {"httpAuthSecurityScheme": {"scheme": "Bearer"}}},
         "securityRequirements": [{"schemes": {"bearer": {"list": []}}}],
         "defaultInputModes": ["application/json", "text/plain"], "defaultOutputModes": ["application/json", "text/plain"],
-        "skills": [Some(ops), node.settings.llm.model.as_ref().map(|_| goal)].into_iter().flatten().collect::<Value>(),
+        "skills": skills,
     }))
 }
 

@@ -272,14 +272,14 @@ impl Link {
             match events.poll().await? {
                 Event::Incoming(Packet::Publish(publish)) => self.take(client, publish).await,
                 Event::Incoming(Packet::SubAck(ack)) => {
-                    drop(granted.try_send(matches!(ack.return_codes[..], [SubscribeReasonCode::Success(_)])))
+                    let _ = granted.try_send(matches!(ack.return_codes[..], [SubscribeReasonCode::Success(_)]));
                 }
                 Event::Incoming(Packet::PubAck(ack)) => {
                     // A broker acks in the order in which it received.
                     let Some((outgoing, _)) = self.unacked.lock().pop_front() else { continue };
                     match ack.reason {
                         PubAckReason::Success | PubAckReason::NoMatchingSubscribers => {
-                            drop(outgoing.delivered.map(|delivered| delivered.send(())))
+                            let _ = outgoing.delivered.map(|delivered| delivered.send(()));
                         }
                         reason => tracing::warn!(topic = outgoing.topic, ?reason, "the broker refused a message"),
                     }

@@ -37,7 +37,8 @@ fn tls(settings: &MqttSettings) -> anyhow::Result<rustls::ClientConfig> {
         Some(file) => certificates(file)?,
         None => rustls_native_certs::load_native_certs().certs,
     });
-    let config = rustls::ClientConfig::builder().with_root_certificates(roots);
+    let provider = rustls::crypto::CryptoProvider::get_default().context("TLS has no provider")?.clone();
+    let config = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?.with_root_certificates(roots);
     let Some((chain, key)) = settings.cert_file.as_ref().zip(settings.key_file.as_ref()) else {
         return Ok(config.with_no_client_auth());
     };

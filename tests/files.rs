@@ -1,0 +1,69 @@
+//! Downloads, uploads and artifacts.
+
+use crate::harness::*;
+use base64::prelude::*;
+use std::sync::Arc;
+
+#[test]
+fn each_kind_of_download_is_one_artifact_byte_for_byte() {
+    let (site, node) = stage(
+        r#"<a href=/tiny>Tiny</a><a href=/inline.pdf>Inline</a><a href=/escape>Escape</a><a href=/tiny target=_blank>Blank</a>
+        <button onclick="Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob([new Uint8Array([0, 255, 7])])), download: 'blob.bin'}).click()">Blob</button>"#,
+    );
+    site.on("/tiny", |_| attachment("发票.csv", "号码,金额\r\n"));
+    site.on("/inline.pdf", |_| ([("content-type", "application/pdf")], "%PDF-1.4 tiny"));
+    site.on("/escape", |_| attachment("../../x", "x"));
+    let tab = node.open(site.url());
+    tab.click("Tiny");
+    let tiny = tab.ok("download", json!({}))["artifact"].clone();
+    assert_eq!((&tiny["name"], &tiny["mediaType"], fetch(&node, &tiny)), (&json!("发票.csv"), &json!("text/csv"), "号码,金额\r\n".into()));
+    for (link, bytes) in [("Blob", &[0, 255, 7][..]), ("Inline", b"%PDF-1.4 tiny"), ("Escape", b"x"), ("Blank", "号码,金额\r\n".as_bytes())] {
+        let artifact = &tab.ok("download", json!({"text": link}))["artifact"];
+        let path = std::fs::canonicalize(text(&artifact["path"])).unwrap();
+        assert!(path.starts_with(node.home.path("data/artifacts").join(&tab.id)), "{path:?}");
+        assert_eq!(std::fs::read(path).unwrap(), bytes);
+    }
+    tab.fails("download", json!({"timeoutMs": 300}), "TIMEOUT");
+    tab.ok("close", json!({}));
+    assert_eq!(fetch(&node, &tiny).len(), 15);
+}
+
+#[test]
+fn a_slow_export_is_waited_for_and_a_login_page_is_flagged() {
+    let (site, node) = stage("<a href=/slow>Slow</a><a href=/expired>Expired</a>");
+    let release = Arc::<Log<()>>::default();
+    let released = release.clone();
+    site.on("/slow", move |_| (released.wait(|()| true), attachment("slow.csv", "a,b")).1);
+    site.on("/expired", |_| attachment("report.xlsx", "<!DOCTYPE html><form>请登录</form>"));
+    let tab = node.open(site.url());
+    assert_eq!(tab.fails("download", json!({"text": "Slow", "timeoutMs": 1500}), "TIMEOUT")["retryable"], false);
+    let waiting = node.send(tab.message("download", json!({"timeoutMs": 120_000})));
+    release.push(());
+    assert_eq!(fetch(&node, &success(node.reply(&waiting))["artifact"]), b"a,b");
+    has(&tab.ok("download", json!({"text": "Expired"}))["warnings"], "login page");
+}
+
+#[test]
+fn a_file_put_in_pieces_is_uploaded_whole() {
+    let (site, node) = stage(
+        r#"<form method=post action=/moved enctype=multipart/form-data><input id=f name=f type=file hidden>
+        <button type=button onclick="f.click()">选择文件</button><button>Send</button></form>"#,
+    );
+    let target = site.elsewhere("/upload");
+    site.on("/moved", move |_| redirect(307, &target));
+    let bytes: Vec<u8> = (0..1_200_000u32).map(|at| (at % 251) as u8).collect();
+    let mut artifact = Value::Null;
+    for piece in bytes.chunks(500_000) {
+        artifact = node.ok(json!({"op": "artifact.put", "name": "../报表.bin", "artifactId": artifact["artifactId"], "base64": BASE64_STANDARD.encode(piece)}))["artifact"].clone();
+    }
+    assert!(artifact["name"] == "报表.bin" && fetch(&node, &artifact) == bytes);
+    node.fails(json!({"op": "artifact.put", "name": "a", "base64": "not base64"}), "INVALID_PARAMS");
+    node.fails(json!({"op": "artifact.get", "artifactId": "../key"}), "NOT_FOUND");
+    let tab = node.open(site.url());
+    tab.ok("upload", json!({"selector": "#f", "artifactIds": [artifact["artifactId"]]}));
+    tab.ok("upload", json!({"text": "选择文件", "artifactIds": artifact["artifactId"]}));
+    tab.click("Send");
+    let body = &site.to("/upload")[0].body;
+    has(String::from_utf8_lossy(&body[..300]), "报表.bin");
+    assert!(body.windows(bytes.len()).take(400).any(|window| window == bytes));
+}
