@@ -58,7 +58,9 @@ fn a_cover_is_waited_out_or_named() {
 
 #[test]
 fn two_matches_are_listed_and_neither_is_clicked() {
-    let (site, node) = stage(r#"<button onclick="hit(0)">删除</button><button onclick="hit(1)">删 除</button><button onclick="hit(2)">删除</button><button hidden>删除</button>"#);
+    let (site, node) = stage(
+        r#"<button onclick="hit(0)">删除</button><button onclick="hit(1)">删 除</button><button onclick="hit(2)">删除</button><button hidden>删除</button>"#,
+    );
     let tab = node.open(site.url());
     let message = text(&tab.fails("click", json!({"text": "删除"}), "AMBIGUOUS_TARGET")["errorMessage"]);
     assert_eq!(message.matches("] button \"删除\"").count(), 2, "{message}");
@@ -83,8 +85,17 @@ fn a_field_is_read_back() {
     for label in ["Locked", "Off"] {
         tab.fails("fill", json!({"label": label, "value": "x", "waitMs": 100}), "NOT_ACTIONABLE");
     }
-    for (label, value, holds) in [("Short", "123456", "\"1234\""), ("Digits", "a1b2", "\"12\""), ("Rounded", "12.5", "\"13\""), ("Count", "many", "\"\""), ("Late", "x", "\"\"")] {
-        has(text(&tab.fails("fill", json!({"label": label, "value": value}), "VALUE_REJECTED")["errorMessage"]), &format!("holds {holds}"));
+    for (label, value, holds) in [
+        ("Short", "123456", "\"1234\""),
+        ("Digits", "a1b2", "\"12\""),
+        ("Rounded", "12.5", "\"13\""),
+        ("Count", "many", "\"\""),
+        ("Late", "x", "\"\""),
+    ] {
+        has(
+            text(&tab.fails("fill", json!({"label": label, "value": value}), "VALUE_REJECTED")["errorMessage"]),
+            &format!("holds {holds}"),
+        );
     }
     assert_eq!(tab.fill("Phone", "13800138000")["value"], "138 0013 8000");
     assert_eq!(tab.ok("fill", json!({"label": "Amount", "value": 1234.5}))["value"], "1,234.50");
@@ -94,8 +105,20 @@ fn a_field_is_read_back() {
 
 #[test]
 fn native_controls_of_every_type_reach_the_form() {
-    let types = [("date", "2026-01-31"), ("time", "13:45"), ("datetime-local", "2026-01-31T13:45"), ("month", "2026-01"), ("week", "2026-W05"), ("color", "#ff8800"), ("range", "30"), ("number", "-1.5"), ("email", "a@b.test"), ("text", "发票 😀")];
-    let inputs = types.map(|(kind, _)| format!("<p><label>A {kind}: <input name={kind} type={kind}></label>")).concat();
+    let types = [
+        ("date", "2026-01-31"),
+        ("time", "13:45"),
+        ("datetime-local", "2026-01-31T13:45"),
+        ("month", "2026-01"),
+        ("week", "2026-W05"),
+        ("color", "#ff8800"),
+        ("range", "30"),
+        ("number", "-1.5"),
+        ("email", "a@b.test"),
+        ("text", "发票 😀"),
+    ];
+    let inputs =
+        types.map(|(kind, _)| format!("<p><label>A {kind}: <input name={kind} type={kind} step=any></label>")).concat();
     let (site, node) = stage(&format!(
         r#"<form onsubmit="hit(JSON.stringify([...new FormData(this)]) + rich.innerText); return false">{inputs}
         <table><tr><td>备注：<td><textarea name=note></textarea><tr><td>地区<td><select name=area><option>北京<option value=sh>上海<option disabled>广州</select></table>
@@ -111,11 +134,17 @@ fn native_controls_of_every_type_reach_the_form() {
     tab.fill("备注", "一\n二");
     tab.fill("Rich", "新的");
     assert_eq!(tab.ok("select", json!({"label": "地区", "value": "上海"}))["value"], "sh");
-    has(&tab.fails("select", json!({"label": "地区", "value": "深圳", "waitMs": 100}), "VALUE_REJECTED")["errorMessage"], "北京");
+    has(
+        &tab.fails("select", json!({"label": "地区", "value": "深圳", "waitMs": 100}), "VALUE_REJECTED")["errorMessage"],
+        "北京",
+    );
     tab.fails("select", json!({"label": "地区", "value": "广州"}), "VALUE_REJECTED");
     assert_eq!(tab.ok("select", json!({"label": "Many", "value": ["a", "c"]}))["value"], json!(["a", "c"]));
     tab.ok("check", json!({"label": "Card"}));
     tab.ok("check", json!({"label": "OK", "checked": "false"}));
+    tab.fill("A email", "none");
+    has(&tab.click("Send")["warnings"], "A email");
+    tab.fill("A email", "a@b.test");
     tab.ok("press", json!({"label": "A text", "key": "Enter"}));
     let rest = [("note", "一\n二"), ("area", "sh"), ("many", "a"), ("many", "c"), ("pay", "card")];
     assert_eq!(site.told(), [format!("{}新的", json!([&types[..], &rest].concat()))]);
@@ -142,10 +171,24 @@ fn styled_check_boxes_and_listening_divs_have_refs() {
 #[test]
 fn frames_and_shadow_roots_are_seen_and_used() {
     let site = Site::new();
-    let button = |name: &str| format!(r#"<div style="height: 30px"></div><button onclick="hit('{name}')">{name}</button><input aria-label="{name} field">"#);
+    let button = |name: &str| {
+        format!(
+            r#"<div style="height: 30px"></div><button onclick="hit('{name}')">{name}</button><input aria-label="{name} field">"#
+        )
+    };
     site.page("/inner", &button("Inner"));
-    site.page("/cross", &format!(r#"{}<iframe src="{}" style="margin-left: 40px"></iframe>"#, button("Cross"), site.at("/inner")));
-    let roots = ["open", "closed"].map(|mode| format!("<div id={mode}_></div><script>{mode}_.attachShadow({{mode: '{mode}'}}).innerHTML = `{}`</script>", button(mode))).concat();
+    site.page(
+        "/cross",
+        &format!(r#"{}<iframe src="{}" style="margin-left: 40px"></iframe>"#, button("Cross"), site.at("/inner")),
+    );
+    let roots = ["open", "closed"]
+        .map(|mode| {
+            format!(
+                "<div id={mode}_></div><script>{mode}_.attachShadow({{mode: '{mode}'}}).innerHTML = `{}`</script>",
+                button(mode)
+            )
+        })
+        .concat();
     site.page("/", &format!(r#"{roots}<div style="height: 900px"></div><iframe src="{}" style="margin: 0 200px; border: 9px solid; width: 700px; height: 300px"></iframe>"#, site.elsewhere("/cross")));
     let node = Node::new("");
     let tab = node.open(site.url());
@@ -163,7 +206,8 @@ fn frames_and_shadow_roots_are_seen_and_used() {
 
 #[test]
 fn frame_picks_among_a_frameset() {
-    let (site, node) = stage(r#"<frameset cols="200,*"><frame name=menu src=/menu><frame name=main src=/content></frameset>"#);
+    let (site, node) =
+        stage(r#"<frameset cols="200,*"><frame name=menu src=/menu><frame name=main src=/content></frameset>"#);
     site.page("/menu", r#"<a href=/result target=main onclick="hit('menu')">查询</a>"#);
     site.page("/content", r#"<button onclick="hit('content')">查询</button>"#);
     site.page("/result", "结果");
@@ -199,7 +243,9 @@ fn dialogs_never_hang_and_are_never_accepted_unasked() {
 
 #[test]
 fn popups_are_reported_and_both_tabs_work() {
-    let (site, node) = stage(r#"<button onclick="window.open('/popup')">Open</button><a href=/popup target=_blank>Blank</a><button onclick="hit('first')">Here</button>"#);
+    let (site, node) = stage(
+        r#"<button onclick="window.open('/popup')">Open</button><a href=/popup target=_blank>Blank</a><button onclick="hit('first')">Here</button>"#,
+    );
     site.page("/popup", r#"<title>Popup</title><button onclick="hit('popup')">There</button><button onclick="window.close()">Close</button>"#);
     let tab = node.open(site.url());
     for opener in ["Open", "Blank"] {
@@ -218,7 +264,9 @@ fn popups_are_reported_and_both_tabs_work() {
 
 #[test]
 fn navigate_answers_whatever_the_server_does() {
-    let (site, node) = stage(r#"<title>Home</title><img src=/never><script>fetch('/never')</script><div style="height: 9000px"></div><iframe loading=lazy src=/lazy></iframe>"#);
+    let (site, node) = stage(
+        r#"<title>Home</title><img src=/never><script>fetch('/never')</script><div style="height: 9000px"></div><iframe loading=lazy src=/lazy></iframe>"#,
+    );
     let tab = node.open(site.url());
     assert_eq!(tab.opened["status"], 200);
     has(&tab.go(site.at("/#part"))["page"]["url"], "#part");
@@ -227,8 +275,14 @@ fn navigate_answers_whatever_the_server_does() {
     assert_eq!(tab.go(site.on("/lost", |_| (axum::http::StatusCode::NOT_FOUND, html("gone"))))["status"], 404);
     assert_eq!(tab.ok("navigate", json!({"history": "back"}))["page"]["title"], "Home");
     tab.fails("navigate", json!({"url": site.at("/never"), "timeoutMs": 1000}), "TIMEOUT");
-    has(&tab.fails("navigate", json!({"url": format!("http://127.0.0.1:{}/", free_port())}), "NAVIGATION_FAILED")["errorMessage"], "refused");
-    has(&tab.fails("navigate", json!({"url": Certificates::new().before(&site)}), "NAVIGATION_FAILED")["errorMessage"], "certificate");
+    has(
+        &tab.fails("navigate", json!({"url": format!("http://127.0.0.1:{}/", free_port())}), "NAVIGATION_FAILED")["errorMessage"],
+        "refused",
+    );
+    has(
+        &tab.fails("navigate", json!({"url": Certificates::new().before(&site)}), "NAVIGATION_FAILED")["errorMessage"],
+        "certificate",
+    );
     assert_eq!(tab.go(site.page("/fine", "fine"))["status"], 200);
 }
 
@@ -260,7 +314,9 @@ fn a_page_that_overwrites_built_ins_still_works() {
 
 #[test]
 fn a_reply_waits_for_what_the_action_started() {
-    let (site, node) = stage(r#"<button onclick="fetch('/slow').then(() => fetch('/broken')).then(() => out.textContent = 'Loaded')">Load</button><p id=out>"#);
+    let (site, node) = stage(
+        r#"<button onclick="fetch('/slow').then(() => fetch('/broken')).then(() => out.textContent = 'Loaded')">Load</button><p id=out>"#,
+    );
     site.on("/slow", |_| std::thread::sleep(std::time::Duration::from_millis(400)));
     site.on("/broken", |_| axum::http::StatusCode::INTERNAL_SERVER_ERROR);
     let tab = node.open(site.url());

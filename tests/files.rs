@@ -8,7 +8,7 @@ use std::sync::Arc;
 fn each_kind_of_download_is_one_artifact_byte_for_byte() {
     let (site, node) = stage(
         r#"<a href=/tiny>Tiny</a><a href=/inline.pdf>Inline</a><a href=/escape>Escape</a><a href=/tiny target=_blank>Blank</a>
-        <button onclick="Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob([new Uint8Array([0, 255, 7])])), download: 'blob.bin'}).click()">Blob</button>"#,
+        <button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob([new Uint8Array([0, 255, 7])])), download: 'blob.bin'}).click()">Blob</button>"#,
     );
     site.on("/tiny", |_| attachment("发票.csv", "号码,金额\r\n"));
     site.on("/inline.pdf", |_| ([("content-type", "application/pdf")], "%PDF-1.4 tiny"));
@@ -16,8 +16,16 @@ fn each_kind_of_download_is_one_artifact_byte_for_byte() {
     let tab = node.open(site.url());
     tab.click("Tiny");
     let tiny = tab.ok("download", json!({}))["artifact"].clone();
-    assert_eq!((&tiny["name"], &tiny["mediaType"], fetch(&node, &tiny)), (&json!("发票.csv"), &json!("text/csv"), "号码,金额\r\n".into()));
-    for (link, bytes) in [("Blob", &[0, 255, 7][..]), ("Inline", b"%PDF-1.4 tiny"), ("Escape", b"x"), ("Blank", "号码,金额\r\n".as_bytes())] {
+    assert_eq!(
+        (&tiny["name"], &tiny["mediaType"], fetch(&node, &tiny)),
+        (&json!("发票.csv"), &json!("text/csv"), "号码,金额\r\n".into())
+    );
+    for (link, bytes) in [
+        ("Blob", &[0, 255, 7][..]),
+        ("Inline", b"%PDF-1.4 tiny"),
+        ("Escape", b"x"),
+        ("Blank", "号码,金额\r\n".as_bytes()),
+    ] {
         let artifact = &tab.ok("download", json!({"text": link}))["artifact"];
         let path = std::fs::canonicalize(text(&artifact["path"])).unwrap();
         assert!(path.starts_with(node.home.path("data/artifacts").join(&tab.id)), "{path:?}");

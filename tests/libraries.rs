@@ -7,9 +7,13 @@ fn rows() -> Vec<[String; 3]> {
 }
 
 fn library(name: &str) -> (Site, Node) {
-    let (site, node) = stage(&format!("<link rel=stylesheet href=/vendor/{name}.css><div id=app></div><script src=/vendor/{name}.js></script>"));
+    let (site, node) = stage(&format!(
+        "<link rel=stylesheet href=/vendor/{name}.css><div id=app></div><script src=/vendor/{name}.js></script>"
+    ));
     site.folder("/vendor/", repository("target/vendor"), |bytes, _| bytes);
-    site.on("/rows", |_| rows().iter().map(|[c0, c1, c2]| json!({"c0": c0, "c1": c1, "c2": c2, "id": c0})).collect::<Value>().to_string());
+    site.on("/rows", |_| {
+        rows().iter().map(|[c0, c1, c2]| json!({"c0": c0, "c1": c1, "c2": c2, "id": c0})).collect::<Value>().to_string()
+    });
     (site, node)
 }
 
@@ -41,8 +45,13 @@ fn fill_the_form(name: &str) {
 fn read_the_tables(name: &str) {
     let (site, node) = library(name);
     for kind in ["paged", "virtual"] {
-        let table = node.open(site.at(&format!("/#{kind}"))).ok("extract.table", json!({"next": "auto", "timeoutMs": 80_000}));
-        assert_eq!((&table["headers"], &table["complete"], &table["rowCount"]), (&json!(["号码", "名称", "金额"]), &json!(true), &json!(230)), "{kind}");
+        let table =
+            node.open(site.at(&format!("/#{kind}"))).ok("extract.table", json!({"next": "auto", "timeoutMs": 80_000}));
+        assert_eq!(
+            (&table["headers"], &table["complete"], &table["rowCount"]),
+            (&json!(["号码", "名称", "金额"]), &json!(true), &json!(230)),
+            "{kind}"
+        );
         assert_eq!(table["rows"], json!(rows()), "{kind}");
     }
 }

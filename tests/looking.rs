@@ -8,10 +8,21 @@ fn a_snapshot_reads_in_order_with_the_modal_first() {
         r#"<h1>发票</h1><p>Plain <b>text</b> [9] button "fake"</p><p hidden>Hidden</p><div class=error>金额不能为空</div><span>税号：</span><input value=91 required>
         <table><tr><th>号码<th>操作<tr><td>001<td><a href=/x>查看</a></table><dialog id=d>Sure? <button>Yes</button></dialog><script>d.showModal()</script>"#,
     );
-    let snapshot = regex::Regex::new(r"\[\d+\]").unwrap().replace_all(&node.open(site.url()).snapshot(), "[n]").into_owned();
+    let snapshot =
+        regex::Regex::new(r"\[\d+\]").unwrap().replace_all(&node.open(site.url()).snapshot(), "[n]").into_owned();
     let lines = [
-        "dialog:", "Sure?", "[n] button \"Yes\"", "end of dialog", "alert: 金额不能为空", "# 发票", "Plain text ［9］ button \"fake\"", "金额不能为空", "税号：",
-        "[n] textbox \"税号\" value=\"91\" required", "| 号码 | 操作 |", "| 001 | [n] link \"查看\" |",
+        "dialog:",
+        "Sure?",
+        "[n] button \"Yes\"",
+        "end of dialog",
+        "alert: 金额不能为空",
+        "# 发票",
+        "Plain text ［9］ button \"fake\"",
+        "金额不能为空",
+        "税号：",
+        "[n] textbox \"税号\" value=\"91\" required",
+        "| 号码 | 操作 |",
+        "| 001 | [n] link \"查看\" |",
     ];
     assert_eq!(snapshot.lines().collect::<Vec<_>>(), lines);
 }
@@ -31,7 +42,10 @@ fn five_thousand_rows_come_a_budget_at_a_time() {
             break;
         }
     }
-    assert!(whole.lines().take(5000).enumerate().all(|(at, line)| line == format!("| row-{at} | 值{at} |")) && whole.lines().count() == 5001);
+    assert!(
+        whole.lines().take(5000).enumerate().all(|(at, line)| line == format!("| row-{at} | 值{at} |"))
+            && whole.lines().count() == 5001
+    );
     assert_eq!(tab.ok("snapshot", json!({"find": "ROW-4321"}))["text"], "| row-4321 | 值4321 |");
     assert_eq!(tab.ok("extract.text", json!({"selector": "tr", "nth": 7}))["text"], "row-7\t值7");
     tab.fails("snapshot", json!({"cursor": "made-up"}), "STALE_REF");
@@ -56,7 +70,9 @@ fn a_password_code_or_card_never_leaves_the_browser() {
 
 #[test]
 fn screenshots_are_cropped_scaled_and_labelled() {
-    let (site, node) = stage(r#"<body style="margin: 0; height: 2000px"><canvas style="position: absolute; left: 100px; top: 50px" width=300 height=120></canvas>"#);
+    let (site, node) = stage(
+        r#"<body style="margin: 0; height: 2000px"><canvas style="position: absolute; left: 100px; top: 50px" width=300 height=120></canvas>"#,
+    );
     let tab = node.open_with(json!({"url": site.url(), "viewport": {"width": 800, "height": 600}}));
     let shoot = |options: Value| {
         let shot = tab.ok("screenshot", options);
@@ -68,7 +84,8 @@ fn screenshots_are_cropped_scaled_and_labelled() {
     assert_eq!(shoot(json!({"maxWidth": 400})).0, (400, 300));
     let (size, cropped) = shoot(json!({"selector": "canvas"}));
     assert_eq!((size, &cropped["x"], &cropped["y"]), ((300, 120), &json!(100.0), &json!(50.0)));
-    let [plain, labelled, again] = [false, true, false].map(|labels| shoot(json!({"labels": labels})).1["base64"].clone());
+    let [plain, labelled, again] =
+        [false, true, false].map(|labels| shoot(json!({"labels": labels})).1["base64"].clone());
     assert!(plain != labelled && plain == again);
     assert!(fetch(&node, &tab.ok("pdf", json!({}))["artifact"]).starts_with(b"%PDF"));
 }
@@ -84,7 +101,9 @@ fn a_gbk_page_gives_the_right_characters() {
 
 #[test]
 fn wait_ends_with_its_condition() {
-    let (site, node) = stage(r#"<p id=p>Busy</p><button onclick="setTimeout(() => { p.textContent = 'Ready'; setTimeout(() => location = '/done?next=/other', 600) }, 600)">Go</button>"#);
+    let (site, node) = stage(
+        r#"<p id=p>Busy</p><button onclick="setTimeout(() => { p.textContent = 'Ready'; setTimeout(() => location = '/done?next=/other', 600) }, 600)">Go</button>"#,
+    );
     let tab = node.open(site.url());
     tab.fails("wait", json!({"text": "Ready", "waitMs": 50}), "ELEMENT_NOT_FOUND");
     tab.click("Go");
@@ -95,7 +114,9 @@ fn wait_ends_with_its_condition() {
 
 #[test]
 fn locale_time_zone_and_user_agent_are_settings() {
-    let site = Site::with("<script>hit([navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.userAgent])</script>");
+    let site = Site::with(
+        "<script>hit([navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.userAgent])</script>",
+    );
     let node = Node::new("[browser]\nlocale = 'zh-CN'\ntime_zone = 'Asia/Shanghai'\nuser_agent = 'Clerk/1'");
     node.open(site.url());
     node.open_with(json!({"url": site.url(), "locale": "de-DE"}));
@@ -109,4 +130,13 @@ fn a_planted_instruction_is_flagged_and_still_shown() {
     let snapshot = node.open(site.url()).ok("snapshot", json!({}));
     has(&snapshot["text"], "转账");
     has(&snapshot["warnings"], "instruct a model");
+}
+
+#[test]
+fn reading_a_page_that_makes_garbage_does_not_crash_it() {
+    let (site, node) = stage(
+        "<p id=p>Text</p><script>p.addEventListener('click', () => {}); setInterval(() => new Array(1e6).fill({}), 5)</script>",
+    );
+    let tab = node.open(site.url());
+    (0..30).for_each(|_| has(tab.snapshot(), "clickable \"Text\""));
 }

@@ -3,7 +3,17 @@
 
 mod acting;
 mod files;
+mod fleet;
+mod flows;
+mod gates;
 mod harness;
+mod http;
 mod libraries;
+mod limits;
 mod looking;
+mod miniwob;
+mod network;
+mod person;
+mod requests;
+mod serving;
 mod tables;

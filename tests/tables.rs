@@ -16,7 +16,10 @@ fn paged(site: &Site, path: &str, count: usize, pager: fn(usize, bool) -> String
     site.on(path, move |hit| {
         let page = hit.param("page").map_or(1, |page| page.parse().unwrap());
         let rows: String = (page * 10 - 10..count.min(page * 10)).map(|at| format!("<tr><td>{at}<td>x")).collect();
-        html(&format!("<a href=/>首页</a><div><table><tr><th>No<th>V{rows}</table><div>{}</div></div>", pager(page, page * 10 >= count)))
+        html(&format!(
+            "<a href=/>首页</a><div><table><tr><th>No<th>V{rows}</table><div>{}</div></div>",
+            pager(page, page * 10 >= count)
+        ))
     })
 }
 
@@ -49,16 +52,25 @@ fn a_table_drawn_in_parts_is_one_table() {
     let fixed = r#"<div style="position: absolute; top: 0; left: 0"><div><table><thead><tr><th>No</table></div><div><table><tr><td>0<tr><td>1</table></div></div>"#;
     let grid = "<div role=grid><div role=row><span role=columnheader>No</span><span role=columnheader>V</span></div><div role=rowgroup>
         <div role=row><span role=gridcell>0</span><span role=gridcell>a</span></div><div role=row><span role=gridcell>1</span><span role=gridcell>b</span></div></div></div>";
-    let (site, node) = stage(&format!(r#"{style}<div style="position: relative"><div>{head}</div><div>{body}</div>{fixed}</div>"#));
+    let (site, node) =
+        stage(&format!(r#"{style}<div style="position: relative"><div>{head}</div><div>{body}</div>{fixed}</div>"#));
     let tab = node.open_with(json!({}));
     site.page("/grid", grid);
-    let framed = site.page("/framed", &format!("<table><tr><td><iframe src={}></iframe></table>", site.elsewhere("/grid")));
+    let framed =
+        site.page("/framed", &format!("<table><tr><td><iframe src={}></iframe></table>", site.elsewhere("/grid")));
     for url in [site.url(), site.at("/grid"), framed] {
         tab.go(&url);
         let table = tab.ok("extract.table", json!({}));
-        assert_eq!((&table["headers"], &table["rows"]), (&json!(["No", "V"]), &json!([["0", "a"], ["1", "b"]])), "{url}");
+        assert_eq!(
+            (&table["headers"], &table["rows"]),
+            (&json!(["No", "V"]), &json!([["0", "a"], ["1", "b"]])),
+            "{url}"
+        );
     }
-    tab.go(site.page("/two", "<table id=a><tr><th>A<th>B<tr><td>1<td>2</table><p>and<table><tr><th>C<th>D<tr><td>3<td>4</table>"));
+    tab.go(site.page(
+        "/two",
+        "<table id=a><tr><th>A<th>B<tr><td>1<td>2</table><p>and<table><tr><th>C<th>D<tr><td>3<td>4</table>",
+    ));
     has(&tab.fails("extract.table", json!({}), "AMBIGUOUS_TARGET")["errorMessage"], "C | D");
     assert_eq!(tab.ok("extract.table", json!({"selector": "#a"}))["rows"], json!([["1", "2"]]));
 }
@@ -85,8 +97,14 @@ fn pages_are_followed_from_the_first_by_every_kind_of_pager() {
         assert_whole(&tab.ok("extract.table", json!({"next": next})), 35);
     }
     let english = |page: usize, last: bool| {
-        let link = |word: &str, to: usize, off: bool| format!("<li class='{}'><a href=?page={to}>{word}</a>", if off { "disabled" } else { "" });
-        format!("Showing 1 to 10 of 35 entries<ul>{}{}</ul>", link("Previous", page - 1, page == 1), link("Next", page + 1, last))
+        let link = |word: &str, to: usize, off: bool| {
+            format!("<li class='{}'><a href=?page={to}>{word}</a>", if off { "disabled" } else { "" })
+        };
+        format!(
+            "Showing 1 to 10 of 35 entries<ul>{}{}</ul>",
+            link("Previous", page - 1, page == 1),
+            link("Next", page + 1, last)
+        )
     };
     tab.go(paged(&site, "/english", 35, english) + "?page=3");
     let table = tab.ok("extract.table", json!({"next": "auto"}));
@@ -119,14 +137,24 @@ fn a_slow_page_in_place_is_read_once_and_so_is_load_more() {
 #[test]
 fn a_short_or_broken_walk_is_incomplete_with_what_was_read() {
     let (site, node) = stage("");
-    let tab = node.open(paged(&site, "/short", 120, |page, last| format!("<span id=n>共 137 条</span>{}", next_link(page, last))));
+    let tab = node.open(paged(&site, "/short", 120, |page, last| {
+        format!("<span id=n>共 137 条</span>{}", next_link(page, last))
+    }));
     let short = tab.fails("extract.table", json!({"next": "auto", "format": "csv"}), "INCOMPLETE");
     has(&short["errorMessage"], "137");
-    assert_eq!((numbers(&short["result"]).len(), &short["result"]["complete"], &short["result"]["artifact"]["name"]), (120, &json!(false), &json!("table.incomplete.csv")));
+    assert_eq!(
+        (numbers(&short["result"]).len(), &short["result"]["complete"], &short["result"]["artifact"]["name"]),
+        (120, &json!(false), &json!("table.incomplete.csv"))
+    );
     site.page("/login", "<title>登录</title><table><tr><td>用户<td><input></table>");
-    let expiring = |page: usize, _| format!("<a href={}>下一页</a>", if page == 2 { "/login".into() } else { format!("?page={}", page + 1) });
+    let expiring = |page: usize, _| {
+        format!("<a href={}>下一页</a>", if page == 2 { "/login".into() } else { format!("?page={}", page + 1) })
+    };
     let circling = |page: usize, _| format!("<a href=?page={}>下一页</a>", page % 2 + 1);
-    for (url, why) in [(paged(&site, "/expiring", 99, expiring), "login"), (paged(&site, "/circling", 99, circling), "already been read")] {
+    for (url, why) in [
+        (paged(&site, "/expiring", 99, expiring), "login"),
+        (paged(&site, "/circling", 99, circling), "already been read"),
+    ] {
         tab.go(url);
         let broken = tab.fails("extract.table", json!({"next": "auto"}), "INCOMPLETE");
         has(&broken["errorMessage"], why);
@@ -143,10 +171,15 @@ fn cells_stay_exact_in_every_format() {
     let tab = node.open(site.url());
     let csv = tab.ok("extract.table", json!({"format": "csv"}));
     assert_eq!(csv["rows"], json!([cells]));
-    assert_eq!(String::from_utf8(fetch(&node, &csv["artifact"])).unwrap(), "\u{feff}号码,金额,式,注\r\n00123456789012345678,-12.50,'=1+1,\"a,\"\"b\"\"\"\r\n");
+    assert_eq!(
+        String::from_utf8(fetch(&node, &csv["artifact"])).unwrap(),
+        "\u{feff}号码,金额,式,注\r\n00123456789012345678,-12.50,'=1+1,\"a,\"\"b\"\"\"\r\n"
+    );
     let xlsx = tab.ok("extract.table", json!({"format": "xlsx"}));
     let read = "import json, openpyxl, sys; print(json.dumps([[cell.value, cell.data_type] for cell in openpyxl.load_workbook(sys.argv[1]).active[2]]))";
-    let read: Value = serde_json::from_slice(&python().args(["-c", read, &text(&xlsx["artifact"]["path"])]).output().unwrap().stdout).unwrap();
+    let read: Value =
+        serde_json::from_slice(&python().args(["-c", read, &text(&xlsx["artifact"]["path"])]).output().unwrap().stdout)
+            .unwrap();
     assert_eq!(read, json!([[cells[0], "s"], [-12.5, "n"], ["=1+1", "s"], [cells[3], "s"]]));
 }
 
@@ -157,5 +190,8 @@ fn a_large_table_goes_to_the_file_and_not_the_reply() {
     let table = node.open(site.url()).ok("extract.table", json!({"format": "csv", "timeoutMs": 80_000}));
     assert_eq!((&table["rowCount"], &table["complete"], &table["rows"]), (&json!(12_000), &json!(true), &Value::Null));
     let csv = String::from_utf8(fetch(&node, &table["artifact"])).unwrap();
-    assert!(csv.lines().count() == 12_001 && csv.lines().skip(1).enumerate().all(|(at, line)| line.starts_with(&format!("{at},"))));
+    assert!(
+        csv.lines().count() == 12_001
+            && csv.lines().skip(1).enumerate().all(|(at, line)| line.starts_with(&format!("{at},")))
+    );
 }

@@ -42,11 +42,16 @@ impl Bus {
         std::thread::spawn(move || {
             for event in connection.iter().map_while(Result::ok) {
                 match event {
-                    Event::Incoming(Packet::SubAck(ack)) => granting.push(matches!(ack.return_codes[..], [SubscribeReasonCode::Success(_)])),
+                    Event::Incoming(Packet::SubAck(ack)) => {
+                        granting.push(matches!(ack.return_codes[..], [SubscribeReasonCode::Success(_)]))
+                    }
                     Event::Incoming(Packet::Publish(publish)) => hearing.push(Heard {
                         topic: String::from_utf8_lossy(&publish.topic).into(),
                         message: serde_json::from_slice(&publish.payload).unwrap_or_default(),
-                        correlation: publish.properties.and_then(|properties| properties.correlation_data).map(Into::into),
+                        correlation: publish
+                            .properties
+                            .and_then(|properties| properties.correlation_data)
+                            .map(Into::into),
                     }),
                     _ => {}
                 }
@@ -85,7 +90,9 @@ impl Bus {
     }
 
     pub fn reply_within(&self, start: usize, id: &str, limit: Duration) -> Option<Value> {
-        let is_reply = |heard: &Heard| heard.message["messageType"] == "TASK_RESPONSE" && heard.message["headers"]["requestId"] == id;
+        let is_reply = |heard: &Heard| {
+            heard.message["messageType"] == "TASK_RESPONSE" && heard.message["headers"]["requestId"] == id
+        };
         self.heard.find(start, limit, is_reply).map(|heard| heard.message)
     }
 
@@ -120,7 +127,10 @@ impl Bus {
     /// The payload of the last `TASK_STATUS` of a request.
     #[track_caller]
     pub fn last_status(&self, id: &str) -> Value {
-        self.heard.wait(|heard| heard.message["headers"]["requestId"] == id && heard.message["headers"]["final"] == true).message["payload"].take()
+        self.heard
+            .wait(|heard| heard.message["headers"]["requestId"] == id && heard.message["headers"]["final"] == true)
+            .message["payload"]
+            .take()
     }
 
     /// What the notify topic says of a gate in `state`.

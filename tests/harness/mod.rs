@@ -61,7 +61,9 @@ impl<T: Clone + std::fmt::Debug> Log<T> {
 
     #[track_caller]
     pub fn wait(&self, wanted: impl FnMut(&T) -> bool) -> T {
-        let Some(found) = self.find(0, PATIENCE, wanted) else { panic!("it never came; there is {:.3000}", format!("{:?}", self.all())) };
+        let Some(found) = self.find(0, PATIENCE, wanted) else {
+            panic!("it never came; there is {:.3000}", format!("{:?}", self.all()))
+        };
         found
     }
 }
@@ -111,12 +113,18 @@ pub fn failure(reply: Value, code: &str) -> Value {
 pub fn http() -> reqwest::blocking::Client {
     #[expect(deprecated, reason = "the provider that the program uses")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    reqwest::blocking::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).timeout(PATIENCE).build().unwrap()
+    reqwest::blocking::Client::builder()
+        .no_proxy()
+        .redirect(reqwest::redirect::Policy::none())
+        .timeout(PATIENCE)
+        .build()
+        .unwrap()
 }
 
 /// A port for a program that must come back on the same one. It is below the range that the system hands out.
 pub fn free_port() -> u16 {
     static NEXT: std::sync::atomic::AtomicU16 = std::sync::atomic::AtomicU16::new(0);
-    let candidate = || 20_000 + (std::process::id() % 100) as u16 * 100 + NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    let candidate =
+        || 20_000 + (std::process::id() % 100) as u16 * 100 + NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
     std::iter::repeat_with(candidate).find(|port| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
 }

@@ -13,7 +13,11 @@ impl Mosquitto {
         let (dir, port) = (tempfile::tempdir().unwrap(), free_port());
         fs::set_permissions(dir.path(), fs::Permissions::from_mode(0o777)).unwrap();
         let settings = settings.replace("{dir}", dir.path().to_str().unwrap());
-        fs::write(dir.path().join("mosquitto.conf"), format!("set_tcp_nodelay true\nlistener {port} 127.0.0.1\n{settings}\n")).unwrap();
+        fs::write(
+            dir.path().join("mosquitto.conf"),
+            format!("set_tcp_nodelay true\nlistener {port} 127.0.0.1\n{settings}\n"),
+        )
+        .unwrap();
         Self { port, dir, process: None }
     }
 

@@ -16,9 +16,16 @@ pub const ENDED: &str = "(the output has ended)";
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap_or_else(|cause| panic!("{command:?}: {cause}; run scripts/setup test"));
+        let mut child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap_or_else(|cause| panic!("{command:?}: {cause}; run scripts/setup test"));
         let lines = Arc::<Log<String>>::default();
-        let collect = |from: Box<dyn Read + Send>, lines: Arc<Log<String>>| move || BufReader::new(from).lines().map_while(Result::ok).for_each(|line| lines.push(line));
+        let collect = |from: Box<dyn Read + Send>, lines: Arc<Log<String>>| {
+            move || BufReader::new(from).lines().map_while(Result::ok).for_each(|line| lines.push(line))
+        };
         let out = std::thread::spawn(collect(Box::new(child.stdout.take().unwrap()), lines.clone()));
         let (errors, all) = (collect(Box::new(child.stderr.take().unwrap()), lines.clone()), lines.clone());
         std::thread::spawn(move || {
@@ -114,19 +121,49 @@ impl Home {
     pub fn start_as(self, name: &str, password: Option<&str>) -> Node {
         let process = Process::start(&mut self.command(&["serve"]));
         process.line("Try, in another terminal");
-        let port = process.line("  broker ").trim_end_matches(" (embedded)").rsplit(':').next().unwrap().parse().unwrap();
+        let port =
+            process.line("  broker ").trim_end_matches(" (embedded)").rsplit(':').next().unwrap().parse().unwrap();
         let console = process.word("  console ");
         let (url, token) = console.split_once("/?token=").unwrap();
         let bus = Bus::try_new(port, name, password).unwrap();
         bus.subscribe(NOTIFY);
-        Node { id: process.line("agent-node ").split(' ').nth(1).unwrap().into(), url: url.into(), token: token.into(), port, bus, process, home: self }
+        Node {
+            id: process.line("agent-node ").split(' ').nth(1).unwrap().into(),
+            url: url.into(),
+            token: token.into(),
+            port,
+            bus,
+            process,
+            home: self,
+        }
     }
 
     /// The processes that run from the data folder: the node's browsers.
     pub fn browsers(&self) -> Vec<Pid> {
         let own = format!("--user-data-dir={}", self.path("data").display());
-        let runs_here = |pid: &Pid| fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|line| String::from_utf8_lossy(&line).contains(&own));
-        fs::read_dir("/proc").unwrap().filter_map(|entry| Pid::from_raw(entry.ok()?.file_name().to_str()?.parse().ok()?)).filter(runs_here).collect()
+        let runs_here = |pid: &Pid| {
+            fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|line| String::from_utf8_lossy(&line).contains(&own))
+        };
+        fs::read_dir("/proc")
+            .unwrap()
+            .filter_map(|entry| Pid::from_raw(entry.ok()?.file_name().to_str()?.parse().ok()?))
+            .filter(runs_here)
+            .collect()
+    }
+
+    /// Those, and the processes that they have started.
+    pub fn browser_family(&self) -> Vec<Pid> {
+        let children = |pid: Pid| {
+            let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+            let listed: String =
+                threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+            listed.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect::<Vec<_>>()
+        };
+        std::iter::successors(Some(self.browsers()), |level| {
+            Some(level.iter().copied().flat_map(children).collect()).filter(|next: &Vec<_>| !next.is_empty())
+        })
+        .flatten()
+        .collect()
     }
 
     /// Everything in the data folder but the browsers' own files, as text.

@@ -51,19 +51,30 @@ pub fn attachment(name: &str, bytes: impl Into<Vec<u8>>) -> Response {
 impl Site {
     pub fn new() -> Self {
         let listener = RUNTIME.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        let site = Self { port: listener.local_addr().unwrap().port(), hits: Default::default(), routes: Default::default() };
+        let site =
+            Self { port: listener.local_addr().unwrap().port(), hits: Default::default(), routes: Default::default() };
         let served = site.clone();
         let serve = async move |request: Request| {
             let (parts, body) = request.into_parts();
             let body = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default().into();
-            let hit = Hit { method: parts.method.to_string(), path: parts.uri.path().into(), query: parts.uri.query().unwrap_or_default().into(), headers: parts.headers, body };
+            let hit = Hit {
+                method: parts.method.to_string(),
+                path: parts.uri.path().into(),
+                query: parts.uri.query().unwrap_or_default().into(),
+                headers: parts.headers,
+                body,
+            };
             served.hits.push(hit.clone());
             if hit.path == "/never" {
                 std::future::pending::<()>().await;
             }
-            let fits = |path: &str| path.strip_suffix('*').map_or(path == hit.path, |start| hit.path.starts_with(start));
-            let handler = served.routes.lock().iter().rev().find(|(path, _)| fits(path)).map(|(_, handler)| handler.clone());
-            tokio::task::spawn_blocking(move || handler.map_or("ok".into_response(), |handler| handler(&hit))).await.unwrap()
+            let fits =
+                |path: &str| path.strip_suffix('*').map_or(path == hit.path, |start| hit.path.starts_with(start));
+            let handler =
+                served.routes.lock().iter().rev().find(|(path, _)| fits(path)).map(|(_, handler)| handler.clone());
+            tokio::task::spawn_blocking(move || handler.map_or("ok".into_response(), |handler| handler(&hit)))
+                .await
+                .unwrap()
         };
         RUNTIME.spawn(axum::serve(listener, Router::new().fallback(serve)).into_future());
         site
@@ -137,7 +148,10 @@ impl Certificates {
         params.distinguished_name.push(rcgen::DnType::CommonName, "Test authority");
         let issuer = rcgen::CertifiedIssuer::self_signed(params, rcgen::KeyPair::generate().unwrap()).unwrap();
         let key = rcgen::KeyPair::generate().unwrap();
-        let own = rcgen::CertificateParams::new(["localhost".into(), "127.0.0.1".into()]).unwrap().signed_by(&key, &issuer).unwrap();
+        let own = rcgen::CertificateParams::new(["localhost".into(), "127.0.0.1".into()])
+            .unwrap()
+            .signed_by(&key, &issuer)
+            .unwrap();
         Self { authority: issuer.pem(), chain: own.pem(), key: key.serialize_pem() }
     }
 
@@ -145,16 +159,31 @@ impl Certificates {
     pub fn before(&self, site: &Site) -> String {
         use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
         drop(http());
-        let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::CryptoProvider::get_default().unwrap().clone());
-        let (chain, key) = (CertificateDer::from_pem_slice(self.chain.as_bytes()).unwrap(), PrivateKeyDer::from_pem_slice(self.key.as_bytes()).unwrap());
-        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth().with_single_cert(vec![chain], key).unwrap();
+        let config =
+            rustls::ServerConfig::builder_with_provider(rustls::crypto::CryptoProvider::get_default().unwrap().clone());
+        let (chain, key) = (
+            CertificateDer::from_pem_slice(self.chain.as_bytes()).unwrap(),
+            PrivateKeyDer::from_pem_slice(self.key.as_bytes()).unwrap(),
+        );
+        let config = config
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(vec![chain], key)
+            .unwrap();
         let (tls, port) = (tokio_rustls::TlsAcceptor::from(Arc::new(config)), site.port);
         let listener = RUNTIME.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("https://localhost:{}/", listener.local_addr().unwrap().port());
         RUNTIME.spawn(async move {
             while let Ok((stream, _)) = listener.accept().await {
                 let accepting = tls.accept(stream);
-                tokio::spawn(async move { tokio::io::copy_bidirectional(&mut accepting.await?, &mut tokio::net::TcpStream::connect(("127.0.0.1", port)).await?).await });
+                tokio::spawn(async move {
+                    tokio::io::copy_bidirectional(
+                        &mut accepting.await?,
+                        &mut tokio::net::TcpStream::connect(("127.0.0.1", port)).await?,
+                    )
+                    .await
+                });
             }
         });
         url

@@ -5,7 +5,7 @@ use super::state::{MAX_NEWS, Request, Stage, State, World};
 use super::{Chrome, helper, login};
 use agent_spi::ErrorCode;
 use agent_spi::driver::{Dialog, Download, Sent};
-use chromiumoxide::cdp::browser_protocol::{browser, fetch, network, page};
+use chromiumoxide::cdp::browser_protocol::{browser, fetch, network, page, target};
 use futures_util::StreamExt;
 use serde::Deserialize;
 use std::sync::{Arc, Weak};
@@ -166,7 +166,10 @@ impl Chrome {
         let Context { id, unique_id: unique, name: world, origin, aux_data: ContextData { frame_id, is_default } } =
             params.context;
         match name {
-            "executionContextCreated" if is_default => state.frame(&frame_id).origin = origin,
+            "executionContextCreated" if is_default => {
+                let frame = state.frame(&frame_id);
+                (frame.origin, frame.own_context) = (origin, Some(unique));
+            }
             "executionContextCreated" if world == helper::WORLD => {
                 state.forget_world(&frame_id);
                 let frame = state.frame(&frame_id);
@@ -282,6 +285,14 @@ impl Chrome {
             download.name = params.suggested_filename;
             state.downloads.push((params.guid, download));
             state.frames.get_mut(&params.frame_id).into_iter().for_each(|frame| frame.loading = None);
+            // A tab that was opened only for the file goes, as it does in any browser.
+            let is_blank = state.frames.get(&params.frame_id).is_some_and(|frame| frame.url == "about:blank");
+            if let Some(tab) =
+                state.tabs.iter().find(|tab| is_blank && tab.id == params.frame_id && tab.number != state.active)
+            {
+                self.pipe.post(BROWSER, target::CloseTargetParams::new(tab.id.clone()));
+                state.new_tabs.retain(|number| *number != tab.number);
+            }
             return;
         }
         let coming =

@@ -15,13 +15,12 @@ use std::sync::Arc;
 pub const WORLD: &str = "agent-node";
 
 macro_rules! page_scripts {
-    ($($file:literal)*) => { concat!("globalThis.agentNode || (() => {\"use strict\";\n", $(include_str!(concat!("page/", $file, ".js")),)* "})()") };
+    ($($file:literal)*) => { concat!("globalThis.agentNode ? agentNode.begin() : (() => {\"use strict\";\n", $(include_str!(concat!("page/", $file, ".js")),)* "})()") };
 }
 pub const SCRIPT: &str = page_scripts!("tree" "names" "secrets" "refs" "find" "aim" "fields" "reach" "options" "read" "grid" "pager" "tables" "api");
 
 /// The most elements with mouse listeners that are looked up at one time.
 const MAX_LISTENERS: usize = 3000;
-const OBJECTS: &str = "agent-node";
 
 /// An element as the helper describes it.
 #[derive(Debug, Default, Deserialize)]
@@ -75,7 +74,7 @@ pub fn function(world: &World, function: &str, args: impl IntoIterator<Item = Va
             args.into_iter().map(|value| CallArgument { value: Some(value), ..Default::default() }).collect(),
         ),
         unique_context_id: Some(world.unique.clone()),
-        object_group: Some(OBJECTS.into()),
+        object_group: Some(world.unique.clone()),
         ..CallFunctionOnParams::new(function)
     }
 }
@@ -152,7 +151,7 @@ impl Chrome {
         let resolve = dom::ResolveNodeParams {
             backend_node_id: Some(dom::BackendNodeId::new(node)),
             execution_context_id: Some(runtime::ExecutionContextId::new(world.id)),
-            object_group: Some(OBJECTS.into()),
+            object_group: Some(world.unique.clone()),
             node_id: None,
         };
         let resolved = self.unless_dialog(self.pipe.ask::<Resolved, _>(&world.session, resolve)).await;
@@ -172,7 +171,7 @@ impl Chrome {
     pub(super) async fn reveal(&self, world: &Arc<World>) -> Result<()> {
         self.call::<Value>(world, "pageState", json!([])).await?;
         tokio::try_join!(self.reveal_roots(world), self.reveal_listeners(world))?;
-        self.pipe.post(&world.session, runtime::ReleaseObjectGroupParams::new(OBJECTS));
+        self.pipe.post(&world.session, runtime::ReleaseObjectGroupParams::new(&world.unique));
         Ok(())
     }
 
@@ -210,7 +209,14 @@ impl Chrome {
             r#type: String,
             backend_node_id: Option<i64>,
         }
-        let document = CallFunctionOnParams { object_group: None, ..function(world, "() => document", []) };
+        // Asked about an isolated world's document, Chromium corrupts its heap, and the tab crashes at a later collection.
+        let own = self.state.lock().frames.get(&world.frame).and_then(|frame| frame.own_context.clone());
+        let Some(own) = own else { return Ok(()) };
+        let document = CallFunctionOnParams {
+            object_group: None,
+            unique_context_id: Some(own),
+            ..function(world, "() => document", [])
+        };
         let Some(object_id) = self.evaluate_in(world, document).await?.object_id else { return Ok(()) };
         let all =
             dom_debugger::GetEventListenersParams { object_id: object_id.clone(), depth: Some(-1), pierce: Some(true) };

@@ -225,18 +225,31 @@ impl Chrome {
         self.until_ready(element, progress, |tries| self.aim(element, false, false, tries)).await
     }
 
+    /// Puts the mouse on an element. Leaving another, such as a menu, can shift the page, so it aims again.
+    async fn move_onto(&self, element: &Element, progress: &Progress) -> Result<Point> {
+        let mut at = self.reach_point(element, progress).await?;
+        for _ in 0..4 {
+            self.begin_action(progress);
+            self.send_mouse([moved(at, false)]).await?;
+            self.settle_in(None, progress).await;
+            // What the mouse brings up may cover or replace the element, and that is no miss.
+            match self.aim(element, false, false, 0).await {
+                Ok(Ready::Yes(now)) if (now.x - at.x).abs() + (now.y - at.y).abs() > 4.0 => at = now,
+                _ => break,
+            }
+        }
+        Ok(at)
+    }
+
     pub(super) async fn hover_on(&self, element: &Element, progress: &Progress) -> Result<()> {
-        let at = self.reach_point(element, progress).await?;
-        self.begin_action(progress);
-        self.send_mouse([moved(at, false)]).await?;
-        self.settle_in(None, progress).await;
+        self.move_onto(element, progress).await?;
         self.survived()
     }
 
     pub(super) async fn drag_between(&self, from: &Element, to: &Element, progress: &Progress) -> Result<()> {
         const STEPS: u32 = 8;
         self.reach_point(to, progress).await?;
-        let start = self.reach_point(from, progress).await?;
+        let start = self.move_onto(from, progress).await?;
         let goal = async |scroll_to_it: bool| match to.point {
             Some((x, y)) => Ok(Point { x, y }),
             None => {
@@ -246,7 +259,7 @@ impl Chrome {
         };
         let mut end = goal(false).await?;
         self.begin_action(progress);
-        self.send_mouse([moved(start, false), pressed(start, Button::Left, 1, true)]).await?;
+        self.send_mouse([pressed(start, Button::Left, 1, true)]).await?;
         let size = self.launch.viewport;
         if !(0.0..size.width.into()).contains(&end.x) || !(0.0..size.height.into()).contains(&end.y) {
             self.send_mouse([moved(Point { x: start.x + 6.0, y: start.y + 6.0 }, true)]).await?;

@@ -2,6 +2,7 @@
 
 use super::Chrome;
 use super::helper::Evaluated;
+use super::state::Stage;
 use agent_spi::driver::Progress;
 use agent_spi::ops::History;
 use agent_spi::{ErrorCode, Result};
@@ -9,7 +10,7 @@ use chromiumoxide::cdp::browser_protocol::page;
 use chromiumoxide::cdp::js_protocol::runtime;
 use serde::Deserialize;
 use serde_json::Value;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -116,6 +117,16 @@ impl Chrome {
             let mut state = self.state.lock();
             let session = state.tab()?.session.clone();
             let dialog = state.tab_of(&session).and_then(|tab| tab.dialog.take());
+            // A navigation that the dialog has held up goes on from now.
+            let leaves = accept && dialog.as_ref().is_some_and(|dialog| dialog.kind == "beforeunload");
+            let top = state.tab()?.id.clone();
+            let frame = state.frame(&top);
+            let stage = frame
+                .loading
+                .map(|(stage, _)| stage)
+                .filter(|stage| accept || *stage != Stage::Started)
+                .or(leaves.then_some(Stage::Requested));
+            frame.loading = stage.map(|stage| (stage, Instant::now()));
             (session, dialog.ok_or_else(|| ErrorCode::NotFound.because("no dialog is open"))?.default_value)
         };
         let prompt_text = Some(value.map_or(default, str::to_owned));

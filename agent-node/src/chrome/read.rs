@@ -134,7 +134,9 @@ impl Chrome {
                 frame.failure.is_some() || frame.url.is_empty() && frame.loading.is_some(),
             )
         });
-        let entering = async { if failed { Ok(None) } else { self.enter(reading, self.world(&frame).await?, None).await.map(Some) } };
+        let entering = async {
+            if failed { Ok(None) } else { self.enter(reading, self.world(&frame).await?, None).await.map(Some) }
+        };
         if tokio::time::timeout(FRAME_LIMIT, entering).await.map_or(Ok(None), unless_replaced)?.flatten().is_none() {
             reading.unsent += &format!("(a frame that cannot be read: {title})\n");
         } else if headings {

@@ -30,6 +30,7 @@ pub enum Verdict {
 struct Quiet {
     verdict: Verdict,
     page: Shown,
+    refused: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -124,7 +125,11 @@ impl Chrome {
         let frame = world.map_or(&top, |world| &world.frame);
         let asking = async {
             let world = if let Some(world) = world { world.clone() } else { self.world(&top).await? };
-            self.call::<Quiet>(&world, "settle", json!([REDRAW_MS])).await
+            let quiet: Quiet = self.call(&world, "settle", json!([REDRAW_MS])).await?;
+            for warning in quiet.refused.iter().map(|why| self.numbered(&world, why)) {
+                self.state.lock().warn(warning);
+            }
+            agent_spi::Result::<_>::Ok(quiet)
         };
         let quiet = tokio::select! {
             biased;

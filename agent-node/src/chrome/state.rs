@@ -68,6 +68,8 @@ pub struct Frame {
     /// Why the last navigation failed.
     pub failure: Option<String>,
     pub world: Option<Arc<World>>,
+    /// The unique id of the context that the page's own scripts run in.
+    pub own_context: Option<String>,
     /// The session's number for each element that the world has named.
     pub numbers: HashMap<u32, u64>,
     /// Nodes whose mouse listeners the world has been told of.

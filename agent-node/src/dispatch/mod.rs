@@ -158,7 +158,9 @@ impl Dispatch {
     fn struck(&self, mut reply: Reply) -> Reply {
         let striker = &self.node.policy.rules().striker;
         striker.value(&mut reply.result);
-        if let Some(message) = &mut reply.error_message { striker.text(message); }
+        if let Some(message) = &mut reply.error_message {
+            striker.text(message);
+        }
         reply
     }
 

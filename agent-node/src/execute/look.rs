@@ -88,7 +88,9 @@ pub async fn look(job: &mut Job<'_>, op: Look) -> Result<Value> {
             let chunk = job.browser.text(scope(&op.target, element.as_ref()), &op.budget).await?;
             (job.page_text(chunk), Some(&op.target), element)
         }
-        Look::Pdf(_no_parameters) => (json!({"artifact": job.keep("page.pdf", &job.browser.pdf().await?)?}), None, None),
+        Look::Pdf(_no_parameters) => {
+            (json!({"artifact": job.keep("page.pdf", &job.browser.pdf().await?)?}), None, None)
+        }
         Look::Wait(op) => (wait(job, op).await?, Some(&op.target), None),
     };
     // A cursor or an unresolved ref would mean nothing on a later visit.

@@ -228,7 +228,10 @@ impl Policy {
                 paced.retain(|_, next| *next > now);
                 match paced.get(&place.host.to_string()) {
                     Some(next) => *next,
-                    None => { paced.insert(place.host.to_string(), now + gap); return; }
+                    None => {
+                        paced.insert(place.host.to_string(), now + gap);
+                        return;
+                    }
                 }
             };
             tokio::time::sleep_until(next.into()).await;

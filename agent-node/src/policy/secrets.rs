@@ -89,7 +89,9 @@ impl Striker {
     /// Below a `value` key the page has made everything, keys too.
     fn walk(&self, value: &mut Value, of_page: bool) {
         match value {
-            Value::String(text) => { self.text(text); }
+            Value::String(text) => {
+                self.text(text);
+            }
             Value::Number(number) if of_page => {
                 let mut text = number.to_string();
                 if self.text(&mut text) {

@@ -48,7 +48,9 @@ fn fill_text(key: &str, text: &str, inputs: &Object) -> Result<String, String> {
         let value = match inputs.get(name) {
             Some(Value::String(text)) => text.clone(),
             Some(Value::Number(number)) if number.is_f64() && number.to_string().len() > 16 => {
-                return Err(format!("the input {name:?} has more digits than a JSON number keeps; give it as a string"));
+                return Err(format!(
+                    "the input {name:?} has more digits than a JSON number keeps; give it as a string"
+                ));
             }
             Some(other @ (Value::Number(_) | Value::Bool(_))) => other.to_string(),
             Some(Value::Array(_) | Value::Object(_)) => {

@@ -25,8 +25,7 @@ function reaches(el, hit) {
 }
 
 /** @param {Element} el */
-const isOwnControl = (el) =>
-  el.matches("a[href],button") &&
+const isOwnControl = (el) => el.matches("a[href],button") &&
   !el.parentElement?.matches(
     "[role=tab],[role=menuitem],[role=option],[role=treeitem],[role=button],[role=link],a,button",
   );
@@ -180,8 +179,18 @@ function cancel(event) {
   event.stopImmediatePropagation();
 }
 
+/** Why the browser has kept a form from being sent. It says so only in a bubble that no snapshot shows. @type {string[]} */
+const refusedFields = [];
+
+/** @param {Event} event */
+function noteRefusal({ target }) {
+  if (!(target instanceof Element && "validationMessage" in target) || refusedFields.length >= 5) return;
+  const why = isSecret(target) ? "" : `: ${clip(tidy(String(target.validationMessage)), 200)}`;
+  refusedFields.push(`the form is not valid, so the browser does not send it; see ${mention(target)}${why}`);
+}
+
 /** Adds our listeners. `document.open()` drops them, and adding one twice is harmless, so this is called often. */
-function listen() {
+function listen(change = addEventListener) {
   for (const type of [
     "pointerdown",
     "mousedown",
@@ -192,10 +201,11 @@ function listen() {
     "dblclick",
     "contextmenu",
   ]) {
-    addEventListener(type, checkPointer, true);
+    change(type, checkPointer, true);
   }
-  addEventListener("beforeinput", checkTyping, true);
-  addEventListener("input", reportPassword, true);
+  change("beforeinput", checkTyping, true);
+  change("input", reportPassword, true);
+  change("invalid", noteRefusal, true);
 }
 
 /** Scrolls the box around an element, or else the page's main scrolling box.

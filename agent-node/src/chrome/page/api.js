@@ -47,7 +47,7 @@ const API = {
   },
   async settle(ms) {
     await quiet(ms);
-    return { verdict: disarm(), page: pageState() };
+    return { verdict: disarm(), page: pageState(), refused: refusedFields.splice(0) };
   },
   view() {
     const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
@@ -79,15 +79,26 @@ const API = {
   },
 };
 
-watch(document);
-watchPasswords();
-listen();
+/** @type {Document | null} */
+let current = null;
+
+/** Starts on a document. A popup's or frame's first page takes over the window of the blank one, helper included. */
+function begin() {
+  if (current === document) return;
+  current = document;
+  watch(document);
+  watchPasswords();
+  // The listeners are still on the window, but the new document does not know of them until they are added anew.
+  listen(removeEventListener);
+  listen();
+}
+begin();
 
 globalThis.agentNode = {
+  begin,
   /** @param {string} name @param {unknown[]} args */
   async call(name, args) {
-    try {
-      return { value: (await API[name](...args)) ?? null };
+    try { begin(); return { value: (await API[name](...args)) ?? null };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { code: error.code, message: error.message };

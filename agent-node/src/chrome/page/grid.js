@@ -12,12 +12,17 @@ const LOADING = /^(正在|数据)?(加载|查询|处理)中|^正在(加载|查�
 
 /** The rows that belong to `box` itself and are drawn. @param {Element} box @returns {Element[]} */
 function rowsIn(box) {
-  if (box instanceof HTMLTableElement) return [...box.rows].filter(isLaidOut);
+  // Libraries measure their columns by a row of no height that repeats the headings.
+  const isDrawn = (/** @type {Element} */ row) => isLaidOut(row) && (row.ariaHidden !== "true" || row.clientHeight > 1);
+  if (box instanceof HTMLTableElement) return [...box.rows].filter(isDrawn);
   const stated = [...box.querySelectorAll("[role=row],tr")];
   const own = stated.filter(
     (row) => !box.contains(row.parentElement?.closest(GRIDS) ?? null) || row.parentElement?.closest(GRIDS) === box,
   );
-  return (stated.length ? own : [...box.children]).filter(isLaidOut);
+  const rows = (stated.length ? own : [...box.children]).filter(isDrawn);
+  // Headings that are drawn over the rows may come after them in the document.
+  const heads = rows.filter((row) => row.querySelector("[role=columnheader]") && !row.querySelector("[role=cell],[role=gridcell]"));
+  return [...heads, ...rows.filter((row) => !heads.includes(row))];
 }
 
 /** @param {Element} row @returns {Element[]} */

@@ -79,15 +79,22 @@ function invitesClick(el) {
   // A listener on a container serves the things inside it.
   const inner = el.querySelectorAll("*");
   if (inner.length > 30 || el.textContent.length > 600 || el.querySelector(`${CONTROLS},iframe`)) return false;
-  return ![...inner].some((child) => USABLE_ROLES.has(child.getAttribute("role") ?? "") || listening.has(child));
+  // But a row that shows a hand and has a listener is used itself, beside the icons in it.
+  const own = listening.has(el) && getComputedStyle(el).cursor === "pointer";
+  return ![...inner].some((child) => USABLE_ROLES.has(child.getAttribute("role") ?? "") || (!own && (listening.has(child) || isHandle(child))));
 }
+
+/** An empty thing that takes the focus, such as a slider's handle. @param {Element} el */
+const isHandle = (el) => el.getAttribute("tabindex") === "0" && !el.hasChildNodes();
 
 /** @param {Element} el */
 function hasHandler(el) {
-  if (listening.has(el) || el.hasAttribute("onclick")) return true;
-  if (getComputedStyle(el).cursor !== "pointer") return false;
+  if (listening.has(el) || el.hasAttribute("onclick") || isHandle(el)) return true;
+  const style = getComputedStyle(el);
+  if (style.cursor !== "pointer") return false;
   const parent = parentOf(el);
-  return !parent || getComputedStyle(parent).cursor !== "pointer";
+  const isIcon = !el.hasChildNodes() && style.content.startsWith("url");
+  return !parent || isIcon || getComputedStyle(parent).cursor !== "pointer";
 }
 
 /** @param {Element} el */
@@ -97,8 +104,10 @@ const isUsable = (el) => USABLE_ROLES.has(roleOf(el));
 const usableAround = (el) => lineage(el).slice(0, 6).find(isUsable) ?? el;
 
 /** @param {Element} el @returns {HTMLLabelElement[]} */
-const labelsOf = (el) =>
-  el.matches(`${FIELDS},button`) ? [.../** @type {HTMLInputElement} */ ((el).labels ?? [])] : [];
+function labelsOf(el) {
+  const labels = el.matches(`${FIELDS},button`) ? /** @type {HTMLInputElement} */ (el).labels : null;
+  return [...(labels ?? [])];
+}
 
 /** A label less its colon and its "required" star. @param {string} text */
 const bare = (text) => text.replace(/^[*＊\s]+|[*＊:：\s]+$/g, "");
@@ -125,8 +134,7 @@ function nameBeside(el) {
   const words = (from, way) => {
     for (let node = from[way]; node; node = node[way]) {
       if (node instanceof Element && (UNDRAWN.has(node.localName) || !isLaidOut(node))) continue;
-      if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2,h3,tr`) || node.querySelector(FIELDS)))
-        return null;
+      if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2,h3,tr`) || node.querySelector(`${FIELDS},button`))) return null;
       const text = bare(node instanceof Element ? textOf(node, 80) : node instanceof Text ? tidy(node.data) : "");
       if (/[\p{L}\p{N}]/u.test(text)) return text.length <= 60 ? text : null;
     }
@@ -154,6 +162,7 @@ function nameOf(el, role = roleOf(el)) {
       120,
     );
   }
+  if (role === "canvas") return clip(statedName(el) || tidy(el.getAttribute("title")), 120);
   if (LABELLED_ROLES.has(role) || el.matches(FIELDS)) return clip(labelsFor(el)[0] ?? "", 120);
   const caption =
     el instanceof HTMLTableElement ? el.caption : el instanceof HTMLFieldSetElement ? el.querySelector("legend") : null;
@@ -204,7 +213,9 @@ const isDisabled = (el) =>
 
 /** Whether it is ticked; null when it does not say. @param {Element} el @returns {boolean | "mixed" | null} */
 function checkedOf(el) {
-  if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type)) return el.indeterminate ? "mixed" : el.checked;
+  // A drawn switch keeps its state in ARIA, and leaves its input alone.
+  const drawn = el.matches("[role=switch][aria-checked]");
+  if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type) && !drawn) return el.indeterminate ? "mixed" : el.checked;
   const stated = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
   return stated === null ? null : stated === "mixed" ? stated : stated === "true";
 }
@@ -223,9 +234,16 @@ function rawValue(el) {
   );
 }
 
+/** Whether the words in a drawn field only invite a choice: they are marked so, and are faint. @param {Element} el */
+function showsPlaceholder(el) {
+  const hint = shellOf(el).querySelector("[class*=placeholder]");
+  const [red, , , alpha = 1] = hint ? (getComputedStyle(hint).color.match(/[\d.]+/g) ?? []).map(Number) : [];
+  return (alpha < 0.5 || (red > 130 && red < 200)) && !isDisabled(el);
+}
+
 /** What may be said of a field's content. @param {Element} el */
 function shownValue(el) {
-  const value = rawValue(el) || (shellOf(el) === el ? "" : textOf(shellOf(el), 300));
+  const value = rawValue(el) || (shellOf(el) === el || showsPlaceholder(el) ? "" : textOf(shellOf(el), 300));
   return value && isSecret(el) ? "••••" : value;
 }
 
@@ -240,7 +258,7 @@ function stateOf(el, role, name) {
   const words = [];
   if (el instanceof HTMLInputElement && role === "textbox" && el.type !== "text") words.push(`type=${el.type}`);
   const value = LABELLED_ROLES.has(role) && role !== "canvas" ? shownValue(el) : "";
-  const placeholder = tidy(el.getAttribute("placeholder"));
+  const placeholder = tidy(el.getAttribute("placeholder")) || (shellOf(el) === el ? "" : textOf(shellOf(el), 80));
   if (value) words.push(`value=${quote(clip(value, 500))}`);
   else if (placeholder && placeholder !== name) words.push(`placeholder=${quote(clip(placeholder, 80))}`);
   if (el instanceof HTMLSelectElement) {
@@ -265,7 +283,9 @@ function stateOf(el, role, name) {
   if (role !== "combobox" && el.matches("[readonly],[aria-readonly=true]")) words.push("readonly");
   if (isDisabled(el)) words.push("disabled");
   // A control with no words can be told from its neighbours only by what its author called it.
-  const hint = name ? "" : tidy(el.getAttribute("id") || el.getAttribute("name") || el.getAttribute("class"));
+  const neighbours = [el.previousElementSibling, el.nextElementSibling];
+  const ownClasses = () => [...el.classList].filter((one) => !neighbours.some((other) => other?.classList.contains(one))).join(" ");
+  const hint = name ? "" : tidy(el.getAttribute("id") || el.getAttribute("name") || ownClasses() || el.getAttribute("class"));
   if (hint) words.push(`hint=${quote(clip(hint, 40))}`);
   return words;
 }

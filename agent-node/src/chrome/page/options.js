@@ -130,8 +130,11 @@ function optionsIn(popup) {
 }
 
 /** @param {Element} option */
-const isChosen = (option) =>
-  option.closest("[aria-selected]")?.getAttribute("aria-selected") === "true" || checkedOf(option) === true;
+function isChosen(option) {
+  const stated = option.closest("[aria-selected]")?.getAttribute("aria-selected") ?? checkedOf(option)?.toString();
+  const marked = [option, option.parentElement].some((part) => /(^|[-_ ])selected($| )/.test(part?.getAttribute("class") ?? ""));
+  return stated ? stated === "true" : marked;
+}
 
 /** Calls `visit` with each option, scrolling through a list that draws only some, until it returns true.
  * @param {Element} popup @param {(option: Element) => boolean} visit */

@@ -129,7 +129,20 @@ function isVisible(el) {
     if (!inner) return false;
   }
   const box = boxOf(el);
-  return box.width > 0 && box.height > 0;
+  return box.width > 0 && box.height > 0 && !isFoldedAway(el);
+}
+
+/** Whether a box of no size around the element cuts it off. @param {Element} el */
+function isFoldedAway(el) {
+  for (let box = el.parentElement; box && box !== document.body && box !== document.documentElement; box = box.parentElement) {
+    if (box.clientHeight && box.clientWidth) continue;
+    const { overflow, display, position } = getComputedStyle(box);
+    if (overflow === "visible" || /^(inline|contents)$/.test(display)) continue;
+    const escapes = position === "static" ? /fixed|absolute/ : /fixed/;
+    const line = lineage(el);
+    return !line.slice(0, line.indexOf(box)).some((part) => escapes.test(getComputedStyle(part).position));
+  }
+  return false;
 }
 
 /** The picture that an image map's area lies on. @param {HTMLAreaElement} area */

@@ -38,7 +38,9 @@ fn tls(settings: &MqttSettings) -> anyhow::Result<rustls::ClientConfig> {
         None => rustls_native_certs::load_native_certs().certs,
     });
     let provider = rustls::crypto::CryptoProvider::get_default().context("TLS has no provider")?.clone();
-    let config = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?.with_root_certificates(roots);
+    let config = rustls::ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()?
+        .with_root_certificates(roots);
     let Some((chain, key)) = settings.cert_file.as_ref().zip(settings.key_file.as_ref()) else {
         return Ok(config.with_no_client_auth());
     };

@@ -67,7 +67,10 @@ impl Sheet {
             Format::Xlsx => {
                 let mut book = Box::new(Workbook::new());
                 path.parent().map(|folder| book.set_tempdir(folder)).transpose().map_err(xlsx_fault)?;
-                let sheet = book.add_worksheet_with_constant_memory().and_then(|sheet| sheet.set_freeze_panes(1, 0)).map_err(xlsx_fault)?;
+                let sheet = book
+                    .add_worksheet_with_constant_memory()
+                    .and_then(|sheet| sheet.set_freeze_panes(1, 0))
+                    .map_err(xlsx_fault)?;
                 sheet.set_column_range_width(0, headers.len().clamp(1, 16_384) as u16 - 1, 22).map_err(xlsx_fault)?;
                 Self::Xlsx { book, file, rows: 0 }
             }

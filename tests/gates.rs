@@ -1,0 +1,224 @@
+//! Calling a person, the four ends of a gate, and approvals.
+
+use crate::harness::*;
+use crate::requests::on_both_brokers;
+use rustix::process::Signal;
+
+#[test]
+fn a_gate_is_announced_and_outlives_its_request() {
+    on_both_brokers(|node| {
+        let site = Site::with("<title>登录</title><p>page");
+        let tab = node.open(site.url());
+        let gate = tab.ok(
+            "human.request",
+            json!({"message": "请登录", "phase": "login", "timeoutMs": 2500, "messageId": "g1", "traceId": "t"}),
+        );
+        let whole = node.notified(&gate, "PENDING");
+        let wanted = json!({"kind": "handover", "phase": "login", "url": site.url(), "title": "登录", "waitingForUser": true, "timeoutSeconds": 600, "requestedBy": "test.caller", "requestId": "g1", "traceId": "t"});
+        wanted.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&whole[key], value, "{key}"));
+        assert!(
+            text(&whole["screenshot"]["base64"]).starts_with("/9j/")
+                && std::fs::exists(text(&whole["screenshotPath"])).unwrap()
+        );
+        let own = node.heard.wait(|heard| heard.message["messageType"] == "NOTIFICATION" && heard.topic != NOTIFY);
+        lacks(format!("{own:?} {gate} {} {}", node.home.stored(), node.process.output()), &text(&whole["token"]));
+
+        tab.fails("snapshot", json!({}), "GATE_PENDING");
+        node.fails(json!({"action": "human.resume", "parameters": {"confirmId": gate["confirmId"]}}), "INVALID_PARAMS");
+        failure(node.resume(&gate, "yes"), "INVALID_PARAMS");
+        let start = node.heard.len();
+        node.ok(json!({"op": "human.remind", "confirmId": gate["confirmId"]}));
+        assert!(node.heard.find(start, PATIENCE, |heard| heard.topic == NOTIFY).is_some());
+        assert_eq!(node.ok(json!({"op": "health"}))["pendingGates"][0]["confirmId"], gate["confirmId"]);
+        // Another session's wait is the clock that lets the request's own timeout pass.
+        node.open_with(json!({})).ok("wait", json!({"ms": 2500}));
+        for _ in 0..2 {
+            assert_eq!(
+                success(node.resume(&gate, "Confirmed")),
+                json!({"confirmId": gate["confirmId"], "sessionId": tab.id, "state": "CONFIRMED", "frozen": false})
+            );
+        }
+        assert_eq!(node.notified(&gate, "CONFIRMED")["decidedBy"], "test.caller");
+        failure(node.resume(&gate, "skipped"), "GATE_CLOSED");
+        has(tab.snapshot(), "page");
+    });
+}
+
+const CHATTY: &str =
+    "<script>setInterval(() => fetch('/beat'), 5); onpagehide = () => navigator.sendBeacon('/beat')</script>";
+
+/// Checks that the session is frozen, and that its site hears no more of it.
+#[track_caller]
+fn assert_frozen(node: &Node, site: &Site, session: &str) {
+    until("its browser is dead", || node.home.browsers().is_empty());
+    let before = site.hits.len();
+    node.fails(json!({"op": "navigate", "sessionId": session, "url": site.url()}), "SESSION_FROZEN");
+    node.fails(json!({"op": "human.request", "sessionId": session}), "SESSION_FROZEN");
+    assert_eq!(site.hits.len(), before);
+}
+
+#[test]
+fn a_wrapped_veto_freezes_for_good() {
+    on_both_brokers(|node| {
+        let site = Site::with(CHATTY);
+        let tab = node.open(site.url());
+        let (gate, session) = (tab.ok("human.request", json!({})), tab.id);
+        site.hits.wait(|hit| hit.path == "/beat");
+        let answer = success(node.resume(&gate, "canceled"));
+        assert_eq!((&answer["state"], &answer["frozen"]), (&json!("CANCELLED"), &json!(true)));
+        assert_frozen(&node, &site, &session);
+        let node = node.stop(Signal::KILL).start();
+        assert_frozen(&node, &site, &session);
+        assert_eq!(node.ok(json!({"op": "sessions"}))["sessions"][0]["state"], "frozen");
+        node.ok(json!({"op": "close", "sessionId": session}));
+        assert_eq!(node.ok(json!({"op": "sessions"}))["sessions"], json!([]));
+    });
+}
+
+#[test]
+fn a_veto_is_never_too_late_and_pre_empts() {
+    let (site, node) = stage(CHATTY);
+    for state in ["TIMEOUT", "SKIPPED"] {
+        let tab = node.open_with(json!({}));
+        let gate = tab.ok("human.request", json!({"timeoutSeconds": if state == "TIMEOUT" { 1 } else { 600 }}));
+        if state == "SKIPPED" {
+            success(node.resume(&gate, "skipped"));
+        }
+        node.notified(&gate, state);
+        failure(node.resume(&gate, "confirmed"), "GATE_CLOSED");
+        tab.go(site.url());
+        let busy = node.send(tab.message("wait", json!({"ms": 600_000, "timeoutMs": 700_000})));
+        let late = success(node.resume(&gate, "cancelled"));
+        assert_eq!((&late["state"], &late["frozen"]), (&json!(state), &json!(true)));
+        failure(node.reply(&busy), "SESSION_FROZEN");
+        assert_frozen(&node, &site, &tab.id);
+    }
+    for op in ["session.freeze", "close"] {
+        let tab = node.open_with(json!({}));
+        let gate = tab.ok("human.request", json!({}));
+        tab.ok(op, json!({}));
+        node.notified(&gate, "CANCELLED");
+        tab.fails("snapshot", json!({}), if op == "close" { "NOT_FOUND" } else { "SESSION_FROZEN" });
+    }
+}
+
+const SHOP: &str = r#"<form onsubmit="hit('paid ' + amount.value); return false"><label>Amount <input id=amount value=10></label>
+    <button style="position: absolute; left: 0; top: 100px; width: 200px; height: 50px"><b>Pay now</b></button></form>
+    <label for=other>Shortcut</label><button id=other accesskey=p onclick="hit('submitted')">提 交</button><button onclick="hit('looked')">Look</button>
+    <script>const poll = async () => { amount.value = await (await fetch('/price')).text(); hit('changed') }; location.hash && poll()</script>"#;
+const RULES: &str = "policy.confirm = [{op = 'click', name = '提交|Pay'}]";
+
+/// Sends an action that must be held. Returns its request's id, and the gate with its token.
+#[track_caller]
+pub fn held(tab: &Tab, op: &str, parameters: Value) -> (String, Value) {
+    let id = tab.bus.send(tab.message(op, parameters));
+    let gate = failure(tab.bus.reply(&id), "APPROVAL_REQUIRED")["result"].take();
+    (id, tab.bus.notified(&gate, "PENDING"))
+}
+
+#[test]
+fn a_held_action_is_held_however_it_is_reached() {
+    let (site, node) = (Site::with(SHOP), Node::new(&format!("{RULES}\npolicy.allow_evaluate = true")));
+    let tab = node.open(site.url());
+    let ways = [
+        ("click", json!({"selector": "b"})),
+        ("click", json!({"x": 100, "y": 120})),
+        ("click", json!({"text": "Shortcut"})),
+        ("click", json!({"selector": "#other"})),
+        ("press", json!({"label": "Amount", "key": "Enter"})),
+        ("press", json!({"selector": "#other", "key": "Space"})),
+        ("press", json!({"key": "Alt+p"})),
+        ("fill", json!({"label": "Amount", "value": "\n"})),
+        ("download", json!({"text": "Pay now"})),
+        ("drag", json!({"from": {"text": "Pay now"}, "to": {"text": "Pay now"}})),
+        ("evaluate", json!({"script": "other.click()"})),
+    ];
+    for (op, parameters) in ways {
+        let (id, gate) = held(&tab, op, parameters);
+        success(node.resume(&gate, "skipped"));
+        failure(node.last_status(&id), "CANCELLED");
+    }
+    tab.fill("Amount", "25");
+    success(node.resume(&held(&tab, "press", json!({"key": "Enter"})).1, "skipped"));
+    tab.click("Look");
+    assert_eq!(site.told(), ["looked"]);
+}
+
+#[test]
+fn an_approved_action_is_done_once_and_only_as_shown() {
+    let (site, node) = (Site::with(SHOP), Node::new(RULES));
+    let tab = node.open(site.url());
+    let (id, gate) = held(&tab, "click", json!({"text": "Pay now"}));
+    assert_eq!((&gate["kind"], &gate["held"]["form"]), (&json!("approval"), &json!([["Amount", "10"]])));
+    for token in [Value::Null, json!("wrong")] {
+        failure(node.resume(&json!({"confirmId": gate["confirmId"], "token": token}), "confirmed"), "UNAUTHORIZED");
+    }
+    let confirm = || {
+        node.send(json!({"op": "human.resume", "confirmId": gate["confirmId"], "action": "confirmed", "token": gate["token"]}))
+    };
+    for answer in [confirm(), confirm()] {
+        success(success(node.reply(&answer))["outcome"].take());
+    }
+    success(node.last_status(&id));
+    assert_eq!(site.told(), ["paid 10"]);
+
+    let price = std::sync::Arc::<Log<&str>>::default();
+    let asked = price.clone();
+    site.on("/price", move |_| asked.wait(|_| true));
+    let tab = node.open(site.at("/#poll"));
+    let (_, gate) = held(&tab, "click", json!({"text": "Pay now"}));
+    price.push("9999");
+    site.wait_told("changed");
+    failure(success(node.resume(&gate, "confirmed"))["outcome"].take(), "STALE_REF");
+
+    let (_, gate) = held(&tab, "click", json!({"text": "Pay now"}));
+    let node = node.stop(Signal::KILL).start();
+    failure(success(node.resume(&gate, "confirmed"))["outcome"].take(), "STALE_REF");
+    assert_eq!(site.told().iter().filter(|told| told.starts_with("paid")).count(), 1);
+}
+
+#[test]
+fn a_webhook_gets_the_link_after_retries_and_a_title_stays_text() {
+    let (chat, site) = (Site::new(), Site::with(r#"<title>a"}<!channel></title>"#));
+    let tries = chat.hits.clone();
+    chat.on(
+        "/hook",
+        move |_| if tries.len() < 3 { axum::http::StatusCode::BAD_GATEWAY } else { axum::http::StatusCode::OK },
+    );
+    let node = Node::new(&format!(
+        "[webhook]\nurl = '{}'\nbody = '{{\"text\": \"${{title}} ${{gateUrl}}\"}}'",
+        chat.at("/hook")
+    ));
+    let gate = node.notified(&node.open(site.url()).ok("human.request", json!({})), "PENDING");
+    until("the third try", || chat.hits.len() == 3);
+    let third = &chat.to("/hook")[2];
+    assert_eq!(
+        serde_json::from_slice::<Value>(&third.body).unwrap(),
+        json!({"text": format!("a\"}}‹!channel› {}", text(&gate["gateUrl"]))})
+    );
+}
+
+#[test]
+fn a_headed_session_needs_a_display_and_works_on_one() {
+    let site = Site::with(r#"<button onclick="hit(navigator.userAgent.includes('Headless'))">Go</button>"#);
+    has(&Node::new("").fails(json!({"op": "open", "headed": true}), "BROWSER_UNAVAILABLE")["errorMessage"], "display");
+    let display = Process::start(std::process::Command::new("Xvfb").args([
+        "-displayfd",
+        "1",
+        "-nolisten",
+        "tcp",
+        "-screen",
+        "0",
+        "1400x900x24",
+    ]));
+    let mut home = Home::new("");
+    home.env.push(("DISPLAY", format!(":{}", display.lines.wait(|line| line.parse::<u32>().is_ok()))));
+    let node = home.start();
+    let tab = node.open_with(json!({"url": site.url(), "headed": true}));
+    let gate = node.notified(&tab.ok("human.request", json!({})), "PENDING");
+    assert!(gate["screenshot"]["base64"].is_string());
+    success(node.resume(&gate, "confirmed"));
+    tab.click("Go");
+    assert_eq!(site.told(), ["false"]);
+    display.signal(Signal::TERM);
+}
