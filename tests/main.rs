@@ -2,11 +2,13 @@
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
 
 mod acting;
+mod faults;
 mod files;
 mod fleet;
 mod flows;
 mod gates;
 mod harness;
+mod hiring;
 mod http;
 mod libraries;
 mod limits;

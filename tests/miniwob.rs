@@ -164,9 +164,9 @@ const TYPING: &[(&str, Solver)] = &[
         e.tab.click("Login");
     }),
     ("copy-paste", |e| {
-        e.on("press", "textbox", 0, json!({"key": "Control+A"}));
+        e.on("press", "textbox value", 0, json!({"key": "Control+A"}));
         e.tab.ok("press", json!({"key": "Control+C"}));
-        e.on("press", "textbox", 1, json!({"key": "Control+V"}));
+        e.on("press", "textbox hint", 0, json!({"key": "Control+V"}));
         e.submit();
     }),
     ("read-table", |e| {

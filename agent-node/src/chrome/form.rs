@@ -25,6 +25,20 @@ struct Begun {
     r#type: bool,
 }
 
+/// A field after typing. `value` is missing for a secret.
+#[derive(Deserialize)]
+struct Held {
+    value: Option<String>,
+    dropped: Option<Dropped>,
+}
+
+/// The start of a range, which the page dropped when this field, its end, was filled.
+#[derive(Deserialize)]
+struct Dropped {
+    field: Described,
+    typed: String,
+}
+
 #[derive(Deserialize)]
 struct Dropdown {
     native: bool,
@@ -80,25 +94,41 @@ impl Chrome {
         progress: &Progress,
     ) -> Result<Option<String>> {
         let (field, handle) = self.control(element, TEXT_FIELDS).await?;
+        let Some(held) = self.type_into(&field, &handle, typing, progress).await? else { return Ok(None) };
+        let Some(Dropped { field: start, typed }) = held.dropped else { return Ok(held.value) };
+        let (start, mut again) = (self.element(&handle.world, start), Typing::default());
+        (again.text, again.commit) = (&typed, true);
+        let retyped = self.type_into(&start, &self.handle(start.reference)?, &again, progress).await;
+        let held = self.read_back::<Held>(&handle, "readBack", json!([typing.text])).await;
+        Ok(retyped.and(held)?.and_then(|held| held.value))
+    }
+
+    async fn type_into(
+        &self,
+        field: &Element,
+        handle: &Handle,
+        typing: &Typing<'_>,
+        progress: &Progress,
+    ) -> Result<Option<Held>> {
         self.state.lock().begin_action();
-        let begin = |_| self.get_ready::<Begun>(&handle, "beginFill", json!([typing.text, typing.secret]));
-        let begun = self.until_ready(&field, progress, begin).await?;
+        let begin = |_| self.get_ready::<Begun>(handle, "beginFill", json!([typing.text, typing.secret]));
+        let begun = self.until_ready(field, progress, begin).await?;
         progress.acting();
         if begun.r#type {
             self.type_text(typing.text).await?;
         }
-        let early = self.read_back::<Value>(&handle, "endFill", json!([typing.commit, typing.text])).await?;
+        let early = self.read_back::<Value>(handle, "endFill", json!([typing.commit, typing.text])).await?;
         let seen = self.state.lock().activity;
         if self.loads_end(progress.within(Duration::MAX)).await || early.is_none() || self.state.lock().activity != seen
         {
             self.settle_in(Some(&handle.world), progress).await;
         }
         self.survived()?;
-        match self.read_back(&handle, "readBack", json!([typing.text])).await? {
-            Some(held) => Ok(held),
+        match self.read_back(handle, "readBack", json!([typing.text])).await? {
+            Some(held) => Ok(Some(held)),
             None => {
                 self.unread();
-                Ok(early.and_then(|held| held.as_str().map(str::to_owned)))
+                Ok(early.map(|held| Held { value: held.as_str().map(str::to_owned), dropped: None }))
             }
         }
     }

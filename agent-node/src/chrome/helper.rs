@@ -151,7 +151,7 @@ impl Chrome {
         let resolve = dom::ResolveNodeParams {
             backend_node_id: Some(dom::BackendNodeId::new(node)),
             execution_context_id: Some(runtime::ExecutionContextId::new(world.id)),
-            object_group: Some(world.unique.clone()),
+            object_group: None,
             node_id: None,
         };
         let resolved = self.unless_dialog(self.pipe.ask::<Resolved, _>(&world.session, resolve)).await;
@@ -160,11 +160,13 @@ impl Chrome {
             .object
             .object_id;
         let call = CallFunctionOnParams {
-            arguments: Some(vec![CallArgument { object_id, ..Default::default() }]),
+            arguments: Some(vec![CallArgument { object_id: object_id.clone(), ..Default::default() }]),
             return_by_value: Some(true),
             ..function(world, &format!("agentNode.{entry}"), [])
         };
-        Ok(self.evaluate_in(world, call).await?.value)
+        let handed = self.evaluate_in(world, call).await;
+        object_id.into_iter().for_each(|id| self.pipe.post(&world.session, runtime::ReleaseObjectParams::new(id)));
+        Ok(handed?.value)
     }
 
     /// Tells the helper what a script cannot see: closed shadow roots and mouse listeners.

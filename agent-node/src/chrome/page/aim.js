@@ -25,7 +25,8 @@ function reaches(el, hit) {
 }
 
 /** @param {Element} el */
-const isOwnControl = (el) => el.matches("a[href],button") &&
+const isOwnControl = (el) =>
+  el.matches("a[href],button") &&
   !el.parentElement?.matches(
     "[role=tab],[role=menuitem],[role=option],[role=treeitem],[role=button],[role=link],a,button",
   );

@@ -47,7 +47,7 @@ const API = {
   },
   async settle(ms) {
     await quiet(ms);
-    return { verdict: disarm(), page: pageState(), refused: refusedFields.splice(0) };
+    return { verdict: disarm(), page: pageState(), refused: [...refusedFields.splice(0), ...abandonedHalf()] };
   },
   view() {
     const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
@@ -98,7 +98,9 @@ globalThis.agentNode = {
   begin,
   /** @param {string} name @param {unknown[]} args */
   async call(name, args) {
-    try { begin(); return { value: (await API[name](...args)) ?? null };
+    try {
+      begin();
+      return { value: (await API[name](...args)) ?? null };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { code: error.code, message: error.message };

@@ -120,13 +120,37 @@ async function endFill(id, commit, typed) {
     (el.matches("[autocomplete=off]") && /autocomplete|typeahead/i.test(el.className));
   if (commit && !suggests) {
     await Promise.resolve();
-    const half = otherHalf(el);
+    const half = firstHalf?.again ? null : otherHalf(el);
+    if (half) firstHalf = { el, half, typed, again: false };
     if (half) half.focus();
     else el.blur();
     lastFilled = new WeakRef(el);
   }
   await quiet(200);
   return early;
+}
+
+/** The start of a range that has been typed, while its end has not.
+ * @type {{el: Element, half: Element, typed: string, again: boolean} | null} */
+let firstHalf = null;
+
+/** A picker drops a new start that lies after the old end. Once the end is typed, this says what to type again. @param {number} id */
+function droppedHalf(id) {
+  if (!firstHalf || firstHalf.half !== known.get(id)?.element.deref()) return null;
+  firstHalf.again = !firstHalf.again && firstHalf.el.isConnected && !keeps(firstHalf.typed, rawValue(firstHalf.el));
+  const dropped = firstHalf.again ? { field: describe(firstHalf.el), typed: firstHalf.typed } : null;
+  if (!dropped) firstHalf = null;
+  return dropped;
+}
+
+/** A warning if the page has taken back the start of a range whose end was never typed. */
+function abandonedHalf() {
+  if (!firstHalf || firstHalf.again || [firstHalf.el, firstHalf.half].some((el) => el === focusedElement())) return [];
+  const { el, typed } = firstHalf;
+  firstHalf = null;
+  return el.isConnected && !keeps(typed, rawValue(el))
+    ? [`${mention(el)} has lost what was typed: fill both ends of the range`]
+    : [];
 }
 
 /** The field that `fill` left. A key with no target goes back to it. @type {WeakRef<Element> | null} */
@@ -153,13 +177,14 @@ function takeFocus(id) {
   lastFilled = null;
 }
 
-/** What the field holds now; null for a secret. @param {number} id @param {string} typed */
+/** What the field holds now, unless it is a secret. @param {number} id @param {string} typed */
 function readBack(id, typed) {
   const el = known.get(id)?.element.deref();
   if (!el) throw new Refusal("STALE_REF", "the field was removed before it could be read back");
   const held = rawValue(el);
   const secret = isSecret(el);
-  if (secret && isPassword(el) ? held === typed : keeps(typed, held)) return secret ? null : held;
+  if (secret && isPassword(el) ? held === typed : keeps(typed, held))
+    return { value: secret ? null : held, dropped: droppedHalf(id) };
   const holds = secret
     ? "does not hold what was typed"
     : `holds ${JSON.stringify(clip(held, 500))}, not what was typed`;

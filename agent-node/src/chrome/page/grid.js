@@ -21,7 +21,9 @@ function rowsIn(box) {
   );
   const rows = (stated.length ? own : [...box.children]).filter(isDrawn);
   // Headings that are drawn over the rows may come after them in the document.
-  const heads = rows.filter((row) => row.querySelector("[role=columnheader]") && !row.querySelector("[role=cell],[role=gridcell]"));
+  const heads = rows.filter(
+    (row) => row.querySelector("[role=columnheader]") && !row.querySelector("[role=cell],[role=gridcell]"),
+  );
   return [...heads, ...rows.filter((row) => !heads.includes(row))];
 }
 

@@ -81,7 +81,10 @@ function invitesClick(el) {
   if (inner.length > 30 || el.textContent.length > 600 || el.querySelector(`${CONTROLS},iframe`)) return false;
   // But a row that shows a hand and has a listener is used itself, beside the icons in it.
   const own = listening.has(el) && getComputedStyle(el).cursor === "pointer";
-  return ![...inner].some((child) => USABLE_ROLES.has(child.getAttribute("role") ?? "") || (!own && (listening.has(child) || isHandle(child))));
+  return ![...inner].some(
+    (child) =>
+      USABLE_ROLES.has(child.getAttribute("role") ?? "") || (!own && (listening.has(child) || isHandle(child))),
+  );
 }
 
 /** An empty thing that takes the focus, such as a slider's handle. @param {Element} el */
@@ -134,7 +137,11 @@ function nameBeside(el) {
   const words = (from, way) => {
     for (let node = from[way]; node; node = node[way]) {
       if (node instanceof Element && (UNDRAWN.has(node.localName) || !isLaidOut(node))) continue;
-      if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2,h3,tr`) || node.querySelector(`${FIELDS},button`))) return null;
+      if (
+        node instanceof Element &&
+        (node.matches(`${CONTROLS},h1,h2,h3,tr`) || node.querySelector(`${FIELDS},button`))
+      )
+        return null;
       const text = bare(node instanceof Element ? textOf(node, 80) : node instanceof Text ? tidy(node.data) : "");
       if (/[\p{L}\p{N}]/u.test(text)) return text.length <= 60 ? text : null;
     }
@@ -215,7 +222,8 @@ const isDisabled = (el) =>
 function checkedOf(el) {
   // A drawn switch keeps its state in ARIA, and leaves its input alone.
   const drawn = el.matches("[role=switch][aria-checked]");
-  if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type) && !drawn) return el.indeterminate ? "mixed" : el.checked;
+  if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type) && !drawn)
+    return el.indeterminate ? "mixed" : el.checked;
   const stated = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
   return stated === null ? null : stated === "mixed" ? stated : stated === "true";
 }
@@ -284,8 +292,11 @@ function stateOf(el, role, name) {
   if (isDisabled(el)) words.push("disabled");
   // A control with no words can be told from its neighbours only by what its author called it.
   const neighbours = [el.previousElementSibling, el.nextElementSibling];
-  const ownClasses = () => [...el.classList].filter((one) => !neighbours.some((other) => other?.classList.contains(one))).join(" ");
-  const hint = name ? "" : tidy(el.getAttribute("id") || el.getAttribute("name") || ownClasses() || el.getAttribute("class"));
+  const ownClasses = () =>
+    [...el.classList].filter((one) => !neighbours.some((other) => other?.classList.contains(one))).join(" ");
+  const hint = name
+    ? ""
+    : tidy(el.getAttribute("id") || el.getAttribute("name") || ownClasses() || el.getAttribute("class"));
   if (hint) words.push(`hint=${quote(clip(hint, 40))}`);
   return words;
 }

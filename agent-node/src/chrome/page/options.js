@@ -132,7 +132,9 @@ function optionsIn(popup) {
 /** @param {Element} option */
 function isChosen(option) {
   const stated = option.closest("[aria-selected]")?.getAttribute("aria-selected") ?? checkedOf(option)?.toString();
-  const marked = [option, option.parentElement].some((part) => /(^|[-_ ])selected($| )/.test(part?.getAttribute("class") ?? ""));
+  const marked = [option, option.parentElement].some((part) =>
+    /(^|[-_ ])selected($| )/.test(part?.getAttribute("class") ?? ""),
+  );
   return stated ? stated === "true" : marked;
 }
 

@@ -64,7 +64,9 @@ function* readElement(el, reading, mute) {
     const told = LABELLED_ROLES.has(role)
       ? role !== "listbox"
       : squash(nameOf(el, role)).includes(squash(textOf(el, 200)));
-    const holdsControls = el.querySelector(`${CONTROLS},[role]`) || (role === "clickable" && [...el.querySelectorAll("*")].some(hasHandler));
+    const holdsControls =
+      el.querySelector(`${CONTROLS},[role]`) ||
+      (role === "clickable" && [...el.querySelectorAll("*")].some(hasHandler));
     if (!field && (!told || holdsControls)) yield* readChildren(el, reading, style, told);
     return yield* endLine(reading);
   }

@@ -11,7 +11,9 @@ function isSecret(el) {
   if (isPassword(el)) return true;
   if (!el.matches("input,textarea")) return false;
   const words = [el.getAttribute("name"), el.getAttribute("id"), ...labelsFor(el)].join(" ").replaceAll("_", " ");
-  return SECRET_AUTOCOMPLETE.test(el.getAttribute("autocomplete") ?? "") || SECRET_WORDS.test(words);
+  // Drop-downs claim "new-password" only to keep the browser's suggestions away.
+  const claimed = el.getAttribute("role") === "combobox" ? "" : (el.getAttribute("autocomplete") ?? "");
+  return SECRET_AUTOCOMPLETE.test(claimed) || SECRET_WORDS.test(words);
 }
 
 /** @param {Element} el */

@@ -134,7 +134,11 @@ function isVisible(el) {
 
 /** Whether a box of no size around the element cuts it off. @param {Element} el */
 function isFoldedAway(el) {
-  for (let box = el.parentElement; box && box !== document.body && box !== document.documentElement; box = box.parentElement) {
+  for (
+    let box = el.parentElement;
+    box && box !== document.body && box !== document.documentElement;
+    box = box.parentElement
+  ) {
     if (box.clientHeight && box.clientWidth) continue;
     const { overflow, display, position } = getComputedStyle(box);
     if (overflow === "visible" || /^(inline|contents)$/.test(display)) continue;

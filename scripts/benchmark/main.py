@@ -1,0 +1,181 @@
+"""Runs the parts of the benchmark, and prints their figures. Each action is checked to have taken effect."""
+
+import json
+import multiprocessing
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pages import Pages
+from tools import BROWSER, AgentBrowser, AgentNode, Bus, PlaywrightMcp, descendants, memory_mib
+from websockets.sync.client import connect
+
+PAGES = Pages()
+
+
+def timed(runs: int, work: Callable[[int], object], after: Callable[[], object] = lambda: None) -> list[float]:
+    """Milliseconds for each run, the first of which only warms up."""
+    times = []
+    for run in range(runs + 1):
+        began = time.perf_counter()
+        work(run)
+        times.append((time.perf_counter() - began) * 1000)
+        after()
+    return times[1:]
+
+
+def figure(times: list[float]) -> str:
+    p99 = sorted(times)[min(len(times) - 1, int(len(times) * 0.99))]
+    return f"{statistics.median(times):.4g} ({p99:.4g})" if len(times) > 1 else f"{times[0]:.4g}"
+
+
+def compare(work: str, goal: float, ours: list[float], others: dict[str, list[float]]) -> None:
+    ratio = statistics.median(ours) / min(map(statistics.median, others.values()))
+    listed = "; ".join(f"{name} {figure(times)}" for name, times in others.items())
+    print(f"| {work} | {figure(ours)} | {listed} | {ratio:.3f} | {goal} | {'met' if ratio <= goal else 'MISSED'} |", flush=True)
+
+
+def holds(text: str, wording: str) -> None:
+    assert wording in text, text[:500]
+
+
+def measure(tool: AgentNode | PlaywrightMcp | AgentBrowser) -> dict[str, list[float]]:
+    form = PAGES.at("/form")
+    time.sleep(2)
+    # The pause lets the closed browser die, and a spare start.
+    found = {"open": timed(10, lambda _: tool.open(form), lambda: (holds(tool.snapshot(), "Order"), tool.close(), time.sleep(1.5)))}
+    tool.open(form)
+    time.sleep(2)
+    found["navigate"] = timed(100, lambda run: tool.navigate(f"{form}?{run}"))
+    found["click"] = timed(200, lambda _: tool.click("#add"))
+    found["fill"] = timed(200, lambda run: tool.fill("#name", f"v{run}"))
+    tool.click("#report")
+    assert PAGES.reports.get(timeout=10) == "201,v200"
+    found["small snapshot"] = timed(200, lambda _: holds(tool.snapshot(), "Order"))
+    found["memory"] = [memory_mib(tool.pid)]
+    tool.navigate(PAGES.at("/big"))
+    found["all"] = timed(3, lambda _: holds(tool.snapshot(), "r1999c7"))
+    if isinstance(tool, AgentNode):
+        found["first"] = timed(20, lambda _: holds(tool.act("snapshot")["text"], "r9c7"))
+    tool.close()
+    tool.end()
+    return found
+
+
+def extract(node: AgentNode, rows: int) -> None:
+    table = node.act("extract.table", next="auto", format="csv")
+    assert table["complete"] and len(Path(table["artifact"]["path"]).read_text().splitlines()) == rows + 1
+
+
+def peers() -> None:
+    ours, others = measure(AgentNode()), {tool.name: measure(tool()) for tool in [PlaywrightMcp, AgentBrowser]}
+    of = lambda key: {name: found[key] for name, found in others.items()}
+    print("| work, in ms: median (p99) | agent-node | peers | ratio | goal | |\n|---|---|---|---|---|---|")
+    for work, goal in [("click", 0.5), ("fill", 1), ("small snapshot", 1), ("navigate", 1), ("open", 0.5)]:
+        compare(work, goal, ours[work], of(work))
+    compare("2,000 × 8 snapshot, first page", 0.03, ours["first"], of("all"))
+    compare("2,000 × 8 snapshot, all pages", 0.25, ours["all"], of("all"))
+    compare("own memory, MiB", 0.25, ours["memory"], {PlaywrightMcp.name: others[PlaywrightMcp.name]["memory"]})
+    url, node = PAGES.at("/paged?size=20&pages=50"), AgentNode(spare=False)
+    node.open(url)
+    paged = timed(5, lambda _: extract(node, 1000), lambda: node.navigate(url))
+    node.end()
+    with tempfile.NamedTemporaryFile() as file:
+        runs = subprocess.check_output(["node", Path(__file__).with_name("paged.mjs"), BROWSER, url, file.name, "6"], text=True).splitlines()[1:]
+    assert all(run.endswith(" 1000") for run in runs), runs
+    compare("1,000 rows over 50 pages", 0.4, paged, {"Playwright script": [float(run.split()[0]) for run in runs]})
+
+
+def echo(port: int) -> None:
+    own = Bus(port, "bench/echo")
+    while True:
+        own.client.publish("bench/replies", own.next().payload, 1)
+
+
+def bus() -> None:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.NamedTemporaryFile("w") as settings:
+        print(f"set_tcp_nodelay true\nlistener {port} 127.0.0.1\nallow_anonymous true", file=settings, flush=True)
+        broker = subprocess.Popen(["mosquitto", "-c", settings.name], stderr=subprocess.PIPE, text=True)
+        next(line for line in broker.stderr if "running" in line)
+    echoing = multiprocessing.Process(target=echo, args=[port], daemon=True)
+    echoing.start()
+    node = AgentNode("--broker", f"mqtt://127.0.0.1:{port}", spare=False)
+    time.sleep(1)
+    bare = timed(2000, lambda _: (node.bus.client.publish("bench/echo", '{"op":"ping"}', 1), node.bus.next()))
+    compare("ping through Mosquitto", 3, timed(2000, lambda _: node.call("ping")), {"echo client": bare})
+    node.end()
+    echoing.terminate()
+    broker.terminate()
+
+
+def gates() -> None:
+    node, gate = AgentNode(spare=False), {}
+    node.open(PAGES.at("/keys"))
+
+    def notified(_: int) -> None:
+        node.send("human.request", sessionId=node.session)
+        while (payload := json.loads(node.bus.next().payload)["payload"]).get("state") != "PENDING":
+            pass
+        gate.update(payload)
+
+    print("gate to NOTIFICATION, ms:", figure(timed(30, notified, lambda: (node.reply(), node.call("human.resume", confirmId=gate["confirmId"], action="skipped")))))
+    notified(0)
+    with connect(gate["gateUrl"].replace("http", "ws", 1).replace("?", "/live?"), proxy=None) as view:
+
+        def frame() -> None:
+            next(message for message in view if isinstance(message, bytes))
+            view.send('{"type":"seen"}')
+
+        frame()
+        press = lambda run: (view.send(json.dumps({"type": "key", "key": ["x", "Backspace"][run % 2], "modifiers": 0})), frame())
+        print("key to frame, ms:", figure(timed(50, press, lambda: time.sleep(0.15))))
+    node.end()
+
+
+def sessions() -> None:
+    for count in [1, 8, 32]:
+        node = AgentNode(spare=False)
+        all_at_once = lambda op, each: ([node.send(op, **parameters) for parameters in each], [node.reply() for _ in each])[1]
+        began = time.perf_counter()
+        opened = all_at_once("open", [{"url": PAGES.at("/form")}] * count)
+        ready = time.perf_counter() - began
+        clicks = timed(20, lambda _: all_at_once("click", [{"sessionId": one["sessionId"], "selector": "#add"} for one in opened]))
+        assert all(one["text"] == "21" for one in all_at_once("extract.text", [{"sessionId": one["sessionId"], "selector": "#count"} for one in opened]))
+        each = sum(map(memory_mib, descendants(node.pid))) / count
+        print(f"{count} sessions: all open in {ready:.2f} s, a click in each in {figure(clicks)} ms, {each:.0f} MiB a browser, node {memory_mib(node.pid):.1f} MiB", flush=True)
+        node.end()
+
+
+def tables() -> None:
+    for rows in [10_000, 100_000]:
+        node = AgentNode(spare=False)
+        node.open(PAGES.at(f"/paged?size=500&pages={rows // 500}"))
+        began = time.perf_counter()
+        extract(node, rows)
+        peak = next(line for line in Path(f"/proc/{node.pid}/status").read_text().splitlines() if line.startswith("VmHWM")).split()[1]
+        print(f"{rows} rows, 500 a page: {time.perf_counter() - began:.1f} s, the node's peak {int(peak) / 1024:.1f} MiB", flush=True)
+        node.end()
+
+
+def leaks() -> None:
+    node = AgentNode(spare=False)
+    for done in range(1, 1001):
+        node.open(PAGES.at("/form"))
+        node.close()
+        if done in [100, 500, 1000]:
+            kib = lambda part: sum(file.stat().st_size for file in Path(node.folder.name, part).rglob("*") if file.is_file()) // 1024
+            print(f"after {done} sessions: {memory_mib(node.pid):.1f} MiB, {len(list(Path(f'/proc/{node.pid}/fd').iterdir()))} descriptors, "
+                  f"{len(descendants(node.pid))} processes; KiB on disk: scratch {kib('scratch')}, store {kib('store')}, audit {kib('audit')}", flush=True)
+    node.end()
+
+
+PARTS = {part.__name__: part for part in [peers, bus, gates, sessions, tables, leaks]}
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()
