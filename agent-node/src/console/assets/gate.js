@@ -220,15 +220,19 @@ function tick() {
   byId("left").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+function toggleZoom() {
+  const stage = byId("stage");
+  byId("zoom").setAttribute("aria-pressed", String(stage.classList.toggle("zoomed")));
+  stage.scrollLeft = (stage.scrollWidth - stage.clientWidth) / 2;
+}
+
 const other = new URL(location.href);
 other.searchParams.set("lang", byId("language").dataset.lang ?? "");
 byId("language").setAttribute("href", other.href);
 for (const choice of all("[data-action]")) choice.addEventListener("click", () => answer(choice.dataset.action));
-byId("zoom").addEventListener("click", () => {
-  const stage = byId("stage");
-  byId("zoom").setAttribute("aria-pressed", String(stage.classList.toggle("zoomed")));
-  stage.scrollLeft = (stage.scrollWidth - stage.clientWidth) / 2;
-});
+byId("zoom").addEventListener("click", toggleZoom);
+// Fitted to a phone, a desktop page cannot be read.
+if (view && innerWidth < 640) toggleZoom();
 byId("dialog").addEventListener("submit", (event) => {
   event.preventDefault();
   closeDialog(true);
