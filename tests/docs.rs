@@ -23,7 +23,11 @@ fn entry(op: &Value) -> String {
     let (schema, mut rows) = (&op["parameters"], String::new());
     let has_target = schema["properties"]["selector"].is_object();
     for (name, property) in schema["properties"].as_object().unwrap() {
-        let required = if schema["required"].as_array().is_some_and(|keys| keys.contains(&json!(name))) { " (required)" } else { "" };
+        let required = if schema["required"].as_array().is_some_and(|keys| keys.contains(&json!(name))) {
+            " (required)"
+        } else {
+            ""
+        };
         if name == "ref" {
             rows += "| a [target](pages.md#targets) | | |\n";
         } else if !(has_target && TARGET.contains(&name.as_str())) {
@@ -42,18 +46,25 @@ fn the_op_reference_is_what_the_types_say() {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(repository("docs/ops.md"), &reference).unwrap();
     }
-    assert!(fs::read_to_string(repository("docs/ops.md")).unwrap() == reference, "run: UPDATE_DOCS=1 scripts/test docs::");
+    assert!(
+        fs::read_to_string(repository("docs/ops.md")).unwrap() == reference,
+        "run: UPDATE_DOCS=1 scripts/test docs::"
+    );
 }
 
 #[test]
 fn every_setting_is_documented_and_the_example_loads_with_every_line_on() {
-    let (source, page) = (fs::read_to_string(repository("agent-node/src/settings.rs")).unwrap(), fs::read_to_string(repository("docs/settings.md")).unwrap());
+    let (source, page) = (
+        fs::read_to_string(repository("agent-node/src/settings.rs")).unwrap(),
+        fs::read_to_string(repository("docs/settings.md")).unwrap(),
+    );
     let sections = source.split("    NodeSettings {").nth(1).unwrap().split("\n}").next().unwrap();
     for key in regex::Regex::new(r"(?m)^ {8}([a-z_]+):").unwrap().captures_iter(sections) {
         has(&page, &format!("`{}`", &key[1]));
     }
     let example = fs::read_to_string(repository("packaging/agent-node.toml")).unwrap();
-    let all_on = regex::Regex::new(r"(?m)^# (\w+ =|\[callers)").unwrap().replace_all(&example, "$1").replace("broker = ", "# ");
+    let all_on =
+        regex::Regex::new(r"(?m)^# (\w+ =|\[callers)").unwrap().replace_all(&example, "$1").replace("broker = ", "# ");
     assert!(Home::new(&all_on).start_as("finance.bot", Some("…")).ask(json!({"op": "ping"}))["success"] == true);
 }
 
@@ -61,7 +72,8 @@ fn every_setting_is_documented_and_the_example_loads_with_every_line_on() {
 fn the_python_caller_works_as_printed() {
     let (site, node) = stage("<table><tr><th>No<th>V<tr><td>007<td>甲</table>");
     let page = fs::read_to_string(repository("docs/integrations.md")).unwrap();
-    let script = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap().replace("1883", &node.port.to_string());
+    let script =
+        page.split("```python\n").nth(1).unwrap().split("```").next().unwrap().replace("1883", &node.port.to_string());
     let mut caller = Process::start(python().args(["-c", &script, &site.url()]));
     success(node.resume(&json!({"confirmId": caller.line("PENDING").split(' ').nth(1)}), "confirmed"));
     assert!(caller.ends_well());

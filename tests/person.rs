@@ -141,6 +141,10 @@ fn the_gate_page_passes_on_the_mouse_and_composed_text() {
     let at = |x: f64, y: f64| json!({"x": corner["x"].as_f64().unwrap() + x, "y": corner["y"].as_f64().unwrap() + y});
     page.ok("drag", json!({"from": at(8.0, 220.0), "to": at(380.0, 220.0)}));
     site.wait_told("slid true");
+    page.ok("click", at(100.0, 120.0));
+    page.ok("click", json!({"selector": "#options button", "nth": 1, "waitMs": 25_000}));
+    site.wait_told("b");
+    page.ok("wait", json!({"selector": "#list", "state": "hidden", "waitMs": 25_000}));
     page.ok("click", at(100.0, 70.0));
     // The box hands its text on and empties itself, which fill takes for a refusal.
     page.fails("fill", json!({"selector": "#keys", "value": "粘贴的文字"}), "VALUE_REJECTED");

@@ -181,6 +181,10 @@ impl Browser for Chrome {
         self.view(outlined).await
     }
 
+    async fn open_list(&self) -> Vec<String> {
+        self.in_open_list(None).await.unwrap_or_default()
+    }
+
     async fn input(&self, input: Input) -> Result<()> {
         self.pass_on(input).await
     }

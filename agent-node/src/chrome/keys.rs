@@ -108,6 +108,12 @@ impl Chrome {
         self.survived()
     }
 
+    /// Lists the options of the native drop-down that is open, in whichever frame, or chooses one.
+    pub(super) async fn in_open_list(&self, choose: Option<usize>) -> Result<Vec<String>> {
+        let ask = |world| async move { self.call::<Vec<String>>(&world, "openList", json!([choose])).await };
+        Ok(self.in_frames(&self.frames(None)?, ask).await?.into_iter().flat_map(|(_, options)| options).collect())
+    }
+
     pub(super) async fn pass_on(&self, input: Input) -> Result<()> {
         let with = |modifiers: u8, event: Mouse| Mouse { modifiers: Some(modifiers.into()), ..event };
         match input {
@@ -133,6 +139,7 @@ impl Chrome {
             }
             Input::Key { key, modifiers } => self.send_keys(stroke(&key, modifiers)?.into()).await,
             Input::Text { text } if !text.is_empty() => self.type_text(&text).await,
+            Input::Choose { option } => self.in_open_list(Some(option)).await.map(drop),
             Input::Dialog { accept, value } => self.close_dialog(accept, value.as_deref()).await,
             _ => Ok(()),
         }

@@ -66,8 +66,9 @@ impl View {
         if let Some(popup) = news.new_tabs.last() {
             let _ = browser.switch_tab(popup.tab).await;
         }
-        let (page, tabs) = (browser.page().await, browser.tabs().await);
-        let about = json!({"type": "page", "url": page.url, "title": page.title, "tabs": tabs, "dialog": browser.dialog(), "alerts": news.alerts});
+        let (page, tabs, options) =
+            tokio::join!(browser.page(), browser.tabs(), timeout(CALL_LIMIT, browser.open_list()));
+        let about = json!({"type": "page", "url": page.url, "title": page.title, "tabs": tabs, "dialog": browser.dialog(), "alerts": news.alerts, "options": options.unwrap_or_default()});
         self.session.state.lock().page = page;
         self.session.strike(Ok(about)).unwrap_or_default()
     }

@@ -113,6 +113,8 @@ pub trait Browser: Send + Sync {
 
     /// A JPEG of the viewport as a person would see it, with `outlined` marked.
     async fn frame(&self, outlined: Option<&Element>) -> Result<Vec<u8>>;
+    /// The options of a native drop-down that is open. It shows in a frame, but takes no mouse input from outside.
+    async fn open_list(&self) -> Vec<String>;
     /// Passes on a person's input, unchecked.
     async fn input(&self, input: Input) -> Result<()>;
 

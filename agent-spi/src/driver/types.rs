@@ -199,11 +199,44 @@ pub struct Typing<'a> {
 #[serde(tag = "type", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Input {
-    Move { x: f64, y: f64, held: bool },
-    Down { x: f64, y: f64, button: Button, count: u8, modifiers: u8 },
-    Up { x: f64, y: f64, button: Button, count: u8, modifiers: u8 },
-    Wheel { x: f64, y: f64, dx: f64, dy: f64 },
-    Key { key: String, modifiers: u8 },
-    Text { text: String },
-    Dialog { accept: bool, value: Option<String> },
+    Move {
+        x: f64,
+        y: f64,
+        held: bool,
+    },
+    Down {
+        x: f64,
+        y: f64,
+        button: Button,
+        count: u8,
+        modifiers: u8,
+    },
+    Up {
+        x: f64,
+        y: f64,
+        button: Button,
+        count: u8,
+        modifiers: u8,
+    },
+    Wheel {
+        x: f64,
+        y: f64,
+        dx: f64,
+        dy: f64,
+    },
+    Key {
+        key: String,
+        modifiers: u8,
+    },
+    Text {
+        text: String,
+    },
+    Dialog {
+        accept: bool,
+        value: Option<String>,
+    },
+    /// One of the open list's options, from 0.
+    Choose {
+        option: usize,
+    },
 }

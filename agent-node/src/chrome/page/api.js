@@ -30,6 +30,7 @@ const API = {
   labelSpots,
   lastingTarget,
   nextRows,
+  openList,
   pageState,
   reachOf,
   readBack,

@@ -215,3 +215,17 @@ function unchosen(id, texts) {
   const missing = texts.find((text) => !squash(shown).includes(squash(text)) && !marked.includes(squash(text)));
   return missing === undefined ? null : `${mention(el)} shows ${quote(shown)} after ${quote(missing)} was clicked`;
 }
+
+/** The options of the native drop-down that a person has opened; with `choose`, it takes that one. @param {number | null} choose */
+function openList(choose) {
+  const el = focusedElement();
+  if (!(el instanceof HTMLSelectElement && CSS.supports("selector(:open)") && el.matches(":open"))) return [];
+  const offered = [...el.options].filter((option) => !option.matches(":disabled,[hidden]")).slice(0, 1000);
+  if (choose === null || !offered[choose]) return offered.map((option) => clip(tidy(option.label), 100));
+  // Leaving the field is what closes its list.
+  el.blur();
+  el.focus();
+  offered[choose].selected = true;
+  announce(el);
+  return [];
+}

@@ -2,7 +2,7 @@
 
 /** @typedef {{tab: number, title: string, url: string, active: boolean}} Tab */
 /** @typedef {{type: string, message: string, defaultValue: string}} Dialog */
-/** @typedef {{url: string, title: string, tabs: Tab[], dialog: Dialog | null, alerts: string[]}} About */
+/** @typedef {{url: string, title: string, tabs: Tab[], dialog: Dialog | null, alerts: string[], options: string[]}} About */
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const all = (/** @type {string} */ selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
@@ -56,8 +56,20 @@ function describe(about) {
   tabs.replaceChildren(
     ...about.tabs.map((tab) => new Option(tab.title || tab.url, String(tab.tab), false, tab.active)),
   );
+  byId("list").hidden = !about.options.length;
+  byId("options").replaceChildren(...about.options.map(optionButton));
   const alert = about.alerts.length ? { type: "alert", message: about.alerts.join("\n"), defaultValue: "" } : null;
   showDialog(about.dialog ?? alert ?? (dialog?.type === "alert" ? dialog : null));
+}
+
+/** A native drop-down shows in the picture, but takes no clicks there. @param {string} label @param {number} option */
+function optionButton(label, option) {
+  const button = Object.assign(document.createElement("button"), { textContent: label || "—" });
+  button.addEventListener("click", () => {
+    send({ type: "choose", option });
+    byId("keys").focus({ preventScroll: true });
+  });
+  return button;
 }
 
 /** @param {Dialog | null} next */
