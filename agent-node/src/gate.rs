@@ -113,7 +113,13 @@ impl Gate {
     }
 
     /// Checks that `caller` may give this answer. `has_token` says whether the token that it sent, if any, is right.
-    pub fn check_answerer(&self, caller: &Caller, decision: Decision, has_token: Option<bool>) -> Result<()> {
+    pub fn check_answerer(
+        &self,
+        caller: &Caller,
+        decision: Decision,
+        has_token: Option<bool>,
+        has_callers: bool,
+    ) -> Result<()> {
         let refuse = |why: &str| Err(ErrorCode::Unauthorized.because(format!("{why}; the gate is unchanged")));
         let asker = &self.origin.caller;
         if has_token != Some(true) && !caller.oversees(&self.owner) {
@@ -129,7 +135,7 @@ impl Gate {
             && (caller.id == asker.id || (caller.role, asker.role) == (Role::Operator, Role::Operator));
         // With no [callers] a name proves nothing, so there the token decides.
         match (caller.role, has_token) {
-            (Role::Caller | Role::Approver, _) | (Role::Operator, None) if asked => {
+            (role, token) if asked && (has_callers || (role, token) == (Role::Operator, None)) => {
                 refuse("the caller that asked cannot approve its own action")
             }
             (Role::Approver | Role::Operator, _) | (_, Some(true)) => Ok(()),

@@ -93,13 +93,22 @@ pub struct Request {
     pub origin: Origin,
     pub progress: Progress,
     pub run: Option<StepOf>,
+    /// It never got its session's turn, so nothing of it has run.
+    pub turned_away: std::sync::atomic::AtomicBool,
     /// A JPEG of the page as the op failed, for the audit log.
     pub evidence: Mutex<Option<Vec<u8>>>,
 }
 
 impl Request {
     pub fn new(permit: Permit, origin: Origin, timeout: Duration, run: Option<StepOf>) -> Self {
-        Self { permit, origin, progress: Progress::until(Instant::now() + timeout), run, evidence: Mutex::default() }
+        Self {
+            permit,
+            origin,
+            progress: Progress::until(Instant::now() + timeout),
+            run,
+            turned_away: false.into(),
+            evidence: Mutex::default(),
+        }
     }
 
     pub fn caller(&self) -> &Caller {

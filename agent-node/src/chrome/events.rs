@@ -147,6 +147,11 @@ impl Chrome {
     fn on_document(&self, state: &mut State, params: Params) {
         let top = state.frames.get(&params.frame_id).is_none_or(|frame| frame.parent.is_none());
         let id = params.request_id;
+        state
+            .frames
+            .get_mut(&params.frame_id)
+            .into_iter()
+            .for_each(|frame| frame.asked_by_post = params.request.method == "POST");
         if state.visiting && params.request.url.ends_with(login::BLANK_PATH) {
             let html = vec![fetch::HeaderEntry::new("Content-Type", "text/html")];
             let blank = fetch::FulfillRequestParams {
@@ -236,7 +241,8 @@ impl Chrome {
         let frame = state.frame(&info.id);
         frame.url = info.unreachable_url.unwrap_or(info.url + &info.url_fragment);
         frame.parent = info.parent_id.or(frame.parent.take());
-        (frame.name, frame.session) = (info.name, session.into());
+        (frame.name, frame.session, frame.posted) =
+            (info.name, session.into(), std::mem::take(&mut frame.asked_by_post));
         frame.loading = Some((Stage::Committed, Instant::now()));
         if !failed {
             frame.failure = None;

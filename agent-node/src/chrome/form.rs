@@ -177,7 +177,7 @@ impl Chrome {
             Missing { missing: String },
         }
         // The options of one select often follow the choice in another.
-        let end = progress.within(OPTION_LIMIT.min(field.patience));
+        let end = progress.within(field.patience);
         self.state.lock().begin_action();
         let chosen = loop {
             match self.until_ready(field, progress, |_| self.get_ready(handle, "chooseNative", json!([wanted]))).await {

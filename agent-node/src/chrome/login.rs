@@ -98,8 +98,11 @@ impl Chrome {
             }
             serde_json::from_value::<CookieParam>(cookie).map_err(Error::internal)
         };
-        let cookies = login.cookies.into_iter().map(cookie).collect::<Result<_>>()?;
-        self.pipe.send(BROWSER, storage::SetCookiesParams { cookies, browser_context_id }).await?;
+        let cookies: Vec<_> = login.cookies.into_iter().map(cookie).collect::<Result<_>>()?;
+        // An empty list is left out of the command, which the browser then refuses.
+        if !cookies.is_empty() {
+            self.pipe.send(BROWSER, storage::SetCookiesParams { cookies, browser_context_id }).await?;
+        }
         if login.storage.is_empty() {
             return Ok(());
         }

@@ -203,6 +203,12 @@ impl Chrome {
                 obstacle: "something else came under the mouse, and the click was cancelled".into(),
             });
         }
+        if verdict == Some(Verdict::Broken) {
+            let message = format!(
+                "{element} was pressed, but the page replaced, disabled or covered it before the release, so it got no click. Look at the page before trying again"
+            );
+            return Err(ErrorCode::NotActionable.because(message).not_retryable());
+        }
         if verdict == Some(Verdict::Unseen) && self.state.lock().tab().is_ok_and(|tab| !tab.crashed) {
             let message = format!(
                 "the click was sent, but {element} did not get it; another frame may lie over it. Look at the page before trying again"

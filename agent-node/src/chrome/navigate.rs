@@ -95,6 +95,10 @@ impl Chrome {
         let (tab, session) = self.begin_navigation(progress).await?;
         let seen = self.state.lock().activity;
         if step == History::Reload {
+            if self.state.lock().frame(&tab).posted {
+                let message = "this page is the answer to a form, and reloading would send that again; submit it again if you mean to, or navigate to a URL";
+                return Err(ErrorCode::NavigationFailed.because(message).not_retryable());
+            }
             progress.acting();
             self.unless_dialog(self.pipe.send(&session, page::ReloadParams::default())).await?;
         } else {

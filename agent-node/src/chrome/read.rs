@@ -117,7 +117,14 @@ impl Chrome {
         let Some(world) = reading.worlds.last().cloned() else { return Ok(()) };
         let piece: Piece = self.call(&world, "readOn", json!([most + 1])).await?;
         // Secrets are struck before the text is cut, or one could leave in two halves.
-        reading.unsent += &self.host.strike(self.numbered(&world, &piece.text));
+        let text = self.numbered(&world, &piece.text);
+        let struck = self.host.strike(text.clone());
+        // A line that `find` matched only inside a secret would give that away, a letter at a time.
+        let squashed = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
+        let holds = |line: &&str| {
+            reading.find.as_ref().is_none_or(|find| struck == text || squashed(line).contains(&squashed(find)))
+        };
+        reading.unsent += &struck.split_inclusive('\n').filter(holds).collect::<String>();
         let headings = !reading.plain && reading.find.is_none();
         if piece.done {
             reading.worlds.pop();

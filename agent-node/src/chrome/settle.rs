@@ -24,6 +24,8 @@ pub enum Verdict {
     Unseen,
     Landed,
     Missed,
+    /// The press landed, and the page changed before the release, so that no click followed.
+    Broken,
 }
 
 #[derive(Deserialize)]

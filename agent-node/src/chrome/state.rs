@@ -64,6 +64,9 @@ pub struct Frame {
     pub origin: String,
     pub name: String,
     pub status: Option<u16>,
+    /// Whether the last page that it asked for, and the one that it shows, answer a POST.
+    pub asked_by_post: bool,
+    pub posted: bool,
     pub loading: Option<(Stage, Instant)>,
     /// Why the last navigation failed.
     pub failure: Option<String>,

@@ -9,6 +9,9 @@ use serde::Deserialize;
 use serde_json::json;
 use std::{sync::Arc, time::Duration};
 
+/// A request that stays open for longer is taken for a standing connection, and not for one that brings rows.
+const LONG_POLL: Duration = Duration::from_secs(60);
+
 #[derive(Deserialize)]
 struct Candidate {
     id: u32,
@@ -90,12 +93,28 @@ impl Chrome {
             }
             [(world, best), ..] => (world, best),
         };
-        let Shown { next, back, mut table } = self.call(world, "tableState", json!([best.id])).await?;
+        let mut table = self.with_controls(world, self.call(world, "tableState", json!([best.id])).await?);
         (table.element, table.headers) = (element(world, best), best.headers.clone());
-        (table.next, table.back) =
-            (next.map(|next| self.element(world, next)), back.map(|back| self.element(world, back)));
-        self.state.lock().table_read = false;
+        if let Some(frame) =
+            self.owners(&world.frame).await?.first().filter(|_| !table.has_pager && table.stated_total.is_none())
+        {
+            let outer = self.with_controls(&frame.world, self.call_on(frame, "pagerAround", json!([])).await?);
+            if outer.has_pager {
+                (table.has_pager, table.stated_total, table.page, table.page_count) =
+                    (true, outer.stated_total, outer.page, outer.page_count);
+                (table.next, table.back) = (outer.next, outer.back);
+            }
+        }
+        let mut state = self.state.lock();
+        table.awaits_server =
+            state.requests.values().any(|request| request.answered.is_none() && request.began.elapsed() < LONG_POLL);
+        state.table_read = false;
         Ok(table)
+    }
+
+    fn with_controls(&self, world: &Arc<World>, Shown { next, back, mut table }: Shown) -> Table {
+        [table.next, table.back] = [next, back].map(|control| control.map(|control| self.element(world, control)));
+        table
     }
 
     pub(super) async fn next_rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>> {

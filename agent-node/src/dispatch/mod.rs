@@ -4,7 +4,7 @@ mod relay;
 pub mod repeats;
 mod routing;
 
-use crate::execute::op::{Op, Query, Runs as RunOp};
+use crate::execute::op::{Op, Query, Runs as RunOp, Touch};
 use crate::execute::{self, Ending, query};
 use crate::outbox::{Answer, Outgoing};
 use crate::policy::{Caller, PERSON, Role};
@@ -16,6 +16,7 @@ use futures_util::FutureExt;
 use repeats::{Earlier, Repeats, Stage};
 use routing::{Needs, Placement};
 use serde_json::{Value, json};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::{panic::AssertUnwindSafe, sync::Arc};
 use tokio::sync::{Semaphore, mpsc};
@@ -172,6 +173,13 @@ impl Dispatch {
             _ => node.policy.identify(case.token(), case.envelope.from_agent_id.as_deref()),
         };
         caller.iter().for_each(|caller| case.origin.caller = caller.clone());
+        // The embedded broker keeps a caller's reply topics its own, and the node must not be a way round that.
+        if node.settings.mqtt.broker.is_none() && caller.as_ref().is_ok_and(|caller| !caller.is_operator()) {
+            let (all, own) = (node.topics.reply("", ""), node.topics.reply(&case.origin.caller.id, ""));
+            case.origin
+                .route
+                .take_if(|route| route.topic.starts_with(&all[..all.len() - 1]) && !route.topic.starts_with(&own));
+        }
         let call = &case.call.insert(Call::flatten(body?)?).clone();
         // The owner checks the caller afresh, so it need not be known here.
         match routing::owner(node, &case.envelope, call, case.delivery.hop) {
@@ -232,7 +240,9 @@ impl Dispatch {
         let starts_run = matches!(op, Op::Runs(RunOp::Run(_) | RunOp::Task(_)));
         let request = Request::new(permit, case.origin.clone(), case.envelope.timeout(), None);
         let outcome = self.execute(case, &request, call, op).await;
-        let refused = outcome.as_ref().is_err_and(|error| repeats::is_refusal(error) && !request.progress.has_acted());
+        let refused = outcome.as_ref().is_err_and(|error| {
+            (repeats::is_refusal(error) || request.turned_away.load(Relaxed)) && !request.progress.has_acted()
+        });
         (case.goes_on, case.request) =
             (starts_run && outcome.as_ref().is_ok_and(|run| run["status"] != "completed"), Some(request));
         let reply = self.struck(case.reply(outcome));
@@ -242,6 +252,14 @@ impl Dispatch {
 
     async fn execute(&self, case: &Case, request: &Request, call: &Call, op: Op) -> Result<Value> {
         let (node, caller) = (&self.node, request.caller());
+        let (token, is_alone) = (
+            case.token().filter(|_| node.policy.has_callers()),
+            case.delivery.hop != Hop::Any || case.envelope.to_node_id.is_some(),
+        );
+        let envelope = || json!({"fromAgentId": case.envelope.from_agent_id, "headers": {"token": token}});
+        if matches!(op, Op::Touch(Touch::Upload(_)) | Op::Runs(RunOp::Run(_))) {
+            self.relay.borrow_artifacts(node, call, caller, envelope()).await?;
+        }
         let (own, paging) = match op {
             Op::Runs(op) => return self.runs.execute(request, op).await,
             Op::Query(Query::Gates(op)) if op.fleet == Some(true) => {
@@ -250,11 +268,14 @@ impl Dispatch {
             Op::Query(Query::Sessions(op)) if op.fleet == Some(true) => {
                 (query::sessions(node, caller, &op)?, op.paging)
             }
+            // A reply is kept by whichever node ran its request.
+            Op::Query(Query::Messages(op)) if op.request_id.is_some() && !is_alone && node.fleet.nodes().len() > 1 => {
+                (query::messages(node, caller, &op).collect::<Result<_>>()?, op.paging)
+            }
             // Boxed: every message pays for the size of this future.
             op => return Box::pin(execute::execute(node, request, call, op)).await,
         };
-        let envelope = json!({"fromAgentId": case.envelope.from_agent_id, "headers": {"token": case.token().filter(|_| node.policy.has_callers())}});
-        Ok(self.relay.gather(node, call, envelope, &paging, own).await)
+        Ok(self.relay.gather(node, call, envelope(), &paging, own).await)
     }
 
     async fn replay(&self, case: &mut Case, earlier: Earlier) -> Reply {

@@ -2,17 +2,21 @@
 
 use crate::execute::query::page;
 use crate::outbox::Outgoing;
-use crate::store::Sealed;
+use crate::policy::Caller;
+use crate::store::{Sealed, artifacts::UPLOADS};
 use crate::{node::Node, request::Hop};
 use agent_roster::Status;
 use agent_spi::ops::Paging;
 use agent_spi::{Call, ErrorCode, NodeId, Reply, Result};
+use base64::prelude::*;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::io::Write;
 use std::{collections::HashMap, time::Duration};
 use tokio::sync::oneshot;
 
+const PIECE_LIMIT: Duration = Duration::from_secs(10);
 const GATHER_LIMIT: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
@@ -70,6 +74,48 @@ impl Relay {
         Some(())
     }
 
+    /// Copies here, under their own ids, the files of other nodes that an upload or a flow names.
+    pub async fn borrow_artifacts(&self, node: &Node, call: &Call, caller: &Caller, mut envelope: Value) -> Result<()> {
+        let named =
+            json!([call.params.get("artifactIds"), call.params.get("steps"), call.params.get("inputs")]).to_string();
+        let ids = named
+            .split(['"', '\\'])
+            .filter_map(|word| Some((word, NodeId::owner_of(word).filter(|owner| *owner != node.id)?)));
+        'files: for (id, owner) in ids
+            .filter(|(_, owner)| node.fleet.node(owner).is_some_and(|record| record.status == Status::Online))
+            .take(100)
+        {
+            let (mut draft, mut offset) = (node.artifacts.draft()?, json!(0));
+            let about = loop {
+                envelope["payload"] = json!({"op": "artifact.get", "artifactId": id, "offset": offset});
+                // What is no artifact of this caller's is left for the upload itself to refuse.
+                let Ok(mut piece) =
+                    self.ask(node, (&owner, Hop::Last), &envelope, "", PIECE_LIMIT).await?.into_outcome()
+                else {
+                    continue 'files;
+                };
+                node.artifacts.check_room(piece["artifact"]["bytes"].as_u64().unwrap_or_default())?;
+                draft.write_all(
+                    &BASE64_STANDARD
+                        .decode(piece["base64"].as_str().unwrap_or_default())
+                        .map_err(agent_spi::Error::internal)?,
+                )?;
+                offset = piece["next"].take();
+                if offset.is_null() {
+                    break piece["artifact"].take();
+                }
+            };
+            node.artifacts.adopt_as(
+                id.into(),
+                &caller.id,
+                UPLOADS,
+                about["name"].as_str().unwrap_or_default(),
+                draft.path(),
+            )?;
+        }
+        Ok(())
+    }
+
     /// Adds the other nodes' entries to `own`, the first of this node's. `envelope` says who asks.
     pub async fn gather(
         &self,
@@ -98,7 +144,7 @@ impl Relay {
             }
             own.extend(list[&call.op].as_array().into_iter().flatten().cloned());
         }
-        own.sort_by_key(|entry| std::cmp::Reverse(entry["openedAt"].as_u64()));
+        own.sort_by_key(|entry| std::cmp::Reverse(entry["openedAt"].as_u64().or(entry["timestamp"].as_u64())));
         let mut listed = page(&call.op, own, paging);
         listed["missingNodes"] = json!(missing);
         listed

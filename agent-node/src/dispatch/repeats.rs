@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use std::collections::HashMap;
 use tokio::sync::watch;
 
+/// How many repeats may wait for one request.
+const MAX_WAITING: usize = 32;
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Stage {
@@ -36,7 +39,7 @@ impl Record for Seen {
 
 pub struct Repeats {
     store: Store,
-    running: Mutex<HashMap<String, watch::Receiver<Option<Reply>>>>,
+    running: Mutex<HashMap<String, watch::Sender<Option<Reply>>>>,
 }
 
 /// One request's place in the record.
@@ -108,7 +111,12 @@ impl<'a> Entry<'a> {
             (Some(seen), _) if seen.fingerprint != self.fingerprint => Err(ErrorCode::Conflict.because(
                 "this messageId was used for another request in the last 24 hours; give each request an id of its own",
             )),
-            (Some(_), Some(running)) => Ok(Earlier::Running(running)),
+            (Some(_), Some(running)) if running.receiver_count() >= MAX_WAITING => {
+                let message =
+                    "this request is still running, and its earlier repeats wait for it; wait for their replies";
+                Err(ErrorCode::RateLimited.because(message).retry_after(std::time::Duration::from_secs(1)))
+            }
+            (Some(_), Some(running)) => Ok(Earlier::Running(running.subscribe())),
             (seen, _) => Ok(seen.map_or(Earlier::None, |seen| Earlier::Stored(seen.stage))),
         }
     }
@@ -125,7 +133,7 @@ impl<'a> Entry<'a> {
     pub fn claim(self) -> Result<Claim<'a>> {
         self.record(Stage::Begun)?;
         let reply = watch::Sender::new(None);
-        self.repeats.running.lock().insert(self.key.clone(), reply.subscribe());
+        self.repeats.running.lock().insert(self.key.clone(), reply.clone());
         Ok(Claim { entry: self, reply })
     }
 }

@@ -69,13 +69,17 @@ pub async fn resume(node: &Arc<Node>, request: &Request, op: HumanResume) -> Res
     let load = || node.store.get::<Gate>(&op.confirm_id)?.ok_or_else(|| gate::not_found(&op.confirm_id));
     let gate = load()?;
     let has_token = op.token.as_ref().map(|token| same_token(token, &node.gate_token(&gate.confirm_id)));
-    gate.check_answerer(request.caller(), op.action, has_token)?;
+    gate.check_answerer(request.caller(), op.action, has_token, node.policy.has_callers())?;
 
     // A veto waits for nothing. Other answers take the session's turn, so that an approved action runs once and first.
     let session = node.sessions.get(&gate.session_id).filter(|_| op.action != Decision::Cancelled && !gate.is_over());
     let mut turn = match &session {
         Some(session) => match session.turn(request, true).await {
-            Err(error) if matches!(error.code, ErrorCode::Timeout | ErrorCode::Undeliverable) => return Err(error),
+            Err(error)
+                if matches!(error.code, ErrorCode::Timeout | ErrorCode::Undeliverable | ErrorCode::RateLimited) =>
+            {
+                return Err(error);
+            }
             turn => turn.ok(),
         },
         None => None,

@@ -53,7 +53,15 @@ pub fn answer(node: &Node, caller: &Caller, query: Query) -> Result<Value> {
         }
         Query::Sessions(op) => page("sessions", sessions(node, caller, &op)?, &op.paging),
         Query::Gates(op) => page("gates", gates(node, caller, &op)?, &op.paging),
-        Query::Messages(op) => messages(node, caller, &op)?,
+        Query::Messages(op) => {
+            let mut fault = None;
+            let listed = page(
+                "messages",
+                messages(node, caller, &op).map_while(|kept| kept.map_err(|error| fault = Some(error)).ok()),
+                &op.paging,
+            );
+            fault.map_or(Ok(listed), Err)?
+        }
         Query::Blocked(op) => {
             let mut refused: Vec<_> = node
                 .policy
@@ -135,9 +143,12 @@ pub fn gates<'a>(node: &'a Node, caller: &Caller, filter: &Gates) -> Result<impl
     Ok(gates.into_iter().map(|gate| node.gate_view(&gate)))
 }
 
-fn messages(node: &Node, caller: &Caller, filter: &Messages) -> Result<Value> {
-    let mut fault = None;
-    let kept = node.store.all::<Kept>().rev().map_while(|kept| kept.map_err(|error| fault = Some(error)).ok());
+/// The kept messages, the newest first.
+pub fn messages<'a>(
+    node: &Node,
+    caller: &'a Caller,
+    filter: &'a Messages,
+) -> impl Iterator<Item = Result<Value>> + use<'a> {
     let wanted = |kept: &Kept| {
         caller.uses(&kept.owner)
             && filter.request_id.as_ref().is_none_or(|id| kept.message["headers"]["requestId"] == *id)
@@ -147,6 +158,9 @@ fn messages(node: &Node, caller: &Caller, filter: &Messages) -> Result<Value> {
         message["status"] = if undeliverable { "UNDELIVERABLE" } else { "KEPT" }.into();
         message
     };
-    let listed = page("messages", kept.filter(wanted).map(view), &filter.paging);
-    fault.map_or(Ok(listed), Err)
+    node.store
+        .all::<Kept>()
+        .rev()
+        .filter(move |kept| kept.as_ref().map_or(true, wanted))
+        .map(move |kept| kept.map(view))
 }

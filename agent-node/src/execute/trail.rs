@@ -84,6 +84,15 @@ impl Job<'_> {
                 self.desk.warnings.push(format!("steps[{at}] fills a password or code, which is not kept; give the input hidden_{at}, or use a secret"));
             }
         }
-        Ok(json!({"flow": {"inputs": {}, "steps": self.desk.trail}}))
+        let exported = json!({"flow": {"inputs": {}, "steps": self.desk.trail}});
+        let is_struck = |step: &Object| self.session.strike(Ok(json!(step))) != Ok(json!(step));
+        match self.desk.trail.iter().position(is_struck) {
+            Some(at) => Err(ErrorCode::Incomplete
+                .because(format!(
+                    "steps[{at}] holds a secret or masked data, which was struck; mend the flow in the result by hand"
+                ))
+                .with_result(exported)),
+            None => Ok(exported),
+        }
     }
 }

@@ -147,6 +147,10 @@ impl Typed {
         self.fields.iter_mut().for_each(|(field, _)| field.clear());
     }
 
+    pub fn values(&self) -> Vec<String> {
+        self.fields.iter().map(|(_, value)| value.clone()).collect()
+    }
+
     pub fn striker(&mut self) -> &Striker {
         let values = self.fields.iter().map(|(_, value)| value.as_str());
         self.striker.get_or_insert_with(|| {

@@ -5,7 +5,7 @@ use super::{Live, Run, Runs, Status, flow::Step};
 use crate::execute::{self, Ending, op::Op};
 use crate::gate::{Gate, State};
 use crate::request::{Request, StepOf};
-use crate::session::{Fate, ending, gates};
+use crate::session::{Fate, SessionRecord, ending, gates};
 use crate::{clock, node::Node};
 use agent_spi::{Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
@@ -126,6 +126,11 @@ impl Driver {
         let runs = self.runs.clone();
         loop {
             let (node, run) = (&runs.node, self.run());
+            // A veto ends the run, whether or not its next step would touch the page.
+            let session = run.session_id.as_ref().map(|id| node.store.get::<SessionRecord>(id)).transpose()?.flatten();
+            if let Some(fate @ Fate::Frozen { .. }) = session.map(|session| session.fate) {
+                return Err(fate.error());
+            }
             let step = match (&mut self.plan, &run.gate_id) {
                 (Plan::Lost, _) => {
                     return Err(ErrorCode::OutcomeUnknown.because(format!(

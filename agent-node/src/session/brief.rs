@@ -18,17 +18,28 @@ pub struct File {
     told: bool,
 }
 
-/// Whether a file that is not named as a web page starts like one.
-fn is_disguised_page(name: &str, file: &Path) -> bool {
-    let mut start = Vec::new();
-    let _ = std::fs::File::open(file).map(|file| file.take(512).read_to_end(&mut start));
-    let start = String::from_utf8_lossy(&start)
+/// What a file is, if that is plainly not what its name says.
+fn disguise(name: &str, file: &Path) -> Option<&'static str> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(file).and_then(|file| file.take(1024).read_to_end(&mut bytes)).ok()?;
+    let start = String::from_utf8_lossy(&bytes)
         .trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
         .to_lowercase();
-    let is_page = ["<!doctype html", "<html", "<head", "<body", "<form", "<script", "<meta", "<title"]
-        .iter()
-        .any(|tag| start.starts_with(tag));
-    is_page && !name.to_lowercase().contains(".htm")
+    let is_page = start.starts_with('<')
+        && ["<!doctype html", "<html", "<head", "<body", "<form", "<script", "<meta", "<title"]
+            .iter()
+            .any(|tag| start.contains(tag));
+    match name.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
+        _ if bytes.is_empty() => Some("empty"),
+        "html" | "htm" | "xhtml" | "svg" => None,
+        _ if is_page => Some("a web page, perhaps the login page"),
+        "xlsx" | "docx" | "pptx" | "ofd" | "zip" if !start.starts_with("pk") => {
+            Some("of another kind, perhaps an error message")
+        }
+        "pdf" if !start.contains("%pdf") => Some("of another kind, perhaps an error message"),
+        "csv" | "xls" if start.starts_with("{\"") => Some("JSON, perhaps an error message"),
+        _ => None,
+    }
 }
 
 impl Session {
@@ -47,11 +58,9 @@ impl Session {
                 continue;
             };
             file.outcome = Some(outcome.and_then(|path| {
-                if is_disguised_page(&file.name, &path) {
-                    desk.warnings.push(format!(
-                        "the download {:?} is a web page, perhaps the login page, and not the file that its name says",
-                        file.name
-                    ));
+                if let Some(really) = disguise(&file.name, &path) {
+                    desk.warnings
+                        .push(format!("the download {:?} is not what its name says: it is {really}", file.name));
                 }
                 let adopted =
                     tokio::task::block_in_place(|| node.artifacts.adopt(&self.owner.id, &self.id, &file.name, &path));

@@ -256,6 +256,9 @@ pub async fn restore(node: &Arc<Node>) -> Result<()> {
             let session = Session::new(node, record.session_id, record.owner, record.setup)?;
             let session = Arc::new(Session { opened_at: record.opened_at, ..session });
             session.link.refs.store(record.refs, Relaxed);
+            for (at, value) in resume.typed.iter().enumerate() {
+                session.egress().typed.lock().learn(&at.to_string(), value);
+            }
             {
                 let mut state = session.state.lock();
                 (state.page.url, state.page.title, state.login) = (resume.url, record.title, resume.login);

@@ -33,6 +33,8 @@ pub struct Session {
     desk: Arc<tokio::sync::Mutex<Desk>>,
     /// One permit for the op that runs, and one for each that may wait.
     queue: Semaphore,
+    /// Places for a person's answers, so that a full queue does not shut them out.
+    answers: Semaphore,
     /// Set once the session takes no more ops, to what they are told.
     stopped: watch::Sender<Option<Error>>,
     pub state: Mutex<State>,
@@ -79,7 +81,7 @@ pub struct Desk {
 /// The right to use the session's browser.
 pub struct Turn<'a> {
     pub desk: MutexGuard<'a, Desk>,
-    _place: Option<SemaphorePermit<'a>>,
+    _place: SemaphorePermit<'a>,
     session: &'a Session,
 }
 
@@ -122,15 +124,15 @@ impl Session {
         }
     }
 
-    /// Waits behind the session's earlier ops. A person's answer (`urgent`) is never turned away by a full queue.
-    pub async fn turn(&self, request: &Request, urgent: bool) -> Result<Turn<'_>> {
-        let place = self.queue.try_acquire().ok();
-        if place.is_none() && !urgent {
+    /// Waits behind the session's earlier ops.
+    pub async fn turn(&self, request: &Request, is_answer: bool) -> Result<Turn<'_>> {
+        let Ok(place) = if is_answer { &self.answers } else { &self.queue }.try_acquire() else {
             let message = "too many ops wait for this session ([limits] max_queued_ops); wait for their replies";
             return Err(ErrorCode::RateLimited.because(message).retry_after(Duration::from_secs(1)));
-        }
+        };
         request.progress.waiting_for("the session's earlier ops to end");
-        let desk = self.bounded(request, async { Ok(self.desk.lock().await) }).await?;
+        let desk = self.bounded(request, async { Ok(self.desk.lock().await) }).await;
+        let desk = desk.inspect_err(|_| request.turned_away.store(true, std::sync::atomic::Ordering::Relaxed))?;
         request.progress.waiting_for("the page to answer; a script may be blocking it");
         self.state.lock().busy += 1;
         Ok(Turn { desk, _place: place, session: self })

@@ -30,6 +30,7 @@ impl Session {
             rig: Default::default(),
             desk: Default::default(),
             queue: Semaphore::new(node.policy.rules().limits.max_queued_ops + 1),
+            answers: Semaphore::new(8),
             stopped: watch::Sender::new(None),
             state: Default::default(),
         })
@@ -55,7 +56,11 @@ impl Session {
     pub(super) fn resumable_record(&self, node: &Node) -> Result<SessionRecord> {
         let resume = {
             let state = self.state.lock();
-            Resume { url: state.page.url.clone(), login: state.login.clone() }
+            Resume {
+                url: state.page.url.clone(),
+                login: state.login.clone(),
+                typed: self.egress().typed.lock().values(),
+            }
         };
         Ok(SessionRecord { resume: Some(node.store.key.seal(&resume)?), ..self.record(Fate::Open) })
     }
@@ -117,7 +122,10 @@ impl Session {
         };
         desk.warnings.push(match reopened {
             Ok(_) => "the session was reopened at its page with its cookies; what was typed there is gone, and refs are stale".into(),
-            Err(error) => format!("the session could not be reopened at its page: {}", error.message),
+            Err(error) => {
+                tracing::warn!(session = self.id, code = %error.code, "a session could not be reopened");
+                format!("the session could not be reopened at its page: {}", error.message)
+            }
         });
     }
 

@@ -72,6 +72,8 @@ pub struct SessionRecord {
 pub struct Resume {
     pub url: String,
     pub login: Option<serde_json::Value>,
+    /// What has been typed into password fields, which must still be struck.
+    pub typed: Vec<String>,
 }
 
 impl Record for SessionRecord {

@@ -93,9 +93,21 @@ impl Artifacts {
 
     /// Moves a finished file in.
     pub fn adopt(&self, owner: &str, folder: &str, name: &str, file: &Path) -> Result<Artifact> {
+        self.adopt_as(self.store.node_id.mint(), owner, folder, name, file)
+    }
+
+    /// As [`Self::adopt`], under a given id, in place of any earlier copy.
+    pub fn adopt_as(
+        &self,
+        artifact_id: String,
+        owner: &str,
+        folder: &str,
+        name: &str,
+        file: &Path,
+    ) -> Result<Artifact> {
         let (bytes, sha256) = measure(file)?;
         self.check_room(bytes)?;
-        let artifact_id = self.store.node_id.mint();
+        let replaced = self.store.get::<Artifact>(&artifact_id)?.map_or(0, |earlier| earlier.bytes);
         let artifact = Artifact {
             artifact_id,
             owner: owner.into(),
@@ -108,6 +120,7 @@ impl Artifacts {
         // The record comes first: a file without one would never be pruned.
         self.store.put(&artifact)?;
         self.used.fetch_add(bytes, Relaxed);
+        self.used.fetch_sub(replaced, Relaxed);
         let path = self.path(&artifact);
         path.parent().map(fs::create_dir_all).transpose()?;
         fs::rename(file, path)?;

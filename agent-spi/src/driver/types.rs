@@ -96,6 +96,14 @@ data! {
         pub drawn: usize,
         /// Changes when the text of the rows does.
         pub digest: String,
+        /// A digest of each of the first rows.
+        pub samples: Vec<String>,
+        /// With no rows: whether it says that there are none, and what stands in their place.
+        pub says_empty: bool,
+        pub notice: String,
+        /// The last action or load has sent a request that has no answer yet.
+        pub awaits_server: bool,
+        pub has_pager: bool,
         /// Changes when the rows are drawn anew, even with the same text.
         pub drawing: String,
         /// The table or its page says that it is loading.

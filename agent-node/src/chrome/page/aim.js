@@ -1,10 +1,10 @@
 // Makes sure that input lands on its element: where to aim, and a guard that cancels what would land elsewhere.
 
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {"unseen" | "landed" | "missed"} Verdict */
+/** @typedef {"unseen" | "landed" | "missed" | "broken"} Verdict */
 
 /** With no element, the guard stops all input: it was meant for a frame inside this one.
- * @type {{el: Element | null, box: DOMRect | null, verdict: Verdict} | null} */
+ * @type {{el: Element | null, box: DOMRect | null, verdict: Verdict, needsClick: boolean} | null} */
 let guard = null;
 /** The field that typed text must go to. @type {Element | null} */
 let typingInto = null;
@@ -98,7 +98,8 @@ async function aim(id, enabled, center) {
   const el = unchangedElement(id);
   const face = faceOf(el);
   if (!isVisible(face)) return { obstacle: "it is hidden" };
-  if (enabled && isDisabled(el)) return { obstacle: "it is disabled" };
+  if (enabled && (isDisabled(el) || getComputedStyle(face).cursor === "not-allowed"))
+    return { obstacle: "it is disabled" };
   if (await isMoving(face)) return { obstacle: "it is moving" };
   /** @type {(ScrollLogicalPosition | null)[]} */
   const tries = [center ? "center" : null, "center", "end", "start"];
@@ -145,15 +146,21 @@ async function aimThrough(id, inner) {
 function arm(id) {
   const el = id === null ? null : elementOf(id);
   listen();
-  guard = { el, box: el && boxOf(faceOf(el)), verdict: "unseen" };
+  // A button or link acts on the click; what opens a menu may do so on the press.
+  const needsClick =
+    el !== null &&
+    /^(button|link)$/.test(roleOf(el)) &&
+    !el.matches("[aria-haspopup],[aria-expanded],[onmousedown][role]");
+  guard = { el, box: el && boxOf(faceOf(el)), verdict: "unseen", needsClick };
 }
 
 /** @returns {Verdict} */
 function disarm() {
-  const { el, verdict } = guard ?? { el: null, verdict: /** @type {Verdict} */ ("unseen") };
+  if (!guard) return "unseen";
+  const { el, verdict, needsClick } = guard;
   guard = null;
   if (el && verdict === "landed") acceptCount(el);
-  return verdict;
+  return verdict === "landed" && needsClick ? "broken" : verdict;
 }
 
 /** @param {Event} event */
@@ -166,6 +173,7 @@ function checkPointer(event) {
   const shifted = () => el !== null && box !== null && isShown(el) && !sameBox(box, boxOf(faceOf(el)));
   if (verdict === "landed" && event.type === "pointerup" && shifted() && !onTarget()) guard.verdict = "missed";
   if (event.type === "click") guard.box = null;
+  if (/click|contextmenu/.test(event.type) && el?.isConnected && onTarget()) guard.needsClick = false;
   if (guard.verdict === "missed") cancel(event);
 }
 

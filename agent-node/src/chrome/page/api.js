@@ -32,6 +32,7 @@ const API = {
   nextRows,
   openList,
   pageState,
+  pagerAround,
   reachOf,
   readBack,
   readNative,

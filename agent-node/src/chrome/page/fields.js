@@ -116,7 +116,7 @@ async function endFill(id, commit, typed) {
   keyHint(el, "keyup");
   const early = !isSecret(el) && keeps(typed, rawValue(el)) ? rawValue(el) : null;
   const suggests =
-    el.matches("[list],[aria-autocomplete=list],[aria-autocomplete=both],[type=search]") ||
+    el.matches("[list],[aria-autocomplete=list],[aria-autocomplete=both]") ||
     (el.matches("[autocomplete=off]") && /autocomplete|typeahead/i.test(el.className));
   if (commit && !suggests) {
     await Promise.resolve();
@@ -177,9 +177,19 @@ function takeFocus(id) {
   lastFilled = null;
 }
 
+/** The field, or the one that a redrawn form has put in its place. @param {Element | undefined} el @param {string} name */
+function successorOf(el, name) {
+  if (!el || el.isConnected) return el;
+  const same = (/** @type {Element} */ other) =>
+    ["id", "name"].every((key) => other.getAttribute(key) === el.getAttribute(key)) && nameOf(other) === name;
+  const twins = everywhere(CSS.escape(el.localName)).filter(same);
+  if (twins.length === 1 && passwordFields.has(el)) passwordFields.add(twins[0]);
+  return twins.length === 1 ? twins[0] : undefined;
+}
+
 /** What the field holds now, unless it is a secret. @param {number} id @param {string} typed */
 function readBack(id, typed) {
-  const el = known.get(id)?.element.deref();
+  const el = successorOf(known.get(id)?.element.deref(), known.get(id)?.name ?? "");
   if (!el) throw new Refusal("STALE_REF", "the field was removed before it could be read back");
   const held = rawValue(el);
   const secret = isSecret(el);
@@ -196,7 +206,17 @@ function readBack(id, typed) {
 /** Whether `held` is `typed`, at most formatted. @param {string} typed @param {string} held */
 function keeps(typed, held) {
   const [a, b] = [typed, held].map((text) => text.normalize("NFKC").toLowerCase().trim());
+  const lines = (/** @type {string} */ text) => text.split(/\s*\n\s*/).length;
+  if (lines(b) < lines(a) && /\S\n+\S/.test(a) && !/\s/.test(b)) return false;
   if (squash(a) === squash(b)) return true;
+  // A unit after a number, or midnight after a date, adds nothing.
+  if (
+    /\d$/.test(a) &&
+    b.startsWith(a) &&
+    /^(\s*[\p{Script=Han}a-z%]{1,3}|[ t]00:00(:00)?)$/u.test(b.slice(a.length)) &&
+    !/[万千百亿km]$/.test(b)
+  )
+    return true;
   const amount = (/** @type {string} */ text) => {
     const [, sign, whole, part] = /^(-?)(\d+)(?:\.(\d*))?$/.exec(text.replace(/[\s,\p{Sc}%元]/gu, "")) ?? [];
     return whole && `${sign}${whole.replace(/^0+(?=\d)/, "")}.${(part ?? "").replace(/0+$/, "")}`;
@@ -207,11 +227,11 @@ function keeps(typed, held) {
   const groups = (/** @type {string} */ text) => text.match(/\d+/g)?.map(Number).join();
   const dated = /^\d+([-/.:年月 t]\d+)+日?$/;
   if (dated.test(a) && dated.test(b) && groups(a) === groups(b)) return true;
-  // A mask adds separators; only among digits may it also take them away.
+  // A mask adds separators; only in a long run of digits may it also take them away.
   const letters = (/** @type {string} */ text) => text.replace(/[\s\-()/._+]/g, "");
   if (letters(a) !== letters(b) || !letters(a)) return false;
   return (
-    /^\d+$/.test(letters(a)) ||
+    (/^\d{7,}$/.test(letters(a)) && !/\.|^\(.*\)$/.test(a)) ||
     [...squash(a)].reduce((from, c) => (from < 0 ? from : b.indexOf(c, from) + 1 || -1), 0) >= 0
   );
 }

@@ -9,7 +9,14 @@ const squash = (text) => text.replace(/[\s\u200b]+/g, "").toLowerCase();
 function likeness(text, wanted) {
   if (text === tidy(wanted)) return 0;
   if (squash(bare(text)) === squash(bare(wanted)) && (bare(wanted) || squash(text) === squash(wanted))) return 1;
-  return squash(text).includes(squash(wanted)) ? 2 : 3;
+  const [whole, part] = [tidy(text).toLowerCase(), squash(wanted)];
+  if (!squash(whole).includes(part)) return 3;
+  // A part must not be the end of its own opposite, nor a piece of a longer number.
+  const letters = [...part].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")).join("[\\s\\u200b]*");
+  const [before, after] = [/^\d/.test(part) ? "|\\d" : "", /\d$/.test(part) ? "(?!\\d)" : ""];
+  return new RegExp(`(?<!(?:[不未非无]|取消) ?|\\b(?:not |don't |un|dis)${before})${letters}${after}`).test(whole)
+    ? 2
+    : 3;
 }
 
 /** The innermost elements that hold `wanted`. @param {string} wanted */
@@ -38,6 +45,13 @@ function holdersOf(wanted) {
 /** @param {Target} target @returns {[Element, number][]} each element with its likeness */
 function matchesOf({ selector, label, text, role, name }) {
   if (selector) {
+    // Such a selector could spell out a secret that the page has copied into the attribute.
+    if (
+      /\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.test(selector) &&
+      everywhere("input[value]").some((el) => isPassword(el) && rawValue(el))
+    ) {
+      throw new Refusal("POLICY_DENIED", "a selector cannot test a part of a value while a password is in the page");
+    }
     try {
       return everywhere(selector).map((el) => [el, 0]);
     } catch {
@@ -76,6 +90,15 @@ function matchesOf({ selector, label, text, role, name }) {
   return all.filter((el) => likely(el) && fits(el)).map((el) => [el, name ? likeness(nameOf(el), name) : 0]);
 }
 
+/** A library may hide a native select, and draw its own right after it. @param {Element} el */
+function drawnFor(el) {
+  const drawn = el instanceof HTMLSelectElement && !isLaidOut(el) ? el.nextElementSibling : null;
+  const shown = drawn && isVisible(drawn) && (drawn.querySelector("input") ?? drawn);
+  return shown && squash(rawValue(shown)).includes(squash(rawValue(el))) && drawn.querySelector("ul,dl,[role]")
+    ? shown
+    : el;
+}
+
 /**
  * The best matches. A lower rank is better; ranks compare across frames.
  * A hidden exact match beats a visible partial one, so that "Pay" is waited for and "Pay later" is not clicked.
@@ -86,8 +109,9 @@ function findTarget(target) {
   /** @type {Map<Element, number>} */
   const ranks = new Map();
   const byWording = !target.selector && target.nth === undefined;
-  for (const [el, like] of matchesOf(target)) {
+  for (const [match, like] of matchesOf(target)) {
     if (like === 3) continue;
+    const el = drawnFor(match);
     const shown = isShown(el);
     const behind = byWording && modal && !lineage(el).includes(modal);
     const rank =

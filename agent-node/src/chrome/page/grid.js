@@ -1,11 +1,11 @@
 // One table as headers and rows, however its page draws it.
 
-/** @typedef {{root: Element, head: Element[], body: Element | null, foot: Element[], sides: Grid[]}} Grid
- * `body` holds the rows of data; `sides` are fixed columns that are drawn as tables of their own. */
+/** @typedef {{root: Element, head: Element[], body: Element | null, more: Element[], foot: Element[], sides: Grid[]}} Grid
+ * `body` holds the rows of data, and `more` go on with them; `sides` are fixed columns that are drawn as tables of their own. */
 /** @typedef {{el: Element, cells: string[], kind: "data" | "total" | "note" | "blank"}} Row */
 
 const GRIDS = "table,[role=table],[role=grid],[role=treegrid]";
-const TOTAL_WORDS = /^(本页|当页|全部)?(合计|总计|小计|总和|汇总|总额)|^((grand|page|sub) ?)?(totals?|sum)$/i;
+const TOTAL_WORDS = /^(.{0,8}([合总總小累][计計])|总和|汇总|总额|(grand|page|sub)?totals?|sum)([(（].*[)）])?$/;
 const NO_DATA =
   /暂无|无(相关|符合.*|匹配.*)?(数据|记录|结果)|没有.*(数据|记录|结果)|未(查询|找)到|\bno (\w+ )?(data|records?|results?|rows|entries|items)|nothing (found|to)|^empty$/i;
 const LOADING = /^(正在|数据)?(加载|查询|处理)中|^正在(加载|查询)|^(loading|processing|please wait)\W*$/i;
@@ -144,10 +144,10 @@ function gridOf(root, tables) {
   const rows = rowsIn(root);
   const head = headRows(rows);
   /** @type {Grid} */
-  const grid = { root, head, body: root, foot: [], sides: [] };
+  const grid = { root, head, body: root, more: [], foot: [], sides: [] };
   if (!head.length || rows.length > head.length) return grid;
   const box = boxOf(root);
-  const under = (/** @type {Element} */ upper, /** @type {Element} */ el) => {
+  const under = (/** @type {Element} */ upper, /** @type {Element} */ el, anyWidth = false) => {
     const { left, width } = boxOf(el);
     const near = lineage(upper)
       .slice(1, 5)
@@ -157,27 +157,32 @@ function gridOf(root, tables) {
       !el.contains(upper) &&
       !!(upper.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING) &&
       Math.abs(left - box.left) < 20 &&
-      Math.abs(width - box.width) < 40
+      (anyWidth || Math.abs(width - box.width) < 40)
     );
   };
-  const next = tables.find((table) => under(root, table) && !root.contains(table));
-  if (
-    next &&
-    !rowsIn(next)
+  const width = [...layOut(head)].at(-1)?.length ?? 0;
+  const hasHead = (/** @type {Element} */ table) =>
+    rowsIn(table)
       .slice(0, 1)
-      .some((row) => row.parentElement?.localName === "thead" && boxOf(row).height > 1)
-  ) {
+      .some((row) => row.parentElement?.localName === "thead" && boxOf(row).height > 1);
+  const continues = (/** @type {Element} */ upper, /** @type {Element} */ table) => {
+    const alike =
+      [...layOut(rowsIn(table).slice(0, 1))][0]?.length === width && boxOf(table).top - boxOf(upper).bottom < 30;
+    return !upper.contains(table) && under(upper, table, alike);
+  };
+  const next = tables.find((table) => continues(root, table));
+  if (next && !hasHead(next)) {
     grid.body = next;
-    const last = tables.find((table) => under(next, table) && !next.contains(table));
-    const summary =
-      last &&
-      rowsIn(last).length <= 2 &&
-      !last.querySelector("thead") &&
-      lineage(next)
-        .slice(1, 6)
-        .find((el) => el.contains(root))
-        ?.contains(last);
-    if (summary) grid.foot = rowsIn(last);
+    const shared = lineage(next)
+      .slice(1, 6)
+      .find((el) => el.contains(root));
+    for (const table of tables) {
+      if (!continues(grid.more.at(-1) ?? next, table) || !shared?.contains(table)) continue;
+      if (hasHead(table) || headRows(rowsIn(table)).some((row) => row.querySelector("th"))) break;
+      if (/foot|summary/i.test(`${table.className} ${table.parentElement?.className}`))
+        return { ...grid, foot: rowsIn(table) };
+      grid.more.push(table);
+    }
     return grid;
   }
   // A virtual body may be plain boxes with no roles: rows with a child for each column, each under its heading.
@@ -242,12 +247,17 @@ function headersOf(grid) {
 /** The row elements below the headings, from top to bottom. @param {Grid} grid */
 function dataRows(grid) {
   const rows = grid.body?.isConnected
-    ? rowsIn(grid.body).filter((row) => !grid.head.includes(row) && row.parentElement?.localName !== "thead")
+    ? [grid.body, ...grid.more]
+        .flatMap(rowsIn)
+        .filter((row) => !grid.head.includes(row) && row.parentElement?.localName !== "thead")
     : [];
   // A virtual list may reuse its rows in any order.
   const placed = rows.length > 0 && rows.length < 2000 && getComputedStyle(rows[0]).position === "absolute";
   return placed ? rows.sort((a, b) => boxOf(a).top - boxOf(b).top) : rows;
 }
+
+/** @param {Element} row */
+const isPagerRow = (row) => row.querySelector("a,button,input") !== null && readPager(pagerParts(row, new Set())).found;
 
 /** @param {Grid} grid @returns {Generator<Row>} */
 function* readRows(grid) {
@@ -261,15 +271,14 @@ function* readRows(grid) {
     const cells = places.map((cell, column) => (cell && places[column - 1] !== cell ? cellText(cell) : ""));
     const first = cells.find(Boolean) ?? "";
     const spans = new Set(places).size === 1 && (width > 1 || NO_DATA.test(first) || LOADING.test(first));
-    const gappy = at === rows.length || !cells.every(Boolean);
-    const sums =
-      grid.foot.includes(el) ||
-      el.parentElement?.localName === "tfoot" ||
-      (TOTAL_WORDS.test(squash(bare(first))) && first.length < 14 && gappy);
+    const gappy = at === rows.length || cells.some((cell) => /^[-—/]*$/.test(cell));
+    const label = cells.find((cell) => /\p{L}/u.test(cell)) ?? "";
+    const foots = grid.foot.includes(el) || el.parentElement?.localName === "tfoot";
+    const sums = foots || (gappy && label.length < 30 && TOTAL_WORDS.test(squash(bare(label))));
     const empty =
       !first && (spans || !el.clientHeight || el.matches("[aria-hidden=true]") || !el.querySelector("img,input,svg"));
     const kind =
-      empty || (spans && (NO_DATA.test(first) || LOADING.test(first) || el.querySelector("a,button")))
+      empty || (spans && (NO_DATA.test(first) || LOADING.test(first))) || ((spans || foots) && isPagerRow(el))
         ? "blank"
         : sums
           ? "total"

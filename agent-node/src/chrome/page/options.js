@@ -22,6 +22,8 @@ async function chooseNative(id, wanted) {
   if ("obstacle" in aimed) return aimed;
   if (!el.multiple && wanted.length !== 1)
     throw new Refusal("VALUE_REJECTED", `${mention(el)} takes exactly one option`);
+  // Some load their options when they get the focus.
+  el.focus();
   const all = [...el.options];
   const chosen = [];
   for (const one of wanted) {
@@ -48,7 +50,6 @@ async function chooseNative(id, wanted) {
     if (found[0].matches(":disabled")) throw new Refusal("VALUE_REJECTED", `the option ${quote(one)} is disabled`);
     chosen.push(found[0]);
   }
-  el.focus();
   for (const option of all) option.selected = chosen.includes(option);
   return { chosen: chosen.map((option) => ({ text: tidy(option.label), value: option.value })) };
 }
@@ -67,6 +68,8 @@ function readNative(id, chosen) {
 
 /** What has appeared or changed since a drop-down was clicked. @type {Set<Element>} */
 const touched = new Set();
+/** What the drop-down showed before. */
+let shownBefore = "";
 
 /** @param {MutationRecord[]} records */
 function noteTouched(records) {
@@ -79,7 +82,10 @@ function noteTouched(records) {
 function beginChoice(id) {
   const el = elementOf(id);
   if (el instanceof HTMLSelectElement) return { native: true, open: false, searches: false };
-  if (!changeListeners.has(noteTouched)) touched.clear();
+  if (!changeListeners.has(noteTouched)) {
+    touched.clear();
+    shownBefore = shownValue(el);
+  }
   changeListeners.add(noteTouched);
   const closed = el.getAttribute("aria-expanded") === "false";
   return { native: false, open: !closed && popupOf(el) !== null, searches: takesText(el) && !el.readOnly };
@@ -132,6 +138,8 @@ function optionsIn(popup) {
 /** @param {Element} option */
 function isChosen(option) {
   const stated = option.closest("[aria-selected]")?.getAttribute("aria-selected") ?? checkedOf(option)?.toString();
+  const box = option.querySelector("input[type=checkbox],input[type=radio]");
+  if (box) return checkedOf(box) === true;
   const marked = [option, option.parentElement].some((part) =>
     /(^|[-_ ])selected($| )/.test(part?.getAttribute("class") ?? ""),
   );
@@ -187,7 +195,8 @@ async function findOption(id, wanted) {
 async function surplusOption(id, keep) {
   const el = elementOf(id);
   const popup = el.getAttribute("aria-expanded") === "false" ? null : popupOf(el);
-  if (!popup || !(el.hasAttribute("aria-expanded") || popup === el)) return null;
+  if (!popup || !(el.hasAttribute("aria-expanded") || popup === el || popup.querySelector("[type=checkbox]")))
+    return null;
   const option = await seekOption(popup, (one) => isChosen(one) && !keep.includes(textOf(one, 300)));
   return option ? describe(option) : null;
 }
@@ -212,7 +221,11 @@ function unchosen(id, texts) {
     .filter(isChosen)
     .map((option) => squash(option.textContent));
   const shown = list === el ? "" : shownValue(el);
-  const missing = texts.find((text) => !squash(shown).includes(squash(text)) && !marked.includes(squash(text)));
+  // Words that were there already count only if they are the option's own, and not a longer one's.
+  const own = [shown, ...shown.split(/[\s,，、;；/×]+/)].map(squash).concat(marked);
+  const missing = texts.find(
+    (text) => !own.includes(squash(text)) && (shown === shownBefore || likeness(shown, text) === 3),
+  );
   return missing === undefined ? null : `${mention(el)} shows ${quote(shown)} after ${quote(missing)} was clicked`;
 }
 

@@ -1,14 +1,22 @@
 // What a table's pager says: the way on, the way back, and how many rows there are.
 
-const NEXT_WORDS = /^(下一?页|后一?页|下一頁|next(page)?|gotonextpage)$/;
-const BACK_WORDS =
-  /^(首页|第一页|first(page)?|gotofirstpage|上一?页|前一?页|上一頁|prev(ious)?(page)?|gotopreviouspage)$/;
+/** @typedef {{found: boolean, page: number | null, next: Element | null, back: Element | null, anchor: Element | null}} Pager */
+
+const NEXT_WORDS = /^([下后後]一?[页頁]|(goto)?next(page)?|(点击)?加载更多|(load|show)more)$/;
+const BACK_WORDS = /^(首[页頁]|第一[页頁]|[上前]一?[页頁]|(goto)?(first|prev(ious)?)(page)?)$/;
+const NEXT_ICON = /(^|[-_ /])next(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]right($| )/i;
+const BACK_ICON =
+  /(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i;
+const CURRENT_CLASS = /(^|[-_ ])(active|current|curr?|selected|on|this-page)($|[-_ ])/i;
 const COUNT = String.raw`(\d{1,3}(?:,\d{3})+|\d+)`;
 const TOTAL_PATTERNS = [
-  String.raw`(?:共|总)(?:计|有|共|找到|查询到)?\s*${COUNT}\s*(?:条|项|笔|行|张)`,
-  String.raw`(?:总记录数?|总条数|记录总?数|总数)\s*[:：]?\s*${COUNT}`,
+  String.raw`(?:共|总|總|合计)(?:计|有|共|找到|查询到)?\s*[:：]?\s*${COUNT}\s*(?:条|條|记录)`,
+  String.raw`(?:总记录数?|总条数|记录总?数|总数|\btotal (?:records|rows|items|results))\s*[:：]?\s*${COUNT}`,
   String.raw`\d\s*(?:-|–|to)\s*[\d,]+\s+of\s+${COUNT}`,
-  String.raw`\btotal:?\s*${COUNT}(?![\d.,]|\s*pages?)`,
+  String.raw`(?:共|总|總|合计)(?:计|有|共|找到|查询到)?\s*[:：]?\s*${COUNT}\s*(?:项|笔|筆|行|张|人|个(?![月工]))`,
+  String.raw`共\s*\d+\s*页\s*[/,，]?\s*${COUNT}\s*条(?!\s*\/)`,
+  String.raw`(?<!(?:每页|显示|选择?|选中|第|[-–到至])\s*|[\d,.])${COUNT}\s*条记录(?!\s*\/)`,
+  String.raw`\btotal:?\s*${COUNT}(?![\d.,]|\s*(?:pages?|usd|eur|gbp|cny|rmb|[元$€£¥%]))`,
   String.raw`(?<!(?:show|showing|selected|of \d)\s*|[\d,.])${COUNT}\s+(?:results?|records?|rows|items|entries)\b(?!\s*(?:per|\/|selected))`,
 ].map((pattern) => new RegExp(pattern, "i"));
 
@@ -27,136 +35,171 @@ function looksDisabled(el) {
   );
 }
 
-/** The text around a table, less its rows and drop-downs. @param {Element} around @param {Set<Element>} rows */
-function wordsAround(around, rows) {
-  /** @param {Element} el @returns {string} */
-  const words = (el) => {
-    if (rows.has(el) || UNDRAWN.has(el.localName) || el.localName === "select" || !isLaidOut(el)) return "";
-    return childrenOf(el)
-      .map((node) => (node instanceof Element ? ` ${words(node)} ` : node instanceof Text ? node.data : ""))
-      .join("");
-  };
-  return tidy(words(around));
+/** Whether the search for a pager leaves an element out. @param {Element} el @param {Set<Element>} rows */
+const isAside = (el, rows) =>
+  rows.has(el) || UNDRAWN.has(el.localName) || el.matches("aside,body > header,[role=banner]") || !isLaidOut(el);
+
+/** The text in an element, less rows and drop-downs. @param {Element} el @param {Set<Element>} rows @returns {string} */
+function wordsIn(el, rows) {
+  if (isAside(el, rows) || el.localName === "select") return "";
+  return childrenOf(el)
+    .map((node) => (node instanceof Element ? ` ${wordsIn(node, rows)} ` : node instanceof Text ? node.data : ""))
+    .join("");
 }
 
 /** Everything that could be a pager's control. @param {Element} around @param {Set<Element>} rows @returns {Element[]} */
 function pagerParts(around, rows) {
-  if (rows.has(around) || UNDRAWN.has(around.localName) || around.localName === "select" || !isLaidOut(around))
-    return [];
+  if (isAside(around, rows)) return [];
   const inner = childrenOf(around).filter((node) => node instanceof Element);
-  if (around.matches("a,button,input,[role=button]") || !inner.length) return isVisible(around) ? [around] : [];
+  if (around.matches("a,button,input,select,[role=button]") || !inner.length) return isVisible(around) ? [around] : [];
   return inner.flatMap((el) => pagerParts(el, rows));
 }
 
-/** @param {Element[]} parts */
+/** A control's words, less an icon font's glyphs. @param {Element} el */
+const captionOf = (el) => (el.localName === "select" ? "" : tidy(textOf(el, 40).replace(/\p{Co}/gu, "")));
+
+/** @param {Element} el */
+const numberOf = (el) => Number(/^\[?(\d+)\]?$/.exec(captionOf(el))?.[1] ?? 0);
+
+/** The number of the page that is shown: the one that is marked, or the one of its run that is no link. @param {Element[]} numbers */
+function currentAmong(numbers) {
+  const isMarked = (/** @type {Element} */ el) => {
+    const own = lineage(el)
+      .slice(0, 3)
+      .filter((box) => numbers.every((other) => other === el || !box.contains(other)));
+    return own.some(
+      (box) =>
+        box.matches("[aria-current]:not([aria-current=false])") || CURRENT_CLASS.test(box.getAttribute("class") ?? ""),
+    );
+  };
+  const isLink = (/** @type {Element} */ el) => isUsable(usableAround(el));
+  const beside = (/** @type {Element} */ el, /** @type {number} */ at) =>
+    [-1, 1]
+      .filter((step) => numbers[at + step] && numberOf(numbers[at + step]) === numberOf(el) + step)
+      .map((step) => numbers[at + step]);
+  const marked = numbers.find((el, at) => isMarked(el) && (beside(el, at).length || numbers.length === 1));
+  return marked ?? numbers.find((el, at) => !isLink(el) && beside(el, at).some(isLink));
+}
+
+/** @param {Element[]} parts @returns {Pager} */
 function readPager(parts) {
   const said = (/** @type {Element} */ el) => {
     const around = el.parentElement?.childElementCount === 1 ? el.parentElement : null;
-    const texts = [
-      el instanceof HTMLInputElement ? el.value : textOf(el, 40),
-      ...[el, around].flatMap((part) =>
-        ["aria-label", "title", "alt", "rel"].map((key) => part?.getAttribute(key) ?? ""),
-      ),
-    ];
-    return texts.map((text) => squash(text).replace(/[<>‹›«»←→[\]]/g, ""));
+    const stated = [el, around].flatMap((part) =>
+      ["aria-label", "title", "alt", "rel"].map((key) => part?.getAttribute(key) ?? ""),
+    );
+    const texts = [el instanceof HTMLInputElement ? el.value : captionOf(el), ...stated];
+    return texts.map((text) => squash(text).replace(/\(.\)$|[<>‹›«»←→[\]….]/g, ""));
   };
   const worded = (/** @type {RegExp} */ words) => parts.filter((el) => said(el).some((text) => words.test(text)));
-  const signed = (/** @type {RegExp} */ sign) => parts.filter((el) => sign.test(textOf(el, 10)));
-  const classed = (/** @type {RegExp} */ name) =>
-    parts.filter(
-      (el) => !textOf(el, 10) && [el, el.parentElement].some((part) => name.test(part?.getAttribute("class") ?? "")),
+  const signed = (/** @type {RegExp} */ sign) => parts.filter((el) => sign.test(captionOf(el)));
+  const looks = (/** @type {Element} */ el) =>
+    [el, el.parentElement, ...el.querySelectorAll("*")].flatMap((part) =>
+      ["class", "src"].map((key) => part?.getAttribute(key) ?? ""),
     );
-  const numberOf = (/** @type {Element} */ el) =>
-    el.localName !== "input" && /^\[?\d+\]?$/.test(textOf(el, 10)) ? Number(textOf(el).replace(/\D/g, "")) : 0;
+  const drawn = (/** @type {RegExp} */ icon) =>
+    parts.filter((el) => !captionOf(el) && looks(el).some((name) => icon.test(name)) && isUsable(usableAround(el)));
   const numbers = parts.filter(numberOf);
-  const current = (/** @type {Element | null} */ el) =>
-    el?.matches("[aria-current]:not([aria-current=false])") ||
-    /\b(active|current|curr|selected|this-page)\b/i.test(el?.getAttribute("class") ?? "");
-  const here = numbers.find(
-    (el) => current(el) || (el.parentElement?.childElementCount === 1 && current(el.parentElement)),
-  );
+  const here = currentAmong(numbers);
   const page = here ? numberOf(here) : null;
-  const strip =
-    here &&
-    lineage(here)
-      .slice(1, 4)
-      .find((box) => numbers.some((el) => el !== here && box.contains(el)));
+  const isNear = (/** @type {Element | undefined} */ anchor, /** @type {Element} */ el) =>
+    lineage(anchor ?? null)
+      .slice(1, 5)
+      .some((box) => box.contains(el));
   const numbered = (/** @type {number} */ wanted) =>
-    numbers.filter((el) => el !== here && strip?.contains(el) && numberOf(el) === wanted);
-  const first = (/** @type {Element[][]} */ ...ways) => ways.find((found) => found.length)?.[0];
-  // "»" comes last: beside "›" it leads to the last page.
-  const next = first(
+    numbers.filter((el) => el !== here && numberOf(el) === wanted && isNear(here, el));
+  // "»" comes last: beside "›" or a row of numbers, it leads to the last page.
+  const ways = [
     worded(NEXT_WORDS),
-    signed(/^[>›→❯]$/),
-    classed(/(^|[-_ ])next($| )/i),
+    signed(/^([>›→❯▶►]|chevron_right|navigate_next)$/),
+    drawn(NEXT_ICON),
     numbered((page ?? -1) + 1),
-    here ? [] : signed(/^(»|>>)$/),
-  );
+    numbers.length > 1 && here
+      ? signed(/^(\.\.\.|…)$/).filter((el) => here.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING)
+      : signed(/^(»|>>)$/),
+  ];
+  const next = ways.find((found) => found.length)?.[0];
+  const works = (/** @type {Element | undefined} */ el) =>
+    el !== undefined && !looksDisabled(el) && !looksDisabled(usableAround(el)) && isUsable(usableAround(el));
+  // A site's own "首页" link means its home page, so it counts only beside the way on.
+  const isBeside = (/** @type {Element} */ el) =>
+    lineage(next ?? here ?? null)
+      .slice(1, 4)
+      .some((box) => box.contains(el) && (box !== document.body || !/^首/.test(captionOf(el))));
   const backs = [
     ...numbered(1),
     ...worded(BACK_WORDS),
-    ...signed(/^[<‹←❮«]$/),
-    ...classed(/(^|[-_ ])prev(ious)?($| )/i),
+    ...signed(/^([<‹←❮«◀◄]|chevron_left|navigate_before)$/),
+    ...drawn(BACK_ICON),
   ];
-  // A site's own "首页" link means its home page, so it counts only beside the way on.
-  const back = backs.find(
-    (el) =>
-      !looksDisabled(el) &&
-      isUsable(usableAround(el)) &&
-      lineage(next ?? here ?? null)
-        .slice(1, 4)
-        .some((box) => box.contains(el) && box !== document.body),
-  );
+  const back = backs.find((el) => works(el) && isBeside(el));
+  const found = Boolean(next) || (here !== undefined && numbers.length > 1);
   return {
-    found: Boolean(next ?? here),
-    page,
-    next: next && !looksDisabled(next) && isUsable(usableAround(next)) ? next : null,
+    found,
+    page: found ? page : null,
+    next: works(next) ? (next ?? null) : null,
     back: page === 1 ? null : (back ?? null),
-    strip,
+    anchor: next ?? here ?? null,
   };
 }
 
-/** Looks outward from a table, as far as the next other table. @param {Grid} grid @param {Grid[]} others @param {Set<Element>} rows */
-function pagerOf(grid, others, rows) {
-  const all = lineage(grid.root);
-  const end = all.findIndex((box) => others.some((other) => box.contains(other.root)));
+/** The parts of the page that may hold a table's pager, from the nearest outward, as far as the next other table.
+ * @param {Element} root @param {Element[]} rivals @returns {Element[][]} */
+function surroundings(root, rivals) {
+  const holdsRival = (/** @type {Element} */ box) => rivals.some((rival) => box.contains(rival));
+  const all = lineage(root);
+  const end = all.findIndex(holdsRival);
   const boxes = all.slice(0, end < 0 ? 12 : Math.min(end, 12));
-  const siblings = [];
-  // Beside another table, only what directly follows this one is its own.
-  for (
-    let el = end > 0 ? boxes.at(-1)?.nextElementSibling : null;
-    el && !others.some((other) => el?.contains(other.root));
-    el = el.nextElementSibling
-  )
-    siblings.push(el);
+  const run = (/** @type {"nextElementSibling" | "previousElementSibling"} */ way) => {
+    const siblings = [];
+    for (let el = end > 0 ? boxes.at(-1)?.[way] : null; el && !holdsRival(el); el = el[way]) siblings.push(el);
+    return siblings;
+  };
+  // What stands between two tables is more likely the upper one's, unless that is too small to have pages.
+  const above = rivals.every((rival) => rowsIn(rival).length < 5) ? run("previousElementSibling") : [];
+  return [...boxes.map((box) => [box]), run("nextElementSibling"), above];
+}
+
+/** @param {Element} root a table, or the frame that holds one @param {Element[]} rivals @param {Set<Element>} rows */
+function pagerOf(root, rivals, rows) {
+  const groups = surroundings(root, rivals);
+  const wordsOf = (/** @type {Element[]} */ group) => tidy(group.map((box) => wordsIn(box, rows)).join(" "));
   let pager = readPager([]);
-  let words = "";
-  for (const group of [...boxes.map((box) => [box]), siblings]) {
-    if (pager.found && TOTAL_PATTERNS.some((pattern) => pattern.test(words))) break;
-    if (!pager.found) pager = readPager(group.flatMap((box) => pagerParts(box, rows)));
-    const wider = group.map((box) => wordsAround(box, rows)).join(" ");
-    if (wider.length < 1500 && !TOTAL_PATTERNS.some((pattern) => pattern.test(words))) words = wider || words;
+  /** @type {Element[]} */
+  let parts = [];
+  for (const group of groups) {
+    if (pager.found) break;
+    const own = group.flatMap((box) => pagerParts(box, rows));
+    if (own.length) pager = readPager((parts = own));
   }
+  // The words nearest to the pager count first.
+  const nearest = lineage(pager.anchor)
+    .slice(1, 5)
+    .filter((box) => !box.contains(root));
+  const texts = [...nearest.map((box) => [box]), ...groups].map(wordsOf).filter((text) => text.length < 1500);
+  const search = (/** @type {RegExp[]} */ patterns) =>
+    texts.flatMap((text) => patterns.map((pattern) => pattern.exec(text))).find(Boolean) ?? [];
   const number = (/** @type {string | undefined} */ digits) => (digits ? Number(digits.replaceAll(",", "")) : null);
   // Django's pager ends with the count and the name of the things listed.
-  const trailing =
-    pager.strip &&
-    /(\d+) \p{L}[\p{L} ]*$/u.exec(
-      textOf(pager.strip.parentElement?.closest("[class*=paginator]") ?? pager.strip).replace(
-        / (Show all|显示全部)$/,
-        "",
-      ),
-    )?.[1];
-  const stated = TOTAL_PATTERNS.map((pattern) => pattern.exec(words)?.[1]).find(Boolean);
-  const [, at, of] =
-    /(?:第|page|页次[:：]?)\s*(\d+)\s*页?\s*(?:\/|of|[,，]?\s*共)\s*(\d+)(?!\d|\s*[条项笔行张])/i.exec(words) ??
-    /(\d+)\s*\/\s*(\d+)\s*页/.exec(words) ??
-    [];
+  const django = pager.anchor?.closest("[class*=paginator]");
+  const trailing = django ? /(\d+) \p{L}[\p{L} ]*$/u.exec(textOf(django))?.[1] : undefined;
+  const [, at, of] = search([
+    /(?:第|page|页次[:：]?)\s*(\d+)\s*页?\s*(?:\/|of|[,，]?\s*共)\s*(\d+)(?!\d|\s*[条项笔行张])/i,
+    /(\d+)\s*\/\s*(\d+)\s*页/,
+  ]);
+  const isPageList = (/** @type {Element} */ el) =>
+    el instanceof HTMLSelectElement &&
+    el.length > 1 &&
+    [...el.options].every((option, index) => option.label.replace(/[第页\s]/g, "") === String(index + 1)) &&
+    /页|page/i.test(el.parentElement?.textContent ?? "");
+  const list = /** @type {HTMLSelectElement | undefined} */ (parts.find(isPageList));
+  const page = number(at) ?? pager.page ?? (list ? list.selectedIndex + 1 : null);
   return {
-    statedTotal: number(stated ?? (trailing && pager.strip?.closest("[class*=paginator]") ? trailing : undefined)),
-    page: number(at) ?? pager.page,
-    pageCount: number(of ?? /共\s*(\d+)\s*页/.exec(words)?.[1]),
+    hasPager: pager.found || page !== null,
+    statedTotal: number(search(TOTAL_PATTERNS)[1] ?? trailing),
+    page,
+    pageCount: number(of ?? search([/共\s*(\d+)\s*页/])[1]) ?? list?.length,
     next: pager.next && describe(usableAround(pager.next)),
-    back: number(at) === 1 || !pager.back ? null : describe(usableAround(pager.back)),
+    back: page === 1 || !pager.back ? null : describe(usableAround(pager.back)),
   };
 }

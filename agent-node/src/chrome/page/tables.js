@@ -2,7 +2,7 @@
 
 /** The tables last found, by the number of their element. @type {Map<number, Grid>} */
 const grids = new Map();
-/** @typedef {{rows: Generator<Row> | null, tail: string[], last: Element | null, lastAt: number, misses: number, began: boolean}} Walk */
+/** @typedef {{rows: Generator<Row> | null, tail: string[], last: Element | null, lastAt: number, misses: number, began: boolean, driven: boolean}} Walk */
 /** @type {Walk} */
 let walk = newWalk();
 /** A number for each node that has been seen, to tell a row that was drawn anew. @type {WeakMap<Node, number>} */
@@ -11,7 +11,7 @@ let lastSerial = 0;
 
 /** @returns {Walk} */
 function newWalk() {
-  return { rows: null, tail: [], last: null, lastAt: 0, misses: 0, began: false };
+  return { rows: null, tail: [], last: null, lastAt: 0, misses: 0, began: false, driven: false };
 }
 
 /** All the tables in sight, each with its parts joined. @returns {Grid[]} */
@@ -25,12 +25,19 @@ function allGrids() {
       rows.filter((row) => !row.querySelector(GRIDS) && cellsIn(row).length > 1).length * 2 > rows.length
     );
   };
-  const tables = shown.filter(holdsData);
+  // Nor does one that lays out the pager in a row of another.
+  const isPager = (/** @type {Element} */ el) =>
+    el.parentElement?.matches("td[colspan]") && rowsIn(el).length === 1 && isPagerRow(el);
+  const tables = shown.filter((el) => holdsData(el) && !isPager(el));
   const found = tables.map((table) => gridOf(table, tables));
   const whole = found.filter(
     (grid) =>
       !found.some(
-        (other) => other !== grid && (other.body === grid.root || other.foot.some((row) => grid.root.contains(row))),
+        (other) =>
+          other !== grid &&
+          (other.body === grid.root ||
+            other.more.includes(grid.root) ||
+            other.foot.some((row) => grid.root.contains(row))),
       ),
   );
   const width = (/** @type {Grid} */ grid) => boxOf(grid.root).width;
@@ -99,27 +106,31 @@ function isBusy(grid) {
     const box = boxOf(el);
     return box.left < table.right && box.right > table.left && box.top < table.bottom + 60 && box.bottom > table.top;
   };
-  const signs = [
-    ...document.querySelectorAll(
-      "[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",
-    ),
-  ];
-  const sign = signs.some(
-    (el) =>
-      !el.contains(grid.root) &&
-      isVisible(el) &&
-      over(el) &&
-      getComputedStyle(el).opacity !== "0" &&
-      !el.closest("td,[role=cell]") &&
-      !/leave/.test(el.className),
+  const named = (/** @type {Element} */ el) =>
+    /(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Processing)/.test(
+      `${el.getAttribute("class")} ${el.getAttribute("id")}`,
+    ) || el.ariaBusy === "true";
+  const signs = document.querySelectorAll(
+    "[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",
   );
-  return (
-    sign ||
-    dataRows(grid)
-      .slice(-1)
-      .some((row) => LOADING.test(textOf(row, 40)))
+  const shows = (/** @type {Element} */ el) =>
+    isVisible(el) && over(el) && getComputedStyle(el).opacity !== "0" && !/leave/.test(el.className);
+  const sign = [...signs].some(
+    (el) => named(el) && !el.contains(grid.root) && !el.closest("td,[role=cell]") && shows(el),
   );
+  const last = dataRows(grid).at(-1);
+  return sign || (last !== undefined && last.childElementCount <= 1 && LOADING.test(textOf(last, 40)));
 }
+
+/** The pager around a frame, for a table that has none in its own. @param {number} id */
+const pagerAround = (id) =>
+  pagerOf(
+    elementOf(id),
+    allGrids()
+      .filter((grid) => grid.head.length)
+      .map((grid) => grid.root),
+    new Set(),
+  );
 
 /** The table as it is shown now, and what its pager says. @param {number} id */
 function tableState(id) {
@@ -133,7 +144,20 @@ function tableState(id) {
     (other) =>
       other !== grid && other.head.length && !other.root.contains(grid.root) && !grid.root.contains(other.root),
   );
-  const pager = pagerOf(grid, rivals, new Set([...grid.head, ...rows.filter((row) => !spanning(row)), ...grid.foot]));
+  const pager = pagerOf(
+    grid.root,
+    rivals.map((rival) => rival.root),
+    new Set([...grid.head, ...data]),
+  );
+  const texts = data.map((row) => row.textContent.replace(/\s+/g, ""));
+  const notice = data.length
+    ? ""
+    : tidy(
+        rows
+          .filter((row) => spanning(row) && !isPagerRow(row))
+          .map((row) => textOf(row, 200))
+          .join(" "),
+      );
   const stated = Number(grid.root.getAttribute("aria-rowcount"));
   const first = Number(data[0]?.getAttribute("aria-rowindex"));
   const serial = (/** @type {Node} */ node) => serials.get(node) ?? (serials.set(node, ++lastSerial), lastSerial);
@@ -143,7 +167,17 @@ function tableState(id) {
     statedTotal:
       pager.statedTotal ?? (stated > 0 && first > 0 && first <= grid.head.length + 1 ? stated - first + 1 : null),
     drawn: data.length,
-    digest: digestOf(data.map((row) => row.textContent).join("\n")),
+    digest: digestOf(texts.join("\n")),
+    samples: texts.slice(0, 20).map(digestOf),
+    saysEmpty:
+      !data.length &&
+      (notice
+        ? [notice]
+        : lineage(grid.body ?? grid.root)
+            .slice(0, 3)
+            .map((box) => textOf(box, 500))
+      ).some((text) => NO_DATA.test(text)),
+    notice,
     drawing: `${performance.timeOrigin} ${data.length ? serial(data[0]) : 0}`,
     busy: isBusy(grid),
   };
@@ -215,6 +249,34 @@ function rowsAfterTail(grid, origin) {
   return hole < 0 ? fresh : fresh.slice(0, hole);
 }
 
+/** Moves a list that no box of its own scrolls: by a scroll bar beside it, or by the wheel. Returns whether it was redrawn.
+ * @param {Grid} grid @param {number} part of its height, up if negative */
+async function drive(grid, part) {
+  const around = lineage(grid.body ?? grid.root)
+    .slice(0, 4)
+    .filter((box) => box !== document.body && box !== document.documentElement);
+  const bar = around.flatMap((box) => [...box.children]).find((el) => !el.textContent.trim() && canScroll(el, true));
+  const clipped = around.find((box) => getComputedStyle(box).overflowY === "hidden");
+  const [before, row] = [version, dataRows(grid)[0]];
+  if (!row || !(bar ?? clipped)) return false;
+  const by = part * (bar ?? clipped ?? row).clientHeight;
+  const redrawn = changed(120);
+  if (bar) bar.scrollBy({ top: by, behavior: "instant" });
+  else row.dispatchEvent(new WheelEvent("wheel", { deltaY: by, bubbles: true, cancelable: true }));
+  await redrawn;
+  await quiet(100);
+  return version !== before;
+}
+
+/** The end of the rows, unless driving the list brings more. @param {Grid} grid @param {Row[]} rows @param {boolean} probe */
+async function batchAtEnd(grid, rows, probe) {
+  const fresh = probe && walk.last && (await drive(grid, 0.5)) ? rowsAfterTail(grid, 0) : [];
+  if (!fresh) throw new Refusal("INCOMPLETE", "the list draws only the rows in view, and scrolling skipped some");
+  remember(fresh, 0);
+  walk.driven = fresh.some((row) => row.kind === "data");
+  return batch([...rows, ...fresh], walk.driven ? "scrolled" : "end");
+}
+
 /** The next rows. After "scrolled", the driver lets the page's requests end before it asks again. @param {number} id @param {boolean} probe */
 async function nextRows(id, probe) {
   const grid = gridFor(id);
@@ -226,7 +288,9 @@ async function nextRows(id, probe) {
       await nextFrame();
       return batch([], "scrolled");
     }
+    if (probe && !virtual && (await drive(grid, -1e4))) return batch([], "scrolled");
   }
+  if (walk.driven) return batchAtEnd(grid, [], probe);
   if (!walk.rows && !walk.tail.length) walk.rows = readRows(grid);
   const { box, virtual, origin, below } = viewOf(grid);
   /** @type {Row[] | null} */
@@ -238,21 +302,25 @@ async function nextRows(id, probe) {
     remember(rows, origin);
     if (rows.length === 2000) return batch(rows, "more");
     walk.rows = null;
-    if (!walk.last || !(virtual || (probe && box.scrollHeight > box.clientHeight + 1))) return batch(rows, "end");
+    if (!walk.last || !(virtual || (probe && box.scrollHeight > box.clientHeight + 1)))
+      return batchAtEnd(grid, rows, probe);
   } else {
     const grown = virtual || !walk.last?.isConnected || dataRows(grid).slice(-1)[0] !== walk.last;
     rows = grown ? rowsAfterTail(grid, origin) : [];
     const atEnd = box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
     if (!rows?.some((row) => row.kind === "data")) {
       const unfinished = rows === null || (virtual && below > 0) || isBusy(grid);
-      if (!unfinished && atEnd && walk.misses > 0) return batch([], "end");
+      if (!unfinished && atEnd && walk.misses > 0) return batchAtEnd(grid, [], probe && !virtual);
       if (++walk.misses > 40)
         throw new Refusal(
           "INCOMPLETE",
           "the list draws only the rows in view, and scrolling did not draw the next ones",
         );
-      if (rows && !atEnd) await scrollBox(box, box.scrollTop + (virtual ? box.clientHeight / 4 : box.scrollHeight));
-      else await changed(unfinished ? 100 : 50);
+      // Lists put off drawing and loading until the scrolling has paused, so scrolling again at once would starve them.
+      const before = version;
+      await changed(atEnd && !unfinished ? (probe ? 500 : 50) : 300);
+      if (rows && !atEnd && (version === before || walk.misses > 1))
+        await scrollBox(box, box.scrollTop + (virtual ? box.clientHeight / 4 : box.scrollHeight));
       if (rows || !virtual || walk.misses % 4) return batch([], "scrolled");
       await scrollBox(box, walk.lastAt - box.clientHeight / 2);
       return batch([], "scrolled");

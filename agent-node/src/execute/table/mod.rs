@@ -135,9 +135,7 @@ async fn walk(
                 (before, now) => *total = now.or(before),
             }
         }
-        let may_grow = table.next.is_none()
-            && table.page.is_none()
-            && total.is_none_or(|total| harvest.count + (table.drawn as u64) < total);
+        let may_grow = !table.has_pager && total.is_none_or(|total| harvest.count + (table.drawn as u64) < total);
         if harvest.read_page(job, &table, may_grow).await? {
             table = pager.shown().await?;
         }
@@ -145,7 +143,7 @@ async fn walk(
             (run.report)(json!({"pages": harvest.pages, "rowCount": harvest.count, "total": *total}));
         }
         let has_more =
-            table.next.is_some() || table.page.zip(table.page_count).is_some_and(|(page, count)| page < count);
+            table.next.is_some() || table.page_count.is_some_and(|count| table.page.unwrap_or(harvest.pages) < count);
         let all_read = total.map(|total| harvest.count >= total);
         if pager.op.next.is_none() {
             return Ok(!harvest.cut
@@ -156,7 +154,7 @@ async fn walk(
             harvest.cut = true;
             return Ok(false);
         }
-        match pager.turn(&table, all_read).await? {
+        match pager.turn(&table, total.map(|total| total.saturating_sub(harvest.count))).await? {
             Some(next) => table = next,
             None => return Ok(true),
         }

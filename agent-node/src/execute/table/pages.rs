@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 /// How long a page that must exist may take, and how long one that need not is waited for.
 const DUE: Duration = Duration::from_secs(15);
 const DOUBTFUL: Duration = Duration::from_millis(1500);
+/// How long the rest of a page, or its pager, may come after its first rows.
+const LAG: Duration = Duration::from_secs(1);
 /// How long the table may be missing from a page that has loaded.
 const GONE: Duration = Duration::from_secs(4);
 
@@ -25,6 +27,9 @@ pub struct Pager<'a> {
     /// The caller's next control, in a form that outlasts a page.
     next: Option<Target>,
     seen: HashSet<String>,
+    turned: u64,
+    /// The most rows that a page has had.
+    fullest: usize,
     pub warnings: Vec<String>,
 }
 
@@ -41,11 +46,21 @@ fn at_once(target: &Target) -> Target {
 impl<'a> Pager<'a> {
     /// Waits for the table and, if all its pages are wanted, goes back to the first.
     pub async fn first_page(job: &'a Job<'a>, op: &'a ExtractTable) -> Result<(Self, Table)> {
-        let mut pager = Self { job, op, headers: Vec::new(), next: None, seen: HashSet::new(), warnings: Vec::new() };
+        let mut pager = Self {
+            job,
+            op,
+            headers: Vec::new(),
+            next: None,
+            seen: HashSet::new(),
+            turned: 0,
+            fullest: 0,
+            warnings: Vec::new(),
+        };
         let progress = job.progress();
         progress.waiting_for("the table");
         let (began, end) = (Instant::now(), progress.within(op.target.wait()));
-        let busy_end = progress.within(op.target.wait().max(DUE));
+        let busy_end =
+            progress.within(op.target.wait().max(DUE).min(progress.deadline().saturating_duration_since(began) / 2));
         let mut table = loop {
             match pager.shown().await {
                 Ok(table) if table.busy && Instant::now() >= busy_end => {
@@ -58,6 +73,14 @@ impl<'a> Pager<'a> {
                             && table.stated_total != Some(0)
                             && began.elapsed() < DOUBTFUL
                             && Instant::now() < end) => {}
+                // The rows that are shown may be those of the query before.
+                Ok(table) if table.awaits_server && Instant::now() < busy_end => {}
+                Ok(table) if table.drawn == 0 && !table.says_empty && !table.notice.is_empty() => {
+                    return Err(broken(format!(
+                        "the table says {:?} in place of rows; nothing was read",
+                        table.notice
+                    )));
+                }
                 Ok(table) => break table,
                 Err(error) if is_absence(&error) && op.target.reference.is_none() && Instant::now() < end => {}
                 Err(error) => return Err(error),
@@ -65,6 +88,11 @@ impl<'a> Pager<'a> {
             job.browser.changed(DUE).await;
         };
         pager.headers.clone_from(&table.headers);
+        pager.warnings.extend(
+            table
+                .awaits_server
+                .then(|| "a request of the page is still open, so the rows may be those from before it".into()),
+        );
         pager.next = match &op.next {
             Some(Next::Target(next)) if next.reference.is_some() => {
                 Some(job.browser.lasting(&job.browser.resolve(next, progress).await?).await?)
@@ -143,10 +171,17 @@ impl<'a> Pager<'a> {
                 Ok(table) if table.busy => {}
                 Ok(table) => {
                     let numbered = page.is_none() || table.page.is_none() || table.page == page;
-                    let differs = table.digest != before.digest;
+                    // One cell that ticks does not make another page.
+                    let same = table.samples.iter().zip(&before.samples).filter(|(now, then)| now == then).count();
+                    let mostly = table.drawn != before.drawn
+                        || same * 2 < table.samples.len()
+                        || (waited >= DOUBTFUL && table.drawing != before.drawing);
+                    let differs = table.digest != before.digest && mostly;
                     // Two pages may truly read alike, but only after old rows have had their time to go.
                     let redrawn = over && page.is_some() && table.page == page && table.drawing != before.drawing;
-                    if (differs && numbered && (table.drawn > 0 || over)) || redrawn {
+                    if (differs && numbered && (table.drawn > 0 || over || (table.says_empty && waited >= GONE)))
+                        || redrawn
+                    {
                         return Ok(Some(table));
                     }
                     if over && differs {
@@ -180,7 +215,7 @@ impl<'a> Pager<'a> {
     }
 
     /// The control that leads on, if it is there and does not look spent.
-    async fn control(&mut self, table: &Table, all_read: Option<bool>) -> Result<Option<Element>> {
+    async fn control(&self, table: &Table) -> Result<Option<Element>> {
         let Some(next) = &self.next else { return Ok(table.next.clone()) };
         match self.job.browser.resolve(&at_once(next), self.job.progress()).await {
             // A pager is often drawn both above and below its table.
@@ -189,42 +224,58 @@ impl<'a> Pager<'a> {
             {
                 Ok(table.next.clone())
             }
-            Err(error)
-                if error.code == ErrorCode::AmbiguousTarget && next.selector.is_none() && self.seen.len() > 1 =>
-            {
+            Err(error) if error.code == ErrorCode::AmbiguousTarget && next.selector.is_none() && table.has_pager => {
                 Ok(None)
             }
             Ok(mut control) => {
                 control.patience = next.wait();
                 Ok(Some(control).filter(|control| !control.dimmed))
             }
-            Err(error) if is_absence(&error) => {
-                if self.seen.len() == 1 && all_read.is_none() {
-                    self.warnings.push(format!("nothing matches next, {next}, and the page states no total, so this page was taken for the only one"));
-                }
-                Ok(None)
-            }
+            Err(error) if is_absence(&error) => Ok(None),
             Err(error) => Err(error),
         }
     }
 
-    /// Goes to the next page; `None` after the last. `all_read` says whether a known total has been reached.
-    pub async fn turn(&mut self, table: &Table, all_read: Option<bool>) -> Result<Option<Table>> {
-        let pages_left = table.page.zip(table.page_count).map(|(page, count)| page < count);
-        if pages_left == Some(false) && all_read != Some(false) {
+    /// A page that has fewer rows than `expected` may still be being drawn.
+    async fn filled(&self, mut table: Table, expected: usize) -> Result<Table> {
+        let mut grown_at = Instant::now();
+        while table.drawn < expected && grown_at.elapsed() < LAG {
+            self.job.browser.changed(LAG).await;
+            let now = self.shown().await?;
+            if now.drawn != table.drawn {
+                grown_at = Instant::now();
+            }
+            table = now;
+        }
+        Ok(table)
+    }
+
+    /// Goes to the next page; `None` after the last. `left` is how many rows a known total still lacks.
+    pub async fn turn(&mut self, table: &Table, left: Option<u64>) -> Result<Option<Table>> {
+        let pages_left = table.page_count.map(|count| table.page.unwrap_or(self.turned + 1) < count);
+        let expected = left.map(|left| left > 0).or(pages_left);
+        if pages_left == Some(false) && expected != Some(true) {
             return Ok(None);
         }
+        let is_short = table.drawn < self.fullest;
+        self.fullest = self.fullest.max(table.drawn);
         let (mut table, began) = (table.clone(), Instant::now());
-        let expected = all_read.map(|all| !all).or(pages_left);
         let control = loop {
-            match self.control(&table, all_read).await? {
+            // The pager may be drawn, or enabled again, a moment after the rows.
+            let may_come =
+                expected.unwrap_or(table.next.is_some() || (!is_short && (table.has_pager || self.turned > 0)));
+            match self.control(&table).await? {
                 Some(control) => break control,
-                None if !expected.unwrap_or(table.next.is_some()) => return Ok(None),
-                // The pager may be drawn, or enabled again, a moment after the rows.
-                None if began.elapsed() < DOUBTFUL => self.job.browser.changed(DOUBTFUL).await,
-                None if all_read == Some(false) && table.next.is_none() => return Ok(None),
-                None => {
+                None if may_come && began.elapsed() < LAG => self.job.browser.changed(LAG).await,
+                None if expected != Some(false)
+                    && (table.next.is_some() || (left.is_none() && pages_left == Some(true))) =>
+                {
                     return Err(broken("the pager shows more pages, and next finds no control that leads on".into()));
+                }
+                None => {
+                    let unsure = expected.is_none() && self.turned == 0 && !table.has_pager && table.drawn > 0;
+                    self.warnings.extend(unsure.then(|| "no control for a next page and no total were found, so this page was taken for the only one".into()));
+                    return Ok(None);
                 }
             }
             table = self.shown().await?;
@@ -233,10 +284,16 @@ impl<'a> Pager<'a> {
             return Ok(None);
         }
         self.click(&control).await?;
-        let due = expected.unwrap_or(table.next.is_some() || control.role != "generic");
+        self.turned += 1;
+        let due = expected.unwrap_or(!is_short && (table.next.is_some() || control.role != "generic"));
         match self.changed_from(&table, table.page.map(|page| page + 1), due).await? {
-            Some(next) if next.drawn == 0 && (next.next.is_none() || !due) => Ok(None),
-            Some(next) if self.seen.insert(next.digest.clone()) || (next.page.is_some() && next.page > table.page) => {
+            Some(next) if next.drawn == 0 && (!due || (next.says_empty && next.next.is_none())) => Ok(None),
+            Some(next) if next.drawn == 0 => {
+                Err(broken(format!("the next page has no rows, and says {:?}", next.notice)))
+            }
+            Some(next) if !self.seen.contains(&next.digest) || next.page > table.page => {
+                let next = self.filled(next, left.map_or(self.fullest, |left| self.fullest.min(left as usize))).await?;
+                self.seen.insert(next.digest.clone());
                 Ok(Some(next))
             }
             _ if !due => Ok(None),
