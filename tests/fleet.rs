@@ -266,3 +266,35 @@ fn ten_thousand_requests_at_once_are_each_answered() {
         .unwrap();
     assert!(peak_kib < 200_000, "{peak_kib} KiB");
 }
+
+#[test]
+fn files_and_kept_replies_are_found_on_whichever_node_has_them() {
+    let (broker, site) = (Mosquitto::new(), Site::with("<input type=file onchange='files[0].text().then(hit)'>"));
+    let (a, b) = (broker.node("a", ""), broker.node("b", ""));
+    until("they know each other", || {
+        status_at(&a, "b")["status"] == "online" && status_at(&b, "a")["status"] == "online"
+    });
+    let file = a.ok(on("b", json!({"op": "artifact.put", "name": "a.txt", "base64": "5Y+R56Wo"})))["artifact"].take();
+    a.open_with(on("a", json!({"url": site.url()})))
+        .ok("upload", json!({"selector": "input", "artifactIds": [file["artifactId"]]}));
+    site.wait_told("发票");
+    let id = b.api(&b.token, "dispatch", Some(json!({"op": "ping"}).to_string())).1["data"]["messageId"].take();
+    until("a finds it", || {
+        a.api(&a.token, &format!("messages?requestId={}", text(&id)), None).1["data"][0]["payload"]["result"]["nodeId"]
+            == "b"
+    });
+}
+
+#[test]
+fn a_gate_with_no_cookies_is_reopened_and_its_password_stays_struck() {
+    let (site, node) =
+        stage("<form><input type=password name=p aria-label=Word></form><script>localStorage.a = 1</script>");
+    let tab = node.open(site.url());
+    tab.fill("Word", "hunter22");
+    tab.ok("press", json!({"key": "Enter"}));
+    let (gate, session) = (tab.ok("human.request", json!({})), tab.id);
+    let node = node.stop(Signal::KILL).start();
+    success(node.resume(&gate, "confirmed"));
+    has(&node.ok(json!({"op": "snapshot", "sessionId": session}))["page"]["url"], "p=[secret]");
+    lacks(node.everything(), "hunter22");
+}

@@ -81,6 +81,9 @@ fn a_run_ends_badly_in_each_way_and_does_no_more() {
         );
         ends(node.last_status(&id), "CANCELLED", "cancelled");
     }
+    let vetoed =
+        json!({"op": "run", "timeoutMs": 60_000, "steps": [{"op": "open"}, {"op": "session.freeze"}, {"op": "close"}]});
+    ends(node.ask(vetoed), "CANCELLED", "cancelled");
     let health = node.ok(json!({"op": "health"}));
     assert_eq!((site.told().len(), &health["sessions"], &health["pendingGates"]), (0, &json!(0), &json!([])));
 }

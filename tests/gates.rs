@@ -222,3 +222,15 @@ fn a_headed_session_needs_a_display_and_works_on_one() {
     assert_eq!(site.told(), ["false"]);
     display.signal(Signal::TERM);
 }
+
+#[test]
+fn a_flood_of_other_answers_does_not_keep_a_veto_out() {
+    let node = Node::new("");
+    let gate = node.open_with(json!({})).ok("human.request", json!({"until": {"url": "/never"}}));
+    for _ in 0..4500 {
+        node.send(
+            json!({"op": "human.resume", "confirmId": gate["confirmId"], "action": "confirmed", "timeoutMs": 600_000}),
+        );
+    }
+    assert_eq!(success(node.resume(&gate, "cancelled"))["frozen"], true);
+}

@@ -103,7 +103,11 @@ fn a_repeat_gets_the_first_reply_and_does_not_run() {
     assert_eq!((&again["headers"]["replayed"], &again["payload"]), (&json!(true), &node.reply("m1")));
     tab.fails("hover", json!({"text": "Pay", "messageId": "m1"}), "CONFLICT");
     assert_eq!(site.told(), ["paid"]);
-    // A refusal leaves the id free.
+    // A refusal leaves the id free, and so does never getting a turn.
+    let slow = node.send(tab.message("wait", json!({"ms": 1500})));
+    tab.fails("hover", json!({"text": "Pay", "messageId": "m3", "timeoutMs": 1}), "TIMEOUT");
+    node.reply(&slow);
+    tab.ok("hover", json!({"text": "Pay", "messageId": "m3"}));
     tab.fails("navigate", json!({"url": "file:///", "messageId": "m2"}), "POLICY_DENIED");
     tab.ok("navigate", json!({"url": site.url(), "messageId": "m2"}));
 }

@@ -7,7 +7,6 @@ pub static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| tokio::
 
 #[derive(Clone, Debug)]
 pub struct Hit {
-    pub method: String,
     pub path: String,
     pub query: String,
     pub headers: axum::http::HeaderMap,
@@ -58,7 +57,6 @@ impl Site {
             let (parts, body) = request.into_parts();
             let body = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default().into();
             let hit = Hit {
-                method: parts.method.to_string(),
                 path: parts.uri.path().into(),
                 query: parts.uri.query().unwrap_or_default().into(),
                 headers: parts.headers,

@@ -32,6 +32,14 @@ struct Held {
     dropped: Option<Dropped>,
 }
 
+/// A field as it was left: what it held just before, and after, if that is what was typed.
+#[derive(Deserialize)]
+struct Ended {
+    early: Option<String>,
+    held: Option<Held>,
+    page: super::settle::Shown,
+}
+
 /// The start of a range, which the page dropped when this field, its end, was filled.
 #[derive(Deserialize)]
 struct Dropped {
@@ -93,7 +101,10 @@ impl Chrome {
         typing: &Typing<'_>,
         progress: &Progress,
     ) -> Result<Option<String>> {
-        let (field, handle) = self.control(element, TEXT_FIELDS).await?;
+        let (field, handle) = match element.takes_text {
+            true => (element.clone(), self.handle(element.reference)?),
+            false => self.control(element, TEXT_FIELDS).await?,
+        };
         let Some(held) = self.type_into(&field, &handle, typing, progress).await? else { return Ok(None) };
         let Some(Dropped { field: start, typed }) = held.dropped else { return Ok(held.value) };
         let (start, mut again) = (self.element(&handle.world, start), Typing::default());
@@ -111,26 +122,30 @@ impl Chrome {
         progress: &Progress,
     ) -> Result<Option<Held>> {
         self.state.lock().begin_action();
+        let seen = self.state.lock().activity;
         let begin = |_| self.get_ready::<Begun>(handle, "beginFill", json!([typing.text, typing.secret]));
         let begun = self.until_ready(field, progress, begin).await?;
         progress.acting();
         if begun.r#type {
             self.type_text(typing.text).await?;
         }
-        let early = self.read_back::<Value>(handle, "endFill", json!([typing.commit, typing.text])).await?;
-        let seen = self.state.lock().activity;
-        if self.loads_end(progress.within(Duration::MAX)).await || early.is_none() || self.state.lock().activity != seen
-        {
-            self.settle_in(Some(&handle.world), progress).await;
-        }
-        self.survived()?;
-        match self.read_back(handle, "readBack", json!([typing.text])).await? {
-            Some(held) => Ok(Some(held)),
-            None => {
-                self.unread();
-                Ok(early.map(|held| Held { value: held.as_str().map(str::to_owned), dropped: None }))
+        let ended = self.read_back::<Ended>(handle, "endFill", json!([typing.commit, typing.text])).await?;
+        let stirred = self.loads_end(progress.within(Duration::MAX)).await || self.state.lock().activity != seen;
+        let early = match ended {
+            // Nothing is under way, so what the field held as the typing ended is final.
+            Some(Ended { held: Some(held), page, .. }) if !stirred => {
+                self.note_settled(&handle.world, page);
+                return Ok(Some(held));
             }
-        }
+            ended => ended.map(|ended| Held { value: ended.early, dropped: ended.held.and_then(|held| held.dropped) }),
+        };
+        self.settle_in(Some(&handle.world), progress).await;
+        self.survived()?;
+        let Some(held) = self.read_back::<Held>(handle, "readBack", json!([typing.text])).await? else {
+            self.unread();
+            return Ok(early);
+        };
+        Ok(Some(Held { dropped: held.dropped.or(early.and_then(|early| early.dropped)), ..held }))
     }
 
     pub(super) async fn choose(

@@ -24,12 +24,14 @@ const MAX_LISTENERS: usize = 3000;
 
 /// An element as the helper describes it.
 #[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Described {
     pub id: u32,
     pub role: String,
     pub name: String,
     pub disabled: bool,
     pub dimmed: bool,
+    pub takes_text: bool,
     /// The words of its row, to tell it from others of the same name.
     #[serde(default)]
     pub near: String,
@@ -270,7 +272,7 @@ impl Chrome {
         let mut element = Element::default();
         element.reference = self.number(world, described.id);
         (element.role, element.name, element.disabled) = (described.role, described.name, described.disabled);
-        element.dimmed = described.dimmed;
+        (element.dimmed, element.takes_text) = (described.dimmed, described.takes_text);
         element.origin =
             self.state.lock().frames.get(&world.frame).map(|frame| frame.origin.clone()).unwrap_or_default();
         element.patience = agent_spi::Target::default().wait();

@@ -39,8 +39,11 @@ const FLAGS: &[&str] = &[
     "--disable-search-engine-choice-screen",
     "--disable-smooth-scrolling",
     "--disable-sync",
-    // The first makes each task after an input wait for a frame; the second retries http pages as https.
-    "--disable-features=DeferRendererTasksAfterInput,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,PaintHolding",
+    // Saves a process, and a hop in every request.
+    "--enable-features=NetworkServiceInProcess2",
+    // The first makes each task after an input wait for a frame, the second builds a new widget for each page, and the
+    // third retries http pages as https.
+    "--disable-features=DeferRendererTasksAfterInput,RenderDocument,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,PaintHolding",
     // The proxy resolves names, so the browser has no reason to; a lookup would be a way out.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--proxy-bypass-list=<-loopback>",

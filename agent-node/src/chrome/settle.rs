@@ -37,7 +37,7 @@ struct Quiet {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Shown {
+pub struct Shown {
     url: String,
     title: String,
     ready_state: String,
@@ -165,6 +165,13 @@ impl Chrome {
             waited = true;
             let _ = tokio::time::timeout_at(until.into(), stirred).await;
         }
+    }
+
+    /// Keeps what a frame has said of its page, if it is the top one, so that the reply need not ask again.
+    pub(super) fn note_settled(&self, world: &World, shown: Shown) {
+        let is_top = self.state.lock().tab().is_ok_and(|tab| tab.id == world.frame);
+        let page = is_top.then(|| self.page_from(shown));
+        self.state.lock().settled_page = page;
     }
 
     fn page_from(&self, shown: Shown) -> Page {

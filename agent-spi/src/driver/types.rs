@@ -40,6 +40,8 @@ data! {
         pub disabled: bool,
         /// It looks disabled, as a pager's spent control does, whether or not it says so.
         pub dimmed: bool,
+        /// It is itself a text field, and not a label or a box around one.
+        pub takes_text: bool,
         /// Set when the element was named by coordinates: input goes exactly there.
         pub point: Option<(f64, f64)>,
         /// How long an action may wait for it to become usable.

@@ -109,7 +109,7 @@ function otherHalf(el) {
 }
 
 /** Ends the typing, and leaves the field as Tab would, so that the page's own checks run. @param {number} id @param {boolean} commit @param {string} typed
- * @returns {Promise<string | null>} what it held before it was left, in case the page then moves on */
+ * @returns {Promise<object>} with `early`, what it held before it was left, in case the page then moves on */
 async function endFill(id, commit, typed) {
   typingInto = null;
   const el = /** @type {HTMLElement} */ (elementOf(id));
@@ -127,7 +127,12 @@ async function endFill(id, commit, typed) {
     lastFilled = new WeakRef(el);
   }
   await quiet(200);
-  return early;
+  try {
+    return { early, held: commit ? readBack(id, typed) : null, page: pageState() };
+  } catch {
+    // A request may yet put it right, so the driver asks again once the page has settled.
+    return { early, held: null, page: pageState() };
+  }
 }
 
 /** The start of a range that has been typed, while its end has not.

@@ -36,6 +36,12 @@ function cellsIn(row) {
   );
 }
 
+/** A minus that a style sheet draws before an amount. @param {Element} cell */
+function drawnSign(cell) {
+  const styled = [cell, cell.firstElementChild].filter((el) => el?.hasAttribute("class"));
+  return styled.some((el) => el && /^"[-−]"$/.test(getComputedStyle(el, "::before").content)) ? "-" : "";
+}
+
 /** A cell's exact text. Line breaks stay; a field gives its value. @param {Element} cell */
 function cellText(cell) {
   const flow = (/** @type {Text} */ node) => {
@@ -76,7 +82,7 @@ function cellText(cell) {
     .replace(/ ?\n ?/g, "\n")
     .trim()
     .replaceAll("\0", " ");
-  return lines || tidy(cell.querySelector("img[alt]")?.getAttribute("alt"));
+  return (lines && drawnSign(cell) + lines) || tidy(cell.querySelector("img[alt]")?.getAttribute("alt"));
 }
 
 /** @param {Element} cell @param {"col" | "row"} axis */
@@ -107,6 +113,16 @@ function* layOut(rows) {
 
 /** The leading rows that are headings. @param {Element[]} rows */
 function headRows(rows) {
+  const [title, ...below] = rows.slice(0, 6);
+  if (
+    below.length > 1 &&
+    title.matches(":not(thead) > *") &&
+    cellsIn(title).length === 1 &&
+    cellsIn(below[0]).length > 1
+  ) {
+    const underTitle = headRows(below);
+    if (underTitle.length) return [title, ...underTitle];
+  }
   const heads = (/** @type {Element} */ row) => {
     const cells = cellsIn(row);
     const named = cells.filter((cell) => cell.matches("th:not([scope=row]),[role=columnheader]"));
@@ -262,7 +278,8 @@ const isPagerRow = (row) => row.querySelector("a,button,input") !== null && read
 /** @param {Grid} grid @returns {Generator<Row>} */
 function* readRows(grid) {
   const rows = [...dataRows(grid), ...grid.foot];
-  const width = ownHeaders(grid).length;
+  const headers = ownHeaders(grid);
+  const width = headers.length;
   const extra = sideColumns(grid).map((one) => ({ ...one, rows: dataRows(one.side) }));
   let at = 0;
   for (const places of layOut(rows)) {
@@ -277,8 +294,14 @@ function* readRows(grid) {
     const sums = foots || (gappy && label.length < 30 && TOTAL_WORDS.test(squash(bare(label))));
     const empty =
       !first && (spans || !el.clientHeight || el.matches("[aria-hidden=true]") || !el.querySelector("img,input,svg"));
+    const repeatsHead = width > 1 && headers.every((header, column) => header === tidy(cells[column]));
+    const saysNone = rows.length === 1 && NO_DATA.test(first) && cells.filter(Boolean).length === 1;
     const kind =
-      empty || (spans && (NO_DATA.test(first) || LOADING.test(first))) || ((spans || foots) && isPagerRow(el))
+      empty ||
+      repeatsHead ||
+      saysNone ||
+      (spans && (NO_DATA.test(first) || LOADING.test(first))) ||
+      ((spans || foots) && isPagerRow(el))
         ? "blank"
         : sums
           ? "total"

@@ -30,7 +30,7 @@ async function chooseNative(id, wanted) {
     const ways = [
       all.filter((o) => tidy(o.label) === tidy(one)),
       all.filter((o) => o.value === one),
-      all.filter((o) => likeness(tidy(o.label), one) < 2),
+      all.filter((o) => likeness(o.label.replace(/^[\s|\-├└│─]+/, ""), one) < 2),
     ];
     const found = ways.find((options) => options.length) ?? [];
     if (!found.length)
@@ -178,7 +178,9 @@ async function findOption(id, wanted) {
       ["value", "data-value", "data-key"].some((key) => option.getAttribute(key) === wanted)
     );
   };
-  const exact = optionsIn(popup).filter(matches(0));
+  const alike = optionsIn(popup).filter(matches(0));
+  const byText = alike.filter((option) => textOf(option, 300) === tidy(wanted));
+  const exact = byText.length ? byText : alike;
   if (exact.length > 1)
     throw new Refusal(
       "AMBIGUOUS_TARGET",
@@ -224,7 +226,9 @@ function unchosen(id, texts) {
   // Words that were there already count only if they are the option's own, and not a longer one's.
   const own = [shown, ...shown.split(/[\s,，、;；/×]+/)].map(squash).concat(marked);
   const missing = texts.find(
-    (text) => !own.includes(squash(text)) && (shown === shownBefore || likeness(shown, text) === 3),
+    (text) =>
+      !own.includes(squash(text)) &&
+      (shown === shownBefore || !shown || (likeness(shown, text) === 3 && likeness(text, shown) === 3)),
   );
   return missing === undefined ? null : `${mention(el)} shows ${quote(shown)} after ${quote(missing)} was clicked`;
 }

@@ -1,7 +1,7 @@
 // Numbers for elements. A number stays with its element while that means the same, and is never used again.
 
 /** @typedef {{element: WeakRef<Element>, role: string, name: string, row: string[]}} Known */
-/** @typedef {{id: number, role: string, name: string, disabled: boolean, dimmed: boolean}} Described */
+/** @typedef {{id: number, role: string, name: string, disabled: boolean, dimmed: boolean, takesText: boolean}} Described */
 
 /** @type {Map<number, Known>} */
 const known = new Map();
@@ -77,7 +77,14 @@ function unchangedElement(id) {
 function describe(el) {
   const role = roleOf(el);
   const name = nameOf(el, role);
-  return { id: idOf(el, role, name), role, name, disabled: isDisabled(el), dimmed: looksDisabled(el) };
+  return {
+    id: idOf(el, role, name),
+    role,
+    name,
+    disabled: isDisabled(el),
+    dimmed: looksDisabled(el),
+    takesText: takesText(el),
+  };
 }
 
 /** A ref in text. The driver turns what stands between the marks into the session's number. @param {number} id */

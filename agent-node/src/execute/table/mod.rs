@@ -29,6 +29,8 @@ struct Harvest {
     totals: Vec<Vec<String>>,
     notes: Vec<String>,
     struck: bool,
+    /// A page has begun with the last row of the one before.
+    seam_repeats: bool,
     pages: u64,
     /// There are rows beyond `maxRows`.
     cut: bool,
@@ -72,6 +74,8 @@ impl Harvest {
             {
                 standing = self.before.len();
             }
+            self.seam_repeats |=
+                seen == 0 && standing == 0 && !hashes.is_empty() && hashes.first() == self.before.last();
             self.take(rows, standing.saturating_sub(seen))?;
             job.node.artifacts.check_room(self.bytes as u64)?;
             batches += 1;
@@ -178,6 +182,7 @@ pub async fn extract(job: &mut Job<'_>, op: &ExtractTable) -> Result<Value> {
         totals: Vec::new(),
         notes: Vec::new(),
         struck: false,
+        seam_repeats: false,
         pages: 0,
         cut: false,
         before: Vec::new(),
@@ -197,6 +202,9 @@ pub async fn extract(job: &mut Job<'_>, op: &ExtractTable) -> Result<Value> {
         _ => Ok(ended),
     });
 
+    warnings.extend(harvest.seam_repeats.then(|| {
+        "a page begins with the last row of the one before; both were kept, but the data may have shifted".into()
+    }));
     warnings.extend(harvest.struck.then(|| "secrets or masked data were struck from some cells".into()));
     warnings.extend(
         (!harvest.notes.is_empty())
