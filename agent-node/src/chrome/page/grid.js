@@ -111,7 +111,7 @@ function* layOut(rows) {
   }
 }
 
-/** The leading rows that are headings. @param {Element[]} rows */
+/** The leading rows that are headings. @param {Element[]} rows @returns {Element[]} */
 function headRows(rows) {
   const [title, ...below] = rows.slice(0, 6);
   if (

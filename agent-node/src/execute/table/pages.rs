@@ -104,10 +104,11 @@ impl<'a> Pager<'a> {
             table.back.clone().filter(|_| op.next.is_some() && pager.seen.insert(table.digest.clone()))
         {
             pager.click(&back).await?;
-            match pager.changed_from(&table, None, table.page.is_some()).await? {
-                Some(earlier) => table = earlier,
-                None => break,
-            }
+            table = match pager.changed_from(&table, None, table.page.is_some()).await? {
+                Some(earlier) => earlier,
+                // This was the first page already, but the click may have had it drawn anew.
+                None => pager.shown().await?,
+            };
         }
         if let Some(page) = table.page.filter(|page| *page > 1 && op.next.is_some()) {
             return Err(broken(format!(
@@ -265,7 +266,13 @@ impl<'a> Pager<'a> {
             let may_come =
                 expected.unwrap_or(table.next.is_some() || (!is_short && (table.has_pager || self.turned > 0)));
             match self.control(&table).await? {
-                Some(control) => break control,
+                Some(control) if control.role == "generic" && table.next.is_none() && expected == Some(false) => {
+                    return Ok(None);
+                }
+                Some(control) => match self.click(&control).await {
+                    Err(error) if error.code == ErrorCode::StaleRef && began.elapsed() < DUE => {}
+                    clicked => break clicked.map(|()| control)?,
+                },
                 None if may_come && began.elapsed() < LAG => self.job.browser.changed(LAG).await,
                 None if expected != Some(false)
                     && (table.next.is_some() || (left.is_none() && pages_left == Some(true))) =>
@@ -280,10 +287,6 @@ impl<'a> Pager<'a> {
             }
             table = self.shown().await?;
         };
-        if control.role == "generic" && table.next.is_none() && expected == Some(false) {
-            return Ok(None);
-        }
-        self.click(&control).await?;
         self.turned += 1;
         let due = expected.unwrap_or(!is_short && (table.next.is_some() || control.role != "generic"));
         match self.changed_from(&table, table.page.map(|page| page + 1), due).await? {
