@@ -52,6 +52,24 @@ fn a_slow_export_is_waited_for_and_a_login_page_is_flagged() {
 }
 
 #[test]
+fn an_export_that_fails_says_so_and_a_late_file_is_flagged() {
+    let (site, node) = stage(
+        r#"<a href=/broken>Broken</a><a href=/empty>Empty</a><a href=/a id=a hidden></a>
+        <button onclick="window.owed = true">January</button><button onclick="owed && a.click()">February</button>"#,
+    );
+    site.on("/broken", |_| (axum::http::StatusCode::INTERNAL_SERVER_ERROR, "导出失败"));
+    site.on("/empty", |_| axum::http::StatusCode::FORBIDDEN);
+    site.on("/a", |_| attachment("january.csv", "a,b"));
+    let tab = node.open(site.url());
+    for (link, status) in [("Broken", "HTTP 500"), ("Empty", "HTTP 403")] {
+        has(&tab.fails("download", json!({"text": link}), "NAVIGATION_FAILED"), status);
+        tab.ok("navigate", json!({"url": site.url()}));
+    }
+    tab.fails("download", json!({"text": "January", "timeoutMs": 1500}), "TIMEOUT");
+    has(&tab.ok("download", json!({"text": "February"}))["warnings"], "may be that one");
+}
+
+#[test]
 fn a_file_put_in_pieces_is_uploaded_whole() {
     let (site, node) = stage(
         r#"<form method=post action=/moved enctype=multipart/form-data><input id=f name=f type=file hidden>

@@ -52,6 +52,8 @@ def measure(tool: AgentNode | PlaywrightMcp | AgentBrowser) -> dict[str, list[fl
     tool.open(form)
     time.sleep(2)
     found["navigate"] = timed(100, lambda run: tool.navigate(f"{form}?{run}"))
+    assert PAGES.visits[-101:] == [str(run) for run in range(101)]
+    PAGES.visits.clear()
     found["click"] = timed(200, lambda _: tool.click("#add"))
     found["fill"] = timed(200, lambda run: tool.fill("#name", f"v{run}"))
     tool.click("#report")

@@ -1,4 +1,4 @@
-"""The pages that every tool is measured on. They report each click and each value to the server."""
+"""The pages that every tool is measured on. They report each visit, click and value to the server."""
 
 import queue
 import threading
@@ -25,6 +25,7 @@ def paged(page: int, size: int, pages: int) -> str:
 class Pages:
     def __init__(self) -> None:
         reports: queue.Queue[str] = queue.Queue()
+        visits: list[str] = []
 
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
@@ -35,12 +36,14 @@ class Pages:
                 number = lambda key: int(parse_qs(url.query).get(key, ["1"])[0])
                 if url.path == "/report":
                     reports.put(url.query)
+                if url.path == "/form" and url.query:
+                    visits.append(url.query)
                 pages = {"/form": lambda: FORM, "/keys": lambda: KEYS, "/big": lambda: table(0, 2000),
                          "/paged": lambda: paged(number("page"), number("size"), number("pages"))}
                 body = ("<!doctype html><meta charset=utf-8>" + pages.get(url.path, str)()).encode()
                 self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
 
-        self.reports = reports
+        self.reports, self.visits = reports, visits
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.handle_error = lambda *_: None
         threading.Thread(target=self.server.serve_forever, daemon=True).start()

@@ -41,7 +41,8 @@ pub struct Shown {
     url: String,
     title: String,
     ready_state: String,
-    version: String,
+    document: String,
+    changes: u64,
 }
 
 /// Something that is still going on, and when to stop waiting for it.
@@ -177,15 +178,14 @@ impl Chrome {
     fn page_from(&self, shown: Shown) -> Page {
         let mut state = self.state.lock();
         let mut page = Page::default();
+        let frame = state.tab().ok().and_then(|tab| state.frames.get(&tab.id));
         // An error page has an address of its own, which tells the caller nothing.
-        let asked_for = state
-            .tab()
-            .ok()
-            .and_then(|tab| state.frames.get(&tab.id))
-            .filter(|_| shown.url.starts_with("chrome-error:"));
+        let asked_for = frame.filter(|_| shown.url.starts_with("chrome-error:"));
+        let refused = frame.and_then(|frame| frame.status).filter(|status| *status >= 400);
+        page.failure = refused.map(|status| format!("HTTP {status}")).or(asked_for.and_then(|f| f.failure.clone()));
         page.url = format!("{:.8000}", asked_for.map_or(&shown.url, |frame| &frame.url));
-        (page.title, page.ready_state, page.version) =
-            (format!("{:.300}", shown.title), shown.ready_state, shown.version);
+        (page.title, page.ready_state) = (format!("{:.300}", shown.title), shown.ready_state);
+        (page.version, page.document) = (format!("{} {}", shown.document, shown.changes), shown.document);
         let active = state.active;
         state.tabs.iter_mut().filter(|tab| tab.number == active).for_each(|tab| tab.title.clone_from(&page.title));
         state.hung = false;

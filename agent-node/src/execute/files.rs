@@ -3,7 +3,7 @@
 use super::job::Job;
 use crate::store::artifacts::{Artifact, UPLOADS};
 use crate::{node::Node, policy::Caller, request::Request};
-use agent_spi::driver::Element;
+use agent_spi::driver::{Element, Page};
 use agent_spi::ops::{ArtifactGet, ArtifactPut, Button};
 use agent_spi::{Error, ErrorCode, Result};
 use base64::prelude::*;
@@ -64,6 +64,7 @@ pub async fn download(job: &mut Job<'_>, element: Option<&Element>) -> Result<Va
     let progress = job.progress();
     // A file that began before the click is not the one that was asked for.
     let earlier = element.map_or(0, |_| job.browser.downloads().len());
+    let clicked_in = if element.is_some() { Some(job.browser.page().await.document) } else { None };
     if let Some(element) = element {
         job.browser.click(element, Button::Left, 1, progress).await?;
     }
@@ -71,11 +72,16 @@ pub async fn download(job: &mut Job<'_>, element: Option<&Element>) -> Result<Va
     loop {
         job.session.collect_downloads(job.node, &*job.browser, job.desk);
         let next = job.desk.files.iter_mut().skip(earlier).find(|file| !file.claimed);
-        let waited_for = next
-            .as_ref()
-            .map_or("no download began".into(), |file| format!("the download {:?} did not end", file.name));
+        let begun = next.as_ref().map(|file| file.name.clone());
         if let Some((outcome, file)) = next.and_then(|file| Some((file.outcome.clone()?, file))) {
             file.claimed = true;
+            if element.is_none() {
+                job.desk.owed_file = None;
+            } else if job.desk.owed_file == clicked_in {
+                job.desk
+                    .warnings
+                    .push("an earlier download on this page timed out, and this file may be that one".into());
+            }
             return Ok(json!({"artifact": job.node.artifacts.view(&outcome?)}));
         }
         if let Some(dialog) = job.browser.dialog() {
@@ -86,7 +92,20 @@ pub async fn download(job: &mut Job<'_>, element: Option<&Element>) -> Result<Va
         if let Some(refusal) = job.session.egress().blocked.lock().page.take() {
             return Err(refusal);
         }
+        if begun.is_none()
+            && let Some(before) = &clicked_in
+            && let Page { failure: Some(failure), document, url, .. } = job.browser.page().await
+            && document != *before
+        {
+            let message = format!("the click led to an error page in place of a file: {failure} at {url}");
+            return Err(ErrorCode::NavigationFailed.because(message).not_retryable());
+        }
         if Instant::now() >= end {
+            if begun.is_none() && element.is_some() {
+                job.desk.owed_file = clicked_in;
+            }
+            let waited_for =
+                begun.map_or("no download began".into(), |name| format!("the download {name:?} did not end"));
             let error = ErrorCode::Timeout
                 .because(format!("{waited_for} within timeoutMs; download with no target goes on waiting"));
             return Err(if element.is_some() { error.not_retryable() } else { error });

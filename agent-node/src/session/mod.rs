@@ -69,6 +69,8 @@ pub struct Held {
 #[derive(Default)]
 pub struct Desk {
     pub files: Vec<brief::File>,
+    /// The document whose `download` timed out before a file began: that file may still come.
+    pub owed_file: Option<String>,
     /// Goes into the next reply.
     pub warnings: Vec<String>,
     /// The steps that have worked, and why they are not all of them, if they are not.

@@ -142,6 +142,12 @@ data! {
         /// Changes when the document, or anything in it, does.
         #[serde(skip)]
         pub version: String,
+        /// Changes only when another document is loaded.
+        #[serde(skip)]
+        pub document: String,
+        /// Why this is an error page: its HTTP status, or what kept it from loading.
+        #[serde(skip)]
+        pub failure: Option<String>,
     }
 
     Dialog {

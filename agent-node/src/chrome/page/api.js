@@ -4,7 +4,8 @@ const pageState = () => ({
   url: location.href,
   title: document.title,
   readyState: document.readyState,
-  version: `${performance.timeOrigin} ${version}`,
+  document: String(performance.timeOrigin),
+  changes: version,
 });
 
 /** @type {Record<string, (...args: any[]) => unknown>} */

@@ -202,7 +202,7 @@ impl<'a> Pager<'a> {
                     let now = self.job.browser.page().await;
                     if waited >= patience
                         || (now.ready_state == "complete"
-                            && !now.version.starts_with(before.drawing.split(' ').next().unwrap_or_default()))
+                            && (now.document.is_empty() || !before.drawing.starts_with(&now.document)))
                     {
                         return Err(broken(format!(
                             "then the table was gone, and the page is {:?} at {}; the login may have run out",
