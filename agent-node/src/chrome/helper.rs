@@ -173,13 +173,18 @@ impl Chrome {
 
     /// Tells the helper what a script cannot see: closed shadow roots and mouse listeners.
     pub(super) async fn reveal(&self, world: &Arc<World>) -> Result<()> {
-        self.call::<Value>(world, "pageState", json!([])).await?;
-        tokio::try_join!(self.reveal_roots(world), self.reveal_listeners(world))?;
+        let ((), listeners) = tokio::try_join!(self.reveal_roots(world), self.mouse_listeners(world))?;
+        let new: Vec<_> = self.state.lock().frames.get_mut(&world.frame).map_or(Vec::new(), |frame| {
+            listeners.into_iter().filter(|node| frame.listening.insert(*node)).take(MAX_LISTENERS).collect()
+        });
+        join_all(new.into_iter().map(|node| self.hand_in(world, node, "addListening"))).await;
         self.pipe.post(&world.session, runtime::ReleaseObjectGroupParams::new(&world.unique));
         Ok(())
     }
 
-    async fn reveal_roots(&self, world: &World) -> Result<()> {
+    async fn reveal_roots(&self, world: &Arc<World>) -> Result<()> {
+        // The calls below need the helper, which this installs if it is missing.
+        self.call::<Value>(world, "pageState", json!([])).await?;
         // Each round can find roots inside those of the round before.
         for _ in 0..8 {
             let deep = runtime::SerializationOptions {
@@ -202,7 +207,8 @@ impl Chrome {
         Ok(())
     }
 
-    async fn reveal_listeners(&self, world: &World) -> Result<()> {
+    /// The nodes that listen for a click.
+    async fn mouse_listeners(&self, world: &World) -> Result<Vec<i64>> {
         #[derive(Deserialize)]
         struct Listeners {
             listeners: Vec<Listener>,
@@ -215,13 +221,13 @@ impl Chrome {
         }
         // Asked about an isolated world's document, Chromium corrupts its heap, and the tab crashes at a later collection.
         let own = self.state.lock().frames.get(&world.frame).and_then(|frame| frame.own_context.clone());
-        let Some(own) = own else { return Ok(()) };
+        let Some(own) = own else { return Ok(Vec::new()) };
         let document = CallFunctionOnParams {
             object_group: None,
             unique_context_id: Some(own),
             ..function(world, "() => document", [])
         };
-        let Some(object_id) = self.evaluate_in(world, document).await?.object_id else { return Ok(()) };
+        let Some(object_id) = self.evaluate_in(world, document).await?.object_id else { return Ok(Vec::new()) };
         let all =
             dom_debugger::GetEventListenersParams { object_id: object_id.clone(), depth: Some(-1), pierce: Some(true) };
         let all = self.pipe.ask::<Listeners, _>(&world.session, all);
@@ -229,20 +235,8 @@ impl Chrome {
         let clicks = |listener: &Listener| {
             matches!(listener.r#type.as_str(), "click" | "mousedown" | "mouseup" | "pointerdown" | "dblclick")
         };
-        let nodes = self
-            .unless_dialog(all)
-            .await?
-            .listeners
-            .into_iter()
-            .filter(clicks)
-            .filter_map(|listener| listener.backend_node_id);
-        let new: Vec<_> = {
-            let mut state = self.state.lock();
-            let Some(frame) = state.frames.get_mut(&world.frame) else { return Ok(()) };
-            nodes.filter(|node| frame.listening.insert(*node)).take(MAX_LISTENERS).collect()
-        };
-        join_all(new.into_iter().map(|node| self.hand_in(world, node, "addListening"))).await;
-        Ok(())
+        let listeners = self.unless_dialog(all).await?.listeners;
+        Ok(listeners.into_iter().filter(clicks).filter_map(|listener| listener.backend_node_id).collect())
     }
 
     /// The session's number for an element.

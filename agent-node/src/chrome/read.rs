@@ -2,12 +2,13 @@
 
 use super::Chrome;
 use super::locate::{FRAME_LIMIT, unless_replaced};
+use super::settle::Shown;
 use super::state::{Handle, World};
 use agent_spi::driver::{Chunk, Scope};
 use agent_spi::ops::Budget;
 use agent_spi::{ErrorCode, Result};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::sync::Arc;
 
 const DEFAULT_CHARS: usize = 12_000;
@@ -19,6 +20,8 @@ pub struct Reading {
     find: Option<String>,
     /// The frames being read, the innermost last.
     worlds: Vec<Arc<World>>,
+    /// What the innermost frame gave as it was entered.
+    first: Option<Piece>,
     unsent: String,
     /// The cursor that continues it.
     next: String,
@@ -31,6 +34,7 @@ struct Piece {
     text: String,
     done: bool,
     frame: Option<u32>,
+    page: Shown,
 }
 
 impl Chrome {
@@ -43,7 +47,7 @@ impl Chrome {
     ) -> Result<Chunk> {
         let most = budget.max_chars.unwrap_or(DEFAULT_CHARS);
         let mut reading = match &budget.cursor {
-            None => self.begin_reading(scope, plain, find).await?,
+            None => self.begin_reading(scope, plain, find, most).await?,
             Some(cursor) => {
                 let mut state = self.state.lock();
                 if let Some((_, chunk)) =
@@ -58,8 +62,13 @@ impl Chrome {
                     .ok_or_else(|| ErrorCode::StaleRef.because(stale))?
             }
         };
-        while !reading.worlds.is_empty() && reading.unsent.chars().nth(most).is_none() {
-            self.read_on(&mut reading, most).await?;
+        let mut latest = None;
+        while let Some(world) = reading.worlds.last().cloned().filter(|_| reading.unsent.chars().nth(most).is_none()) {
+            latest = Some((self.read_on(&mut reading, &world, most).await?, world));
+        }
+        // Plain text is also read in the middle of other ops, where this would go stale.
+        if let Some((page, world)) = latest.filter(|_| !plain) {
+            self.note_settled(&world, page);
         }
         let mut chunk = Chunk::default();
         let end = match reading.unsent.char_indices().nth(most) {
@@ -91,13 +100,13 @@ impl Chrome {
         Ok((self.world(&frame).await?, None))
     }
 
-    async fn begin_reading(&self, scope: Scope<'_>, plain: bool, find: Option<&str>) -> Result<Reading> {
+    async fn begin_reading(&self, scope: Scope<'_>, plain: bool, find: Option<&str>, most: usize) -> Result<Reading> {
         let mut reading = Reading { plain, find: find.map(str::to_owned), ..Reading::default() };
         // A page that redirects by script may be replaced just as it is asked.
         for _ in 0..3 {
             let begun = async {
                 let (world, element) = self.scope(scope).await?;
-                self.enter(&mut reading, world, element).await
+                self.enter(&mut reading, world, element, most).await
             };
             if unless_replaced(begun.await)?.is_some() {
                 return Ok(reading);
@@ -106,18 +115,22 @@ impl Chrome {
         Err(super::pipe::Fault::PageGone.into())
     }
 
-    async fn enter(&self, reading: &mut Reading, world: Arc<World>, element: Option<u32>) -> Result<()> {
+    async fn enter(&self, reading: &mut Reading, world: Arc<World>, element: Option<u32>, most: usize) -> Result<()> {
         self.reveal(&world).await?;
-        self.call::<Value>(&world, "beginReading", json!([element, reading.plain, reading.find])).await?;
+        let how = json!([element, reading.plain, reading.find, most + 1]);
+        reading.first = Some(self.call(&world, "beginReading", how).await?);
         reading.worlds.push(world);
         Ok(())
     }
 
-    async fn read_on(&self, reading: &mut Reading, most: usize) -> Result<()> {
-        let Some(world) = reading.worlds.last().cloned() else { return Ok(()) };
-        let piece: Piece = self.call(&world, "readOn", json!([most + 1])).await?;
+    /// Reads a piece of the innermost frame. Returns the state of that frame's page.
+    async fn read_on(&self, reading: &mut Reading, world: &Arc<World>, most: usize) -> Result<Shown> {
+        let piece = match reading.first.take() {
+            Some(first) => first,
+            None => self.call(world, "readOn", json!([most + 1])).await?,
+        };
         // Secrets are struck before the text is cut, or one could leave in two halves.
-        let text = self.numbered(&world, &piece.text);
+        let text = self.numbered(world, &piece.text);
         let struck = self.host.strike(text.clone());
         // A line that `find` matched only inside a secret would give that away, a letter at a time.
         let squashed = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
@@ -132,8 +145,8 @@ impl Chrome {
                 reading.unsent += "end of frame\n";
             }
         }
-        let Some(id) = piece.frame else { return Ok(()) };
-        let frame = self.frame_in(&Handle { world, id }).await?.unwrap_or_default();
+        let Some(id) = piece.frame else { return Ok(piece.page) };
+        let frame = self.frame_in(&Handle { world: world.clone(), id }).await?.unwrap_or_default();
         let (title, failed) = self.state.lock().frames.get(&frame).map_or((String::new(), true), |frame| {
             let name = if frame.name.is_empty() { String::new() } else { format!("{:.60?} ", frame.name) };
             (
@@ -142,13 +155,13 @@ impl Chrome {
             )
         });
         let entering = async {
-            if failed { Ok(None) } else { self.enter(reading, self.world(&frame).await?, None).await.map(Some) }
+            if failed { Ok(None) } else { self.enter(reading, self.world(&frame).await?, None, most).await.map(Some) }
         };
         if tokio::time::timeout(FRAME_LIMIT, entering).await.map_or(Ok(None), unless_replaced)?.flatten().is_none() {
             reading.unsent += &format!("(a frame that cannot be read: {title})\n");
         } else if headings {
             reading.unsent += &format!("frame {title}:\n");
         }
-        Ok(())
+        Ok(piece.page)
     }
 }

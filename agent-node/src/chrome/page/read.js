@@ -145,25 +145,27 @@ function* readAll(scope, plain) {
   yield* endLine(reading);
 }
 
-/** @param {number | null} id @param {boolean} plain @param {string | null} find */
-function beginReading(id, plain, find) {
+/** @param {number | null} id @param {boolean} plain @param {string | null} find @param {number} most */
+function beginReading(id, plain, find, most) {
   const scope = id === null ? null : elementOf(id);
   if (scope && !isShown(scope)) throw new Refusal("ELEMENT_NOT_FOUND", `${mention(scope)} is hidden`);
   reader = { pieces: readAll(scope, plain), find: find && squash(find) };
+  return readOn(most);
 }
 
 /** Reads on until about `most` characters, a frame or the end. @param {number} most */
 function readOn(most) {
   if (!reader)
     throw new Refusal("STALE_REF", "the page has changed since this cursor was given; read it again from the start");
+  const page = pageState();
   let text = "";
   while (text.length < most) {
     const { value, done } = reader.pieces.next();
-    if (done) return { text, done: true };
-    if (typeof value !== "string") return { text, done: false, frame: idOf(value) };
+    if (done) return { text, page, done: true };
+    if (typeof value !== "string") return { text, page, done: false, frame: idOf(value) };
     if (!reader.find || squash(value).includes(reader.find)) text += `${value}\n`;
   }
-  return { text, done: false };
+  return { text, page, done: false };
 }
 
 /** The usable things in view with their boxes, for labelling a screenshot. @param {boolean} wholePage */

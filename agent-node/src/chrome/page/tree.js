@@ -91,14 +91,19 @@ function lineage(el) {
   return line;
 }
 
+/** A new shadow root gives no sign, so the list is kept only until the running script ends. @type {(Document | ShadowRoot)[] | null} */
+let foundRoots = null;
+
 /** The document and all its shadow roots. @returns {(Document | ShadowRoot)[]} */
 function roots() {
+  if (foundRoots) return foundRoots;
   /** @type {(Document | ShadowRoot)[]} */
-  const found = [document];
+  const found = (foundRoots = [document]);
+  queueMicrotask(() => (foundRoots = null));
   for (const root of found) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    while (walker.nextNode()) {
-      const shadow = shadowOf(/** @type {Element} */ (walker.currentNode));
+    for (let el; (el = walker.nextNode());) {
+      const shadow = shadowOf(/** @type {Element} */ (el));
       if (shadow) found.push(shadow);
     }
   }
@@ -106,7 +111,15 @@ function roots() {
 }
 
 /** @param {string} selector @returns {Element[]} */
-const everywhere = (selector) => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+function everywhere(selector) {
+  const all = [];
+  for (const root of roots()) {
+    // A node list's iterator takes three times as long.
+    const found = root.querySelectorAll(selector);
+    for (let at = 0, count = found.length; at < count; at++) all.push(found[at]);
+  }
+  return all;
+}
 
 /** The element's box, or that of its content if it has none of its own. @param {Element} el */
 function boxOf(el) {
@@ -174,7 +187,9 @@ function possibleHosts() {
   const all = everywhere("*");
   const plain = /^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/;
   const suspect = (/** @type {Element} */ el) => all.length < 1000 || (!el.firstElementChild && !el.textContent.trim());
-  return all.filter((el) => !shadowOf(el) && (el.localName.includes("-") || (plain.test(el.localName) && suspect(el))));
+  const fits = (/** @type {Element} */ el, name = el.localName) =>
+    name.includes("-") || (plain.test(name) && suspect(el));
+  return all.filter((el) => fits(el) && !shadowOf(el));
 }
 
 /** Text on one line. Control characters go, because two of them mark refs. @param {string | null | undefined} text */

@@ -76,6 +76,8 @@ impl Access {
         network.set_tcp_nodelay(true);
         options
             .set_network_options(network)
+            // rumqttc fills a slot for each at the start: 13 MiB a connection by default.
+            .set_outgoing_inflight_upper_limit(1024)
             .set_keep_alive(Duration::from_secs(20))
             .set_max_packet_size(Some(MAX_PACKET_BYTES));
         if let Some((name, password)) = &self.login {
