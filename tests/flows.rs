@@ -135,9 +135,11 @@ fn the_run_command_reads_files_as_people_save_them_and_overwrites_nothing() {
         has(fs::read_to_string(home.path(file)).unwrap(), day);
     }
     fs::write(home.path("broken.json"), "{\"steps\": [,]}").unwrap();
+    fs::write(home.path("noted.json"), "// monthly\n{\"steps\": []}").unwrap();
     for (args, why) in [
         (&["run", "FLOW.TOML", "--input", "dya=1"][..], "\"day\""),
         (&["run", "broken.json"], "line 1"),
+        (&["run", "noted.json"], "neither JSON"),
         (&["run", "none.json"], "none.json"),
         (&["run", "FLOW.TOML", "--allow", "a.test"], "POLICY_DENIED"),
     ] {

@@ -23,7 +23,8 @@ fn a_start_that_cannot_work_names_the_cause() {
     for (settings, why) in [
         ("policy.alow_domains = []", "did you mean \"allow_domains\""),
         ("policy.deny_ops = ['clik']", "\"click\""),
-        ("limits.max_tabs = 'many'", "limits.max_tabs"),
+        ("limits.max_tabs = 'many'", "limits.max_tabs must be a whole number"),
+        ("limits.keep_days = -1", "limits.keep_days must be a whole number"),
         ("secrets.a = {env = 'UNSET_', domains = ['a']}", "UNSET_"),
     ] {
         refused(&Home::new(settings), &[], why);

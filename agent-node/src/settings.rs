@@ -217,7 +217,13 @@ fn explain(error: figment::Error) -> anyhow::Error {
         Kind::UnknownField(name, known) => {
             anyhow!("unknown setting {key}{}", did_you_mean(name, known.iter().copied()))
         }
-        Kind::InvalidType(_, wanted) => anyhow!("the setting {key} must be {wanted}"),
+        Kind::InvalidType(_, wanted) | Kind::InvalidValue(_, wanted) => {
+            let wanted = match wanted.as_str() {
+                "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number, not negative and not too large",
+                other => other,
+            };
+            anyhow!("the setting {key} must be {wanted}")
+        }
         kind => anyhow!("the setting {key} is wrong: {kind}"),
     }
 }

@@ -32,7 +32,7 @@ pub fn parse(text: &str, given: Vec<(String, String)>) -> anyhow::Result<Value> 
     let flow = if text.trim_start().starts_with('{') {
         serde_json::from_str(text).context("it is not valid JSON")?
     } else {
-        from_toml(text.parse().context("it is not valid TOML")?)
+        from_toml(text.parse().context("it is neither JSON, which begins with {, nor valid TOML")?)
     };
     let Flow { mut inputs, steps, .. } = Flow::deserialize(flow).context("a flow has inputs and steps")?;
     let written = json!(steps).to_string();
