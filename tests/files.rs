@@ -62,7 +62,7 @@ fn an_export_that_fails_says_so_and_a_late_file_is_flagged() {
     site.on("/a", |_| attachment("january.csv", "a,b"));
     let tab = node.open(site.url());
     for (link, status) in [("Broken", "HTTP 500"), ("Empty", "HTTP 403")] {
-        has(&tab.fails("download", json!({"text": link}), "NAVIGATION_FAILED"), status);
+        has(tab.fails("download", json!({"text": link}), "NAVIGATION_FAILED"), status);
         tab.ok("navigate", json!({"url": site.url()}));
     }
     tab.fails("download", json!({"text": "January", "timeoutMs": 1500}), "TIMEOUT");
