@@ -2,6 +2,7 @@ use super::*;
 use rumqttc::v5::mqttbytes::v5::{Packet, PublishProperties, SubscribeReasonCode};
 use rumqttc::v5::{Client, Event, MqttOptions, mqttbytes::QoS};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub const INBOX: &str = "a2a/agent/browser.web-automate/inbox";
 pub const NOTIFY: &str = "a2a/notify/browser.web-automate";
@@ -19,7 +20,9 @@ pub struct Bus {
     pub name: String,
     pub token: Option<String>,
     pub heard: Arc<Log<Heard>>,
+    /// The answer to each subscription, in order. A lost connection refuses the next one, even before it is asked for.
     grants: Arc<Log<bool>>,
+    subscriptions: AtomicUsize,
 }
 
 pub fn new_id() -> String {
@@ -58,7 +61,8 @@ impl Bus {
             }
             granting.push(false);
         });
-        let bus = Self { client, name: name.into(), token: password.map(Into::into), heard, grants };
+        let bus =
+            Self { client, name: name.into(), token: password.map(Into::into), heard, grants, subscriptions: 0.into() };
         bus.subscribe(&format!("a2a/agent/{name}/inbox")).then_some(bus)
     }
 
@@ -68,7 +72,7 @@ impl Bus {
 
     /// Returns whether the broker granted it.
     pub fn subscribe(&self, filter: &str) -> bool {
-        let start = self.grants.len();
+        let start = self.subscriptions.fetch_add(1, Relaxed);
         self.client.subscribe(filter, QoS::AtLeastOnce).is_ok() && self.grants.find(start, PATIENCE, |_| true).unwrap()
     }
 
