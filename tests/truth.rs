@@ -47,6 +47,23 @@ fn a_change_of_meaning_is_no_formatting() {
 }
 
 #[test]
+fn what_a_page_takes_back_some_frames_later_is_no_success() {
+    let (site, node) = stage(
+        r#"<script>const later = (work, frames = 3) => frames ? requestAnimationFrame(() => later(work, frames - 1)) : work()</script>
+        <input aria-label=Day onblur="later(() => value = '')"><input aria-label=Name>
+        <select aria-label=Year onchange="later(() => value = 2025)"><option>2025<option>2026</select>
+        <input type=checkbox aria-label=Agree onchange="later(() => checked = false)">
+        <button onclick="later(() => document.title = 'Endless'); later(null, Infinity)">Animate</button>"#,
+    );
+    let tab = node.open(site.url());
+    tab.fails("fill", json!({"label": "Day", "value": "someday"}), "VALUE_REJECTED");
+    tab.fails("select", json!({"label": "Year", "value": "2026"}), "VALUE_REJECTED");
+    tab.fails("check", json!({"label": "Agree"}), "VALUE_REJECTED");
+    assert_eq!(tab.click("Animate")["page"]["title"], "Endless");
+    assert_eq!(tab.fill("Name", "x")["value"], "x");
+}
+
+#[test]
 fn a_drawn_drop_down_is_believed_only_when_it_shows_the_choice() {
     let list = |id: &str, shown: &str, on_click: &str, items: &str| {
         format!(

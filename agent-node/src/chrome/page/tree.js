@@ -51,11 +51,30 @@ function changed(ms) {
 /** Lets the tasks and zero timers that the page has queued run. @returns {Promise<void>} */
 const tick = () => new Promise((resolve) => setTimeout(resolve));
 
-/** The next frame. A frame that is out of view draws none, hence the timer. @returns {Promise<void>} */
-function nextFrame() {
+/** Requests for frames are numbered along with the page's own, so a gap in the numbers shows that it has made one. */
+const frameRequests = { last: 0, byPage: false };
+
+/** @param {() => void} drawn */
+function requestFrame(drawn) {
+  const number = requestAnimationFrame(drawn);
+  frameRequests.byPage ||= number !== frameRequests.last + 1;
+  frameRequests.last = number;
+  return number;
+}
+
+/** Whether the page has asked for a frame since this was last called. */
+function pageAskedForFrame() {
+  cancelAnimationFrame(requestFrame(() => {}));
+  const { byPage } = frameRequests;
+  frameRequests.byPage = false;
+  return byPage;
+}
+
+/** Whether a frame is drawn within `ms`. A page that is out of view draws none. @returns {Promise<boolean>} */
+function nextFrame(ms = 50) {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => resolve());
-    setTimeout(resolve, 50);
+    requestFrame(() => resolve(true));
+    setTimeout(resolve, ms, false);
   });
 }
 
@@ -241,8 +260,22 @@ async function scrollBox(box, top) {
   await quiet(100);
 }
 
-/** Resolves once the page has let a turn pass without changing, or after `ms`. @param {number} ms */
+/** Widgets put work off by a frame or two, such as dropping a bad date. A page that asks for more is animated. */
+const MAX_DEFERRED_FRAMES = 4;
+const FRAME_LIMIT_MS = 500;
+
+/**
+ * Resolves once the page has let a turn pass without changing, or after `ms`, and has had the frames that it asked for.
+ * @param {number} ms
+ */
 async function quiet(ms) {
   const end = performance.now() + ms;
-  for (let seen = -1; seen !== version && performance.now() < end; await tick()) seen = version;
+  for (let frames = 0; ; frames++) {
+    let seen;
+    do {
+      seen = version;
+      await tick();
+    } while (seen !== version && performance.now() < end);
+    if (frames === MAX_DEFERRED_FRAMES || !pageAskedForFrame() || !(await nextFrame(FRAME_LIMIT_MS))) return;
+  }
 }
