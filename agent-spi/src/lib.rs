@@ -1,6 +1,7 @@
-//! The contract of agent-node: what a request and a reply look like, the typed ops, and the trait that a browser
+//! The contract of agent-node: what a request and a reply look like, the typed ops, and the traits that a browser
 //! driver implements. It needs no runtime, browser, broker or database.
 
+pub mod browser;
 pub mod driver;
 mod envelope;
 mod error;

@@ -1,4 +1,7 @@
-//! What the node needs of a browser. A driver finds, acts, waits and settles; paging, policy and approvals stay above it.
+//! The data that passes between a node and its browsers, and a driver as two large traits.
+//!
+//! A new driver implements the small traits of [`crate::browser`]. One that implements [`Driver`] and [`Browser`]
+//! serves a node through [`Adapter`](crate::browser::Adapter).
 
 mod progress;
 mod types;

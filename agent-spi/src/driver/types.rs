@@ -58,6 +58,23 @@ data! {
         pub form: Vec<(String, String)>,
         /// Changes whenever the page's address or anything that the form would send does.
         pub digest: String,
+        /// The URLs that a click on it would load, and those that Enter in it would.
+        pub loads: Vec<String>,
+        pub enter_loads: Vec<String>,
+        /// It belongs to a form, or lies in one.
+        pub in_form: bool,
+        /// It is a link to another page, with no script of its own.
+        pub plain_link: bool,
+        /// The text that belongs to it, such as its row or its form, in reading order.
+        pub around: Vec<Wording>,
+        /// The amounts that the page shows elsewhere.
+        pub amounts: Vec<Wording>,
+    }
+
+    /// A piece of a page's text.
+    Wording {
+        pub text: String,
+        pub motion: Motion,
     }
 
     /// An option that is chosen.
@@ -106,6 +123,11 @@ data! {
         /// The last action or load has sent a request that has no answer yet.
         pub awaits_server: bool,
         pub has_pager: bool,
+        /// Something shows that its controls turn this table's pages, and are not, say, a checkout's "Next".
+        pub pager_proven: bool,
+        /// How many other tables it was chosen from, and how many of those have all of its headings.
+        pub rivals: usize,
+        pub twins: usize,
         /// Changes when the rows are drawn anew, even with the same text.
         pub drawing: String,
         /// The table or its page says that it is loading.
@@ -180,6 +202,19 @@ data! {
         /// The finished file, or why there is none; `None` while it is coming.
         pub outcome: Option<crate::Result<PathBuf>>,
     }
+}
+
+/// How a piece of text has changed by itself since its page loaded.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Motion {
+    #[default]
+    Still,
+    /// It has changed again and again.
+    Changing,
+    /// Each of its last changes has moved one whole number by one.
+    Counting,
 }
 
 impl std::fmt::Display for Element {
