@@ -4,7 +4,7 @@ use crate::door::mqtt::{Access, Fault, broker, link::Link};
 use crate::policy::{OPERATOR, Policy, audit::Audit, metrics::Metrics, rules::Rules};
 use crate::settings::Settings;
 use crate::store::{self, Store, artifacts::Artifacts, profiles::Profile};
-use crate::{chrome::ChromeDriver, dispatch::Dispatch, door, execute::op, fleet::Fleet, node::Node, outbox::Outbox};
+use crate::{chrome, dispatch::Dispatch, door, execute::op, fleet::Fleet, node::Node, outbox::Outbox};
 use crate::{presence::Presence, run::Runs, session, upkeep, webhook::Webhook};
 use agent_roster::Status;
 use agent_spi::Topics;
@@ -106,7 +106,7 @@ pub async fn start(settings: Settings) -> anyhow::Result<Running> {
         id: store.node_id.clone(),
         artifacts: Artifacts::open(store.clone(), settings.limits.max_artifacts_mb)?,
         audit: Audit::open(dir).context("the audit log cannot be opened")?,
-        driver: Box::new(ChromeDriver::new(settings.browser.clone())),
+        driver: Box::new(chrome::driver(&settings.browser)),
         metrics: Metrics::new(),
         sessions: Default::default(),
         changes: watch::Sender::new(()),

@@ -2,8 +2,7 @@
 
 use super::{Common, reach, show};
 use crate::{
-    chrome::ChromeDriver, execute::op, policy::rules::Rules, presence::Presence, serve::MQTT_PORT, settings::Settings,
-    store::Store,
+    chrome, execute::op, policy::rules::Rules, presence::Presence, serve::MQTT_PORT, settings::Settings, store::Store,
 };
 use agent_spi::driver::{Driver, Host, Launch};
 use anyhow::{Context, ensure};
@@ -28,8 +27,7 @@ impl Host for Nobody {
 }
 
 async fn browser(settings: &Settings) -> anyhow::Result<String> {
-    let (driver, folder, mut launch) =
-        (ChromeDriver::new(settings.browser.clone()), tempfile::tempdir()?, Launch::default());
+    let (driver, folder, mut launch) = (chrome::driver(&settings.browser), tempfile::tempdir()?, Launch::default());
     (launch.folder, launch.max_tabs) = (folder.path().into(), 1);
     driver.launch(launch, Arc::new(Nobody)).await.map_err(|error| anyhow::anyhow!(error.message))?.close().await;
     let sandbox = if rustix::process::geteuid().is_root() {

@@ -1,6 +1,6 @@
 //! Screenshots, the person's view, and PDFs.
 
-use super::Chrome;
+use super::Running;
 use super::helper::helper_call;
 use super::locate::Rect;
 use super::state::World;
@@ -30,7 +30,7 @@ struct Spot {
 }
 
 /// Marks on the page, which go when this does.
-struct Marks<'a>(&'a Chrome, Arc<World>);
+struct Marks<'a>(&'a Running, Arc<World>);
 
 impl Drop for Marks<'_> {
     fn drop(&mut self) {
@@ -38,7 +38,7 @@ impl Drop for Marks<'_> {
     }
 }
 
-impl Chrome {
+impl Running {
     async fn bytes_of(&self, command: impl Command) -> Result<Vec<u8>> {
         #[derive(Deserialize)]
         struct Encoded {

@@ -2,7 +2,7 @@
 
 use super::pipe::{BROWSER, Event, Fault, Incoming};
 use super::state::{MAX_NEWS, Request, Stage, State, World};
-use super::{Chrome, helper, login};
+use super::{Running, helper, login};
 use agent_spi::ErrorCode;
 use agent_spi::driver::{Dialog, Download, Sent};
 use chromiumoxide::cdp::browser_protocol::{browser, fetch, network, page, target};
@@ -103,7 +103,7 @@ struct ResponseInfo {
 }
 
 /// Reads the pipe until the browser ends or is dropped.
-pub async fn pump(chrome: Weak<Chrome>, mut incoming: Incoming) {
+pub async fn pump(chrome: Weak<Running>, mut incoming: Incoming) {
     while let Some(Ok(bytes)) = incoming.next().await {
         let Some(chrome) = chrome.upgrade() else { return };
         if let Some(event) = chrome.pipe.receive(&bytes) {
@@ -117,7 +117,7 @@ pub async fn pump(chrome: Weak<Chrome>, mut incoming: Incoming) {
     }
 }
 
-impl Chrome {
+impl Running {
     fn on_event(&self, event: &Event) {
         let Some((domain, name)) = event.method.split_once('.') else { return };
         if matches!(name, "dataReceived" | "consoleAPICalled" | "exceptionThrown") || name.ends_with("ExtraInfo") {

@@ -1,6 +1,6 @@
 //! Reads a page across its frames, a budget at a time. A cursor continues the same walk, so no piece is read twice.
 
-use super::Chrome;
+use super::Running;
 use super::locate::{FRAME_LIMIT, unless_replaced};
 use super::settle::Shown;
 use super::state::{Handle, World};
@@ -37,7 +37,7 @@ struct Piece {
     page: Shown,
 }
 
-impl Chrome {
+impl Running {
     pub(super) async fn read(
         &self,
         scope: Scope<'_>,

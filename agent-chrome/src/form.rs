@@ -1,6 +1,6 @@
 //! Fills, chooses, ticks and uploads, and reads each result back.
 
-use super::Chrome;
+use super::Running;
 use super::helper::{Described, function};
 use super::locate::unless_replaced;
 use super::mouse::Ready;
@@ -66,7 +66,7 @@ struct FileField {
     disabled: bool,
 }
 
-impl Chrome {
+impl Running {
     /// The control that `element` stands for, such as a label's field.
     async fn control(&self, element: &Element, selector: &str) -> Result<(Element, Handle)> {
         let handle = self.handle(element.reference)?;

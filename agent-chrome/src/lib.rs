@@ -1,6 +1,7 @@
 //! The Chrome driver: the only code that knows the DevTools protocol. Scripts that run in pages are in `page/`.
 
 mod browser;
+mod engine;
 mod events;
 mod form;
 mod helper;
@@ -9,6 +10,7 @@ mod locate;
 mod login;
 mod mouse;
 mod navigate;
+mod options;
 mod picture;
 mod pipe;
 mod process;
@@ -18,7 +20,7 @@ mod state;
 mod table;
 mod tabs;
 
-use crate::settings::BrowserSettings;
+pub use crate::options::Options;
 use agent_spi::driver::{Browser, Driver, Host, Launch};
 use agent_spi::{ErrorCode, Result};
 use async_trait::async_trait;
@@ -30,18 +32,18 @@ use tokio::sync::Notify;
 /// How long a browser may take to start. Many starting at once on a small machine need most of it.
 const START_LIMIT: Duration = Duration::from_secs(60);
 
-pub struct ChromeDriver {
-    settings: BrowserSettings,
+pub struct Chrome {
+    settings: Options,
 }
 
-impl ChromeDriver {
-    pub fn new(settings: BrowserSettings) -> Self {
+impl Chrome {
+    pub fn new(settings: Options) -> Self {
         Self { settings }
     }
 }
 
 #[async_trait]
-impl Driver for ChromeDriver {
+impl Driver for Chrome {
     fn id(&self) -> &str {
         "chrome"
     }
@@ -55,7 +57,7 @@ impl Driver for ChromeDriver {
         let (pipe, incoming) = pipe::Pipe::over(socket);
         let locale = launch.locale.clone().or(self.settings.locale.clone());
         let state = Mutex::default();
-        let chrome = Arc::new(Chrome { pipe, process, launch, locale, host, state, stirred: Notify::new() });
+        let chrome = Arc::new(Running { pipe, process, launch, locale, host, state, stirred: Notify::new() });
         tokio::spawn(events::pump(Arc::downgrade(&chrome), incoming));
         let cause = match tokio::time::timeout(START_LIMIT, chrome.prepare()).await {
             Ok(Ok(())) => return Ok(chrome),
@@ -68,7 +70,7 @@ impl Driver for ChromeDriver {
 }
 
 /// One running browser. Each file of this folder adds the methods for one kind of work.
-struct Chrome {
+struct Running {
     pipe: pipe::Pipe,
     process: process::Process,
     launch: Launch,
@@ -79,7 +81,7 @@ struct Chrome {
     stirred: Notify,
 }
 
-impl Chrome {
+impl Running {
     /// Makes the one context that pages live in, behind the session's proxy, and its first tab.
     async fn prepare(&self) -> Result<()> {
         let context = target::CreateBrowserContextParams {

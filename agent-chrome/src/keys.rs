@@ -1,6 +1,6 @@
 //! The keyboard, and a person's raw input.
 
-use super::Chrome;
+use super::Running;
 use super::locate::Point;
 use super::mouse::{moved, pressed};
 use agent_spi::driver::{Element, Input, Progress};
@@ -82,7 +82,7 @@ fn chord(keys: &str) -> Result<Vec<Key>> {
     Ok(downs.into_iter().chain(stroke(&key, modifiers)?).chain(ups).collect())
 }
 
-impl Chrome {
+impl Running {
     async fn send_keys(&self, events: Vec<Key>) -> Result<()> {
         let session = self.input_session()?;
         self.deliver(events.into_iter().map(|event| self.pipe.send(&session, event)).collect()).await

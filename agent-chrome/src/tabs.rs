@@ -3,7 +3,7 @@
 use super::events::{Params, TargetInfo};
 use super::pipe::{BROWSER, Fault};
 use super::state::{self, Stage, State};
-use super::{Chrome, helper};
+use super::{Running, helper};
 use agent_spi::driver::Tab;
 use agent_spi::{ErrorCode, Result};
 use chromiumoxide::cdp::browser_protocol::{emulation, network, page, target};
@@ -21,7 +21,7 @@ pub fn auto_attach(kind: &str) -> target::SetAutoAttachParams {
     }
 }
 
-impl Chrome {
+impl Running {
     pub(super) fn on_attached(&self, state: &mut State, Params { session_id: session, target_info: info, .. }: Params) {
         let is_tab = info.kind == "page";
         let ours = info.browser_context_id == *state.context.inner();
@@ -63,7 +63,7 @@ impl Chrome {
         pipe.post(session, runtime::EnableParams::default());
         let binding = runtime::AddBindingParams::new("agentNodePassword");
         pipe.post(session, runtime::AddBindingParams { execution_context_name: Some(helper::WORLD.into()), ..binding });
-        let script = page::AddScriptToEvaluateOnNewDocumentParams::new(helper::SCRIPT);
+        let script = page::AddScriptToEvaluateOnNewDocumentParams::new(crate::engine::script::SCRIPT);
         pipe.post(
             session,
             page::AddScriptToEvaluateOnNewDocumentParams { world_name: Some(helper::WORLD.into()), ..script },

@@ -1,6 +1,6 @@
 //! Finds, starts, measures and kills a browser's processes.
 
-use crate::settings::BrowserSettings;
+use crate::options::Options;
 use agent_spi::driver::Launch;
 use agent_spi::{Error, ErrorCode, Result};
 use chromiumoxide::detection::{DetectionOptions, default_executable};
@@ -60,7 +60,7 @@ fn unavailable(message: String) -> Error {
 }
 
 /// The browser to run. The headless shell starts in half the time and memory, but has no window.
-pub fn find(settings: &BrowserSettings, headed: bool) -> Result<PathBuf> {
+pub fn find(settings: &Options, headed: bool) -> Result<PathBuf> {
     let is_shell = |path: &PathBuf| path.to_string_lossy().replace('_', "-").ends_with("headless-shell");
     if let Some(path) = settings.program.as_ref().filter(|path| !(headed && is_shell(path))) {
         let missing = |_| {
@@ -86,7 +86,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub async fn start(settings: &BrowserSettings, launch: &Launch) -> Result<(Self, tokio::net::UnixStream)> {
+    pub async fn start(settings: &Options, launch: &Launch) -> Result<(Self, tokio::net::UnixStream)> {
         let has_display =
             ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|v| !v.is_empty()));
         if launch.headed && !has_display && cfg!(target_os = "linux") {

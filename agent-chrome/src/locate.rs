@@ -1,6 +1,6 @@
 //! Finds a target among the frames of the active tab, and places frames on the screen.
 
-use super::Chrome;
+use super::Running;
 use super::helper::Described;
 use super::pipe::Fault;
 use super::state::{Handle, World};
@@ -75,7 +75,7 @@ pub fn unless_replaced<T>(outcome: Result<T>) -> Result<Option<T>> {
     }
 }
 
-impl Chrome {
+impl Running {
     /// The frames of the active tab; with `wanted`, those with that name or else that part of a URL, and their children.
     pub(super) fn frames(&self, wanted: Option<&str>) -> Result<Vec<String>> {
         if !self.pipe.is_open() {

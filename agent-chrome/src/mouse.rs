@@ -1,6 +1,6 @@
 //! The mouse: waits until an element can be hit, sends real events, and checks where they landed.
 
-use super::Chrome;
+use super::Running;
 use super::helper::helper_call;
 use super::locate::{Point, unless_replaced};
 use super::pipe::Fault;
@@ -33,7 +33,7 @@ pub struct Aimed {
 
 /// Worlds whose guards are up. They come down however the action ends.
 struct Guards<'a> {
-    chrome: &'a Chrome,
+    chrome: &'a Running,
     worlds: Vec<Arc<World>>,
 }
 
@@ -71,7 +71,7 @@ fn not_actionable(element: &Element, obstacle: &str) -> Error {
     ))
 }
 
-impl Chrome {
+impl Running {
     /// Repeats `attempt` until it is ready, or the element's patience has run out.
     pub(super) async fn until_ready<T, F>(
         &self,

@@ -1,6 +1,6 @@
 //! The driver trait, in terms of the rest of this folder.
 
-use super::Chrome;
+use super::Running;
 use agent_spi::driver::*;
 use agent_spi::ops::{Budget, Button, Direction, History, Screenshot};
 use agent_spi::{Result, Target};
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use std::{path::PathBuf, time::Duration};
 
 #[async_trait]
-impl Browser for Chrome {
+impl Browser for Running {
     async fn navigate(&self, url: &str, progress: &Progress) -> Result<Option<u16>> {
         self.load(url, progress).await
     }

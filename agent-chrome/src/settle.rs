@@ -1,6 +1,6 @@
 //! Waits until what an action started has ended: navigations, requests and redrawing. Every wait has a bound.
 
-use super::Chrome;
+use super::Running;
 use super::state::{Stage, State, World};
 use agent_spi::driver::{Page, Progress};
 use serde::Deserialize;
@@ -96,7 +96,7 @@ pub fn is_leaving(state: &State, frame: &str) -> bool {
     state.lineage(frame).any(leaving)
 }
 
-impl Chrome {
+impl Running {
     /// Marks the moment from which what the page starts is the action's doing.
     pub(super) fn begin_action(&self, progress: &Progress) {
         progress.acting();

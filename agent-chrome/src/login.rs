@@ -1,6 +1,6 @@
 //! Takes a login out of a browser and puts it into another: cookies, and the web storage of each origin.
 
-use super::Chrome;
+use super::Running;
 use super::pipe::BROWSER;
 use agent_spi::driver::Progress;
 use agent_spi::{Error, Result};
@@ -30,13 +30,13 @@ struct Storage {
 
 /// While this lives, the driver's own visits are not the session's news. Afterwards the tab is as it was.
 struct Visit<'a> {
-    chrome: &'a Chrome,
+    chrome: &'a Running,
     active: u32,
     extra_tab: Option<String>,
 }
 
 impl<'a> Visit<'a> {
-    fn begin(chrome: &'a Chrome) -> Self {
+    fn begin(chrome: &'a Running) -> Self {
         let mut state = chrome.state.lock();
         state.visiting = true;
         Self { chrome, active: state.active, extra_tab: None }
@@ -60,7 +60,7 @@ impl Drop for Visit<'_> {
     }
 }
 
-impl Chrome {
+impl Running {
     pub(super) async fn take_login(&self) -> Result<Value> {
         let browser_context_id = Some(self.state.lock().context.clone());
         let mut login: Login = self.pipe.ask(BROWSER, storage::GetCookiesParams { browser_context_id }).await?;

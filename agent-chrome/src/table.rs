@@ -1,6 +1,6 @@
 //! Picks the main table among all frames, and fetches its rows in batches.
 
-use super::Chrome;
+use super::Running;
 use super::helper::Described;
 use super::state::{Handle, World};
 use agent_spi::driver::{Progress, Rows, Scope, Table};
@@ -44,7 +44,7 @@ struct Batch {
     then: Then,
 }
 
-impl Chrome {
+impl Running {
     pub(super) async fn main_table(&self, scope: Scope<'_>, like: &[String]) -> Result<Table> {
         let (world, element) = self.scope(scope).await?;
         let frames = if element.is_some() { vec![world.frame.clone()] } else { self.state.lock().family(&world.frame) };

@@ -1,6 +1,6 @@
 //! Loading pages, answering dialogs, and running a caller's script.
 
-use super::Chrome;
+use super::Running;
 use super::helper::Evaluated;
 use super::state::Stage;
 use agent_spi::driver::Progress;
@@ -31,7 +31,7 @@ struct Entry {
     url: String,
 }
 
-impl Chrome {
+impl Running {
     /// Makes the active tab able to load a page, and returns its id and DevTools session.
     async fn begin_navigation(&self, progress: &Progress) -> Result<(String, String)> {
         if self.state.lock().tabs.is_empty() {

@@ -1,8 +1,9 @@
 //! Calls the page-side helper, and gives the session's numbers to the elements that it names.
 
-use super::Chrome;
+use super::Running;
 use super::pipe::Fault;
 use super::state::{Handle, World};
+use crate::engine::script::SCRIPT;
 use agent_spi::driver::Element;
 use agent_spi::{Error, ErrorCode, Result};
 use chromiumoxide::cdp::browser_protocol::{dom, dom_debugger, page};
@@ -13,11 +14,6 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 
 pub const WORLD: &str = "agent-node";
-
-macro_rules! page_scripts {
-    ($($file:literal)*) => { concat!("globalThis.agentNode ? agentNode.begin() : (() => {\"use strict\";\n", $(include_str!(concat!("page/", $file, ".js")),)* "})()") };
-}
-pub const SCRIPT: &str = page_scripts!("tree" "names" "secrets" "refs" "find" "aim" "fields" "reach" "options" "read" "grid" "pager" "tables" "api");
 
 /// The most elements with mouse listeners that are looked up at one time.
 const MAX_LISTENERS: usize = 3000;
@@ -87,7 +83,7 @@ pub fn helper_call(world: &World, name: &str, args: Value) -> CallFunctionOnPara
     CallFunctionOnParams { return_by_value: Some(true), await_promise: Some(true), ..call }
 }
 
-impl Chrome {
+impl Running {
     /// Waits for a page's answer, unless a dialog opens: the page then answers nothing until that is closed.
     pub(super) async fn unless_dialog<T>(&self, answer: impl Future<Output = Result<T, Fault>>) -> Result<T> {
         tokio::select! {

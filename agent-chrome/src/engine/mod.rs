@@ -1,0 +1,3 @@
+//! The page engine, and how it is called.
+
+pub mod script;
