@@ -1,0 +1,24 @@
+// For all JavaScript in the repository. ESLint is run from its top folder, so paths here start there.
+
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["target", "agent-chrome/page/dist"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: { eqeqeq: "error", "prefer-const": "error" },
+  },
+  {
+    files: ["scripts/**/*.mjs", "tests/vendor/build.mjs", "agent-chrome/page/{tests,tools}/**/*.js"],
+    languageOptions: { globals: globals.node },
+  },
+  {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.recommended],
+    rules: { "no-nested-ternary": "error", "@typescript-eslint/explicit-function-return-type": "error" },
+  },
+);

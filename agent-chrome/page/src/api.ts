@@ -1,0 +1,91 @@
+// What the driver can call, by name. Arguments and answers are JSON, and an element is given by its number.
+
+import { beginChoice, endChoice, findOption, surplusOption, unchosen } from "./choosing/drawn.ts";
+import { chooseNative, nativeOptions, openList, readNative } from "./choosing/native.ts";
+import { nextChange } from "./dom/changes.ts";
+import { pageState } from "./dom/page-state.ts";
+import { exportStorage, importStorage } from "./dom/storage.ts";
+import { controlOf } from "./finding/controls.ts";
+import { lastingTarget } from "./finding/lasting.ts";
+import { findAt, findTarget } from "./finding/targets.ts";
+import { aimAndArm, arm, settle } from "./input/actions.ts";
+import { announce } from "./input/events.ts";
+import { fileField } from "./input/files.ts";
+import { beginFill, endFill } from "./input/fill.ts";
+import { keyTarget, takeFocus } from "./input/focus.ts";
+import { aimThrough, framePlace } from "./input/frames.ts";
+import { disarm } from "./input/guard.ts";
+import { readBack } from "./input/read-back.ts";
+import { scrollAround } from "./input/scroll.ts";
+import { describe, type Described, unchangedElement } from "./naming/describe.ts";
+import { isShown } from "./naming/faces.ts";
+import { elementOf } from "./naming/refs.ts";
+import { checkedOf } from "./naming/states.ts";
+import { reachOf } from "./reach/reach.ts";
+import { elementBox, pageBoxes } from "./reading/boxes.ts";
+import { beginReading, readOn } from "./reading/cursor.ts";
+import { drawMarks, labelSpots } from "./reading/marks.ts";
+import { findTables } from "./tables/candidates.ts";
+import { pagerAround, tableState } from "./tables/state.ts";
+import { nextRows } from "./tables/walk.ts";
+
+export const API: Record<string, (...args: never[]) => unknown> = {
+  // The page
+  changed: nextChange,
+  exportStorage,
+  importStorage,
+  pageState,
+  settle,
+
+  // Finding
+  controlOf,
+  findAt,
+  findTarget,
+  lastingTarget,
+  reachOf,
+  checked: (id: number): boolean | "mixed" | null => checkedOf(elementOf(id)),
+  describe: (id: number): Described => describe(unchangedElement(id)),
+  shown: (id: number): boolean => isShown(elementOf(id)),
+
+  // Mouse and keys
+  aim: aimAndArm,
+  aimThrough,
+  arm,
+  disarm,
+  framePlace,
+  keyTarget,
+  scrollAround,
+  takeFocus,
+
+  // Fields
+  beginFill,
+  endFill,
+  fileField,
+  readBack,
+  announce: (id: number): void => announce(elementOf(id)),
+
+  // Drop-downs
+  beginChoice,
+  chooseNative,
+  endChoice,
+  findOption,
+  nativeOptions,
+  openList,
+  readNative,
+  surplusOption,
+  unchosen,
+
+  // Reading and pictures
+  beginReading,
+  box: elementBox,
+  drawMarks,
+  labelSpots,
+  readOn,
+  view: pageBoxes,
+
+  // Tables
+  findTables,
+  nextRows,
+  pagerAround,
+  tableState,
+};

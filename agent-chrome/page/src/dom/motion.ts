@@ -1,0 +1,61 @@
+// Which texts keep changing by themselves, so that a clock or a countdown can be told from a changed amount.
+
+import { isCountingStep } from "../text/numbers.ts";
+
+export type Motion = "still" | "changing" | "counting";
+
+interface History {
+  changes: number;
+  /** How many of the latest changes in a row were steps of a count. */
+  steps: number;
+}
+
+/** One or two changes are a page that fills itself in. */
+const CHANGES_FOR_MOTION = 3;
+/** Clocks and counters are short. Longer texts are not compared, which keeps redrawing cheap. */
+const MAX_FOLLOWED_LENGTH = 100;
+
+const histories = new WeakMap<Node, History>();
+
+/**
+ * What a text's history is kept under. An only child's goes with its element, since `textContent =` replaces the node.
+ * One with siblings has its own, so that a clock does not lend its motion to an amount beside it.
+ */
+function ownerOf(text: Node): Node {
+  const isOnlyChild = !text.previousSibling && !text.nextSibling;
+  return isOnlyChild ? (text.parentNode ?? text) : text;
+}
+
+/** Takes note of a mutation, if it edits a text node or swaps an element's only text for another. */
+export function noteTextChange(record: MutationRecord): void {
+  if (record.type === "characterData") {
+    countChange(ownerOf(record.target), record.oldValue ?? "", record.target.nodeValue ?? "");
+    return;
+  }
+  const { removedNodes } = record;
+  if (removedNodes.length !== 1 || record.previousSibling || record.nextSibling) return;
+  const { addedNodes } = record;
+  const before = removedNodes[0];
+  const after = addedNodes[0];
+  if (addedNodes.length === 1 && before instanceof Text && after instanceof Text) {
+    countChange(record.target, before.data, after.data);
+  }
+}
+
+function countChange(owner: Node, before: string, after: string): void {
+  if (before === after) return;
+  if (before.length > MAX_FOLLOWED_LENGTH || after.length > MAX_FOLLOWED_LENGTH) {
+    histories.delete(owner);
+    return;
+  }
+  const history = histories.get(owner) ?? { changes: 0, steps: 0 };
+  history.changes++;
+  history.steps = isCountingStep(before, after) ? history.steps + 1 : 0;
+  histories.set(owner, history);
+}
+
+export function motionOf(text: Node): Motion {
+  const history = histories.get(ownerOf(text));
+  if (!history || history.changes < CHANGES_FOR_MOTION) return "still";
+  return history.steps >= CHANGES_FOR_MOTION ? "counting" : "changing";
+}

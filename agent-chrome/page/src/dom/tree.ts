@@ -1,0 +1,118 @@
+// The flat tree: the page as it is drawn, through shadow roots and slots.
+
+import { watchChanges } from "./changes.ts";
+
+export type Root = Document | ShadowRoot;
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+/** Takes a closed shadow root, which only the driver can reach. */
+export function addClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export function shadowOf(el: Element): ShadowRoot | undefined {
+  const root = el.shadowRoot ?? closedRoots.get(el);
+  if (root) watchChanges(root);
+  return root;
+}
+
+export function childrenOf(el: Element): Node[] {
+  const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
+  if (assigned.length) return assigned;
+  const children = [];
+  for (let node = (shadowOf(el) ?? el).firstChild; node; node = node.nextSibling) children.push(node);
+  return children;
+}
+
+export function parentOf(node: Node): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  for (const slot of shadowOf(parent)?.querySelectorAll("slot") ?? []) {
+    if (slot.assignedNodes().includes(node)) return slot;
+  }
+  return parent;
+}
+
+/** `el` and its ancestors, from the inside out: at most `most` elements in all. */
+export function selfAndAncestors(el: Element | null | undefined, most: number = Infinity): Element[] {
+  const path = [];
+  for (let part = el; part && path.length < most; part = parentOf(part)) path.push(part);
+  return path;
+}
+
+/** The nearest `most` ancestors of `el`, from the inside out. */
+export function ancestorsOf(el: Element | null | undefined, most: number = Infinity): Element[] {
+  return selfAndAncestors(el && parentOf(el), most);
+}
+
+/** Whether `el` is `outer`, or is drawn inside it. */
+export function isWithin(el: Element | null, outer: Element | null): boolean {
+  return outer !== null && selfAndAncestors(el).includes(outer);
+}
+
+/** Whether `later` comes after `earlier` in the document. */
+export function follows(later: Node, earlier: Node): boolean {
+  return Boolean(earlier.compareDocumentPosition(later) & Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
+export function isWholePage(el: Element): boolean {
+  return el === document.body || el === document.documentElement;
+}
+
+/** The element with this id in the document or shadow root that `el` is in. */
+export function byIdBeside(el: Element, id: string | null): Element | null {
+  return (el.getRootNode() as Root).getElementById(id ?? "");
+}
+
+/** A new shadow root gives no sign, so the list is kept only until the running script ends. */
+let foundRoots: Root[] | null = null;
+
+/** The document, then all its shadow roots. */
+export function allRoots(): Root[] {
+  if (foundRoots) return foundRoots;
+  const roots: Root[] = [document];
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    for (let el = walker.nextNode(); el; el = walker.nextNode()) {
+      const shadow = shadowOf(el as Element);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  foundRoots = roots;
+  queueMicrotask(() => (foundRoots = null));
+  return roots;
+}
+
+/** `querySelectorAll` in the document and every shadow root. */
+export function queryAll(selector: string): Element[] {
+  const all = [];
+  for (const root of allRoots()) {
+    // A node list's iterator takes three times as long.
+    const found = root.querySelectorAll(selector);
+    for (let at = 0, count = found.length; at < count; at++) all.push(found[at]);
+  }
+  return all;
+}
+
+/** The innermost element at a point of this frame's viewport. */
+export function elementAt(x: number, y: number): Element | null {
+  let el = document.elementFromPoint(x, y);
+  while (el) {
+    const inner = shadowOf(el)?.elementFromPoint(x, y);
+    if (!inner || inner.getRootNode() === el.getRootNode()) break;
+    el = inner;
+  }
+  return el;
+}
+
+export function focusedElement(): Element | null {
+  let el = document.activeElement;
+  while (el) {
+    const inner = shadowOf(el)?.activeElement;
+    if (!inner) break;
+    el = inner;
+  }
+  return el;
+}

@@ -1,0 +1,114 @@
+// Everything in this frame that a target could mean, each with how well it matches.
+
+import { CONTROLS, FIELDS, UNDRAWN_TAGS } from "../dom/selectors.ts";
+import { ownTexts, textOf } from "../dom/text.ts";
+import { allRoots, queryAll } from "../dom/tree.ts";
+import { fieldNames, nameOf, statedName } from "../naming/names.ts";
+import { CHECKED_ROLES, LABELLED_ROLES, roleOf, roleOfTag, usableAround } from "../naming/roles.ts";
+import { isPassword } from "../naming/secrets.ts";
+import { rawValue } from "../naming/values.ts";
+import { Refusal } from "../refusal.ts";
+import { likeness, Likeness } from "../text/likeness.ts";
+import { quote, squash } from "../text/strings.ts";
+
+export interface Target {
+  selector?: string;
+  label?: string;
+  text?: string;
+  role?: string;
+  name?: string;
+  nth?: number;
+}
+
+type Match = [Element, Likeness];
+
+export function matchesOf(target: Target): Match[] {
+  if (target.selector) return matchSelector(target.selector);
+  if (target.label) return matchLabel(target.label);
+  if (target.text) return matchText(target.text);
+  return matchRole(target.role?.trim().toLowerCase() ?? "", target.name);
+}
+
+function matchSelector(selector: string): Match[] {
+  // Such a selector could spell out a secret that the page has copied into the attribute.
+  const testsPartOfValue = /\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.test(selector);
+  if (testsPartOfValue && queryAll("input[value]").some((el) => isPassword(el) && rawValue(el))) {
+    throw new Refusal("POLICY_DENIED", "a selector cannot test a part of a value while a password is in the page");
+  }
+  try {
+    return queryAll(selector).map((el) => [el, Likeness.Exact]);
+  } catch {
+    throw new Refusal(
+      "INVALID_PARAMS",
+      `${quote(selector)} is no CSS selector; to find by wording, use text, label or role`,
+    );
+  }
+}
+
+function matchLabel(label: string): Match[] {
+  const labelled = queryAll(`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`);
+  return labelled.map((el) => {
+    const likenesses = labelTexts(el).map((text) => likeness(text, label));
+    return [el, Math.min(...likenesses)];
+  });
+}
+
+function labelTexts(el: Element): string[] {
+  const role = roleOf(el);
+  const isField = LABELLED_ROLES.has(role) || CHECKED_ROLES.has(role);
+  return isField ? [nameOf(el, role), ...fieldNames(el)] : [statedName(el)];
+}
+
+function matchText(text: string): Match[] {
+  const matches: Match[] = [];
+  for (const el of holdersOf(squash(text))) matches.push([usableAround(el), likeness(textOf(el, 20000), text)]);
+  // What shows no text of its own goes by its name.
+  for (const named of queryAll("input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]")) {
+    const el = usableAround(named);
+    if (!LABELLED_ROLES.has(roleOf(el)) && !el.textContent.trim()) matches.push([el, likeness(nameOf(el), text)]);
+  }
+  return matches;
+}
+
+/** The innermost elements that hold a squashed text. */
+function holdersOf(wanted: string): Element[] {
+  const holders: Element[] = [];
+  for (const root of allRoots()) {
+    const isInChild = collectHolders(root, wanted, holders);
+    if (!isInChild && root instanceof ShadowRoot && squash(root.textContent).includes(wanted)) holders.push(root.host);
+  }
+  return holders;
+}
+
+/** Adds the holders under `parent`, and says whether any of its children has the text. */
+function collectHolders(parent: ParentNode, wanted: string, holders: Element[]): boolean {
+  let isInChild = false;
+  for (let el = parent.firstElementChild; el; el = el.nextElementSibling) {
+    if (!squash(el.textContent).includes(wanted)) continue;
+    isInChild = true;
+    if (UNDRAWN_TAGS.has(el.localName) || el.matches("select,textarea")) continue;
+    const isDeeper = collectHolders(el, wanted, holders);
+    if (!isDeeper || ownTexts(el).some((text) => squash(text).includes(wanted))) holders.push(el);
+  }
+  return isInChild;
+}
+
+function matchRole(role: string, name: string | undefined): Match[] {
+  const inShadows = allRoots()
+    .slice(1)
+    .flatMap((root) => [...root.querySelectorAll("*")]);
+  const all = queryAll("body *").concat(inShadows);
+  // Only these roles need the style of every element.
+  const goesByStyle = /^(clickable|draggable|generic)$/.test(role);
+  const matches: Match[] = [];
+  for (const el of all) {
+    if (role && hasRole(el, role, goesByStyle)) matches.push([el, name ? likeness(nameOf(el), name) : Likeness.Exact]);
+  }
+  return matches;
+}
+
+function hasRole(el: Element, role: string, goesByStyle: boolean): boolean {
+  if (roleOfTag(el) === role) return true;
+  if (!goesByStyle && !el.matches(`${CONTROLS},area,[role],[contenteditable]`)) return false;
+  return el.getAttribute("role") === role || roleOf(el) === role;
+}

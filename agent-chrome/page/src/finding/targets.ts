@@ -1,0 +1,96 @@
+// Picks the best of a target's matches.
+
+import { elementAt, follows, isWithin } from "../dom/tree.ts";
+import { isLaidOut, isVisible } from "../dom/visibility.ts";
+import { describe, type Described } from "../naming/describe.ts";
+import { isShown } from "../naming/faces.ts";
+import { rowWords } from "../naming/refs.ts";
+import { isUsable, usableAround } from "../naming/roles.ts";
+import { rawValue } from "../naming/values.ts";
+import { Refusal } from "../refusal.ts";
+import { Likeness } from "../text/likeness.ts";
+import { squash } from "../text/strings.ts";
+import { matchesOf, type Target } from "./matches.ts";
+import { openModals } from "./modals.ts";
+
+interface Found {
+  /** A lower rank is better; ranks compare across frames. */
+  rank: number;
+  shown: boolean;
+  count: number;
+  /** `near` has the words of the element's row, to tell it from others of the same name. */
+  elements: (Described & { near: string })[];
+}
+
+/**
+ * What counts against a match. Each outweighs all that follow it, so a hidden exact match beats a visible
+ * partial one: "Pay" is waited for, and "Pay later" is not clicked.
+ */
+const enum Penalty {
+  NoMatch = 255,
+  Partial = 32,
+  Hidden = 16,
+  BehindModal = 4,
+  NotUsable = 2,
+  Loose = 1,
+}
+
+/** How many equally good matches are described, after those that `nth` passes over. */
+const MAX_LISTED = 10;
+/** Comparing each match with every other is worth it only among few. */
+const MAX_COMPARED = 50;
+
+export function findTarget(target: Target): Found {
+  const byWording = !target.selector && target.nth === undefined;
+  const ranks = rankMatches(target, byWording);
+  let rank: number = Penalty.NoMatch;
+  for (const one of ranks.values()) rank = Math.min(rank, one);
+
+  let best = [...ranks.keys()].filter((el) => ranks.get(el) === rank);
+  if (target.text) best.sort((a, b) => (follows(b, a) ? -1 : 1));
+  // A field and the group around it often carry one label.
+  if (byWording && best.length < MAX_COMPARED) best = innermost(best);
+
+  const listed = best.slice(0, (target.nth ?? 0) + MAX_LISTED);
+  const elements = listed.map((el) => ({ ...describe(el), near: best.length > 1 ? rowWords(el).join(" ") : "" }));
+  return { rank, shown: !(rank & Penalty.Hidden), count: best.length, elements };
+}
+
+function rankMatches(target: Target, byWording: boolean): Map<Element, number> {
+  const modal = openModals().at(-1);
+  const ranks = new Map<Element, number>();
+  for (const [match, like] of matchesOf(target)) {
+    if (like === Likeness.None) continue;
+    const el = drawnInsteadOf(match) ?? match;
+    let rank = 0;
+    if (like === Likeness.Part) rank += Penalty.Partial;
+    if (!isShown(el)) rank += Penalty.Hidden;
+    if (byWording && modal && !isWithin(el, modal)) rank += Penalty.BehindModal;
+    if (byWording && !isUsable(el)) rank += Penalty.NotUsable;
+    if (like === Likeness.Loose) rank += Penalty.Loose;
+    ranks.set(el, Math.min(rank, ranks.get(el) ?? rank));
+  }
+  return ranks;
+}
+
+function innermost(elements: Element[]): Element[] {
+  return elements.filter((el) => !elements.some((inner) => inner !== el && el.contains(inner)));
+}
+
+/** A library may hide a native select, and draw its own right after it. */
+function drawnInsteadOf(el: Element): Element | null {
+  if (!(el instanceof HTMLSelectElement) || isLaidOut(el)) return null;
+  const drawn = el.nextElementSibling;
+  if (!drawn || !isVisible(drawn) || !drawn.querySelector("ul,dl,[role]")) return null;
+  const field = drawn.querySelector("input") ?? drawn;
+  const showsSameChoice = squash(rawValue(field)).includes(squash(rawValue(el)));
+  return showsSameChoice ? field : null;
+}
+
+/** What a click at a point would use. */
+export function findAt(x: number, y: number): Described {
+  const el = elementAt(x, y);
+  if (!el)
+    throw new Refusal("ELEMENT_NOT_FOUND", `nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);
+  return describe(el.matches("iframe,frame") ? el : usableAround(el));
+}

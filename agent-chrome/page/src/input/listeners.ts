@@ -1,0 +1,41 @@
+// The engine's listeners on the window. They capture, so they hear an event before the page does.
+
+import { focusedElement } from "../dom/tree.ts";
+import { idOf } from "../naming/refs.ts";
+import { isPassword } from "../naming/secrets.ts";
+import { rawValue } from "../naming/values.ts";
+import { checkPointer, checkTyping } from "./guard.ts";
+import { noteInvalidField } from "./validation.ts";
+
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+
+const LISTENERS: [string, EventListener][] = [
+  ...POINTER_EVENTS.map((type): [string, EventListener] => [type, checkPointer]),
+  ["beforeinput", checkTyping],
+  ["input", reportPassword],
+  ["invalid", noteInvalidField],
+];
+
+/** `document.open()` drops the listeners, and adding one twice is harmless, so this is called often. */
+export function addListeners(): void {
+  for (const [type, listener] of LISTENERS) addEventListener(type, listener, true);
+}
+
+export function removeListeners(): void {
+  for (const [type, listener] of LISTENERS) removeEventListener(type, listener, true);
+}
+
+/** Tells the node what a password field holds, so that it is redacted if the page ever echoes it. */
+function reportPassword(): void {
+  const el = focusedElement();
+  if (el && isPassword(el)) agentNodePassword(JSON.stringify([idOf(el), rawValue(el).toWellFormed()]));
+}

@@ -1,0 +1,111 @@
+// Finds a pager's way on and way back among its parts.
+
+import { attributesOf } from "../dom/text.ts";
+import { ancestorsOf, follows } from "../dom/tree.ts";
+import { isPartOfUsable, isUsable, usableAround } from "../naming/roles.ts";
+import { looksDisabled } from "../naming/states.ts";
+import { squash } from "../text/strings.ts";
+import { BACK, HOME, NEXT } from "../words.ts";
+import { currentAmong, pageNumberOf } from "./numbers.ts";
+import { captionOf, pagerParts } from "./parts.ts";
+
+export interface Pager {
+  /** The way on even if it is disabled, or else the current page's number. Null if there is no pager. */
+  anchor: Element | null;
+  found: boolean;
+  page: number | null;
+  next: Element | null;
+  back: Element | null;
+  /** The parts that show a number. */
+  numbers: Element[];
+}
+
+const NEXT_SIGN = /^([>›→❯▶►]|chevron_right|navigate_next)$/;
+const BACK_SIGN = /^([<‹←❮«◀◄]|chevron_left|navigate_before)$/;
+const DOUBLE_ARROW = /^(»|>>)$/;
+const ELLIPSIS = /^(\.\.\.|…)$/;
+const NEXT_ICON = /(^|[-_ /])next(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]right($| )/i;
+const BACK_ICON =
+  /(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i;
+/** Arrows around a word, and an access key after it, as in "Next (N)". */
+const DECORATION = /\(.\)$|[<>‹›«»←→[\]….]/g;
+
+export function readPager(parts: Element[]): Pager {
+  const numbers = parts.filter(pageNumberOf);
+  const current = currentAmong(numbers);
+  const page = current ? pageNumberOf(current) : null;
+  const next = wayOn(parts, numbers, current);
+  const anchor = next ?? current ?? null;
+  const found = next !== undefined || (current !== undefined && numbers.length > 1);
+  const back =
+    page === 1 ? undefined : waysBack(parts, numbers, current).find((el) => works(el) && isBeside(el, anchor));
+  return {
+    anchor,
+    found,
+    page: found ? page : null,
+    next: next && works(next) ? next : null,
+    back: back ?? null,
+    numbers,
+  };
+}
+
+export function isPagerRow(row: Element): boolean {
+  return row.querySelector("a,button,input") !== null && readPager(pagerParts(row, new Set())).found;
+}
+
+function wayOn(parts: Element[], numbers: Element[], current: Element | undefined): Element | undefined {
+  const plain =
+    parts.find((el) => says(el, NEXT)) ??
+    parts.find((el) => NEXT_SIGN.test(captionOf(el))) ??
+    parts.find((el) => showsIcon(el, NEXT_ICON)) ??
+    (current && linksToPage(pageNumberOf(current) + 1, numbers, current)[0]);
+  if (plain) return plain;
+  // "»" comes last: beside "›" or a row of numbers, it leads to the last page.
+  if (current && numbers.length > 1) return parts.find((el) => ELLIPSIS.test(captionOf(el)) && follows(el, current));
+  return parts.find((el) => DOUBLE_ARROW.test(captionOf(el)));
+}
+
+function waysBack(parts: Element[], numbers: Element[], current: Element | undefined): Element[] {
+  return [
+    ...(current ? linksToPage(1, numbers, current) : []),
+    ...parts.filter((el) => says(el, BACK)),
+    ...parts.filter((el) => BACK_SIGN.test(captionOf(el))),
+    ...parts.filter((el) => showsIcon(el, BACK_ICON)),
+  ];
+}
+
+function linksToPage(page: number, numbers: Element[], current: Element): Element[] {
+  const wrappers = ancestorsOf(current, 4);
+  return numbers.filter(
+    (el) => el !== current && pageNumberOf(el) === page && wrappers.some((box) => box.contains(el)),
+  );
+}
+
+/** What a part shows, and what it or its own wrapper is labelled as. */
+export function wordingsOfPart(el: Element): string[] {
+  const wrapper = el.parentElement?.childElementCount === 1 ? el.parentElement : null;
+  const stated = [el, wrapper].flatMap((part) => attributesOf(part, ["aria-label", "title", "alt", "rel"]));
+  return [el instanceof HTMLInputElement ? el.value : captionOf(el), ...stated];
+}
+
+function says(el: Element, words: RegExp): boolean {
+  return wordingsOfPart(el).some((text) => words.test(squash(text).replace(DECORATION, "")));
+}
+
+function showsIcon(el: Element, icon: RegExp): boolean {
+  if (captionOf(el)) return false;
+  const pieces = [el, el.parentElement, ...el.querySelectorAll("*")];
+  const names = pieces.flatMap((piece) => attributesOf(piece, ["class", "src"]));
+  return names.some((name) => icon.test(name)) && isPartOfUsable(el);
+}
+
+function works(el: Element): boolean {
+  const control = usableAround(el);
+  return !looksDisabled(el) && !looksDisabled(control) && isUsable(control);
+}
+
+/** A site's own "首页" link means its home page, so it counts only in a box with the way on. */
+function isBeside(el: Element, anchor: Element | null): boolean {
+  const mayBeHome = HOME.test(captionOf(el));
+  return ancestorsOf(anchor, 3).some((box) => box.contains(el) && !(mayBeHome && box === document.body));
+}
