@@ -31,16 +31,18 @@ GROUPED_DIGITS].some(sign=>sign.test(rest))}var NUMBER=/(\d+(?:[.,]\d+)*)/;funct
 split(NUMBER);if(oldParts.length!==newParts.length)return!1;let changedAt=[...oldParts.keys()].filter(at=>oldParts[at]!==newParts[at]);if(changedAt.length!==1)return!1;
 let from=oldParts[changedAt[0]],to=newParts[changedAt[0]];return/^\d+$/.test(from)&&/^\d+$/.test(to)&&Math.abs(Number(from)-Number(to))===1}function hasCurrencyBeside(before,after){
 let prefix=/\D{0,4}$/.exec(before.trim().slice(-4))?.[0],suffix=/\d/.test(after)?"":after.trim();return[`${prefix}1`,`1${suffix}`].some(text=>CURRENCY_SIGN.test(
-text)||CURRENCY.test(text))}function parseCount(digits){return digits?Number(digits.replaceAll(",","")):null}var CHANGES_FOR_MOTION=3,MAX_FOLLOWED_LENGTH=100,histories=new WeakMap;function ownerOf(text){return!text.previousSibling&&!text.nextSibling?text.parentNode??text:
-text}function noteTextChange(record){if(record.type==="characterData"){countChange(ownerOf(record.target),record.oldValue??"",record.target.nodeValue??"");return}
-let{removedNodes}=record;if(removedNodes.length!==1||record.previousSibling||record.nextSibling)return;let{addedNodes}=record,before=removedNodes[0],after=addedNodes[0];
-addedNodes.length===1&&before instanceof Text&&after instanceof Text&&countChange(record.target,before.data,after.data)}function countChange(owner,before,after){
-if(before===after)return;if(before.length>MAX_FOLLOWED_LENGTH||after.length>MAX_FOLLOWED_LENGTH){histories.delete(owner);return}let history=histories.get(owner)??
-{changes:0,steps:0};history.changes++,history.steps=isCountingStep(before,after)?history.steps+1:0,histories.set(owner,history)}function motionOf(text){let history=histories.
-get(ownerOf(text));return!history||history.changes<CHANGES_FOR_MOTION?"still":history.steps>=CHANGES_FOR_MOTION?"counting":"changing"}var changeListeners=new Set,watchedRoots=new WeakSet,attributesChangedAt=new WeakMap,observer=new MutationObserver(noteChanges),changes=0;function noteChanges(records){
-changes++;let now=performance.now(),isParsed=document.readyState!=="loading";for(let record of records)record.type==="attributes"?attributesChangedAt.set(record.
-target,now):isParsed&&noteTextChange(record);for(let listener of changeListeners)listener(records)}function watchChanges(root){watchedRoots.has(root)||(watchedRoots.
-add(root),observer.observe(root,{subtree:!0,childList:!0,characterData:!0,characterDataOldValue:!0,attributes:!0}))}function changeCount(){return changes}function wasRestyledWithin(el,ms){
+text)||CURRENCY.test(text))}function parseCount(digits){return digits?Number(digits.replaceAll(",","")):null}var CHANGES_FOR_MOTION=3,MAX_FOLLOWED_LENGTH=100,RECORDS_AT_EACH_END=100,histories=new WeakMap;function ownerOf(text){return!text.previousSibling&&!text.nextSibling?
+text.parentNode??text:text}function noteTextChanges(records){let skipped=Math.max(0,records.length-2*RECORDS_AT_EACH_END);for(let record of records.toSpliced(RECORDS_AT_EACH_END,
+skipped))noteTextChange(record)}function noteTextChange(record){if(record.type==="characterData"){countChange(ownerOf(record.target),record.oldValue??"",record.
+target.nodeValue??"");return}let{removedNodes}=record;if(removedNodes.length!==1||record.previousSibling||record.nextSibling)return;let{addedNodes}=record,before=removedNodes[0],
+after=addedNodes[0];addedNodes.length===1&&before instanceof Text&&after instanceof Text&&countChange(record.target,before.data,after.data)}function countChange(owner,before,after){
+if(before===after)return;if(before.length>MAX_FOLLOWED_LENGTH||after.length>MAX_FOLLOWED_LENGTH){histories.delete(owner);return}let history=histories.get(owner),
+changes2=(history?.changes??0)+1,earlierSteps=history?.text===before?history.steps:0,steps=isCountingStep(before,after)?earlierSteps+1:0;histories.set(owner,{changes:changes2,
+steps,text:after})}function motionOf(text){let history=histories.get(ownerOf(text));return!history||history.changes<CHANGES_FOR_MOTION?"still":history.steps>=CHANGES_FOR_MOTION&&
+history.text===text.nodeValue?"counting":"changing"}var changeListeners=new Set,watchedRoots=new WeakSet,attributesChangedAt=new WeakMap,observer=new MutationObserver(noteChanges),changes=0;function noteChanges(records){
+changes++;let now=performance.now();for(let record of records)record.type==="attributes"&&attributesChangedAt.set(record.target,now);document.readyState!=="load\
+ing"&&noteTextChanges(records);for(let listener of changeListeners)listener(records)}function watchChanges(root){watchedRoots.has(root)||(watchedRoots.add(root),
+observer.observe(root,{subtree:!0,childList:!0,characterData:!0,characterDataOldValue:!0,attributes:!0}))}function changeCount(){return changes}function wasRestyledWithin(el,ms){
 return(attributesChangedAt.get(el)??-1/0)>performance.now()-ms}function nextChange(ms){return new Promise(resolve=>{let timer=setTimeout(finish,ms);changeListeners.
 add(finish);function finish(){changeListeners.delete(finish),clearTimeout(timer),resolve()}})}var closedRoots=new WeakMap;function addClosedRoot(root){closedRoots.set(root.host,root)}function shadowOf(el){let root=el.shadowRoot??closedRoots.get(el);return root&&
 watchChanges(root),root}function childrenOf(el){let assigned=el instanceof HTMLSlotElement?el.assignedNodes():[];if(assigned.length)return assigned;let children=[];
@@ -356,11 +358,11 @@ spanOf(row),MAX_AROUND):placesOutsideRows(scene,form),passedOver=new Set(around)
 for(let at=start;at<end;at++)passedOver.add(at)}return{around:seenTexts(outline,around),amounts:seenTexts(outline,amountPlaces(scene,passedOver))}}function placesOutsideRows(scene,form){
 if(!form)return sectionPlaces(scene);let span=scene.outline.spanOf(form),before=visiblePlaces(scene,{start:0,end:span.start},TEXTS_BEFORE_FORM,span.start),inside=visiblePlaces(
 scene,span,MAX_AROUND),section=isWithin(scene.control,form)&&hasOtherText(scene,form,MIN_SECTION_LETTERS)?[]:sectionPlaces(scene);return[...new Set([...before,...inside,
-...section])].slice(0,MAX_AROUND)}function sectionPlaces(scene){let section=ancestorsOf(scene.control).find(box=>hasOtherText(scene,box,MIN_SECTION_LETTERS));return visiblePlaces(
-scene,scene.outline.spanOf(section??document.documentElement),MAX_AROUND)}function visiblePlaces(scene,span,most,origin=scene.origin){let places=[];for(let at of nearestFirst(
-span,origin)){if(places.length===most)break;scene.outline.visibleTextAt(at)&&places.push(at)}return places}function hasOtherText(scene,box,fewestLetters){let{control,
-outline}=scene,letters=0;for(let at of visiblePlaces(scene,outline.spanOf(box),MAX_AROUND))if(!(box!==control&&spanHolds(outline.spanOf(control),at)||isCaption(
-outline.pieces[at],box))&&(letters+=outline.visibleTextAt(at).replace(/[^\p{L}\p{N}]/gu,"").length,letters>=fewestLetters))return!0;return!1}function isCaption(piece,box){
+...section])].slice(0,MAX_AROUND)}function sectionPlaces(scene){let section=ancestorsOf(scene.control).filter(box=>!box.matches("td,th,tr")).find(box=>hasOtherText(
+scene,box,MIN_SECTION_LETTERS));return visiblePlaces(scene,scene.outline.spanOf(section??document.documentElement),MAX_AROUND)}function visiblePlaces(scene,span,most,origin=scene.
+origin){let places=[];for(let at of nearestFirst(span,origin)){if(places.length===most)break;scene.outline.visibleTextAt(at)&&places.push(at)}return places}function hasOtherText(scene,box,fewestLetters){
+let{control,outline}=scene,letters=0;for(let at of visiblePlaces(scene,outline.spanOf(box),MAX_AROUND))if(!(box!==control&&spanHolds(outline.spanOf(control),at)||
+isCaption(outline.pieces[at],box))&&(letters+=outline.visibleTextAt(at).replace(/[^\p{L}\p{N}]/gu,"").length,letters>=fewestLetters))return!0;return!1}function isCaption(piece,box){
 for(let el=parentOf(piece);el&&el!==box;el=parentOf(el))if(isUsable(el)||el instanceof HTMLLabelElement&&el.control)return!0;return!1}function amountPlaces({outline,
 origin},passedOver){let places=[];for(let at of nearestFirst({start:0,end:outline.pieces.length},origin)){if(places.length===MAX_AMOUNTS)break;!passedOver.has(at)&&
 isAmountAt(outline,at)&&outline.visibleTextAt(at)&&places.push(at)}return places}function isAmountAt(outline,at){let text=outline.textAt(at);if(looksLikeAmount(

@@ -1,6 +1,6 @@
 // Follows the changes of the document and its shadow roots.
 
-import { noteTextChange } from "./motion.ts";
+import { noteTextChanges } from "./motion.ts";
 
 type ChangeListener = (records: MutationRecord[]) => void;
 
@@ -13,12 +13,11 @@ let changes = 0;
 function noteChanges(records: MutationRecord[]): void {
   changes++;
   const now = performance.now();
-  // The parser reports every node that it adds, and none of those is a change of text.
-  const isParsed = document.readyState !== "loading";
   for (const record of records) {
     if (record.type === "attributes") attributesChangedAt.set(record.target, now);
-    else if (isParsed) noteTextChange(record);
   }
+  // The parser reports every node that it adds, and none of those is a change of text.
+  if (document.readyState !== "loading") noteTextChanges(records);
   for (const listener of changeListeners) listener(records);
 }
 

@@ -8,12 +8,16 @@ interface History {
   changes: number;
   /** How many of the latest changes in a row were steps of a count. */
   steps: number;
+  /** The text after the last change that was seen. If it reads otherwise now, one was missed. */
+  text: string;
 }
 
 /** One or two changes are a page that fills itself in. */
 const CHANGES_FOR_MOTION = 3;
 /** Clocks and counters are short. Longer texts are not compared, which keeps redrawing cheap. */
 const MAX_FOLLOWED_LENGTH = 100;
+/** More mutations at once than twice this are a redraw. Only those at its two ends are looked at. */
+const RECORDS_AT_EACH_END = 100;
 
 const histories = new WeakMap<Node, History>();
 
@@ -26,8 +30,13 @@ function ownerOf(text: Node): Node {
   return isOnlyChild ? (text.parentNode ?? text) : text;
 }
 
+export function noteTextChanges(records: MutationRecord[]): void {
+  const skipped = Math.max(0, records.length - 2 * RECORDS_AT_EACH_END);
+  for (const record of records.toSpliced(RECORDS_AT_EACH_END, skipped)) noteTextChange(record);
+}
+
 /** Takes note of a mutation, if it edits a text node or swaps an element's only text for another. */
-export function noteTextChange(record: MutationRecord): void {
+function noteTextChange(record: MutationRecord): void {
   if (record.type === "characterData") {
     countChange(ownerOf(record.target), record.oldValue ?? "", record.target.nodeValue ?? "");
     return;
@@ -48,14 +57,16 @@ function countChange(owner: Node, before: string, after: string): void {
     histories.delete(owner);
     return;
   }
-  const history = histories.get(owner) ?? { changes: 0, steps: 0 };
-  history.changes++;
-  history.steps = isCountingStep(before, after) ? history.steps + 1 : 0;
-  histories.set(owner, history);
+  const history = histories.get(owner);
+  const changes = (history?.changes ?? 0) + 1;
+  const earlierSteps = history?.text === before ? history.steps : 0;
+  const steps = isCountingStep(before, after) ? earlierSteps + 1 : 0;
+  histories.set(owner, { changes, steps, text: after });
 }
 
 export function motionOf(text: Node): Motion {
   const history = histories.get(ownerOf(text));
   if (!history || history.changes < CHANGES_FOR_MOTION) return "still";
-  return history.steps >= CHANGES_FOR_MOTION ? "counting" : "changing";
+  const isCounting = history.steps >= CHANGES_FOR_MOTION && history.text === text.nodeValue;
+  return isCounting ? "counting" : "changing";
 }

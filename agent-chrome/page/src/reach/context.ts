@@ -68,7 +68,9 @@ function placesOutsideRows(scene: Scene, form: Element | null): number[] {
 }
 
 function sectionPlaces(scene: Scene): number[] {
-  const section = ancestorsOf(scene.control).find((box) => hasOtherText(scene, box, MIN_SECTION_LETTERS));
+  // A row that gets here only lays the page out, and what it is about stands in the rows around it.
+  const boxes = ancestorsOf(scene.control).filter((box) => !box.matches("td,th,tr"));
+  const section = boxes.find((box) => hasOtherText(scene, box, MIN_SECTION_LETTERS));
   return visiblePlaces(scene, scene.outline.spanOf(section ?? document.documentElement), MAX_AROUND);
 }
 
