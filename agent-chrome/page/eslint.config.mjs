@@ -17,6 +17,11 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
   },
   {
+    // A test's functions run in its page, which has these.
+    files: ["agent-chrome/page/tests/**/*.js"],
+    languageOptions: { globals: { engine: "readonly", $: "readonly", ref: "readonly", refusal: "readonly" } },
+  },
+  {
     files: ["**/*.ts"],
     extends: [typescript.configs.recommended],
     rules: { "no-nested-ternary": "error", "@typescript-eslint/explicit-function-return-type": "error" },

@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { pageBeside, tab } from "../support/page.js";
+
+const inListing = pageBeside(import.meta.url, "listing.html");
+
+function stateOf(selector) {
+  return engine.tableState(engine.findTables(ref(selector))[0].id);
+}
+
+/** The state of a table of three rows, with these controls under it. */
+async function stateWith(controls) {
+  await inListing((html) => ($("#controls").innerHTML = html), controls);
+  return tab.evaluate(stateOf, "table");
+}
+
+for (const [sentence, controls, next, back] of [
+  ["words lead on and back", "<a href=#>上一页</a> <a href=#>下一页</a>", "下一页", "上一页"],
+  ["arrows lead on and back", "<button>‹</button> <button>›</button> <button>»</button>", "›", "‹"],
+  ["an icon leads on", "<button title=On><i class='fa fa-angle-right'></i>&nbsp;</button>", "On", undefined],
+  [
+    "numbers lead to the next page, and back to the first",
+    "<a href=#>1</a> <a href=#>2</a> <b>3</b> <a href=#>4</a>",
+    "4",
+    "1",
+  ],
+  ["dots after the last number lead on", "<a href=#>1</a> <b>2</b> <a href=#>...</a>", "...", "1"],
+  [
+    "a disabled control does not lead on",
+    "<button>Previous</button> <button disabled>Next</button>",
+    undefined,
+    "Previous",
+  ],
+]) {
+  test(sentence, async () => {
+    const state = await stateWith(controls);
+    assert.deepEqual([state.next?.name, state.back?.name], [next, back]);
+  });
+}
+
+for (const [words, expected] of [
+  ["共 1,234 条", 1234],
+  ["Showing 1 to 10 of 35 entries", 35],
+  ["Total records: 25", 25],
+  ["已选择 2 项，共25记录", 25],
+  ["Total: 1250 USD", null],
+  ["10 rows per page", null],
+]) {
+  test(`"${words}" states a total of ${expected ?? "nothing"}`, async () => {
+    assert.equal((await stateWith(words)).statedTotal, expected);
+  });
+}
+
+for (const [sentence, controls] of [
+  ["English words state the page and the count", "Page 2 of 3"],
+  ["Chinese words state the page and the count", "第 2 页，共 3 页"],
+  ["a drop-down states the page and the count", "转到 <select><option>1<option selected>2<option>3</select> 页"],
+]) {
+  test(sentence, async () => {
+    const { page, pageCount } = await stateWith(controls);
+    assert.deepEqual([page, pageCount], [2, 3]);
+  });
+}
+
+const NEXT = "<button>Next</button>";
+
+for (const [evidence, controls] of [
+  ["a page number in English", `Page 1 of 7 ${NEXT}`],
+  ["a page count in Chinese", `共 7 页 ${NEXT}`],
+  ["a run of usable numbers", `<b>1</b> <a href=#>2</a> ${NEXT}`],
+  ["a range of rows", `1-3 of 137 ${NEXT}`],
+  ["a count of more records than are drawn", `137 records ${NEXT}`],
+  ["a Chinese count of more rows than are drawn", `共 137 条 ${NEXT}`],
+  ["the words 下一页", "<button>下一页</button>"],
+  ["the label Next page", "<button aria-label='Next page'>›</button>"],
+  ["the words Load more", "<button>Load more</button>"],
+  ["the words 加载更多", "<button>加载更多</button>"],
+  ["a postback of Page$Next", `<a href="javascript:__doPostBack('grid','Page$Next')">Next</a>`],
+  ["a link to ?page=2", "<a href=?page=2>Next</a>"],
+  ["a link with rel=next", "<a href=/2 rel=next>›</a>"],
+  ["a handler named for pages", "<button onclick=goPage(2)>Next</button>"],
+  ["a box marked as a pager", `<div class=el-pagination>${NEXT}</div>`],
+]) {
+  test(`${evidence} proves a pager`, async () => assert.equal((await stateWith(controls)).pagerProven, true));
+}
+
+for (const [lookalike, controls] of [
+  ["a bare Next", NEXT],
+  ["a bare arrow", "<button>&gt;</button>"],
+  ["a bare total", `Total: 120 ${NEXT}`],
+  ["a count of items", `5 items ${NEXT}`],
+  ["a count of the rows that are drawn", `共 3 条 ${NEXT}`],
+  ["a wizard's step", `第 1 / 3 步 ${NEXT}`],
+  ["a run of numbers that cannot be used", `<b class=active>1</b> <b>2</b> <b>3</b> ${NEXT}`],
+  ["an id from the page's layout", "<button id=ctl00_PageContent_btnNext>Next</button>"],
+  ["a link to a named page", "<a href=?page=payment>Next</a>"],
+]) {
+  test(`${lookalike} proves no pager`, async () => {
+    const { hasPager, pagerProven } = await stateWith(controls);
+    assert.deepEqual([hasPager, pagerProven], [true, false]);
+  });
+}
+
+test("a checkout's Next inside its table proves no pager", async () => {
+  const { next, pagerProven } = await pageBeside(import.meta.url, "checkout.html")(stateOf, "table");
+  assert.deepEqual([next.name, pagerProven], ["Next", false]);
+});
+
+test("a pager between two tables is the upper one's", async () => {
+  const upper = await pageBeside(import.meta.url, "two-tables.html")(stateOf, "#upper");
+  const lower = await tab.evaluate(stateOf, "#lower");
+  assert.deepEqual([upper.hasPager, lower.hasPager], [true, false]);
+});
+
+test("a count around a frame proves a pager only against the rows that the frame draws", async () => {
+  const inFramed = pageBeside(import.meta.url, "framed.html");
+  const proven = await inFramed(() =>
+    [10, 25, null].map((drawn) => engine.pagerAround(ref("iframe"), drawn).pagerProven),
+  );
+  assert.deepEqual(proven, [true, false, false]);
+});
