@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
 
 mod acting;
+mod day;
 mod docs;
 mod faults;
 mod files;
