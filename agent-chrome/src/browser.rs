@@ -1,204 +1,329 @@
-//! The driver trait, in terms of the rest of this folder.
+//! One running browser. Only this file sees all the parts: it puts them together, and gives each method of the traits
+//! to the part that does the work.
 
-use super::Running;
-use agent_spi::driver::*;
-use agent_spi::ops::{Budget, Button, Direction, History, Screenshot};
+use crate::act::aiming::Aiming;
+use crate::act::checks::Checks;
+use crate::act::choices::Choices;
+use crate::act::clicks::Clicks;
+use crate::act::controls::Controls;
+use crate::act::dialogs::Dialogs;
+use crate::act::drawn_lists::DrawnLists;
+use crate::act::fields::Fields;
+use crate::act::keyboard::Keyboard;
+use crate::act::mouse::Mouse;
+use crate::act::native_lists::NativeLists;
+use crate::act::navigation::Navigation;
+use crate::act::relay::Relaying;
+use crate::act::scripts::Scripts;
+use crate::act::scrolling::Scrolling;
+use crate::act::uploads::{Choosers, Uploads};
+use crate::cdp::connection::Connection;
+use crate::cdp::process::Process;
+use crate::engine::calls::Engine;
+use crate::engine::refs::Refs;
+use crate::engine::reveal::Revealer;
+use crate::find::finder::Finder;
+use crate::find::frames::Frames;
+use crate::find::inspector::Inspector;
+use crate::input::send::Input;
+use crate::logins::LoginKeeper;
+use crate::read::pictures::Pictures;
+use crate::read::tables::TableReader;
+use crate::read::text::{Style, TextReader};
+use crate::state::tracker::Tracker;
+use crate::tabs::TabList;
+use crate::wait::active_page::ActivePage;
+use crate::wait::changes::Changes;
+use crate::wait::settling::Settling;
+use agent_spi::browser::gesture::{
+    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Upload,
+};
+use agent_spi::browser::{Acting, Finding, Logins, Pages, Permit, Reading, Tabs, Viewing};
+use agent_spi::driver::{
+    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Page, Picture, Progress, Reach, Rows, Scope,
+    Scrolled, Tab, Table,
+};
+use agent_spi::ops::{Budget, Screenshot};
 use agent_spi::{Result, Target};
 use async_trait::async_trait;
-use serde_json::{Value, json};
-use std::{path::PathBuf, time::Duration};
+use serde_json::Value;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio_util::task::AbortOnDropHandle;
+
+pub struct RunningBrowser {
+    process: Arc<Process>,
+    /// The task that reads the browser's events, which ends when this is dropped.
+    _pump: AbortOnDropHandle<()>,
+    tracker: Tracker,
+    page: ActivePage,
+    changes: Changes,
+    settling: Settling,
+    tabs: TabList,
+    navigation: Navigation,
+    finder: Finder,
+    inspector: Inspector,
+    clicks: Clicks,
+    mouse: Mouse,
+    keyboard: Keyboard,
+    fields: Fields,
+    choices: Choices,
+    checks: Checks,
+    uploads: Uploads,
+    scrolling: Scrolling,
+    dialogs: Dialogs,
+    scripts: Scripts,
+    relaying: Relaying,
+    text: TextReader,
+    tables: TableReader,
+    pictures: Pictures,
+    logins: LoginKeeper,
+}
+
+impl RunningBrowser {
+    pub fn new(
+        process: &Arc<Process>,
+        pump: AbortOnDropHandle<()>,
+        connection: &Connection,
+        tracker: &Tracker,
+        host: &Arc<dyn Host>,
+        launch: &Launch,
+    ) -> Self {
+        let input = Input::new(connection, tracker);
+        let refs = Refs::new(tracker, host);
+        let engine = Engine::new(connection, tracker, &refs);
+        let revealer = Revealer::new(connection, tracker, &engine);
+        let frames = Frames::new(tracker, &engine, &refs);
+
+        let page = ActivePage::new(tracker, &engine);
+        let changes = Changes::new(&engine);
+        let settling = Settling::new(tracker, &engine, &refs);
+
+        let tabs = TabList::new(connection, tracker, &engine, launch.max_tabs);
+        let navigation = Navigation::new(connection, tracker, &input, &tabs, &settling);
+        let dialogs = Dialogs::new(tracker, &input, &settling);
+
+        let aiming = Aiming::new(&engine, &refs, &frames);
+        let clicks = Clicks::new(tracker, &input, &aiming, &changes, &settling);
+        let controls = Controls::new(tracker, &engine, &refs);
+        let fields = Fields::new(tracker, &input, &engine, &controls, &changes, &settling);
+        let native_lists = NativeLists::new(tracker, &engine, &controls, &changes, &settling);
+        let drawn_lists = DrawnLists::new(&engine, &controls, &clicks, &fields, &changes, &settling);
+        let choosers = Choosers::new(connection, tracker, &clicks, launch.headed);
+
+        Self {
+            finder: Finder::new(tracker, &engine, &refs, &revealer, &frames),
+            inspector: Inspector::new(tracker, &engine, &refs, &revealer, &frames),
+            mouse: Mouse::new(tracker, &input, &aiming, &frames, &changes, &settling, launch.viewport),
+            keyboard: Keyboard::new(tracker, &input, &engine, &refs, &settling),
+            choices: Choices::new(&engine, &controls, native_lists, drawn_lists),
+            checks: Checks::new(&engine, &controls, &clicks, &changes),
+            uploads: Uploads::new(tracker, &input, &engine, &controls, &settling, choosers),
+            scrolling: Scrolling::new(tracker, &engine, &frames, &settling),
+            scripts: Scripts::new(connection, tracker, &input, &page, &settling),
+            relaying: Relaying::new(&input, &engine, &frames, &dialogs),
+            text: TextReader::new(tracker, &engine, &refs, &revealer, &frames, host),
+            tables: TableReader::new(tracker, &engine, &refs, &revealer, &frames, &settling),
+            pictures: Pictures::new(connection, tracker, &engine, &refs, &revealer, &frames),
+            logins: LoginKeeper::new(connection, tracker, &engine, &frames, &tabs, &navigation),
+            process: process.clone(),
+            _pump: pump,
+            tracker: tracker.clone(),
+            page,
+            changes,
+            settling,
+            tabs,
+            navigation,
+            clicks,
+            fields,
+            dialogs,
+        }
+    }
+}
 
 #[async_trait]
-impl Browser for Running {
-    async fn navigate(&self, url: &str, progress: &Progress) -> Result<Option<u16>> {
-        self.load(url, progress).await
+impl Pages for RunningBrowser {
+    async fn navigate(&self, load: Permit<'_, Load>) -> Result<Option<u16>> {
+        self.navigation.load(&load).await
     }
 
-    async fn history(&self, step: History, progress: &Progress) -> Result<Option<u16>> {
-        self.go(step, progress).await
-    }
-
-    async fn resolve(&self, target: &Target, progress: &Progress) -> Result<Element> {
-        self.find(target, progress).await
-    }
-
-    async fn focused(&self) -> Result<Element> {
-        self.key_target().await
-    }
-
-    async fn is_visible(&self, target: &Target) -> Result<bool> {
-        self.sees(target).await
-    }
-
-    async fn reach(&self, element: &Element) -> Result<Reach> {
-        let handle = self.handle(element.reference)?;
-        self.reveal(&handle.world).await?;
-        self.call_on(&handle, "reachOf", json!([])).await
-    }
-
-    async fn lasting(&self, element: &Element) -> Result<Target> {
-        let handle = self.handle(element.reference)?;
-        let mut target: Target = self.call_on(&handle, "lastingTarget", json!([])).await?;
-        let state = self.state.lock();
-        let path = |url: &str| url::Url::parse(url).ok().filter(url::Url::has_host).map(|url| url.path().to_owned());
-        if let Some(frame) = state.frames.get(&handle.world.frame).filter(|frame| frame.parent.is_some()) {
-            target.frame = Some(frame.name.clone()).filter(|name| !name.is_empty()).or_else(|| path(&frame.url));
-        }
-        Ok(target)
-    }
-
-    async fn changed(&self, at_most: Duration) {
-        self.page_changed(at_most).await;
-    }
-
-    async fn settle(&self, progress: &Progress) {
-        self.settle_in(None, progress).await;
-        self.state.lock().settled_page = None;
-    }
-
-    async fn click(&self, element: &Element, button: Button, count: u8, progress: &Progress) -> Result<()> {
-        self.click_on(element, button, count, progress).await
-    }
-
-    async fn hover(&self, element: &Element, progress: &Progress) -> Result<()> {
-        self.hover_on(element, progress).await
-    }
-
-    async fn fill(&self, element: &Element, text: &Typing<'_>, progress: &Progress) -> Result<Option<String>> {
-        self.fill_in(element, text, progress).await
-    }
-
-    async fn select(&self, element: &Element, options: &[String], progress: &Progress) -> Result<Vec<Chosen>> {
-        self.choose(element, options, progress).await
-    }
-
-    async fn check(&self, element: &Element, checked: bool, progress: &Progress) -> Result<()> {
-        self.tick(element, checked, progress).await
-    }
-
-    async fn press(&self, element: Option<&Element>, key: &str, progress: &Progress) -> Result<()> {
-        self.press_key(element, key, progress).await
-    }
-
-    async fn scroll(
-        &self,
-        element: Option<&Element>,
-        direction: Option<Direction>,
-        amount: Option<u32>,
-        progress: &Progress,
-    ) -> Result<Scrolled> {
-        let (world, id) = self.scope(element.map_or(Scope::Page, Scope::Element)).await?;
-        self.begin_action(progress);
-        let scrolled = self.call(&world, "scrollAround", json!([id, direction, amount])).await?;
-        self.settle_in(Some(&world), progress).await;
-        Ok(scrolled)
-    }
-
-    async fn drag(&self, from: &Element, to: &Element, progress: &Progress) -> Result<()> {
-        self.drag_between(from, to, progress).await
-    }
-
-    async fn upload(&self, element: &Element, files: &[PathBuf], progress: &Progress) -> Result<()> {
-        self.give_files(element, files, progress).await
-    }
-
-    async fn answer_dialog(&self, accept: bool, value: Option<&str>, progress: &Progress) -> Result<()> {
-        self.begin_action(progress);
-        self.close_dialog(accept, value).await?;
-        self.settle_in(None, progress).await;
-        self.survived()
-    }
-
-    async fn evaluate(&self, script: &str, limit: Duration, progress: &Progress) -> Result<Value> {
-        self.run_script(script, limit, progress).await
-    }
-
-    async fn snapshot(&self, scope: Scope<'_>, find: Option<&str>, budget: &Budget) -> Result<Chunk> {
-        self.read(scope, false, find, budget).await
-    }
-
-    async fn text(&self, scope: Scope<'_>, budget: &Budget) -> Result<Chunk> {
-        self.read(scope, true, None, budget).await
-    }
-
-    async fn screenshot(&self, element: Option<&Element>, options: &Screenshot) -> Result<Picture> {
-        self.shoot(element, options).await
-    }
-
-    async fn pdf(&self) -> Result<Vec<u8>> {
-        self.print().await
-    }
-
-    async fn table(&self, scope: Scope<'_>, like: &[String]) -> Result<Table> {
-        self.main_table(scope, like).await
-    }
-
-    async fn rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>> {
-        self.next_rows(table, probe, progress).await
-    }
-
-    async fn tabs(&self) -> Vec<Tab> {
-        self.list_tabs().await
-    }
-
-    async fn new_tab(&self) -> Result<()> {
-        self.open_tab().await.map(drop)
-    }
-
-    async fn switch_tab(&self, tab: u32) -> Result<()> {
-        self.activate(tab).await
-    }
-
-    async fn close_tab(&self, tab: u32) -> Result<()> {
-        self.remove_tab(tab).await
+    async fn history(&self, travel: Permit<'_, Travel>) -> Result<Option<u16>> {
+        self.navigation.travel(&travel).await
     }
 
     async fn page(&self) -> Page {
-        self.current_page().await
+        self.page.describe().await
     }
 
     async fn news(&self) -> News {
-        let (mut news, new_tabs) = {
-            let mut state = self.state.lock();
-            state.requests.values_mut().for_each(|request| request.told = None);
-            (std::mem::take(&mut state.news), std::mem::take(&mut state.new_tabs))
-        };
-        if !new_tabs.is_empty() {
-            news.new_tabs = self.list_tabs().await.into_iter().filter(|tab| new_tabs.contains(&tab.tab)).collect();
-        }
-        news
+        self.tabs.take_news().await
     }
 
     fn downloads(&self) -> Vec<Download> {
-        self.state.lock().downloads.iter().map(|(_, download)| download.clone()).collect()
+        self.tracker.lock().downloads.iter().map(|tracked| tracked.download.clone()).collect()
     }
 
     fn dialog(&self) -> Option<Dialog> {
-        self.state.lock().tab().ok()?.dialog.clone()
+        self.tracker.lock().active_tab().ok()?.dialog.clone()
+    }
+
+    async fn changed(&self, at_most: Duration) {
+        self.changes.next_within(at_most).await;
+    }
+
+    async fn settle(&self, progress: &Progress) {
+        self.settling.settle(progress).await;
+        // This may be the middle of an op, so the page is not kept for the reply.
+        self.tracker.lock().settled_page = None;
+    }
+}
+
+#[async_trait]
+impl Tabs for RunningBrowser {
+    async fn tabs(&self) -> Vec<Tab> {
+        self.tabs.list().await
+    }
+
+    async fn new_tab(&self) -> Result<()> {
+        self.tabs.open().await
+    }
+
+    async fn switch_tab(&self, tab: u32) -> Result<()> {
+        self.tabs.switch_to(tab).await
+    }
+
+    async fn close_tab(&self, tab: u32) -> Result<()> {
+        self.tabs.close(tab).await
+    }
+}
+
+#[async_trait]
+impl Finding for RunningBrowser {
+    async fn resolve(&self, target: &Target, progress: &Progress) -> Result<Element> {
+        self.finder.resolve(target, progress).await
+    }
+
+    async fn focused(&self) -> Result<Element> {
+        self.finder.focused().await
+    }
+
+    async fn is_visible(&self, target: &Target) -> Result<bool> {
+        self.finder.is_visible(target).await
+    }
+
+    async fn reach(&self, element: &Element) -> Result<Reach> {
+        self.inspector.reach(element).await
+    }
+
+    async fn lasting(&self, element: &Element) -> Result<Target> {
+        self.inspector.lasting_target(element).await
+    }
+}
+
+#[async_trait]
+impl Acting for RunningBrowser {
+    async fn click(&self, click: Permit<'_, Click>) -> Result<()> {
+        self.clicks.click(&click).await
+    }
+
+    async fn hover(&self, hover: Permit<'_, Hover>) -> Result<()> {
+        self.mouse.hover(&hover).await
+    }
+
+    async fn fill(&self, fill: Permit<'_, Fill>) -> Result<Option<String>> {
+        self.fields.fill(&fill).await
+    }
+
+    async fn select(&self, choose: Permit<'_, Choose>) -> Result<Vec<Chosen>> {
+        self.choices.choose(&choose).await
+    }
+
+    async fn check(&self, check: Permit<'_, Check>) -> Result<()> {
+        self.checks.check(&check).await
+    }
+
+    async fn press(&self, press: Permit<'_, Press>) -> Result<()> {
+        self.keyboard.press(&press).await
+    }
+
+    async fn scroll(&self, scroll: Permit<'_, Scroll>) -> Result<Scrolled> {
+        self.scrolling.scroll(&scroll).await
+    }
+
+    async fn drag(&self, drag: Permit<'_, Drag>) -> Result<()> {
+        self.mouse.drag(&drag).await
+    }
+
+    async fn upload(&self, upload: Permit<'_, Upload>) -> Result<()> {
+        self.uploads.upload(&upload).await
+    }
+
+    async fn answer_dialog(&self, answer: Permit<'_, AnswerDialog>) -> Result<()> {
+        self.dialogs.answer(&answer).await
+    }
+
+    async fn evaluate(&self, evaluate: Permit<'_, Evaluate>) -> Result<Value> {
+        self.scripts.evaluate(&evaluate).await
+    }
+}
+
+#[async_trait]
+impl Reading for RunningBrowser {
+    async fn snapshot(&self, scope: Scope<'_>, find: Option<&str>, budget: &Budget) -> Result<Chunk> {
+        self.text.read(scope, Style::Snapshot, find, budget).await
+    }
+
+    async fn text(&self, scope: Scope<'_>, budget: &Budget) -> Result<Chunk> {
+        self.text.read(scope, Style::Plain, None, budget).await
+    }
+
+    async fn table(&self, scope: Scope<'_>, needed: &[String], like: &[String]) -> Result<Table> {
+        self.tables.main_table(scope, needed, like).await
+    }
+
+    async fn rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>> {
+        self.tables.next_rows(table, probe, progress).await
+    }
+}
+
+#[async_trait]
+impl Viewing for RunningBrowser {
+    async fn screenshot(&self, element: Option<&Element>, options: &Screenshot) -> Result<Picture> {
+        self.pictures.screenshot(element, options).await
+    }
+
+    async fn pdf(&self) -> Result<Vec<u8>> {
+        self.pictures.pdf().await
     }
 
     async fn frame(&self, outlined: Option<&Element>) -> Result<Vec<u8>> {
-        self.view(outlined).await
+        self.pictures.live_frame(outlined).await
     }
 
     async fn open_list(&self) -> Vec<String> {
-        self.in_open_list(None).await.unwrap_or_default()
+        self.relaying.open_list().await
     }
 
-    async fn input(&self, input: Input) -> Result<()> {
-        self.pass_on(input).await
+    async fn relay(&self, relay: Permit<'_, Relay>) -> Result<()> {
+        self.relaying.relay(&relay).await
     }
+}
 
+#[async_trait]
+impl Logins for RunningBrowser {
     async fn export_login(&self) -> Result<Value> {
-        self.take_login().await
+        self.logins.export().await
     }
 
     async fn import_login(&self, login: &Value) -> Result<()> {
-        self.put_login(login).await
+        self.logins.import(login).await
     }
+}
 
+#[async_trait]
+impl agent_spi::browser::Process for RunningBrowser {
     fn is_alive(&self) -> bool {
-        self.pipe.is_open()
+        !self.tracker.lock().browser_gone
     }
 
     fn memory(&self) -> Option<u64> {

@@ -1,0 +1,58 @@
+//! Answers a dialog.
+
+use crate::input::send::Input;
+use crate::state::frame::{Frame, Stage};
+use crate::state::tracker::Tracker;
+use crate::wait::settling::Settling;
+use agent_spi::browser::gesture::AnswerDialog;
+use agent_spi::browser::{Clearance, Permit};
+use agent_spi::driver::Dialog;
+use agent_spi::{ErrorCode, Result};
+
+#[derive(Clone)]
+pub struct Dialogs {
+    tracker: Tracker,
+    input: Input,
+    settling: Settling,
+}
+
+impl Dialogs {
+    pub fn new(tracker: &Tracker, input: &Input, settling: &Settling) -> Self {
+        Self { tracker: tracker.clone(), input: input.clone(), settling: settling.clone() }
+    }
+
+    pub async fn answer(&self, answer: &Permit<'_, AnswerDialog>) -> Result<()> {
+        let clearance = answer.clear().await?;
+        self.tracker.begin_input(answer.progress());
+        self.close(&clearance, answer.accept, answer.value.clone()).await?;
+        self.settling.settle(answer.progress()).await;
+        self.tracker.check_survived()
+    }
+
+    /// As [`Self::answer`], without waiting for what follows. A prompt that is given no value keeps its default.
+    pub async fn close(&self, clearance: &Clearance<'_>, accept: bool, value: Option<String>) -> Result<()> {
+        let session = self.tracker.lock().active_tab()?.session.clone();
+        let dialog = self.take_dialog(accept)?;
+        self.input.answer_dialog(clearance, &session, accept, value.unwrap_or(dialog.default_value)).await
+    }
+
+    fn take_dialog(&self, accept: bool) -> Result<Dialog> {
+        let mut state = self.tracker.lock();
+        let tab = state.active_tab_mut()?;
+        let leaves = accept && tab.asks_before_leaving();
+        let dialog = tab.dialog.take();
+        let top = tab.id.clone();
+        resume_navigation(state.frame_entry(&top), accept, leaves);
+        dialog.ok_or_else(|| ErrorCode::NotFound.because("no dialog is open"))
+    }
+}
+
+/// A navigation that the dialog has held up goes on from now, or ends.
+fn resume_navigation(frame: &mut Frame, accept: bool, leaves: bool) {
+    let stage = match frame.stage() {
+        Some(Stage::Started) if !accept => None,
+        None if leaves => Some(Stage::Requested),
+        stage => stage,
+    };
+    frame.set_stage(stage);
+}

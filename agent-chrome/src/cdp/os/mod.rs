@@ -1,0 +1,7 @@
+//! All that is specific to Linux and other Unix systems.
+
+pub mod descriptors;
+pub mod environment;
+pub mod group;
+pub mod memory;
+pub mod trust;

@@ -1,0 +1,250 @@
+//! Finds the element that a target names, among all the frames of the active tab.
+
+use super::frames::Frames;
+use crate::engine::answers::{Described, unless_replaced};
+use crate::engine::calls::Engine;
+use crate::engine::refs::Refs;
+use crate::engine::reveal::Revealer;
+use crate::geometry::Point;
+use crate::state::frame::{Handle, World};
+use crate::state::tracker::Tracker;
+use crate::wait::changes::Changes;
+use agent_spi::driver::{Element, Progress};
+use agent_spi::{Error, ErrorCode, Result, Target};
+use serde::Deserialize;
+use serde_json::json;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// The most candidates that an error lists.
+const MAX_LISTED: usize = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Search {
+    Quick,
+    /// Only this sees closed shadow roots and listeners, and it costs more than all else in a click.
+    Thorough,
+}
+
+/// The best matches in one frame.
+#[derive(Deserialize)]
+struct Found {
+    /// The lower, the better they match.
+    rank: u8,
+    shown: bool,
+    count: usize,
+    elements: Vec<Described>,
+}
+
+/// The best matches of all frames.
+#[derive(Default)]
+struct Matches {
+    shown: bool,
+    count: usize,
+    /// The first few of them.
+    candidates: Vec<Candidate>,
+}
+
+struct Candidate {
+    world: Arc<World>,
+    described: Described,
+}
+
+impl Matches {
+    /// A file field is used while hidden, so it is not waited for.
+    fn are_usable(&self) -> bool {
+        self.shown || self.candidates.iter().all(|candidate| candidate.described.role == "file")
+    }
+}
+
+pub struct Finder {
+    tracker: Tracker,
+    engine: Engine,
+    refs: Refs,
+    revealer: Revealer,
+    frames: Frames,
+    changes: Changes,
+}
+
+impl Finder {
+    pub fn new(tracker: &Tracker, engine: &Engine, refs: &Refs, revealer: &Revealer, frames: &Frames) -> Self {
+        Self {
+            tracker: tracker.clone(),
+            engine: engine.clone(),
+            refs: refs.clone(),
+            revealer: revealer.clone(),
+            frames: frames.clone(),
+            changes: Changes::new(engine),
+        }
+    }
+
+    pub async fn resolve(&self, target: &Target, progress: &Progress) -> Result<Element> {
+        progress.waiting_for(format!("the page to show {target}"));
+        let end = progress.within(target.wait());
+        let mut element = if let Some(reference) = target.reference {
+            self.element_of(reference).await?
+        } else if let (Some(x), Some(y)) = (target.x, target.y) {
+            self.element_at(Point { x, y }).await?
+        } else {
+            self.wait_for_match(target, end).await?
+        };
+        element.patience = end.saturating_duration_since(Instant::now());
+        Ok(element)
+    }
+
+    pub async fn is_visible(&self, target: &Target) -> Result<bool> {
+        if let Some(reference) = target.reference {
+            let shown = unless_replaced(self.is_shown(reference).await)?;
+            return Ok(shown.unwrap_or(false));
+        }
+        if target.x.is_some() {
+            return Ok(true);
+        }
+        for search in [Search::Quick, Search::Thorough] {
+            let matches = self.matches(target, search).await?;
+            if matches.shown && matches.count > target.nth.unwrap_or(0) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The element that has the focus, in whichever frame.
+    pub async fn focused(&self) -> Result<Element> {
+        let mut world = self.engine.top_world().await?;
+        loop {
+            self.revealer.reveal(&world).await?;
+            let described: Described = self.engine.call(&world, "keyTarget", json!([])).await?;
+            let handle = Handle { world, id: described.id };
+            match self.frames.frame_in(&handle).await? {
+                Some(frame) => world = self.engine.world(&frame).await?,
+                None => return Ok(self.refs.element(&handle.world, described)),
+            }
+        }
+    }
+
+    async fn is_shown(&self, reference: u64) -> Result<bool> {
+        let handle = self.refs.handle(reference)?;
+        self.engine.call_on(&handle, "shown", json!([])).await
+    }
+
+    async fn element_of(&self, reference: u64) -> Result<Element> {
+        let handle = self.refs.handle(reference)?;
+        let described = self.engine.call_on(&handle, "describe", json!([])).await?;
+        Ok(self.refs.element(&handle.world, described))
+    }
+
+    async fn element_at(&self, at: Point) -> Result<Element> {
+        let mut world = self.engine.top_world().await?;
+        let mut in_frame = at;
+        loop {
+            self.revealer.reveal(&world).await?;
+            let described: Described = self.engine.call(&world, "findAt", json!([in_frame.x, in_frame.y])).await?;
+            let handle = Handle { world, id: described.id };
+            let Some(frame) = self.frames.frame_in(&handle).await? else {
+                let mut element = self.refs.element(&handle.world, described);
+                element.point = Some((at.x, at.y));
+                return Ok(element);
+            };
+            in_frame = self.frames.place(&frame).await?.inward(at);
+            world = self.engine.world(&frame).await?;
+        }
+    }
+
+    /// A quick search may find the element, but only a thorough one may fail.
+    async fn wait_for_match(&self, target: &Target, end: Instant) -> Result<Element> {
+        let needs_listeners = target.role.as_deref() == Some("clickable");
+        let mut search = if needs_listeners { Search::Thorough } else { Search::Quick };
+        let nth = target.nth.unwrap_or(0);
+        loop {
+            let mut matches = self.matches(target, search).await?;
+            let is_last_try = search == Search::Thorough && Instant::now() >= end;
+            let is_ambiguous = matches.count > 1 && target.nth.is_none() && matches.are_usable();
+            // In the end, a selector gets its element even if that is hidden.
+            let will_do = matches.are_usable() || (is_last_try && target.selector.is_some());
+            if is_ambiguous {
+                if search == Search::Thorough {
+                    return Err(self.ambiguous(target, matches));
+                }
+            } else if will_do && nth < matches.candidates.len() {
+                let chosen = matches.candidates.swap_remove(nth);
+                return Ok(self.refs.element(&chosen.world, chosen.described));
+            } else if is_last_try {
+                return Err(self.not_found(target, &matches));
+            }
+            if search == Search::Thorough {
+                self.changes.next_before(end).await;
+            }
+            search = Search::Thorough;
+        }
+    }
+
+    async fn matches(&self, target: &Target, search: Search) -> Result<Matches> {
+        let frames = match &target.frame {
+            Some(wanted) => self.frames.named(wanted)?,
+            None => self.frames.all()?,
+        };
+        let answers = self.frames.ask_each(&frames, |world| self.search_frame(world, target, search)).await?;
+        let best_rank = answers.iter().map(|(_, found)| found.rank).min();
+        let mut matches = Matches::default();
+        for (world, found) in answers {
+            if Some(found.rank) != best_rank || found.count == 0 {
+                continue;
+            }
+            matches.shown = found.shown;
+            matches.count += found.count;
+            for described in found.elements {
+                matches.candidates.push(Candidate { world: world.clone(), described });
+            }
+        }
+        Ok(matches)
+    }
+
+    async fn search_frame(&self, world: Arc<World>, target: &Target, search: Search) -> Result<Found> {
+        if search == Search::Thorough {
+            self.revealer.reveal(&world).await?;
+        }
+        self.engine.call(&world, "findTarget", json!([target])).await
+    }
+
+    fn ambiguous(&self, target: &Target, matches: Matches) -> Error {
+        let first = matches.candidates.into_iter().take(MAX_LISTED);
+        let listed: Vec<_> = first.map(|candidate| self.mention(candidate)).collect();
+        ErrorCode::AmbiguousTarget.because(format!(
+            "{target} matches {} elements: {}; nothing was done, pick one by ref, nth or frame",
+            matches.count,
+            listed.join(", ")
+        ))
+    }
+
+    /// Names a candidate, with what tells it from the others.
+    fn mention(&self, candidate: Candidate) -> String {
+        let near = candidate.described.near.clone();
+        let mut mention = self.refs.element(&candidate.world, candidate.described).to_string();
+        if !near.is_empty() {
+            mention += &format!(" beside {near:.80?}");
+        }
+        if let Some(frame) = self.tracker.lock().frames.get(&candidate.world.frame)
+            && !frame.is_top()
+        {
+            let name = if frame.name.is_empty() { &frame.url } else { &frame.name };
+            mention += &format!(" in frame {name:.100?}");
+        }
+        mention
+    }
+
+    fn not_found(&self, target: &Target, matches: &Matches) -> Error {
+        if let Some(wanted) = &target.frame
+            && self.frames.named(wanted).is_ok_and(|frames| frames.is_empty())
+        {
+            return self.frames.no_such_frame(wanted);
+        }
+        let found = match matches.count {
+            0 => "nothing matches".into(),
+            count if matches.shown => format!("only {count} match"),
+            _ => "only hidden elements match".into(),
+        };
+        ErrorCode::ElementNotFound
+            .because(format!("{found} {target} after waiting; take a snapshot to see what is there, or raise waitMs"))
+    }
+}

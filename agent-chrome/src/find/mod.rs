@@ -1,0 +1,5 @@
+//! Finds frames and elements, and says what they are.
+
+pub mod finder;
+pub mod frames;
+pub mod inspector;

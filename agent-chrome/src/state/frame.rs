@@ -1,0 +1,81 @@
+//! A frame, the engine's world in it, and the elements of that world.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Instant;
+
+#[derive(Default)]
+pub struct Frame {
+    pub parent: Option<String>,
+    /// Orders frames by when they appeared.
+    pub serial: u64,
+    pub session: String,
+    pub url: String,
+    pub origin: String,
+    pub name: String,
+    pub status: Option<u16>,
+    /// Whether the last page that it asked for answers a POST.
+    pub asked_by_post: bool,
+    /// Whether the page that it shows does.
+    pub posted: bool,
+    pub loading: Option<Loading>,
+    /// Why the last navigation failed.
+    pub failure: Option<String>,
+    pub world: Option<Arc<World>>,
+    /// The unique id of the context that the page's own scripts run in.
+    pub own_context: Option<String>,
+    /// The ref of each element that the world has named.
+    pub refs: HashMap<u32, u64>,
+    /// Nodes whose mouse listeners the world has been told of.
+    pub listening: HashSet<i64>,
+    /// Its own element in the parent frame.
+    pub owner: Option<Handle>,
+}
+
+impl Frame {
+    pub fn is_top(&self) -> bool {
+        self.parent.is_none()
+    }
+
+    /// How far its navigation has come; `None` if there is none.
+    pub fn stage(&self) -> Option<Stage> {
+        self.loading.map(|loading| loading.stage)
+    }
+
+    /// Notes that its navigation has reached `stage` just now.
+    pub fn set_stage(&mut self, stage: Option<Stage>) {
+        self.loading = stage.map(|stage| Loading { stage, since: Instant::now() });
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Loading {
+    pub stage: Stage,
+    pub since: Instant,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// The page has asked for a navigation, which may yet come to nothing.
+    Requested,
+    /// Waiting for the server. The old page does not answer meanwhile.
+    Started,
+    Committed,
+    Parsed,
+}
+
+/// The isolated world of one document, where the engine runs.
+#[derive(Debug, PartialEq)]
+pub struct World {
+    pub frame: String,
+    pub session: String,
+    pub id: i64,
+    pub unique_id: String,
+}
+
+/// An element, as its world knows it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Handle {
+    pub world: Arc<World>,
+    pub id: u32,
+}

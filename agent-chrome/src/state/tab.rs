@@ -1,0 +1,40 @@
+//! A tab.
+
+use crate::cdp::connection::Fault;
+use agent_spi::driver::Dialog;
+use agent_spi::{ErrorCode, Result};
+
+pub const BLANK_URL: &str = "about:blank";
+
+pub struct Tab {
+    pub number: u32,
+    /// Also the id of its top frame.
+    pub id: String,
+    pub session: String,
+    pub title: String,
+    pub dialog: Option<Dialog>,
+    pub crashed: bool,
+}
+
+impl Tab {
+    /// Fails unless its page can be asked anything.
+    pub fn check_usable(&self) -> Result<()> {
+        if self.crashed {
+            return Err(Fault::TabCrashed.into());
+        }
+        self.check_no_dialog()
+    }
+
+    pub fn check_no_dialog(&self) -> Result<()> {
+        let Some(dialog) = &self.dialog else { return Ok(()) };
+        Err(ErrorCode::DialogOpen.because(format!(
+            "a {} dialog is open: {:.300?}; answer it with the dialog op",
+            dialog.kind, dialog.message
+        )))
+    }
+
+    /// Whether a dialog asks if its page may be left.
+    pub fn asks_before_leaving(&self) -> bool {
+        self.dialog.as_ref().is_some_and(|dialog| dialog.kind == "beforeunload")
+    }
+}

@@ -1,0 +1,10 @@
+//! Turns the browser's events into changes of its state.
+
+pub mod contexts;
+pub mod dialogs;
+pub mod documents;
+pub mod downloads;
+pub mod loading;
+pub mod pump;
+pub mod requests;
+pub mod targets;

@@ -1,0 +1,94 @@
+//! Reads the connection, and gives each event to the file that tracks its kind.
+
+use super::documents::Documents;
+use super::downloads::Downloads;
+use super::targets::Targets;
+use super::{contexts, dialogs, loading, requests};
+use crate::cdp::connection::{Connection, Incoming};
+use crate::cdp::events::Event;
+use crate::cdp::process::Process;
+use crate::state::tracker::Tracker;
+use agent_spi::driver::{Host, Launch};
+use futures_util::StreamExt;
+use std::sync::{Arc, Weak};
+
+pub struct Pump {
+    connection: Connection,
+    tracker: Tracker,
+    host: Arc<dyn Host>,
+    targets: Targets,
+    documents: Documents,
+    downloads: Downloads,
+}
+
+impl Pump {
+    pub fn new(
+        connection: &Connection,
+        tracker: &Tracker,
+        host: &Arc<dyn Host>,
+        launch: &Launch,
+        locale: Option<&str>,
+    ) -> Self {
+        Self {
+            connection: connection.clone(),
+            tracker: tracker.clone(),
+            host: host.clone(),
+            targets: Targets::new(connection, launch, locale),
+            documents: Documents::new(connection, host),
+            downloads: Downloads::new(connection, launch),
+        }
+    }
+
+    /// Runs until the browser closes its end, and then kills what is left of it.
+    pub async fn run(self, mut incoming: Incoming, process: Weak<Process>) {
+        while let Some(Ok(bytes)) = incoming.next().await {
+            let Some(raw) = self.connection.receive(&bytes) else { continue };
+            let Some(event) = Event::decode(&raw) else { continue };
+            self.apply(&raw.session, event);
+            self.tracker.announce_change();
+        }
+        self.tracker.lock().browser_gone = true;
+        self.connection.close();
+        self.tracker.announce_change();
+        if let Some(process) = process.upgrade() {
+            process.kill().await;
+        }
+    }
+
+    fn apply(&self, session: &str, event: Event) {
+        let state = &mut *self.tracker.lock();
+        match event {
+            Event::Attached(attachment) => self.targets.attached(state, attachment),
+            Event::Detached(attachment) => self.targets.detached(state, &attachment.session_id),
+            Event::Crashed(_) => self.targets.crashed(state, session),
+            Event::DocumentPaused(paused) => self.documents.paused(state, paused),
+
+            Event::ContextCreated(created) => contexts::created(state, session, created.context),
+            Event::ContextDestroyed(gone) => contexts::destroyed(state, &gone.execution_context_unique_id),
+            Event::ContextsCleared(_) => contexts::cleared(state, session),
+            Event::BindingCalled(call) => contexts::password_typed(&*self.host, session, &call),
+
+            Event::FrameAttached(change) => loading::frame_attached(state, session, change),
+            Event::FrameDetached(change) => loading::frame_detached(state, &change),
+            Event::NavigationRequested(change) => loading::requested(state, &change),
+            Event::NavigationStarted(change) => loading::navigation_started(state, &change),
+            Event::LoadingStarted(change) => loading::started(state, &change.frame_id),
+            Event::Navigated(commit) => loading::committed(state, &*self.host, session, commit.frame),
+            Event::NavigatedWithinDocument(change) => loading::moved_within_document(state, change),
+            Event::Lifecycle(milestone) => loading::reached(state, &milestone),
+            Event::LoadingStopped(change) => loading::stopped(state, &change.frame_id),
+
+            Event::DialogOpened(dialog) => dialogs::opened(state, &self.connection, session, dialog),
+            Event::DialogClosed(_) => dialogs::closed(state, session),
+            Event::ChooserOpened(chooser) => dialogs::chooser_opened(state, session, chooser),
+
+            Event::RequestSent(start) => requests::sent(state, start),
+            Event::RequestAnswered(answer) => requests::answered(state, answer),
+            Event::RequestFinished(end) => requests::finished(state, &end),
+            Event::RequestFailed(end) => requests::failed(state, end),
+
+            Event::DownloadBegan(download) => self.downloads.began(state, download),
+            Event::DownloadProgressed(progress) => self.downloads.progressed(state, &progress),
+        }
+    }
+}

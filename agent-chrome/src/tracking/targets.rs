@@ -1,0 +1,145 @@
+//! Sets up each new tab and each cross-origin frame, and notes their end.
+
+use crate::cdp::connection::{BROWSER, Connection, Fault};
+use crate::cdp::events::Attachment;
+use crate::engine::calls::WORLD_NAME;
+use crate::engine::script::SCRIPT;
+use crate::state::frame::Stage;
+use crate::state::model::State;
+use crate::state::tab::{BLANK_URL, Tab};
+use agent_spi::driver::Launch;
+use agent_spi::ops::Viewport;
+use chromiumoxide::cdp::browser_protocol::{emulation, network, page, target};
+use chromiumoxide::cdp::js_protocol::runtime;
+
+/// The function by which the engine reports what a password field holds.
+const PASSWORD_BINDING: &str = "agentNodePassword";
+
+/// Attaches to each new target of one kind, which waits until it has been set up.
+pub fn auto_attach(kind: &str) -> target::SetAutoAttachParams {
+    let only = target::FilterEntry { exclude: None, r#type: Some(kind.into()) };
+    target::SetAutoAttachParams {
+        flatten: Some(true),
+        filter: Some(target::TargetFilter::new(vec![only])),
+        ..target::SetAutoAttachParams::new(true, true)
+    }
+}
+
+pub struct Targets {
+    connection: Connection,
+    max_tabs: usize,
+    headed: bool,
+    viewport: Viewport,
+    locale: Option<String>,
+}
+
+impl Targets {
+    pub fn new(connection: &Connection, launch: &Launch, locale: Option<&str>) -> Self {
+        Self {
+            connection: connection.clone(),
+            max_tabs: launch.max_tabs,
+            headed: launch.headed,
+            viewport: launch.viewport,
+            locale: locale.map(|locale| locale.replace('-', "_")),
+        }
+    }
+
+    pub fn attached(&self, state: &mut State, attachment: Attachment) {
+        let Attachment { session_id: session, target_info: target } = attachment;
+        let is_tab = target.r#type == "page";
+        if is_tab && target.browser_context_id != *state.context.inner() {
+            return self.turn_away(&session, target.target_id);
+        }
+        if is_tab && state.tabs.len() >= self.max_tabs && !state.visiting {
+            state.warn(format!("a new tab was closed: this session may have {}", self.max_tabs));
+            return self.turn_away(&session, target.target_id);
+        }
+        self.set_up(&session, is_tab);
+        let frame = state.frame_entry(&target.target_id);
+        frame.session.clone_from(&session);
+        if !is_tab {
+            return;
+        }
+        frame.url = BLANK_URL.into();
+        let is_popup = target.opener_id.is_some();
+        frame.set_stage(is_popup.then_some(Stage::Requested));
+        state.last_tab += 1;
+        let number = state.last_tab;
+        state.new_tabs.push(number);
+        state.tabs.push(Tab {
+            number,
+            id: target.target_id,
+            session,
+            title: String::new(),
+            dialog: None,
+            crashed: false,
+        });
+    }
+
+    pub fn detached(&self, state: &mut State, session: &str) {
+        self.connection.abandon(session, &Fault::PageGone);
+        let Some(index) = state.tabs.iter().position(|tab| tab.session == session) else { return };
+        let tab = state.tabs.remove(index);
+        state.remove_frame(&tab.id);
+        state.unannounce(tab.number);
+        if tab.number == state.active {
+            let neighbour = state.tabs.get(index.saturating_sub(1));
+            state.activate(neighbour.map_or(0, |tab| tab.number));
+        }
+    }
+
+    pub fn crashed(&self, state: &mut State, session: &str) {
+        self.connection.abandon(session, &Fault::TabCrashed);
+        state.forget_worlds(|world| world.session == session);
+        if let Some(tab) = state.tab_of_session(session) {
+            tab.crashed = true;
+        }
+    }
+
+    /// Closes a new tab. It is let run first, since its opener is blocked for as long as it waits.
+    fn turn_away(&self, session: &str, tab: String) {
+        self.connection.post(session, network::EnableParams::default());
+        self.connection.post(session, page::StopLoadingParams::default());
+        self.connection.post(session, runtime::RunIfWaitingForDebuggerParams::default());
+        self.connection.post(BROWSER, target::CloseTargetParams::new(tab));
+    }
+
+    fn set_up(&self, session: &str, is_tab: bool) {
+        let connection = &self.connection;
+        connection.post(session, page::EnableParams::default());
+        connection.post(session, page::SetLifecycleEventsEnabledParams::new(true));
+        connection.post(session, runtime::EnableParams::default());
+        self.install_engine(session);
+        let without_bodies = network::EnableParams {
+            max_total_buffer_size: Some(1),
+            max_resource_buffer_size: Some(1),
+            max_post_data_size: Some(1),
+            ..Default::default()
+        };
+        connection.post(session, without_bodies);
+        connection.post(session, auto_attach("iframe"));
+        if self.locale.is_some() {
+            connection.post(session, emulation::SetLocaleOverrideParams { locale: self.locale.clone() });
+        }
+        // Without this, a tab that has opened a popup stalls for 5 seconds at its next click.
+        connection.post(session, emulation::SetFocusEmulationEnabledParams::new(true));
+        if !self.headed {
+            connection.post(session, page::SetInterceptFileChooserDialogParams::new(true));
+        }
+        if is_tab && !self.headed {
+            let size =
+                emulation::SetDeviceMetricsOverrideParams::new(self.viewport.width, self.viewport.height, 1.0, false);
+            connection.post(session, size);
+        }
+        connection.post(session, runtime::RunIfWaitingForDebuggerParams::default());
+    }
+
+    fn install_engine(&self, session: &str) {
+        let mut binding = runtime::AddBindingParams::new(PASSWORD_BINDING);
+        binding.execution_context_name = Some(WORLD_NAME.into());
+        self.connection.post(session, binding);
+        let mut script = page::AddScriptToEvaluateOnNewDocumentParams::new(SCRIPT);
+        script.world_name = Some(WORLD_NAME.into());
+        self.connection.post(session, script);
+    }
+}
