@@ -18,7 +18,8 @@ struct BannedForms<'a>(&'a Tracker);
 
 impl<'a> BannedForms<'a> {
     fn begin(tracker: &'a Tracker) -> Self {
-        tracker.lock().form_ban = Some(FormBan::default());
+        let mut state = tracker.lock();
+        state.form_ban = Some(FormBan { last_tab: state.last_tab, form_submitted: false, enforced: false });
         Self(tracker)
     }
 

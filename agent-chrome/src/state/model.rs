@@ -74,9 +74,10 @@ pub struct Chooser {
     pub takes_many: bool,
 }
 
-#[derive(Default)]
 pub struct FormBan {
-    /// A page has begun to submit a form. Its request may come from another frame, or from a new tab.
+    /// The number of the newest tab as the ban began.
+    pub last_tab: u32,
+    /// A page has begun to submit a form, in whichever frame.
     pub form_submitted: bool,
     /// A request has been stopped.
     pub enforced: bool,

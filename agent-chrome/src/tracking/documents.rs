@@ -5,7 +5,7 @@ use crate::cdp::events::RequestStart;
 use crate::state::frame::Frame;
 use crate::state::model::{STORAGE_PATH, State};
 use agent_spi::driver::Host;
-use chromiumoxide::cdp::browser_protocol::{fetch, network};
+use chromiumoxide::cdp::browser_protocol::{fetch, network, target};
 use std::sync::Arc;
 
 /// Makes the browser hold each request for a page.
@@ -26,13 +26,10 @@ impl Documents {
     }
 
     pub fn paused(&self, state: &mut State, paused: RequestStart) {
-        let RequestStart { request_id, frame_id, request, .. } = paused;
-        if let Some(ban) = &mut state.form_ban
-            && (request.method != "GET" || ban.form_submitted)
-        {
-            ban.enforced = true;
-            return self.abort(request_id);
+        if self.enforce_form_ban(state, &paused) {
+            return;
         }
+        let RequestStart { request_id, frame_id, request, .. } = paused;
         if let Some(frame) = state.frames.get_mut(&frame_id) {
             frame.asked_by_post = request.method == "POST";
         }
@@ -44,6 +41,23 @@ impl Documents {
         } else {
             self.abort(request_id);
         }
+    }
+
+    /// Stops a request that may be a form's, while forms are banned. Returns whether it has.
+    fn enforce_form_ban(&self, state: &mut State, paused: &RequestStart) -> bool {
+        let Some(ban) = &mut state.form_ban else { return false };
+        // No event tells of a form that is sent to a new tab, and no pager opens one.
+        let new_tab = state.tabs.iter().find(|tab| tab.id == paused.frame_id && tab.number > ban.last_tab);
+        if paused.request.method == "GET" && !ban.form_submitted && new_tab.is_none() {
+            return false;
+        }
+        ban.enforced = true;
+        self.abort(paused.request_id.clone());
+        if let Some(tab) = new_tab {
+            self.connection.post(BROWSER, target::CloseTargetParams::new(tab.id.clone()));
+            state.unannounce(tab.number);
+        }
+        true
     }
 
     /// A refused page is aborted, so that the tab stays where it is. The proxy would leave an error page.
