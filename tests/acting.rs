@@ -3,36 +3,41 @@
 use crate::harness::*;
 
 #[test]
-fn a_ref_stays_with_its_element_and_dies_with_its_page() {
-    let (site, node) = stage(
-        r#"<div id=top></div><button onclick="hit('pay')">Pay</button><a href=/two>Next</a>
-        <button onclick="top_ = document.getElementById('top'); top_.innerHTML = `<button onclick=hit('new')>New</button>`">Insert</button>
-        <table><tr><td id=who>Ann<td><button onclick="hit('delete')">Delete</button></table><button onclick="who.textContent = 'Bob'">Reuse</button>"#,
-    );
-    site.page("/two", r#"<button onclick="hit('other')">Pay</button>"#);
+fn a_ref_stays_with_its_element() {
+    let (site, node) = stage(include_str!("pages/acting/refs.html"));
     let tab = node.open(site.url());
     let (pay, delete) = (tab.find("button \"Pay\""), tab.find("button \"Delete\""));
     tab.click("Insert");
     assert!(tab.find("button \"New\"") > delete && tab.find("button \"Pay\"") == pay);
     tab.ok("click", json!({"ref": pay.to_string()}));
-    tab.click("Reuse");
-    tab.fails("click", json!({"ref": delete}), "STALE_REF");
-    has(&tab.click("Next")["page"]["url"], "/two");
-    assert_ne!(tab.find("button \"Pay\""), pay);
-    tab.fails("click", json!({"ref": pay}), "STALE_REF");
     assert_eq!(site.told(), ["pay"]);
 }
 
 #[test]
+fn a_ref_dies_when_its_row_shows_another_record() {
+    let (site, node) = stage(include_str!("pages/acting/refs.html"));
+    let tab = node.open(site.url());
+    let delete = tab.find("button \"Delete\"");
+    tab.click("Reuse");
+    tab.fails("click", json!({"ref": delete}), "STALE_REF");
+    assert!(site.told().is_empty());
+}
+
+#[test]
+fn a_ref_dies_with_its_page() {
+    let (site, node) = stage(include_str!("pages/acting/refs.html"));
+    site.page("/two", r#"<button onclick="hit('other')">Pay</button>"#);
+    let tab = node.open(site.url());
+    let pay = tab.find("button \"Pay\"");
+    has(&tab.click("Next")["page"]["url"], "/two");
+    assert_ne!(tab.find("button \"Pay\""), pay);
+    tab.fails("click", json!({"ref": pay}), "STALE_REF");
+    assert!(site.told().is_empty());
+}
+
+#[test]
 fn a_far_or_moving_button_is_reached() {
-    let (site, node) = stage(
-        r#"<style>html { scroll-behavior: smooth } @keyframes in { from { margin-left: 900px } }</style>
-        <div style="position: fixed; top: 0; height: 90px; width: 100%; background: #eee; z-index: 2">Header</div><div style="height: 100px"></div>
-        <div style="height: 80px; overflow: auto"><div style="height: 900px"></div><button onclick="hit('boxed')">Boxed</button></div>
-        <button onclick="slide.hidden = false">Show</button>
-        <button id=slide hidden style="animation: in 700ms linear" onclick="hit('still ' + !this.getAnimations().length)">Slide</button>
-        <div style="height: 4000px"></div><button onclick="hit('far ' + event.isTrusted)">Far</button>"#,
-    );
+    let (site, node) = stage(include_str!("pages/acting/far-and-moving.html"));
     let tab = node.open(site.url());
     for button in ["Far", "Boxed", "Show", "Slide"] {
         tab.click(button);
@@ -41,50 +46,64 @@ fn a_far_or_moving_button_is_reached() {
 }
 
 #[test]
-fn a_cover_is_waited_out_or_named() {
-    let mask = r#"<button onclick="hit('saved')">Save</button><div id=mask onclick="hit('mask')" style="position: fixed; inset: 0; background: #fff8">加载中</div>"#;
-    let (site, node) = stage(mask);
+fn a_cover_that_stays_is_named() {
+    let (site, node) = stage(include_str!("pages/acting/cover.html"));
     let tab = node.open(site.url());
     let refused = tab.fails("click", json!({"text": "Save", "waitMs": 300}), "NOT_ACTIONABLE");
     has(&refused["errorMessage"], "#mask");
     assert!(site.told().is_empty());
-    tab.go(site.page("/brief", &format!("{mask}<script>setTimeout(() => mask.remove(), 1000)</script>")));
+}
+
+#[test]
+fn a_brief_cover_is_waited_out() {
+    let (site, node) = stage(include_str!("pages/acting/brief-cover.html"));
+    let tab = node.open(site.url());
     tab.click("Save");
-    // A cover that comes with the mouse itself is caught as the event arrives.
-    tab.go(site.page("/late", r#"<button onmouseover="late.hidden = false" onclick="hit('under')">Save</button><div id=late hidden onclick="hit('cover')" style="position: fixed; inset: 0"></div>"#));
-    tab.fails("click", json!({"text": "Save", "waitMs": 300}), "NOT_ACTIONABLE");
     assert_eq!(site.told(), ["saved"]);
 }
 
 #[test]
+fn a_cover_that_comes_with_the_mouse_is_caught_as_the_event_arrives() {
+    let (site, node) = stage(include_str!("pages/acting/late-cover.html"));
+    let tab = node.open(site.url());
+    tab.fails("click", json!({"text": "Save", "waitMs": 300}), "NOT_ACTIONABLE");
+    assert!(site.told().is_empty());
+}
+
+#[test]
 fn two_matches_are_listed_and_neither_is_clicked() {
-    let (site, node) = stage(
-        r#"<button onclick="hit(0)">删除</button><button onclick="hit(1)">删 除</button><button onclick="hit(2)">删除</button><button hidden>删除</button>"#,
-    );
+    let (site, node) = stage(include_str!("pages/acting/twins.html"));
     let tab = node.open(site.url());
     let message = text(&tab.fails("click", json!({"text": "删除"}), "AMBIGUOUS_TARGET")["errorMessage"]);
     assert_eq!(message.matches("] button \"删除\"").count(), 2, "{message}");
     tab.ok("click", json!({"ref": ref_in(&message, "button")}));
     tab.ok("click", json!({"role": "button", "name": "删除", "nth": 1}));
-    tab.fails("click", json!({"text": "没有", "waitMs": 50}), "ELEMENT_NOT_FOUND");
-    has(&tab.fails("click", json!({"selector": "a["}), "INVALID_PARAMS")["errorMessage"], "no CSS selector");
     assert_eq!(site.told(), ["0", "2"]);
 }
 
 #[test]
-fn a_field_is_read_back() {
-    let (site, node) = stage(
-        r#"<label>Locked <input readonly value=a></label><label>Off <input disabled value=b></label>
-        <label>Short <input maxlength=4></label><label>Digits <input oninput="value = value.replace(/\D/g, '')"></label>
-        <label>Phone <input oninput="value = value.replace(/(\d{3})(\d{4})(\d{4})/, '$1 $2 $3')"></label>
-        <label>Amount <input onblur="value = Number(value).toLocaleString('en', {minimumFractionDigits: 2})"></label>
-        <label>Rounded <input onchange="value = Math.round(value)"></label><label>Count <input type=number></label>
-        <label>Late <input oninput="setTimeout(() => value = '')"></label>"#,
-    );
+fn a_target_that_matches_nothing_or_is_no_selector_says_so() {
+    let (site, node) = stage(include_str!("pages/acting/twins.html"));
+    let tab = node.open(site.url());
+    tab.fails("click", json!({"text": "没有", "waitMs": 50}), "ELEMENT_NOT_FOUND");
+    has(&tab.fails("click", json!({"selector": "a["}), "INVALID_PARAMS")["errorMessage"], "no CSS selector");
+    assert!(site.told().is_empty());
+}
+
+#[test]
+fn a_locked_or_disabled_field_is_not_filled() {
+    let (site, node) = stage(include_str!("pages/acting/fields.html"));
     let tab = node.open(site.url());
     for label in ["Locked", "Off"] {
         tab.fails("fill", json!({"label": label, "value": "x", "waitMs": 100}), "NOT_ACTIONABLE");
     }
+    has(tab.snapshot(), r#"textbox "Locked" value="a" readonly"#);
+}
+
+#[test]
+fn a_field_that_cuts_drops_or_rounds_the_text_is_a_failure() {
+    let (site, node) = stage(include_str!("pages/acting/fields.html"));
+    let tab = node.open(site.url());
     for (label, value, holds) in [
         ("Short", "123456", "\"1234\""),
         ("Digits", "a1b2", "\"12\""),
@@ -97,10 +116,16 @@ fn a_field_is_read_back() {
             &format!("holds {holds}"),
         );
     }
+}
+
+#[test]
+fn a_field_that_only_formats_the_text_is_a_success() {
+    let (site, node) = stage(include_str!("pages/acting/fields.html"));
+    let tab = node.open(site.url());
     assert_eq!(tab.fill("Phone", "13800138000")["value"], "138 0013 8000");
     assert_eq!(tab.ok("fill", json!({"label": "Amount", "value": 1234.5}))["value"], "1,234.50");
+    tab.fill("Short", "1234");
     assert_eq!(tab.fill("Short", "")["value"], "");
-    has(tab.snapshot(), r#"textbox "Locked" value="a" readonly"#);
 }
 
 #[test]
@@ -117,15 +142,7 @@ fn native_controls_of_every_type_reach_the_form() {
         ("email", "a@b.test"),
         ("text", "发票 😀"),
     ];
-    let inputs =
-        types.map(|(kind, _)| format!("<p><label>A {kind}: <input name={kind} type={kind} step=any></label>")).concat();
-    let (site, node) = stage(&format!(
-        r#"<form onsubmit="hit(JSON.stringify([...new FormData(this)]) + rich.innerText); return false">{inputs}
-        <table><tr><td>备注：<td><textarea name=note></textarea><tr><td>地区<td><select name=area><option>北京<option value=sh>上海<option disabled>广州</select></table>
-        <select name=many multiple aria-label=Many><option>a<option selected>b<option>c</select>
-        <input type=radio name=pay value=cash> Cash <input type=radio name=pay value=card> Card <input type=checkbox name=ok checked> OK
-        <div id=rich contenteditable aria-label=Rich><b>old</b></div><button>Send</button></form>"#
-    ));
+    let (site, node) = stage(include_str!("pages/acting/native-controls.html"));
     let tab = node.open(site.url());
     for (kind, value) in types {
         assert_eq!(tab.fill(&format!("A {kind}"), value)["value"], value);
@@ -134,62 +151,63 @@ fn native_controls_of_every_type_reach_the_form() {
     tab.fill("备注", "一\n二");
     tab.fill("Rich", "新的");
     assert_eq!(tab.ok("select", json!({"label": "地区", "value": "上海"}))["value"], "sh");
-    has(
-        &tab.fails("select", json!({"label": "地区", "value": "深圳", "waitMs": 100}), "VALUE_REJECTED")["errorMessage"],
-        "北京",
-    );
-    tab.fails("select", json!({"label": "地区", "value": "广州"}), "VALUE_REJECTED");
     assert_eq!(tab.ok("select", json!({"label": "Many", "value": ["a", "c"]}))["value"], json!(["a", "c"]));
     tab.ok("check", json!({"label": "Card"}));
     tab.ok("check", json!({"label": "OK", "checked": "false"}));
-    tab.fill("A email", "none");
-    has(&tab.click("Send")["warnings"], "A email");
-    tab.fill("A email", "a@b.test");
     tab.ok("press", json!({"label": "A text", "key": "Enter"}));
     let rest = [("note", "一\n二"), ("area", "sh"), ("many", "a"), ("many", "c"), ("pay", "card")];
     assert_eq!(site.told(), [format!("{}新的", json!([&types[..], &rest].concat()))]);
 }
 
 #[test]
+fn a_missing_or_disabled_option_is_rejected() {
+    let (site, node) = stage(include_str!("pages/acting/native-controls.html"));
+    let tab = node.open(site.url());
+    let missing = tab.fails("select", json!({"label": "地区", "value": "深圳", "waitMs": 100}), "VALUE_REJECTED");
+    has(&missing["errorMessage"], "北京");
+    tab.fails("select", json!({"label": "地区", "value": "广州"}), "VALUE_REJECTED");
+}
+
+#[test]
+fn a_form_that_the_browser_does_not_send_gives_a_warning() {
+    let (site, node) = stage(include_str!("pages/acting/native-controls.html"));
+    let tab = node.open(site.url());
+    tab.fill("A email", "none");
+    has(&tab.click("Send")["warnings"], "A email");
+    assert!(site.told().is_empty());
+}
+
+#[test]
 fn styled_check_boxes_and_listening_divs_have_refs() {
-    let (site, node) = stage(
-        r#"<input id=c type=checkbox style="display: none" onchange="hit('agreed ' + checked)"><label for=c>同意条款</label>
-        <label><input type=checkbox onclick="return false"> Stuck</label><div id=d>Open menu</div>
-        <select disabled aria-label=Year><option>2025<option selected>2026</select>
-        <script>d.addEventListener('click', () => hit('div'))</script>"#,
-    );
+    let (site, node) = stage(include_str!("pages/acting/styled-controls.html"));
     let tab = node.open(site.url());
     for _ in 0..2 {
         tab.ok("check", json!({"ref": tab.find("checkbox \"同意条款\"")}));
     }
     tab.ok("click", json!({"ref": tab.find("\"Open menu\"")}));
-    tab.fails("check", json!({"label": "Stuck"}), "VALUE_REJECTED");
-    has(tab.snapshot(), r#"combobox "Year" value="2026""#);
     assert_eq!(site.told(), ["agreed true", "div"]);
+}
+
+#[test]
+fn a_check_box_that_stays_unticked_is_a_failure() {
+    let (site, node) = stage(include_str!("pages/acting/styled-controls.html"));
+    let tab = node.open(site.url());
+    tab.fails("check", json!({"label": "Stuck"}), "VALUE_REJECTED");
+}
+
+#[test]
+fn a_disabled_select_still_shows_its_value() {
+    let (site, node) = stage(include_str!("pages/acting/styled-controls.html"));
+    let tab = node.open(site.url());
+    has(tab.snapshot(), r#"combobox "Year" value="2026""#);
 }
 
 #[test]
 fn frames_and_shadow_roots_are_seen_and_used() {
     let site = Site::new();
-    let button = |name: &str| {
-        format!(
-            r#"<div style="height: 30px"></div><button onclick="hit('{name}')">{name}</button><input aria-label="{name} field">"#
-        )
-    };
-    site.page("/inner", &button("Inner"));
-    site.page(
-        "/cross",
-        &format!(r#"{}<iframe src="{}" style="margin-left: 40px"></iframe>"#, button("Cross"), site.at("/inner")),
-    );
-    let roots = ["open", "closed"]
-        .map(|mode| {
-            format!(
-                "<div id={mode}_></div><script>{mode}_.attachShadow({{mode: '{mode}'}}).innerHTML = `{}`</script>",
-                button(mode)
-            )
-        })
-        .concat();
-    site.page("/", &format!(r#"{roots}<div style="height: 900px"></div><iframe src="{}" style="margin: 0 200px; border: 9px solid; width: 700px; height: 300px"></iframe>"#, site.elsewhere("/cross")));
+    let inner = site.page("/inner", include_str!("pages/acting/frames-inner.html"));
+    site.page("/cross", &include_str!("pages/acting/frames-cross.html").replace("{{inner}}", &inner));
+    site.page("/", &include_str!("pages/acting/frames-top.html").replace("{{cross}}", &site.elsewhere("/cross")));
     let node = Node::new("");
     let tab = node.open(site.url());
     let names = ["open", "closed", "Cross", "Inner"];
@@ -205,9 +223,8 @@ fn frames_and_shadow_roots_are_seen_and_used() {
 }
 
 #[test]
-fn frame_picks_among_a_frameset() {
-    let (site, node) =
-        stage(r#"<frameset cols="200,*"><frame name=menu src=/menu><frame name=main src=/content></frameset>"#);
+fn the_frame_parameter_picks_among_a_frameset() {
+    let (site, node) = stage(include_str!("pages/acting/frameset.html"));
     site.page("/menu", r#"<a href=/result target=main onclick="hit('menu')">查询</a>"#);
     site.page("/content", r#"<button onclick="hit('content')">查询</button>"#);
     site.page("/result", "结果");
@@ -220,13 +237,16 @@ fn frame_picks_among_a_frameset() {
 }
 
 #[test]
-fn dialogs_never_hang_and_are_never_accepted_unasked() {
-    let (site, node) = stage(
-        r#"<script>alert('欢迎')</script><button onclick="hit(confirm('确定删除？'))">Delete</button><button onclick="hit(prompt('Name?', 'x'))">Ask</button>
-        <button onclick="onbeforeunload = event => event.preventDefault()">Guard</button>"#,
-    );
+fn an_alert_is_accepted_and_reported() {
+    let (site, node) = stage(include_str!("pages/acting/dialogs.html"));
     let tab = node.open(site.url());
     assert_eq!(tab.opened["alerts"], json!(["欢迎"]));
+}
+
+#[test]
+fn a_question_waits_for_the_callers_answer() {
+    let (site, node) = stage(include_str!("pages/acting/dialogs.html"));
+    let tab = node.open(site.url());
     assert_eq!(tab.click("Delete")["dialog"]["message"], "确定删除？");
     tab.fails("snapshot", json!({}), "DIALOG_OPEN");
     assert!(site.told().is_empty());
@@ -234,6 +254,12 @@ fn dialogs_never_hang_and_are_never_accepted_unasked() {
     tab.click("Ask");
     tab.ok("dialog", json!({"accept": true, "value": "张"}));
     assert_eq!(site.told(), ["false", "张"]);
+}
+
+#[test]
+fn a_page_that_asks_before_it_is_left_holds_the_navigation() {
+    let (site, node) = stage(include_str!("pages/acting/dialogs.html"));
+    let tab = node.open(site.url());
     tab.click("Guard");
     let held = tab.fails("navigate", json!({"url": site.page("/away", "away")}), "DIALOG_OPEN");
     assert_eq!(held["result"]["dialog"]["type"], "beforeunload");
@@ -243,10 +269,8 @@ fn dialogs_never_hang_and_are_never_accepted_unasked() {
 
 #[test]
 fn popups_are_reported_and_both_tabs_work() {
-    let (site, node) = stage(
-        r#"<button onclick="window.open('/popup')">Open</button><a href=/popup target=_blank>Blank</a><button onclick="hit('first')">Here</button>"#,
-    );
-    site.page("/popup", r#"<title>Popup</title><button onclick="hit('popup')">There</button><button onclick="window.close()">Close</button>"#);
+    let (site, node) = stage(include_str!("pages/acting/opener.html"));
+    site.page("/popup", include_str!("pages/acting/popup.html"));
     let tab = node.open(site.url());
     for opener in ["Open", "Blank"] {
         let popup = &tab.click(opener)["newTabs"][0];
@@ -257,16 +281,21 @@ fn popups_are_reported_and_both_tabs_work() {
         tab.click("Close");
         until("the popup closes", || tab.ok("tabs", json!({}))["tabs"].as_array().unwrap().len() == 1);
     }
-    assert_eq!(tab.ok("tabs", json!({"action": "new", "url": site.at("/popup")}))["tabs"][1]["active"], true);
-    assert_eq!(tab.ok("tabs", json!({"action": "close"}))["page"]["url"], site.url());
     assert_eq!(site.told(), ["first", "popup", "first", "popup"]);
 }
 
 #[test]
-fn navigate_answers_whatever_the_server_does() {
-    let (site, node) = stage(
-        r#"<title>Home</title><img src=/never><script>fetch('/never')</script><div style="height: 9000px"></div><iframe loading=lazy src=/lazy></iframe>"#,
-    );
+fn a_new_tab_is_active_until_it_is_closed() {
+    let (site, node) = stage(include_str!("pages/acting/opener.html"));
+    site.page("/popup", include_str!("pages/acting/popup.html"));
+    let tab = node.open(site.url());
+    assert_eq!(tab.ok("tabs", json!({"action": "new", "url": site.at("/popup")}))["tabs"][1]["active"], true);
+    assert_eq!(tab.ok("tabs", json!({"action": "close"}))["page"]["url"], site.url());
+}
+
+#[test]
+fn navigate_answers_whatever_the_server_sends() {
+    let (site, node) = stage(include_str!("pages/acting/never-loaded.html"));
     let tab = node.open(site.url());
     assert_eq!(tab.opened["status"], 200);
     has(&tab.go(site.at("/#part"))["page"]["url"], "#part");
@@ -274,6 +303,12 @@ fn navigate_answers_whatever_the_server_does() {
     assert_eq!(tab.go(site.on("/file", |_| attachment("a.txt", "a")))["page"]["title"], "Home");
     assert_eq!(tab.go(site.on("/lost", |_| (axum::http::StatusCode::NOT_FOUND, html("gone"))))["status"], 404);
     assert_eq!(tab.ok("navigate", json!({"history": "back"}))["page"]["title"], "Home");
+}
+
+#[test]
+fn a_navigation_that_fails_says_why_and_leaves_the_tab_usable() {
+    let (site, node) = stage(include_str!("pages/acting/never-loaded.html"));
+    let tab = node.open(site.url());
     tab.fails("navigate", json!({"url": site.at("/never"), "timeoutMs": 1000}), "TIMEOUT");
     has(
         &tab.fails("navigate", json!({"url": format!("http://127.0.0.1:{}/", free_port())}), "NAVIGATION_FAILED")["errorMessage"],
@@ -288,7 +323,7 @@ fn navigate_answers_whatever_the_server_does() {
 
 #[test]
 fn an_endless_script_stops_only_its_own_session() {
-    let (site, node) = stage(r#"<button onclick="for (;;);">Spin</button><button onclick="hit('fine')">Fine</button>"#);
+    let (site, node) = stage(include_str!("pages/acting/endless-script.html"));
     let (stuck, other) = (node.open(site.url()), node.open(site.url()));
     let spinning = node.send(stuck.message("click", json!({"text": "Spin", "timeoutMs": 4000})));
     other.click("Fine");
@@ -301,11 +336,7 @@ fn an_endless_script_stops_only_its_own_session() {
 
 #[test]
 fn a_page_that_overwrites_built_ins_still_works() {
-    let (site, node) = stage(
-        r#"<input aria-label=Name onchange="hit(value)"><button onclick="hit('go')">Go</button><script>
-        JSON.stringify = Array.from = Array.prototype.map = Element.prototype.getBoundingClientRect = document.querySelectorAll = Promise = setTimeout = () => { throw 1 };
-        document.title = 'half \ud83d'</script>"#,
-    );
+    let (site, node) = stage(include_str!("pages/acting/overwritten-built-ins.html"));
     let tab = node.open(site.url());
     tab.fill("Name", "甲");
     assert_eq!(tab.ok("click", json!({"ref": tab.find("button")}))["page"]["title"], "half \u{fffd}");
@@ -314,9 +345,7 @@ fn a_page_that_overwrites_built_ins_still_works() {
 
 #[test]
 fn a_reply_waits_for_what_the_action_started() {
-    let (site, node) = stage(
-        r#"<button onclick="fetch('/slow').then(() => fetch('/broken')).then(() => out.textContent = 'Loaded')">Load</button><p id=out>"#,
-    );
+    let (site, node) = stage(include_str!("pages/acting/chained-requests.html"));
     site.on("/slow", |_| std::thread::sleep(std::time::Duration::from_millis(400)));
     site.on("/broken", |_| axum::http::StatusCode::INTERNAL_SERVER_ERROR);
     let tab = node.open(site.url());
@@ -326,14 +355,8 @@ fn a_reply_waits_for_what_the_action_started() {
 }
 
 #[test]
-fn hover_drag_scroll_and_keys_are_real_input() {
-    let (site, node) = stage(
-        r#"<style>#m a { display: none } #m:hover a { display: block }</style><div id=m>Menu<a href=# onclick="hit('item')">Item</a></div>
-        <div draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</div>
-        <div ondragover="event.preventDefault()" ondrop="hit('dropped ' + event.dataTransfer.getData('text'))" style="padding: 40px">Bin</div>
-        <p ondblclick="hit('double')" oncontextmenu="hit('right'); return false">Word</p><input aria-label=Field value=old oninput="hit(value)">
-        <canvas width=200 height=100 style="position: absolute; left: 500px; top: 300px" onclick="hit(event.offsetX + ',' + event.offsetY)"></canvas><div style="height: 3000px"></div>"#,
-    );
+fn hover_drag_clicks_and_keys_are_real_input() {
+    let (site, node) = stage(include_str!("pages/acting/real-input.html"));
     let tab = node.open(site.url());
     tab.ok("hover", json!({"text": "Menu"}));
     tab.click("Item");
@@ -344,6 +367,12 @@ fn hover_drag_scroll_and_keys_are_real_input() {
     tab.ok("press", json!({"key": "x"}));
     tab.ok("click", json!({"x": 520, "y": 330}));
     assert_eq!(site.told(), ["item", "dropped card", "double", "right", "x", "20,30"]);
+}
+
+#[test]
+fn scroll_says_where_it_has_got_to() {
+    let (site, node) = stage(include_str!("pages/acting/real-input.html"));
+    let tab = node.open(site.url());
     assert_eq!(tab.ok("scroll", json!({"direction": "down", "amount": 300}))["y"], 300);
     assert_eq!(tab.ok("scroll", json!({"amount": 9000}))["atEnd"], true);
 }

@@ -6,10 +6,7 @@ use std::sync::Arc;
 
 #[test]
 fn each_kind_of_download_is_one_artifact_byte_for_byte() {
-    let (site, node) = stage(
-        r#"<a href=/tiny>Tiny</a><a href=/inline.pdf>Inline</a><a href=/escape>Escape</a><a href=/tiny target=_blank>Blank</a>
-        <button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob([new Uint8Array([0, 255, 7])])), download: 'blob.bin'}).click()">Blob</button>"#,
-    );
+    let (site, node) = stage(include_str!("pages/files/downloads.html"));
     site.on("/tiny", |_| attachment("发票.csv", "号码,金额\r\n"));
     site.on("/inline.pdf", |_| ([("content-type", "application/pdf")], "%PDF-1.4 tiny"));
     site.on("/escape", |_| attachment("../../x", "x"));
@@ -32,49 +29,63 @@ fn each_kind_of_download_is_one_artifact_byte_for_byte() {
         assert_eq!(std::fs::read(path).unwrap(), bytes);
     }
     tab.fails("download", json!({"timeoutMs": 300}), "TIMEOUT");
+}
+
+#[test]
+fn an_artifact_outlives_its_session() {
+    let (site, node) = stage(include_str!("pages/files/downloads.html"));
+    site.on("/tiny", |_| attachment("发票.csv", "号码,金额\r\n"));
+    let tab = node.open(site.url());
+    let tiny = tab.ok("download", json!({"text": "Tiny"}))["artifact"].clone();
     tab.ok("close", json!({}));
     assert_eq!(fetch(&node, &tiny).len(), 15);
 }
 
 #[test]
-fn a_slow_export_is_waited_for_and_a_login_page_is_flagged() {
-    let (site, node) = stage("<a href=/slow>Slow</a><a href=/expired>Expired</a>");
+fn a_slow_export_is_waited_for() {
+    let (site, node) = stage("<a href=/slow>Slow</a>");
     let release = Arc::<Log<()>>::default();
     let released = release.clone();
     site.on("/slow", move |_| (released.wait(|()| true), attachment("slow.csv", "a,b")).1);
-    site.on("/expired", |_| attachment("report.xlsx", "<!DOCTYPE html><form>请登录</form>"));
     let tab = node.open(site.url());
     assert_eq!(tab.fails("download", json!({"text": "Slow", "timeoutMs": 1500}), "TIMEOUT")["retryable"], false);
     let waiting = node.send(tab.message("download", json!({"timeoutMs": 120_000})));
     release.push(());
     assert_eq!(fetch(&node, &success(node.reply(&waiting))["artifact"]), b"a,b");
+}
+
+#[test]
+fn a_login_page_in_place_of_a_file_is_flagged() {
+    let (site, node) = stage("<a href=/expired>Expired</a>");
+    site.on("/expired", |_| attachment("report.xlsx", "<!DOCTYPE html><form>请登录</form>"));
+    let tab = node.open(site.url());
     has(&tab.ok("download", json!({"text": "Expired"}))["warnings"], "login page");
 }
 
 #[test]
-fn an_export_that_fails_says_so_and_a_late_file_is_flagged() {
-    let (site, node) = stage(
-        r#"<a href=/broken>Broken</a><a href=/empty>Empty</a><a href=/a id=a hidden></a>
-        <button onclick="window.owed = true">January</button><button onclick="owed && a.click()">February</button>"#,
-    );
+fn an_export_that_fails_says_so() {
+    let (site, node) = stage(include_str!("pages/files/failing-exports.html"));
     site.on("/broken", |_| (axum::http::StatusCode::INTERNAL_SERVER_ERROR, "导出失败"));
     site.on("/empty", |_| axum::http::StatusCode::FORBIDDEN);
-    site.on("/a", |_| attachment("january.csv", "a,b"));
     let tab = node.open(site.url());
     for (link, status) in [("Broken", "HTTP 500"), ("Empty", "HTTP 403")] {
         has(tab.fails("download", json!({"text": link}), "NAVIGATION_FAILED"), status);
         tab.ok("navigate", json!({"url": site.url()}));
     }
+}
+
+#[test]
+fn a_file_that_may_be_an_earlier_export_is_flagged() {
+    let (site, node) = stage(include_str!("pages/files/late-export.html"));
+    site.on("/a", |_| attachment("january.csv", "a,b"));
+    let tab = node.open(site.url());
     tab.fails("download", json!({"text": "January", "timeoutMs": 1500}), "TIMEOUT");
     has(&tab.ok("download", json!({"text": "February"}))["warnings"], "may be that one");
 }
 
 #[test]
 fn a_file_put_in_pieces_is_uploaded_whole() {
-    let (site, node) = stage(
-        r#"<form method=post action=/moved enctype=multipart/form-data><input id=f name=f type=file hidden>
-        <button type=button onclick="f.click()">选择文件</button><button>Send</button></form>"#,
-    );
+    let (site, node) = stage(include_str!("pages/files/upload.html"));
     let target = site.elsewhere("/upload");
     site.on("/moved", move |_| redirect(307, &target));
     let bytes: Vec<u8> = (0..1_200_000u32).map(|at| (at % 251) as u8).collect();
@@ -83,8 +94,6 @@ fn a_file_put_in_pieces_is_uploaded_whole() {
         artifact = node.ok(json!({"op": "artifact.put", "name": "../报表.bin", "artifactId": artifact["artifactId"], "base64": BASE64_STANDARD.encode(piece)}))["artifact"].clone();
     }
     assert!(artifact["name"] == "报表.bin" && fetch(&node, &artifact) == bytes);
-    node.fails(json!({"op": "artifact.put", "name": "a", "base64": "not base64"}), "INVALID_PARAMS");
-    node.fails(json!({"op": "artifact.get", "artifactId": "../key"}), "NOT_FOUND");
     let tab = node.open(site.url());
     tab.ok("upload", json!({"selector": "#f", "artifactIds": [artifact["artifactId"]]}));
     tab.ok("upload", json!({"text": "选择文件", "artifactIds": artifact["artifactId"]}));
@@ -92,4 +101,11 @@ fn a_file_put_in_pieces_is_uploaded_whole() {
     let body = &site.to("/upload")[0].body;
     has(String::from_utf8_lossy(&body[..300]), "报表.bin");
     assert!(body.windows(bytes.len()).take(400).any(|window| window == bytes));
+}
+
+#[test]
+fn bad_content_and_a_path_for_an_artifact_are_refused() {
+    let node = Node::new("");
+    node.fails(json!({"op": "artifact.put", "name": "a", "base64": "not base64"}), "INVALID_PARAMS");
+    node.fails(json!({"op": "artifact.get", "artifactId": "../key"}), "NOT_FOUND");
 }

@@ -4,10 +4,7 @@ use crate::harness::*;
 
 #[test]
 fn a_snapshot_reads_in_order_with_the_modal_first() {
-    let (site, node) = stage(
-        r#"<h1>发票</h1><p>Plain <b>text</b> [9] button "fake"</p><p hidden>Hidden</p><div class=error>金额不能为空</div><span>税号：</span><input value=91 required>
-        <table><tr><th>号码<th>操作<tr><td>001<td><a href=/x>查看</a></table><dialog id=d>Sure? <button>Yes</button></dialog><script>d.showModal()</script>"#,
-    );
+    let (site, node) = stage(include_str!("pages/looking/modal.html"));
     let snapshot =
         regex::Regex::new(r"\[\d+\]").unwrap().replace_all(&node.open(site.url()).snapshot(), "[n]").into_owned();
     let lines = [
@@ -27,10 +24,14 @@ fn a_snapshot_reads_in_order_with_the_modal_first() {
     assert_eq!(snapshot.lines().collect::<Vec<_>>(), lines);
 }
 
+fn five_thousand_rows() -> String {
+    let rows: String = (0..5000).map(|at| format!("<tr><td>row-{at}<td>值{at}")).collect();
+    format!("<table>{rows}</table><button>End</button>")
+}
+
 #[test]
 fn five_thousand_rows_come_a_budget_at_a_time() {
-    let rows: String = (0..5000).map(|at| format!("<tr><td>row-{at}<td>值{at}")).collect();
-    let (site, node) = stage(&format!("<table>{rows}</table><button>End</button>"));
+    let (site, node) = stage(&five_thousand_rows());
     let tab = node.open(site.url());
     let (mut cursor, mut whole) = (Value::Null, String::new());
     loop {
@@ -46,17 +47,20 @@ fn five_thousand_rows_come_a_budget_at_a_time() {
         whole.lines().take(5000).enumerate().all(|(at, line)| line == format!("| row-{at} | 值{at} |"))
             && whole.lines().count() == 5001
     );
-    assert_eq!(tab.ok("snapshot", json!({"find": "ROW-4321"}))["text"], "| row-4321 | 值4321 |");
-    assert_eq!(tab.ok("extract.text", json!({"selector": "tr", "nth": 7}))["text"], "row-7\t值7");
     tab.fails("snapshot", json!({"cursor": "made-up"}), "STALE_REF");
 }
 
 #[test]
+fn one_row_of_thousands_is_read_by_its_text_or_its_place() {
+    let (site, node) = stage(&five_thousand_rows());
+    let tab = node.open(site.url());
+    assert_eq!(tab.ok("snapshot", json!({"find": "ROW-4321"}))["text"], "| row-4321 | 值4321 |");
+    assert_eq!(tab.ok("extract.text", json!({"selector": "tr", "nth": 7}))["text"], "row-7\t值7");
+}
+
+#[test]
 fn a_password_code_or_card_never_leaves_the_browser() {
-    let (site, node) = stage(
-        r#"<input id=p type=password aria-label=Word maxlength=12 value=Preset-77><button onclick="p.type = 'text'">Show</button>
-        <input autocomplete=one-time-code value=482913><input autocomplete=cc-number value=4111111111111111>"#,
-    );
+    let (site, node) = stage(include_str!("pages/looking/secrets.html"));
     let tab = node.open(site.url());
     tab.click("Show");
     has(tab.snapshot(), "••••");
@@ -70,9 +74,7 @@ fn a_password_code_or_card_never_leaves_the_browser() {
 
 #[test]
 fn screenshots_are_cropped_scaled_and_labelled() {
-    let (site, node) = stage(
-        r#"<body style="margin: 0; height: 2000px"><canvas style="position: absolute; left: 100px; top: 50px" width=300 height=120></canvas>"#,
-    );
+    let (site, node) = stage(include_str!("pages/looking/canvas.html"));
     let tab = node.open_with(json!({"url": site.url(), "viewport": {"width": 800, "height": 600}}));
     let shoot = |options: Value| {
         let shot = tab.ok("screenshot", options);
@@ -87,6 +89,12 @@ fn screenshots_are_cropped_scaled_and_labelled() {
     let [plain, labelled, again] =
         [false, true, false].map(|labels| shoot(json!({"labels": labels})).1["base64"].clone());
     assert!(plain != labelled && plain == again);
+}
+
+#[test]
+fn a_page_is_printed_as_a_pdf() {
+    let (site, node) = stage(include_str!("pages/looking/canvas.html"));
+    let tab = node.open(site.url());
     assert!(fetch(&node, &tab.ok("pdf", json!({}))["artifact"]).starts_with(b"%PDF"));
 }
 
@@ -101,9 +109,7 @@ fn a_gbk_page_gives_the_right_characters() {
 
 #[test]
 fn wait_ends_with_its_condition() {
-    let (site, node) = stage(
-        r#"<p id=p>Busy</p><button onclick="setTimeout(() => { p.textContent = 'Ready'; setTimeout(() => location = '/done?next=/other', 600) }, 600)">Go</button>"#,
-    );
+    let (site, node) = stage(include_str!("pages/looking/delayed.html"));
     let tab = node.open(site.url());
     tab.fails("wait", json!({"text": "Ready", "waitMs": 50}), "ELEMENT_NOT_FOUND");
     tab.click("Go");
@@ -114,9 +120,7 @@ fn wait_ends_with_its_condition() {
 
 #[test]
 fn locale_time_zone_and_user_agent_are_settings() {
-    let site = Site::with(
-        "<script>hit([navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.userAgent])</script>",
-    );
+    let site = Site::with(include_str!("pages/looking/settings.html"));
     let node = Node::new("[browser]\nlocale = 'zh-CN'\ntime_zone = 'Asia/Shanghai'\nuser_agent = 'Clerk/1'");
     node.open(site.url());
     node.open_with(json!({"url": site.url(), "locale": "de-DE"}));
@@ -134,9 +138,7 @@ fn a_planted_instruction_is_flagged_and_still_shown() {
 
 #[test]
 fn reading_a_page_that_makes_garbage_does_not_crash_it() {
-    let (site, node) = stage(
-        "<p id=p>Text</p><script>p.addEventListener('click', () => {}); setInterval(() => new Array(1e6).fill({}), 5)</script>",
-    );
+    let (site, node) = stage(include_str!("pages/looking/garbage.html"));
     let tab = node.open(site.url());
     (0..30).for_each(|_| has(tab.snapshot(), "clickable \"Text\""));
 }

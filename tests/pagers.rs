@@ -2,16 +2,10 @@
 
 use crate::harness::*;
 
-/// `pager` is a JavaScript template, which sees `page`, `last`, and `numbers(current, other)`. `turn` runs before a page is drawn.
+/// `pager` is a JavaScript template, which sees `page`, `on` and `numbers(current)`.
+/// `turn` runs before a page is drawn.
 fn listing(pager: &str, turn: &str) -> String {
-    format!(
-        r#"<header>待办共 3 条</header><div><table><thead><tr><th>No<th>V<tbody id=rows></table><div id=pager></div></div><script>
-        let page = 1; const pause = ms => new Promise(done => setTimeout(done, ms));
-        const lines = (from, to) => Array.from({{length: Math.min(to, 25) - from}}, (_, at) => `<tr><td>${{from + at}}<td>x`).join('');
-        const numbers = current => [1, 2, 3].map(n => n == page ? current.replace('#', n) : `<a href=javascript:go(${{n}})>${{n}}</a>`).join(' ');
-        const draw = () => {{ const last = page == 3, on = last ? 'disabled' : 'onclick=go(page+1)'; rows.innerHTML = lines(page * 10 - 10, page * 10); pager.innerHTML = `{pager}` }};
-        async function go(to) {{ if (to > 3) return; page = to; {turn}; draw() }}; page = Number(location.search.slice(1)) || 1; draw()</script>"#
-    )
+    include_str!("pages/pagers/listing.html").replace("{{pager}}", pager).replace("{{turn}}", turn)
 }
 
 #[track_caller]
@@ -45,6 +39,12 @@ fn pagers_of_many_kinds_are_followed_from_wherever_they_stand() {
     for pager in pagers {
         assert_whole(read(&tab, site.page("/list", &listing(pager, "")) + "?2"), 25, pager);
     }
+}
+
+#[test]
+fn a_page_that_is_drawn_in_steps_is_read_when_it_is_whole() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
     let next = "<button id=next ${on}>下一页</button>";
     let turns = [
         "draw(); next.disabled = true; await pause(400)",
@@ -54,6 +54,12 @@ fn pagers_of_many_kinds_are_followed_from_wherever_they_stand() {
     for turn in turns {
         assert_whole(read(&tab, site.page("/list", &listing(next, turn))), 25, turn);
     }
+}
+
+#[test]
+fn a_next_that_is_never_disabled_ends_with_the_rows() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
     assert_whole(
         read(&tab, site.page("/list", &listing("<a href=javascript:go(page+1)>下一页</a>", ""))),
         25,
@@ -62,7 +68,7 @@ fn pagers_of_many_kinds_are_followed_from_wherever_they_stand() {
 }
 
 #[test]
-fn what_cannot_be_read_whole_is_never_called_complete() {
+fn more_rows_or_pages_with_no_way_to_them_are_incomplete() {
     let (site, node) = stage("");
     let tab = node.open_with(json!({}));
     let select = "转到 <select><option>1<option>2<option>3</select> 页";
@@ -70,10 +76,22 @@ fn what_cannot_be_read_whole_is_never_called_complete() {
     {
         assert_eq!(read(&tab, site.page("/list", &listing(pager, "")))["errorCode"], "INCOMPLETE", "{pager}");
     }
+}
+
+#[test]
+fn an_amount_is_not_taken_for_a_count_of_rows() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
     has(
         &success(read(&tab, site.page("/list", &listing("Total: 1250 USD", ""))))["warnings"],
         "taken for the only one",
     );
+}
+
+#[test]
+fn a_page_that_fails_to_load_is_incomplete_in_its_own_words() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
     tab.go(site.page(
         "/list",
         &listing(
@@ -85,55 +103,45 @@ fn what_cannot_be_read_whole_is_never_called_complete() {
         &tab.fails("extract.table", json!({"next": {"text": "下一页", "waitMs": 500}}), "INCOMPLETE")["errorMessage"],
         "加载失败",
     );
-    let expired =
-        site.page("/expired", "<table><tr><th>A<th>B<tr><td colspan=2>登录已超时，<a href=/>重新登录</a></table>");
+}
+
+#[test]
+fn a_notice_in_place_of_the_rows_is_not_an_empty_table() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
+    let expired = site.page("/expired", include_str!("pages/pagers/expired.html"));
     has(&failure(read(&tab, expired), "INCOMPLETE")["errorMessage"], "登录已超时");
 }
 
 #[test]
-fn rows_are_waited_for_joined_and_told_from_totals() {
+fn rows_that_come_late_apart_or_by_scrolling_are_all_read() {
     let (site, node) = stage("");
     let tab = node.open_with(json!({}));
-    let head = "<thead><tr><th>No<th>V</thead>";
-    let lines = "const lines = (from, to) => Array.from({length: to - from}, (_, at) => `<tr style='height: 28px'><td>${from + at}<td>x`).join('')";
     site.on("/slow", |_| std::thread::sleep(std::time::Duration::from_secs(4)));
     let lists = [
-        (
-            format!("<table>{head}<tbody id=rows><tr><td>old<td>x</table>"),
-            "fetch('/slow').then(() => rows.innerHTML = lines(0, 5))",
-            5,
-        ),
-        (
-            format!(
-                "<table width=600>{head}</table>{}",
-                (0..4).map(|at| format!("<table width=540><tr><td>{at}<td>x</table>")).collect::<String>()
-            ),
-            "",
-            4,
-        ),
-        (
-            format!("<div id=box style='height: 200px; overflow: auto'><table>{head}<tbody id=rows></table></div>"),
-            "let timer; const more = () => rows.rows.length < 60 && rows.insertAdjacentHTML('beforeend', lines(rows.rows.length, rows.rows.length + 20)); more(); box.onscroll = () => { clearTimeout(timer); timer = setTimeout(more, 100) }",
-            60,
-        ),
-        (
-            format!(
-                "<div style='display: flex; height: 300px'><table>{head}<tbody id=rows></table><div id=bar style='overflow-y: scroll; width: 20px'><div style='height: 1500px'></div></div></div>"
-            ),
-            "(bar.onscroll = () => rows.innerHTML = lines(bar.scrollTop / 30 | 0, 10 + bar.scrollTop / 30 | 0))()",
-            50,
-        ),
+        (include_str!("pages/pagers/late-rows.html"), 5),
+        (include_str!("pages/pagers/table-for-each-row.html"), 4),
+        (include_str!("pages/pagers/growing.html"), 60),
+        (include_str!("pages/pagers/scroll-bar-beside.html"), 50),
     ];
-    for (html, script, count) in lists {
-        assert_whole(
-            read(&tab, site.page("/list", &format!("{html}<script>{lines}; {script}</script>"))),
-            count,
-            &html,
-        );
+    for (html, count) in lists {
+        assert_whole(read(&tab, site.page("/list", html)), count, html);
     }
-    let report = "<style>.red::before { content: '-' }</style><table><tr><td colspan=2>一月报表<tr><th>No<th>V<tr><td>0<td class=red>1<tr><th>No<th>V<tr><td>1<td>2</table>";
+}
+
+#[test]
+fn a_report_loses_its_title_and_repeated_headings_and_keeps_its_signs() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
+    let report = include_str!("pages/pagers/report.html");
     assert_eq!(success(read(&tab, site.page("/report", report)))["rows"], json!([["0", "-1"], ["1", "2"]]));
-    let table = success(read(&tab, site.page("/sums", "<table><tr><th>A<th>B<th>C<tr><td>汇总表打印<td><td>2<tr><td>财务部小计<td>--<td>2<tr><td>处理中<td>c<td>4<tr><td>3<td>Total (USD)<td>6</table><a class=btn-uploading href=/>Up</a>")));
+}
+
+#[test]
+fn totals_are_told_from_rows_that_only_sound_like_them() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
+    let table = success(read(&tab, site.page("/sums", include_str!("pages/pagers/sums.html"))));
     assert_eq!(
         (&table["rows"], table["totals"].as_array().unwrap().len()),
         (&json!([["汇总表打印", "", "2"], ["处理中", "c", "4"]]), 2)

@@ -16,10 +16,8 @@ fn paged(site: &Site, path: &str, count: usize, pager: fn(usize, bool) -> String
     site.on(path, move |hit| {
         let page = hit.param("page").map_or(1, |page| page.parse().unwrap());
         let rows: String = (page * 10 - 10..count.min(page * 10)).map(|at| format!("<tr><td>{at}<td>x")).collect();
-        html(&format!(
-            "<a href=/>首页</a><div><table><tr><th>No<th>V{rows}</table><div>{}</div></div>",
-            pager(page, page * 10 >= count)
-        ))
+        let pager = pager(page, page * 10 >= count);
+        html(&include_str!("pages/tables/paged.html").replace("{{rows}}", &rows).replace("{{pager}}", &pager))
     })
 }
 
@@ -28,11 +26,8 @@ fn next_link(page: usize, last: bool) -> String {
 }
 
 #[test]
-fn spans_headers_totals_and_twins() {
-    let (site, node) = stage(
-        "<table><thead><tr><th rowspan=2>地区<th colspan=2>金额<tr><th>不含税<th>税额</thead>
-        <tr><th rowspan=2>华北<td>1<td>2<tr><td colspan=2>30<tr><th>华南<td>5<td>6<tr><th>华南<td>5<td>6<tr><td>合计<td>41<td>14</table>",
-    );
+fn spanning_cells_twin_rows_and_totals_come_out_exactly() {
+    let (site, node) = stage(include_str!("pages/tables/spans.html"));
     let tab = node.open(site.url());
     let table = tab.ok("extract.table", json!({}));
     assert_eq!(table["headers"], json!(["地区", "金额 / 不含税", "金额 / 税额"]));
@@ -40,24 +35,23 @@ fn spans_headers_totals_and_twins() {
     assert_eq!(table["totals"], json!([["合计", "41", "14"]]));
     let file: Value = serde_json::from_slice(&fetch(&node, &table["artifact"])).unwrap();
     assert_eq!(file["rows"], table["rows"]);
-    tab.go(site.page("/none", "<table><tr><th>A<th>B<tr><td colspan=2>暂无数据</table>"));
+}
+
+#[test]
+fn a_table_that_says_it_has_no_data_is_complete_and_empty() {
+    let (site, node) = stage(include_str!("pages/tables/no-data.html"));
+    let tab = node.open(site.url());
     let none = tab.ok("extract.table", json!({"next": "auto"}));
     assert_eq!((&none["rows"], &none["complete"]), (&json!([]), &json!(true)));
 }
 
 #[test]
 fn a_table_drawn_in_parts_is_one_table() {
-    let style = "<style>table { table-layout: fixed; border-spacing: 0 } td, th { width: 100px; height: 24px; padding: 0 }</style>";
-    let (head, body) = ("<table><thead><tr><th>No<th>V</table>", "<table><tr><td>0<td>a<tr><td>1<td>b</table>");
-    let fixed = r#"<div style="position: absolute; top: 0; left: 0"><div><table><thead><tr><th>No</table></div><div><table><tr><td>0<tr><td>1</table></div></div>"#;
-    let grid = "<div role=grid><div role=row><span role=columnheader>No</span><span role=columnheader>V</span></div><div role=rowgroup>
-        <div role=row><span role=gridcell>0</span><span role=gridcell>a</span></div><div role=row><span role=gridcell>1</span><span role=gridcell>b</span></div></div></div>";
-    let (site, node) =
-        stage(&format!(r#"{style}<div style="position: relative"><div>{head}</div><div>{body}</div>{fixed}</div>"#));
+    let (site, node) = stage(include_str!("pages/tables/parts.html"));
     let tab = node.open_with(json!({}));
-    site.page("/grid", grid);
+    site.page("/grid", include_str!("pages/tables/aria-grid.html"));
     let framed =
-        site.page("/framed", &format!("<table><tr><td><iframe src={}></iframe></table>", site.elsewhere("/grid")));
+        site.page("/framed", &include_str!("pages/tables/framed.html").replace("{{other}}", &site.elsewhere("/grid")));
     for url in [site.url(), site.at("/grid"), framed] {
         tab.go(&url);
         let table = tab.ok("extract.table", json!({}));
@@ -67,28 +61,24 @@ fn a_table_drawn_in_parts_is_one_table() {
             "{url}"
         );
     }
-    tab.go(site.page(
-        "/two",
-        "<table id=a><tr><th>A<th>B<tr><td>1<td>2</table><p>and<table><tr><th>C<th>D<tr><td>3<td>4</table>",
-    ));
+}
+
+#[test]
+fn of_two_like_tables_the_caller_must_pick_one() {
+    let (site, node) = stage(include_str!("pages/tables/two.html"));
+    let tab = node.open(site.url());
     has(&tab.fails("extract.table", json!({}), "AMBIGUOUS_TARGET")["errorMessage"], "C | D");
     assert_eq!(tab.ok("extract.table", json!({"selector": "#a"}))["rows"], json!([["1", "2"]]));
 }
 
 #[test]
 fn a_list_that_draws_only_what_is_in_view_gives_every_row() {
-    let (site, node) = stage(
-        r#"<div role=grid><div role=row><span role=columnheader>No</span> <span role=columnheader>V</span></div>
-        <div id=box style="height: 300px; overflow: auto"><div id=room style="height: 12000px; position: relative"></div></div></div><script>
-        const draw = () => { const first = Math.floor(box.scrollTop / 30); room.innerHTML = Array.from({length: Math.min(12, 400 - first)}, (_, at) =>
-          `<div role=row style="position: absolute; height: 30px; top: ${(first + at) * 30}px"><span role=cell>${first + at}</span> <span role=cell>x</span></div>`).join('') };
-        box.onscroll = () => requestAnimationFrame(draw); box.scrollTop = 900; draw()</script>"#,
-    );
+    let (site, node) = stage(include_str!("pages/tables/virtual.html"));
     assert_whole(&node.open(site.url()).ok("extract.table", json!({})), 400);
 }
 
 #[test]
-fn pages_are_followed_from_the_first_by_every_kind_of_pager() {
+fn pages_are_followed_by_a_pager_that_is_found_or_named() {
     let (site, node) = stage("");
     let tab = node.open_with(json!({}));
     let plain = paged(&site, "/plain", 35, next_link);
@@ -96,6 +86,12 @@ fn pages_are_followed_from_the_first_by_every_kind_of_pager() {
         tab.go(&plain);
         assert_whole(&tab.ok("extract.table", json!({"next": next})), 35);
     }
+}
+
+#[test]
+fn pages_are_read_from_the_first_wherever_the_pager_stands() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
     let english = |page: usize, last: bool| {
         let link = |word: &str, to: usize, off: bool| {
             format!("<li class='{}'><a href=?page={to}>{word}</a>", if off { "disabled" } else { "" })
@@ -110,32 +106,42 @@ fn pages_are_followed_from_the_first_by_every_kind_of_pager() {
     let table = tab.ok("extract.table", json!({"next": "auto"}));
     assert_whole(&table, 35);
     assert_eq!((&table["pages"], &table["total"]), (&json!(4), &json!(35)));
-    tab.go(&plain);
+}
+
+#[test]
+fn a_caller_who_asks_for_less_is_told_that_it_is_not_complete() {
+    let (site, node) = stage("");
+    let tab = node.open(paged(&site, "/plain", 35, next_link));
     assert_eq!(tab.ok("extract.table", json!({}))["complete"], false);
     let cut = tab.ok("extract.table", json!({"next": "auto", "maxRows": 15}));
     assert_eq!((numbers(&cut).len(), &cut["complete"]), (15, &json!(false)));
-    tab.go(&plain);
+}
+
+#[test]
+fn a_next_that_matches_nothing_is_incomplete() {
+    let (site, node) = stage("");
+    let tab = node.open(paged(&site, "/plain", 35, next_link));
     tab.fails("extract.table", json!({"next": {"text": "下一頁", "waitMs": 50}}), "INCOMPLETE");
 }
 
 #[test]
-fn a_slow_page_in_place_is_read_once_and_so_is_load_more() {
-    let script = |draw: &str| {
-        format!(
-            r#"<table><thead><tr><th>No<th>V<tbody id=rows></table><button id=next>下一页</button><script>let page = 0;
-            const draw = () => {{ const html = Array.from({{length: 5}}, (_, at) => `<tr><td>${{page * 5 + at}}<td>x`).join(''); {draw}; next.disabled = page == 3 }};
-            next.onclick = () => {{ page++; setTimeout(draw, page == 2 ? 1800 : 100) }}; draw()</script>"#
-        )
-    };
-    let (site, node) = stage(&script("rows.innerHTML = html"));
+fn a_slow_page_that_replaces_the_rows_is_read_once() {
+    let (site, node) =
+        stage(&include_str!("pages/tables/slow-pages.html").replace("{{show}}", "rows.innerHTML = html"));
     let tab = node.open(site.url());
     assert_whole(&tab.ok("extract.table", json!({"next": {"selector": "#next"}})), 20);
-    tab.go(site.page("/more", &script("rows.insertAdjacentHTML('beforeend', html)")));
+}
+
+#[test]
+fn rows_that_load_more_adds_are_read_once() {
+    let appends = "rows.insertAdjacentHTML('beforeend', html)";
+    let (site, node) = stage(&include_str!("pages/tables/slow-pages.html").replace("{{show}}", appends));
+    let tab = node.open(site.url());
     assert_whole(&tab.ok("extract.table", json!({"next": "auto"})), 20);
 }
 
 #[test]
-fn a_short_or_broken_walk_is_incomplete_with_what_was_read() {
+fn fewer_rows_than_the_pager_states_are_incomplete_with_what_was_read() {
     let (site, node) = stage("");
     let tab = node.open(paged(&site, "/short", 120, |page, last| {
         format!("<span id=n>共 137 条</span>{}", next_link(page, last))
@@ -146,7 +152,13 @@ fn a_short_or_broken_walk_is_incomplete_with_what_was_read() {
         (numbers(&short["result"]).len(), &short["result"]["complete"], &short["result"]["artifact"]["name"]),
         (120, &json!(false), &json!("table.incomplete.csv"))
     );
-    site.page("/login", "<title>登录</title><table><tr><td>用户<td><input></table>");
+}
+
+#[test]
+fn a_walk_that_breaks_off_or_circles_is_incomplete_with_what_was_read() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
+    site.page("/login", include_str!("pages/tables/login.html"));
     let expiring = |page: usize, _| {
         format!("<a href={}>下一页</a>", if page == 2 { "/login".into() } else { format!("?page={}", page + 1) })
     };
@@ -160,6 +172,12 @@ fn a_short_or_broken_walk_is_incomplete_with_what_was_read() {
         has(&broken["errorMessage"], why);
         assert_eq!(numbers(&broken["result"]), (0..20).collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn fewer_rows_than_the_callers_total_are_incomplete() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
     tab.go(paged(&site, "/plain", 15, next_link));
     tab.fails("extract.table", json!({"next": "auto", "total": 16}), "INCOMPLETE");
 }
@@ -167,7 +185,7 @@ fn a_short_or_broken_walk_is_incomplete_with_what_was_read() {
 #[test]
 fn cells_stay_exact_in_every_format() {
     let cells = ["00123456789012345678", "-12.50", "=1+1", "a,\"b\""];
-    let (site, node) = stage(&format!("<table><tr><th>号码<th>金额<th>式<th>注<tr><td>{}</table>", cells.join("<td>")));
+    let (site, node) = stage(include_str!("pages/tables/awkward-cells.html"));
     let tab = node.open(site.url());
     let csv = tab.ok("extract.table", json!({"format": "csv"}));
     assert_eq!(csv["rows"], json!([cells]));
