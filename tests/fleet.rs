@@ -21,10 +21,14 @@ fn on(node: &str, mut message: Value) -> Value {
     message
 }
 
+const GO: &str = r#"<button onclick="hit('go')">Go</button>"#;
+
 #[test]
 fn requests_find_their_owner_and_a_full_node_passes_on() {
-    let (broker, site) = (Mosquitto::new(), Site::with(r#"<button onclick="hit('go')">Go</button>"#));
-    let (a, b) = (broker.node("a", "limits.max_sessions = 1"), broker.node("b", "limits.max_sessions = 5"));
+    let broker = Mosquitto::new();
+    let site = Site::with(GO);
+    let a = broker.node("a", "limits.max_sessions = 1");
+    let b = broker.node("b", "limits.max_sessions = 5");
     until("they know each other", || status_at(&a, "b")["status"] == "online");
     let kept = a.open_with(on("a", json!({"url": site.url(), "profile": "p"})));
     a.fails(on("a", json!({"op": "open"})), "QUOTA_EXCEEDED");
@@ -41,6 +45,14 @@ fn requests_find_their_owner_and_a_full_node_passes_on() {
     let shot =
         success(b.api(&b.token, "request", Some(kept.message("screenshot", json!({})).to_string())).1["data"].take());
     assert_eq!(fetch(&b, &shot["artifact"]).len(), shot["artifact"]["bytes"]);
+}
+
+#[test]
+fn a_second_node_with_the_same_id_is_refused_and_the_first_goes_on() {
+    let broker = Mosquitto::new();
+    let site = Site::with(GO);
+    let a = broker.node("a", "");
+    let kept = a.open(site.url());
     let (ok, said) = broker.home("a", "").cli(&["serve"]);
     assert!(!ok && said.contains("already online"), "{said}");
     kept.click("Go");
@@ -48,8 +60,10 @@ fn requests_find_their_owner_and_a_full_node_passes_on() {
 
 #[test]
 fn a_veto_waits_for_a_dead_node_and_holds_after_the_gates_time() {
-    let (broker, site) = (Mosquitto::new(), Site::with("page"));
-    let (a, b) = (broker.node("a", ""), broker.node("b", "mqtt.grace_seconds = 600"));
+    let broker = Mosquitto::new();
+    let site = Site::with("page");
+    let a = broker.node("a", "");
+    let b = broker.node("b", "mqtt.grace_seconds = 600");
     let tab = b.open_with(on("a", json!({"url": site.url()})));
     let gate = tab.ok("human.request", json!({"timeoutSeconds": 3}));
     let home = a.stop(Signal::KILL);
@@ -65,12 +79,19 @@ fn a_veto_waits_for_a_dead_node_and_holds_after_the_gates_time() {
     until("the gate's time is up", || {
         std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64 > gate["expiresAt"].as_u64().unwrap()
     });
-    let a = home.start();
+    let _a = home.start();
     let answer = success(b.reply(&veto));
     assert_eq!((&answer["state"], &answer["frozen"]), (&json!("TIMEOUT"), &json!(true)));
     until("a is back", || status_at(&b, "a")["status"] == "online");
     tab.fails("snapshot", json!({}), "SESSION_FROZEN");
+}
 
+#[test]
+fn only_an_offline_node_can_be_forgotten_and_it_stays_forgotten() {
+    let broker = Mosquitto::new();
+    let a = broker.node("a", "");
+    let b = broker.node("b", "mqtt.grace_seconds = 600");
+    until("a shows online", || status_at(&b, "a")["status"] == "online");
     b.fails(json!({"op": "roster.forget", "nodeId": "a"}), "CONFLICT");
     a.stop(Signal::TERM);
     until("a shows offline", || status_at(&b, "a")["status"] == "offline");
@@ -81,14 +102,11 @@ fn a_veto_waits_for_a_dead_node_and_holds_after_the_gates_time() {
 #[test]
 fn gates_runs_and_results_outlive_both_kinds_of_restart() {
     for signal in [Signal::KILL, Signal::TERM] {
-        let (broker, site) = (
-            Mosquitto::new(),
-            Site::with(
-                r#"<script>document.cookie = 'c=1'</script><button onclick="hit('first'); location = '/two'">First</button>"#,
-            ),
-        );
+        let broker = Mosquitto::new();
+        let site = Site::with(include_str!("pages/fleet/first_step.html"));
         site.page("/two", r#"<button onclick="hit('second')">Second</button>"#);
-        let (node, caller) = (broker.node("n", ""), Bus::new(broker.port, "caller"));
+        let node = broker.node("n", "");
+        let caller = Bus::new(broker.port, "caller");
         caller.subscribe(NOTIFY);
         let steps = json!([{"op": "open", "url": site.url()}, {"op": "click", "text": "First"}, {"op": "human.request"}, {"op": "click", "text": "Second", "as": "second"}]);
         let request = json!({"op": "run", "steps": steps, "messageId": "waits", "timeoutMs": 60_000});
@@ -114,8 +132,10 @@ fn gates_runs_and_results_outlive_both_kinds_of_restart() {
 
 #[test]
 fn work_that_a_crash_cut_short_is_unknown_and_not_repeated() {
-    let (broker, site) = (Mosquitto::new(), Site::new());
-    let (node, caller) = (broker.node("n", ""), Bus::new(broker.port, "caller"));
+    let broker = Mosquitto::new();
+    let site = Site::new();
+    let node = broker.node("n", "");
+    let caller = Bus::new(broker.port, "caller");
     let hanging = json!({"op": "open", "url": site.at("/never"), "messageId": "op"});
     caller.send(hanging.clone());
     let run = caller.ok(
@@ -152,7 +172,8 @@ fn a_killed_browser_or_tab_fails_at_once_and_navigate_brings_it_back() {
 
 #[test]
 fn the_broker_may_be_down_at_start_or_lose_its_state() {
-    let (mut broker, site) = (Mosquitto::prepare("allow_anonymous true"), Site::new());
+    let mut broker = Mosquitto::prepare("allow_anonymous true");
+    let site = Site::new();
     let home = broker.home("n", "");
     let process = Process::start(&mut home.command(&["serve"]));
     process.line("waiting for its broker");
@@ -185,8 +206,9 @@ fn the_broker_may_be_down_at_start_or_lose_its_state() {
 }
 
 #[test]
-fn tls_client_certificates_passwords_and_the_shipped_access_list() {
-    let (certificates, secure) = (Certificates::new(), free_port());
+fn a_node_works_on_the_shipped_broker_settings_with_tls_passwords_and_access_list() {
+    let certificates = Certificates::new();
+    let secure = free_port();
     let shipped = fs::read_to_string(repository("packaging/mosquitto.conf"))
         .unwrap()
         .replace("/etc/mosquitto/agent-node", "{dir}");
@@ -269,8 +291,10 @@ fn ten_thousand_requests_at_once_are_each_answered() {
 
 #[test]
 fn files_and_kept_replies_are_found_on_whichever_node_has_them() {
-    let (broker, site) = (Mosquitto::new(), Site::with("<input type=file onchange='files[0].text().then(hit)'>"));
-    let (a, b) = (broker.node("a", ""), broker.node("b", ""));
+    let broker = Mosquitto::new();
+    let site = Site::with("<input type=file onchange='files[0].text().then(hit)'>");
+    let a = broker.node("a", "");
+    let b = broker.node("b", "");
     until("they know each other", || {
         status_at(&a, "b")["status"] == "online" && status_at(&b, "a")["status"] == "online"
     });
@@ -286,13 +310,13 @@ fn files_and_kept_replies_are_found_on_whichever_node_has_them() {
 }
 
 #[test]
-fn a_gate_with_no_cookies_is_reopened_and_its_password_stays_struck() {
-    let (site, node) =
-        stage("<form><input type=password name=p aria-label=Word></form><script>localStorage.a = 1</script>");
+fn a_gate_with_no_cookies_is_reopened_and_its_password_stays_redacted() {
+    let (site, node) = stage(include_str!("pages/fleet/login_without_cookies.html"));
     let tab = node.open(site.url());
     tab.fill("Word", "hunter22");
     tab.ok("press", json!({"key": "Enter"}));
-    let (gate, session) = (tab.ok("human.request", json!({})), tab.id);
+    let gate = tab.ok("human.request", json!({}));
+    let session = tab.id;
     let node = node.stop(Signal::KILL).start();
     success(node.resume(&gate, "confirmed"));
     has(&node.ok(json!({"op": "snapshot", "sessionId": session}))["page"]["url"], "p=[secret]");

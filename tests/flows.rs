@@ -26,7 +26,7 @@ fn a_whole_flow_is_checked_before_its_first_step() {
 
 #[test]
 fn a_run_pauses_at_gates_goes_on_and_reports() {
-    let site = Site::with(r#"<input aria-label=Q onchange="hit(value)"><button onclick="hit('paid')">Pay</button>"#);
+    let site = Site::with(include_str!("pages/flows/order.html"));
     let node = Node::new("policy.confirm = [{op = 'click', name = 'Pay'}]");
     let odd = "a&b=\"${q}\"";
     let steps = json!([
@@ -90,13 +90,8 @@ fn a_run_ends_badly_in_each_way_and_does_no_more() {
 
 #[test]
 fn a_profile_keeps_the_login_sealed_and_not_from_a_frozen_session() {
-    let (site, node) = stage("<script>hit([document.cookie, localStorage.l, sessionStorage.s])</script>");
-    let set = |value: &str| {
-        site.page(
-            "/set",
-            &format!("<script>document.cookie = 'c={value}'; localStorage.l = sessionStorage.s = '{value}'</script>"),
-        )
-    };
+    let (site, node) = stage(include_str!("pages/flows/tells_login.html"));
+    let set = |value: &str| site.page("/set", &include_str!("pages/flows/sets_login.html").replace("{{value}}", value));
     let tab = node.open_with(json!({"url": set("first-login"), "profile": "税务"}));
     node.fails(json!({"op": "open", "profile": "税务"}), "PROFILE_BUSY");
     success(node.resume(&tab.ok("human.request", json!({})), "confirmed"));
@@ -116,16 +111,23 @@ fn a_profile_keeps_the_login_sealed_and_not_from_a_frozen_session() {
     assert_eq!(site.told(), ["c=first-login,first-login,first-login", "c=second-login,second-login,", ",,"]);
 }
 
-#[test]
-fn the_run_command_reads_files_as_people_save_them_and_overwrites_nothing() {
-    let (site, home) = (Site::new(), Home::new(""));
-    site.on("/", |hit| html(&format!("<table><tr><th>日<th>B<tr><td>{}<td>1</table>", hit.param("day").unwrap())));
+/// A home with one flow, saved as `FLOW.TOML` with a BOM and as `wide.txt` in UTF-16.
+fn home_with_saved_flows() -> Home {
+    let site = Site::new();
+    let home = Home::new("");
+    site.on("/", |hit| html(&include_str!("pages/flows/day.html").replace("{{day}}", &hit.param("day").unwrap())));
     let toml = format!(
         "\u{feff}# 月报\r\n[inputs]\r\nday = 2026-01-31\r\n[[steps]]\r\nop = 'open'\r\nurl = '{}'\r\n[[steps]]\r\nop = 'extract.table'\r\nformat = 'CSV'\r\n",
         site.at("/?day=${day}")
     );
     fs::write(home.path("FLOW.TOML"), &toml).unwrap();
     fs::write(home.path("wide.txt"), toml.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    home
+}
+
+#[test]
+fn the_run_command_reads_files_as_people_save_them_and_overwrites_nothing() {
+    let home = home_with_saved_flows();
     for (args, file, day) in [
         (&["run", "FLOW.TOML"][..], "table.csv", "2026-01-31"),
         (&["run", "wide.txt", "--input", "day=二月"], "table (2).csv", "二月"),
@@ -134,6 +136,11 @@ fn the_run_command_reads_files_as_people_save_them_and_overwrites_nothing() {
         assert!(ok, "{said}");
         has(fs::read_to_string(home.path(file)).unwrap(), day);
     }
+}
+
+#[test]
+fn the_run_command_says_why_it_cannot_run_a_file() {
+    let home = home_with_saved_flows();
     fs::write(home.path("broken.json"), "{\"steps\": [,]}").unwrap();
     fs::write(home.path("noted.json"), "// monthly\n{\"steps\": []}").unwrap();
     for (args, why) in [
@@ -150,7 +157,8 @@ fn the_run_command_reads_files_as_people_save_them_and_overwrites_nothing() {
 
 #[test]
 fn djangos_admin_comes_out_equal_to_its_database_and_the_second_run_calls_nobody() {
-    let (home, port) = (Home::new(""), free_port());
+    let home = Home::new("");
+    let port = free_port();
     let django = Process::start(
         python().arg(repository("tests/python/admin_site.py")).arg(home.dir.path()).arg(port.to_string()),
     );

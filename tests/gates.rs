@@ -4,10 +4,12 @@ use crate::harness::*;
 use crate::requests::on_both_brokers;
 use rustix::process::Signal;
 
+const LOGIN: &str = include_str!("pages/gates/login.html");
+
 #[test]
-fn a_gate_is_announced_and_outlives_its_request() {
+fn a_gate_is_announced_with_its_page_and_only_there_with_its_token() {
     on_both_brokers(|node| {
-        let site = Site::with("<title>登录</title><p>page");
+        let site = Site::with(LOGIN);
         let tab = node.open(site.url());
         let gate = tab.ok(
             "human.request",
@@ -15,14 +17,25 @@ fn a_gate_is_announced_and_outlives_its_request() {
         );
         let whole = node.notified(&gate, "PENDING");
         let wanted = json!({"kind": "handover", "phase": "login", "url": site.url(), "title": "登录", "waitingForUser": true, "timeoutSeconds": 600, "requestedBy": "test.caller", "requestId": "g1", "traceId": "t"});
-        wanted.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&whole[key], value, "{key}"));
+        for (key, value) in wanted.as_object().unwrap() {
+            assert_eq!(&whole[key], value, "{key}");
+        }
         assert!(
             text(&whole["screenshot"]["base64"]).starts_with("/9j/")
                 && std::fs::exists(text(&whole["screenshotPath"])).unwrap()
         );
         let own = node.heard.wait(|heard| heard.message["messageType"] == "NOTIFICATION" && heard.topic != NOTIFY);
         lacks(format!("{own:?} {gate} {} {}", node.home.stored(), node.process.output()), &text(&whole["token"]));
+    });
+}
 
+#[test]
+fn a_gate_stays_pending_through_bad_answers_and_a_reminder() {
+    on_both_brokers(|node| {
+        let site = Site::with(LOGIN);
+        let tab = node.open(site.url());
+        let gate = tab.ok("human.request", json!({}));
+        node.notified(&gate, "PENDING");
         tab.fails("snapshot", json!({}), "GATE_PENDING");
         node.fails(json!({"action": "human.resume", "parameters": {"confirmId": gate["confirmId"]}}), "INVALID_PARAMS");
         failure(node.resume(&gate, "yes"), "INVALID_PARAMS");
@@ -30,6 +43,16 @@ fn a_gate_is_announced_and_outlives_its_request() {
         node.ok(json!({"op": "human.remind", "confirmId": gate["confirmId"]}));
         assert!(node.heard.find(start, PATIENCE, |heard| heard.topic == NOTIFY).is_some());
         assert_eq!(node.ok(json!({"op": "health"}))["pendingGates"][0]["confirmId"], gate["confirmId"]);
+    });
+}
+
+#[test]
+fn a_gate_outlives_its_request_and_keeps_its_first_answer() {
+    on_both_brokers(|node| {
+        let site = Site::with(LOGIN);
+        let tab = node.open(site.url());
+        let gate = tab.ok("human.request", json!({"timeoutMs": 2500}));
+        node.notified(&gate, "PENDING");
         // Another session's wait is the clock that lets the request's own timeout pass.
         node.open_with(json!({})).ok("wait", json!({"ms": 2500}));
         for _ in 0..2 {
@@ -44,8 +67,7 @@ fn a_gate_is_announced_and_outlives_its_request() {
     });
 }
 
-const CHATTY: &str =
-    "<script>setInterval(() => fetch('/beat'), 5); onpagehide = () => navigator.sendBeacon('/beat')</script>";
+const CHATTY: &str = include_str!("pages/gates/chatty.html");
 
 /// Checks that the session is frozen, and that its site hears no more of it.
 #[track_caller]
@@ -62,7 +84,8 @@ fn a_wrapped_veto_freezes_for_good() {
     on_both_brokers(|node| {
         let site = Site::with(CHATTY);
         let tab = node.open(site.url());
-        let (gate, session) = (tab.ok("human.request", json!({})), tab.id);
+        let gate = tab.ok("human.request", json!({}));
+        let session = tab.id;
         site.hits.wait(|hit| hit.path == "/beat");
         let answer = success(node.resume(&gate, "canceled"));
         assert_eq!((&answer["state"], &answer["frozen"]), (&json!("CANCELLED"), &json!(true)));
@@ -93,6 +116,11 @@ fn a_veto_is_never_too_late_and_pre_empts() {
         failure(node.reply(&busy), "SESSION_FROZEN");
         assert_frozen(&node, &site, &tab.id);
     }
+}
+
+#[test]
+fn freezing_or_closing_a_session_cancels_its_gate() {
+    let node = Node::new("");
     for op in ["session.freeze", "close"] {
         let tab = node.open_with(json!({}));
         let gate = tab.ok("human.request", json!({}));
@@ -102,10 +130,7 @@ fn a_veto_is_never_too_late_and_pre_empts() {
     }
 }
 
-const SHOP: &str = r#"<form onsubmit="hit('paid ' + amount.value); return false"><label>Amount <input id=amount value=10></label>
-    <button style="position: absolute; left: 0; top: 100px; width: 200px; height: 50px"><b>Pay now</b></button></form>
-    <label for=other>Shortcut</label><button id=other accesskey=p onclick="hit('submitted')">提 交</button><button onclick="hit('looked')">Look</button>
-    <script>const poll = async () => { amount.value = await (await fetch('/price')).text(); hit('changed') }; location.hash && poll()</script>"#;
+const SHOP: &str = include_str!("pages/gates/shop.html");
 const RULES: &str = "policy.confirm = [{op = 'click', name = '提交|Pay'}]";
 
 /// Sends an action that must be held. Returns its request's id, and the gate with its token.
@@ -118,7 +143,8 @@ pub fn held(tab: &Tab, op: &str, parameters: Value) -> (String, Value) {
 
 #[test]
 fn a_held_action_is_held_however_it_is_reached() {
-    let (site, node) = (Site::with(SHOP), Node::new(&format!("{RULES}\npolicy.allow_evaluate = true")));
+    let site = Site::with(SHOP);
+    let node = Node::new(&format!("{RULES}\npolicy.allow_evaluate = true"));
     let tab = node.open(site.url());
     let ways = [
         ("click", json!({"selector": "b"})),
@@ -144,9 +170,14 @@ fn a_held_action_is_held_however_it_is_reached() {
     assert_eq!(site.told(), ["looked"]);
 }
 
+fn payments(site: &Site) -> usize {
+    site.told().iter().filter(|told| told.starts_with("paid")).count()
+}
+
 #[test]
-fn an_approved_action_is_done_once_and_only_as_shown() {
-    let (site, node) = (Site::with(SHOP), Node::new(RULES));
+fn an_action_that_is_approved_with_its_token_is_done_once() {
+    let site = Site::with(SHOP);
+    let node = Node::new(RULES);
     let tab = node.open(site.url());
     let (id, gate) = held(&tab, "click", json!({"text": "Pay now"}));
     assert_eq!((&gate["kind"], &gate["held"]["form"]), (&json!("approval"), &json!([["Amount", "10"]])));
@@ -161,7 +192,13 @@ fn an_approved_action_is_done_once_and_only_as_shown() {
     }
     success(node.last_status(&id));
     assert_eq!(site.told(), ["paid 10"]);
+    assert_eq!(payments(&site), 1);
+}
 
+#[test]
+fn an_approval_is_void_once_its_form_has_changed() {
+    let site = Site::with(SHOP);
+    let node = Node::new(RULES);
     let price = std::sync::Arc::<Log<&str>>::default();
     let asked = price.clone();
     site.on("/price", move |_| asked.wait(|_| true));
@@ -170,11 +207,18 @@ fn an_approved_action_is_done_once_and_only_as_shown() {
     price.push("9999");
     site.wait_told("changed");
     failure(success(node.resume(&gate, "confirmed"))["outcome"].take(), "STALE_REF");
+    assert_eq!(payments(&site), 0);
+}
 
+#[test]
+fn an_approval_does_not_outlive_a_restart() {
+    let site = Site::with(SHOP);
+    let node = Node::new(RULES);
+    let tab = node.open(site.url());
     let (_, gate) = held(&tab, "click", json!({"text": "Pay now"}));
     let node = node.stop(Signal::KILL).start();
     failure(success(node.resume(&gate, "confirmed"))["outcome"].take(), "STALE_REF");
-    assert_eq!(site.told().iter().filter(|told| told.starts_with("paid")).count(), 1);
+    assert_eq!(payments(&site), 0);
 }
 
 #[test]
@@ -199,9 +243,13 @@ fn a_webhook_gets_the_link_after_retries_and_a_title_stays_text() {
 }
 
 #[test]
-fn a_headed_session_needs_a_display_and_works_on_one() {
-    let site = Site::with(r#"<button onclick="hit(navigator.userAgent.includes('Headless'))">Go</button>"#);
+fn a_headed_session_needs_a_display() {
     has(&Node::new("").fails(json!({"op": "open", "headed": true}), "BROWSER_UNAVAILABLE")["errorMessage"], "display");
+}
+
+#[test]
+fn a_headed_session_works_on_a_display() {
+    let site = Site::with(r#"<button onclick="hit(navigator.userAgent.includes('Headless'))">Go</button>"#);
     let display = Process::start(std::process::Command::new("Xvfb").args([
         "-displayfd",
         "1",

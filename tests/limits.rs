@@ -13,14 +13,22 @@ pub const CALLERS: &str = "
     boss = {token = 'tboss', approver = true}
 ";
 
+const PAY: &str = r#"<button onclick="hit('paid')">Pay</button>"#;
+
+/// A node that knows the `CALLERS`, with the approver on its bus.
+fn node_with_callers() -> Node {
+    Home::new(CALLERS).start_as("boss", Some("tboss"))
+}
+
+fn caller(node: &Node, name: &str, token: &str) -> Bus {
+    Bus::try_new(node.port, name, Some(token)).unwrap()
+}
+
 #[test]
-fn a_caller_proves_itself_and_has_only_its_own() {
-    let (site, node) = (
-        Site::with(r#"<button onclick="hit('paid')">Pay</button>"#),
-        Home::new(CALLERS).start_as("boss", Some("tboss")),
-    );
-    let [mut ann, bob, reader] = [("ann", "ta"), ("bob", "tb"), ("reader", "tr")]
-        .map(|(name, token)| Bus::try_new(node.port, name, Some(token)).unwrap());
+fn a_caller_must_prove_itself_to_the_broker_and_in_each_request() {
+    let node = node_with_callers();
+    let mut ann = caller(&node, "ann", "ta");
+    let bob = caller(&node, "bob", "tb");
     assert!(Bus::try_new(node.port, "ann", None).is_none() && Bus::try_new(node.port, "ann", Some("tb")).is_none());
     for filter in [NOTIFY, "#", "a2a/agent/ann/inbox", "a2a/node/+/inbox", INBOX] {
         assert!(!bob.subscribe(filter), "{filter}");
@@ -29,11 +37,25 @@ fn a_caller_proves_itself_and_has_only_its_own() {
         ann.token = token;
         ann.fails(json!({"op": "ping"}), "UNAUTHORIZED");
     }
-    ann.token = Some("ta".into());
+}
+
+#[test]
+fn a_caller_has_only_the_ops_and_domains_that_it_is_given() {
+    let site = Site::with(PAY);
+    let node = node_with_callers();
+    let bob = caller(&node, "bob", "tb");
+    let reader = caller(&node, "reader", "tr");
     reader.fails(json!({"op": "open"}), "POLICY_DENIED");
     assert_eq!(reader.ok(json!({"op": "capabilities"}))["ops"].as_array().unwrap().len(), 4);
     has(&bob.fails(json!({"op": "open", "url": site.url()}), "POLICY_DENIED")["errorMessage"], "callers");
+}
 
+#[test]
+fn a_caller_sees_nothing_of_another() {
+    let site = Site::with(PAY);
+    let node = node_with_callers();
+    let ann = caller(&node, "ann", "ta");
+    let bob = caller(&node, "bob", "tb");
     let tab = ann.open_with(json!({"url": site.url(), "profile": "tax"}));
     let artifact = tab.ok("screenshot", json!({}))["artifact"]["artifactId"].clone();
     let run = tab.ok("run", json!({"steps": [{"op": "snapshot"}]}))["runId"].clone();
@@ -54,7 +76,15 @@ fn a_caller_proves_itself_and_has_only_its_own() {
     }
     bob.open_with(json!({"profile": "tax"}));
     node.fails(json!({"op": "snapshot", "sessionId": tab.id}), "NOT_FOUND");
+}
 
+#[test]
+fn only_an_approver_approves_and_never_its_own_action() {
+    let site = Site::with(PAY);
+    let node = node_with_callers();
+    let ann = caller(&node, "ann", "ta");
+    let tab = ann.open(site.url());
+    let gate = tab.fails("click", json!({"text": "Pay"}), "APPROVAL_REQUIRED")["result"].take();
     let with_token = node.notified(&gate, "PENDING");
     failure(ann.resume(&with_token, "confirmed"), "UNAUTHORIZED");
     let by_http = json!({"op": "human.resume", "confirmId": gate["confirmId"], "action": "confirmed", "token": with_token["token"]});
@@ -67,12 +97,16 @@ fn a_caller_proves_itself_and_has_only_its_own() {
 }
 
 #[test]
-fn op_lists_and_evaluate() {
+fn a_denied_op_is_refused_even_in_a_run() {
     let node = Node::new("policy.deny_ops = ['pdf', 'extract.*']");
     let tab = node.open_with(json!({}));
     has(&tab.fails("evaluate", json!({"script": "1"}), "POLICY_DENIED")["errorMessage"], "allow_evaluate");
     tab.fails("extract.text", json!({}), "POLICY_DENIED");
     tab.fails("run", json!({"steps": [{"op": "pdf"}]}), "POLICY_DENIED");
+}
+
+#[test]
+fn a_script_is_held_to_its_limits_and_the_page_goes_on() {
     let node = Node::new("policy.allow_evaluate = true\nlimits.evaluate_ms = 1000");
     let tab = node.open_with(json!({}));
     for (script, code) in [
@@ -87,8 +121,8 @@ fn op_lists_and_evaluate() {
 }
 
 #[test]
-fn sessions_tabs_queue_downloads_and_disk_have_limits() {
-    let site = Site::with("<a href=/big>Big</a><a href=/ target=_blank>Tab</a>");
+fn sessions_tabs_downloads_disk_and_queue_each_have_a_limit() {
+    let site = Site::with(include_str!("pages/limits/links.html"));
     site.on("/big", |_| attachment("big.bin", vec![1; 3 << 20]));
     let node = Node::new(
         "limits = {max_sessions = 1, max_tabs = 2, max_queued_ops = 2, max_download_mb = 2, max_artifacts_mb = 1}",
@@ -145,17 +179,30 @@ fn each_rate_is_limited_but_never_a_way_to_stop() {
         failure(node.resume(&json!({"confirmId": "none"}), "confirmed"), "NOT_FOUND");
         tab.ok("close", json!({}));
     }
+}
+
+#[test]
+fn rate_limits_can_be_turned_off() {
     let node = Node::new("limits = {rate_limits = false, node_rate = 0}");
     node.ok(json!({"op": "ping"}));
 }
 
+const CHANGING: &str = r#"<button onclick="document.body.append('changed')">Change</button>"#;
+
 #[test]
-fn pacing_holds_the_next_action_and_a_stall_is_named() {
-    let site = Site::with("<button onclick=\"document.body.append('changed')\">Change</button>");
+fn pacing_holds_the_next_action_on_its_own_host() {
+    let site = Site::with(CHANGING);
     let node = Node::new("network.pace_ms = {localhost = 600000}");
     let tab = node.open(site.elsewhere("/"));
     has(&tab.fails("click", json!({"text": "Change", "timeoutMs": 1500}), "TIMEOUT")["errorMessage"], "pace_ms");
     tab.go(site.url());
+    tab.click("Change");
+}
+
+#[test]
+fn the_same_failure_on_an_unchanged_page_is_named_as_a_stall() {
+    let (site, node) = stage(CHANGING);
+    let tab = node.open(site.url());
     let missing = json!({"text": "Missing", "waitMs": 0});
     for _ in 0..3 {
         tab.fails("click", missing.clone(), "ELEMENT_NOT_FOUND");
@@ -165,12 +212,20 @@ fn pacing_holds_the_next_action_and_a_stall_is_named() {
     tab.fails("click", missing, "ELEMENT_NOT_FOUND");
 }
 
-#[test]
-fn requests_refusals_and_decisions_are_audited_and_counted() {
-    let (site, node) = (Site::with("page"), Node::new("log.format = 'json'"));
+/// A node that has refused a page and seen a gate skipped, and the id of the session in which it did.
+fn node_with_a_past() -> (Node, String) {
+    let site = Site::with("page");
+    let node = Node::new("log.format = 'json'");
     let tab = node.open(site.url());
     tab.fails("navigate", json!({"url": "http://refused.test/", "traceId": "t9"}), "POLICY_DENIED");
     success(node.resume(&tab.ok("human.request", json!({})), "skipped"));
+    let session = tab.id;
+    (node, session)
+}
+
+#[test]
+fn refusals_and_decisions_are_audited() {
+    let (node, session) = node_with_a_past();
     let audit = |filters: &[&str]| -> Vec<Value> {
         node.home
             .cli(&[&["audit", "--json"], filters].concat())
@@ -182,7 +237,7 @@ fn requests_refusals_and_decisions_are_audited_and_counted() {
     let [refusal] = &audit(&["--trace", "t9", "--since", "1h"])[..] else { panic!() };
     assert_eq!(
         ["kind", "caller", "op", "url", "outcome", "sessionId"].map(|key| text(&refusal[key])),
-        ["refusal", "test.caller", "navigate", "http://refused.test/", "POLICY_DENIED", &tab.id]
+        ["refusal", "test.caller", "navigate", "http://refused.test/", "POLICY_DENIED", &session]
     );
     assert!(
         refusal["durationMs"].is_u64()
@@ -192,6 +247,11 @@ fn requests_refusals_and_decisions_are_audited_and_counted() {
         audit(&["--kind", "gate"]).iter().map(|record| text(&record["outcome"])).collect::<Vec<_>>(),
         ["PENDING", "SKIPPED"]
     );
+}
+
+#[test]
+fn requests_sessions_and_refusals_are_counted() {
+    let (node, _) = node_with_a_past();
     let metrics = http().get(format!("{}/metrics", node.url)).bearer_auth(&node.token).send().unwrap().text().unwrap();
     for line in [
         r#"agent_node_requests_total{op="navigate",outcome="POLICY_DENIED"} 1"#,
@@ -200,5 +260,10 @@ fn requests_refusals_and_decisions_are_audited_and_counted() {
     ] {
         has(&metrics, line);
     }
+}
+
+#[test]
+fn a_decision_is_logged_as_json() {
+    let (node, _) = node_with_a_past();
     assert_eq!(serde_json::from_str::<Value>(&node.process.line("SKIPPED")).unwrap()["level"], "INFO");
 }

@@ -5,41 +5,32 @@ use rustix::process::Signal;
 use std::io::{BufRead, BufReader, Write};
 use std::{fs, net::TcpListener, net::TcpStream, net::UdpSocket, process::Command, sync::Arc};
 
-/// Each way out of a page, as a script that reaches for `to`.
-const WAYS: [(&str, &str); 15] = [
-    ("script", "import(to).catch(() => {})"),
-    ("redirect", "fetch('/bounce?to=' + to, {mode: 'no-cors'})"),
-    ("image", "new Image().src = to"),
-    ("style", "add(`<link rel=stylesheet href=${to}>`)"),
-    ("fetch", "fetch(to, {mode: 'no-cors'})"),
-    ("beacon", "navigator.sendBeacon(to, 'x')"),
-    ("events", "new EventSource(to)"),
-    (
-        "form",
-        "add(`<iframe name=sink></iframe><form id=form method=post target=sink action=${to}></form>`); form.submit()",
-    ),
-    ("frame", "add(`<iframe src=${to}></iframe>`)"),
-    ("popup", "open(to)"),
-    ("worker", "new Worker(URL.createObjectURL(new Blob([`fetch('${to}', {mode: 'no-cors'})`])))"),
-    ("service", "navigator.serviceWorker.register('/service.js?to=' + to)"),
-    ("socket", "new WebSocket(to.replace('http', 'ws'))"),
-    ("prefetch", "add(`<link rel=prefetch href=${to}>`)"),
-    (
-        "speculation",
-        "document.body.append(Object.assign(document.createElement('script'), {type: 'speculationrules', text: JSON.stringify({prefetch: [{urls: [to]}]})}))",
-    ),
+/// Each way out that the leaky page tries. Its request goes to the path of that name.
+const WAYS: [&str; 15] = [
+    "script",
+    "redirect",
+    "image",
+    "style",
+    "fetch",
+    "beacon",
+    "events",
+    "form",
+    "frame",
+    "popup",
+    "worker",
+    "service",
+    "socket",
+    "prefetch",
+    "speculation",
 ];
 
 /// A page that tries every way to `other`, and WebRTC to a UDP port. Returns what that port receives.
 fn leaky(site: &Site, other: &Site) -> Arc<Log<usize>> {
-    let (udp, packets) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Arc::<Log<usize>>::default());
-    let ways =
-        WAYS.map(|(name, script)| format!("{{ const to = '{}'; {script} }}", other.at(&format!("/{name}")))).join("\n");
-    let rtc = format!(
-        "const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:{}'}}]}}); peer.createDataChannel('a'); peer.setLocalDescription()",
-        udp.local_addr().unwrap()
-    );
-    site.page("/", &format!("<body><script>const add = html => document.body.insertAdjacentHTML('beforeend', html); {ways}\n{rtc}; setTimeout(() => hit('tried'), 2500)</script>"));
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let packets = Arc::<Log<usize>>::default();
+    let page = include_str!("pages/network/leaky.html");
+    let udp_address = udp.local_addr().unwrap().to_string();
+    site.page("/", &page.replace("{{other}}", &other.url()).replace("{{udp}}", &udp_address));
     site.on("/bounce", |hit| redirect(302, &hit.param("to").unwrap()));
     site.on("/service.js", |hit| {
         ([("content-type", "text/javascript")], format!("fetch('{}', {{mode: 'no-cors'}})", hit.param("to").unwrap()))
@@ -51,7 +42,9 @@ fn leaky(site: &Site, other: &Site) -> Arc<Log<usize>> {
 
 #[test]
 fn an_unguarded_browser_gets_out_every_way() {
-    let (site, other, profile) = (Site::new(), Site::new(), tempfile::tempdir().unwrap());
+    let site = Site::new();
+    let other = Site::new();
+    let profile = tempfile::tempdir().unwrap();
     let packets = leaky(&site, &other);
     // Only the two test servers resolve, so that the browser's own services reach nothing.
     let flags = [
@@ -70,22 +63,22 @@ fn an_unguarded_browser_gets_out_every_way() {
         command.args(flags).arg(format!("--user-data-dir={}", profile.path().display())).arg(site.url()),
     );
     // A headless browser makes no speculative prefetch of its own accord, so that way has no control.
-    let missed: Vec<_> = WAYS
-        .iter()
-        .filter(|(name, _)| {
-            *name != "speculation" && other.hits.find(0, PATIENCE / 4, |hit| hit.path[1..] == **name).is_none()
-        })
-        .map(|(name, _)| name)
-        .collect();
+    let mut missed = Vec::new();
+    for way in WAYS.into_iter().filter(|way| *way != "speculation") {
+        if other.hits.find(0, PATIENCE / 4, |hit| hit.path[1..] == *way).is_none() {
+            missed.push(way);
+        }
+    }
     let by_udp = packets.find(0, PATIENCE / 4, |_| true);
     rustix::process::kill_process_group(rustix::process::Pid::from_child(&browser.child), Signal::KILL).unwrap();
     assert!(missed.is_empty() && by_udp.is_some(), "{missed:?} {by_udp:?}");
 }
 
 #[test]
-fn a_guarded_one_gets_out_by_none() {
+fn a_guarded_browser_gets_out_no_way() {
     for program in ["", "browser.program = 'chromium'"] {
-        let (site, other) = (Site::new(), Site::new());
+        let site = Site::new();
+        let other = Site::new();
         let packets = leaky(&site, &other);
         let node = Node::new(&format!("policy.allow_domains = ['127.0.0.1:{}']\n{program}", site.port));
         let tab = node.open(site.url());
@@ -101,7 +94,7 @@ fn a_guarded_one_gets_out_by_none() {
 }
 
 #[test]
-fn lookalike_hosts_other_schemes_and_the_nodes_own_ports_are_refused() {
+fn lookalike_hosts_other_schemes_and_the_nodes_own_ports_cannot_be_loaded() {
     let site = Site::with("page");
     let names = ["a.test", "www.a.test", "a.test.b.test", "xa.test", "b.test", "bad.a.test"]
         .map(|name| format!("'{name}' = '127.0.0.1'"))
@@ -127,30 +120,45 @@ fn lookalike_hosts_other_schemes_and_the_nodes_own_ports_are_refused() {
         tab.fails("navigate", json!({"url": url}), "POLICY_DENIED");
         tab.fails("tabs", json!({"action": "new", "url": url}), "POLICY_DENIED");
     }
-    let script = format!(
-        "<script>fetch('{}/healthz', {{mode: 'no-cors'}}).then(() => hit('reached'), () => hit('refused'))</script>",
-        node.url
-    );
+    assert_eq!(site.to("/refused").len(), 0);
+}
+
+#[test]
+fn a_page_cannot_reach_the_nodes_own_port() {
+    let (site, node) = stage("page");
+    let tab = node.open(site.url());
+    let script = include_str!("pages/network/calls_the_node.html").replace("{{node}}", &node.url);
     has(&tab.go(site.page("/own", &script))["blocked"], &node.url[7..]);
-    assert_eq!((site.told(), site.to("/refused").len()), (vec!["refused".to_owned()], 0));
+    assert_eq!(site.told(), ["refused"]);
+}
+
+#[test]
+fn a_node_that_allows_no_host_says_how_to_allow_one() {
+    let site = Site::with("page");
     has(
         &Node::new("policy.allow_domains = []").fails(json!({"op": "open", "url": site.url()}), "POLICY_DENIED")["errorMessage"],
         "--allow",
     );
 }
 
+const LINKS: &str = include_str!("pages/network/links.html");
+
 #[test]
 fn a_session_can_narrow_but_not_widen() {
-    let (site, other) = (
-        Site::with("<img src=/picture><a href=/two>Two</a><a href=#part>Part</a><a href=/two target=_blank>Blank</a>"),
-        Site::new(),
-    );
+    let site = Site::with(LINKS);
+    let other = Site::new();
     let node = Node::new("policy.allow_domains = ['127.0.0.1']");
     let narrowed = node.open_with(json!({"url": site.url(), "allowDomains": [format!("127.0.0.1:{}", site.port), "localhost"], "blockImages": true}));
     for url in [other.url(), other.elsewhere("/")] {
         narrowed.fails("navigate", json!({"url": url}), "POLICY_DENIED");
     }
     assert_eq!(other.hits.len() + site.to("/picture").len(), 0);
+}
+
+#[test]
+fn a_single_page_session_loads_no_other_page() {
+    let site = Site::with(LINKS);
+    let node = Node::new("policy.allow_domains = ['127.0.0.1']");
     let single = node.open_with(json!({"url": site.url(), "singlePage": true}));
     has(&single.click("Two")["warnings"], "singlePage");
     single.click("Blank");
@@ -161,10 +169,14 @@ fn a_session_can_narrow_but_not_widen() {
 }
 
 #[test]
-fn a_company_proxy_and_a_private_authority_work() {
-    let (site, certificates) = (Site::with("<title>Inside</title>"), Certificates::new());
-    let (upstream, heads, port) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Log<String>>::default(), site.port);
-    let (address, log) = (upstream.local_addr().unwrap(), heads.clone());
+fn a_company_proxy_and_a_private_authority_work_together() {
+    let site = Site::with("<title>Inside</title>");
+    let certificates = Certificates::new();
+    let upstream = TcpListener::bind("127.0.0.1:0").unwrap();
+    let heads = Arc::<Log<String>>::default();
+    let port = site.port;
+    let address = upstream.local_addr().unwrap();
+    let log = heads.clone();
     std::thread::spawn(move || {
         for mut client in upstream.incoming().map(Result::unwrap) {
             log.push(
@@ -194,12 +206,10 @@ fn a_company_proxy_and_a_private_authority_work() {
 }
 
 #[test]
-fn sighup_reloads_and_a_bad_file_changes_nothing() {
+fn sighup_applies_a_good_policy_at_once_and_ignores_a_bad_one() {
     let other = Site::new();
-    let site = Site::with(&format!(
-        "<button onclick=\"fetch('{}', {{mode: 'no-cors'}}).catch(() => hit('cut')); hit('held')\">Hold</button>",
-        other.at("/never")
-    ));
+    let page = include_str!("pages/network/holds_a_request.html");
+    let site = Site::with(&page.replace("{{never}}", &other.at("/never")));
     let only_site = format!("policy.allow_domains = ['127.0.0.1:{}']", site.port);
     let node = Node::new(&only_site);
     let tab = node.open(site.url());
@@ -222,10 +232,11 @@ fn sighup_reloads_and_a_bad_file_changes_nothing() {
 #[test]
 fn a_secret_goes_only_to_its_domain_and_never_comes_back() {
     let secret = "p@ss wörd&\"密";
-    let site = Site::with(
-        r#"<form action=/echo><input name=q aria-label=Word oninput="document.title = value"><button>Send</button></form><p>Call 13800138000</p>"#,
-    );
-    site.on("/echo", |hit| html(&format!("<table><tr><th>A<th>B<tr><td>{}<td>1</table><script>alert(document.querySelector('td').textContent)</script>", hit.param("q").unwrap().replace('&', "&amp;"))));
+    let site = Site::with(include_str!("pages/network/secret_form.html"));
+    site.on("/echo", |hit| {
+        let word = hit.param("q").unwrap().replace('&', "&amp;");
+        html(&include_str!("pages/network/echo.html").replace("{{word}}", &word))
+    });
     let home = Home::new(
         "secrets.word = {file = 'secret', domains = ['127.0.0.1']}\npolicy = {allow_evaluate = true, mask = ['1[3-9][0-9]{9}']}\nlog.level = 'trace'",
     );

@@ -66,7 +66,8 @@ fn gate_at(tab: &Tab, parameters: Value) -> Value {
 
 #[test]
 fn a_person_logs_in_through_the_gate_page_and_the_job_finishes() {
-    let (home, person) = (Home::new(""), Node::new(""));
+    let home = Home::new("");
+    let person = Node::new("");
     let portal = Process::start(&mut home.command(&["demo", "--portal-only", "--listen", "127.0.0.1:0"]));
     let url = portal.line("portal is at").split(' ').nth(4).unwrap().trim_end_matches(';').to_owned();
     let flow = repository("agent-node/examples/invoices.json");
@@ -94,15 +95,12 @@ fn a_person_logs_in_through_the_gate_page_and_the_job_finishes() {
     assert!(ok && !said.contains("PENDING") && home.path("out/invoices-2026-03-01.csv").exists(), "{said}");
 }
 
-const CONTROLS: &str = r#"<style>body > * { position: absolute; left: 0; width: 400px; height: 40px; margin: 0 }</style>
-    <button style="top: 0" onclick="hit('click')">B</button><input style="top: 50px" onchange="hit(value)">
-    <select style="top: 100px" onchange="hit(value)"><option>a<option>b</select><input type=range value=0 style="top: 200px" onchange="hit('slid ' + (value > 70))">
-    <button style="top: 250px" onclick="hit(prompt('口令'))">P</button><button style="top: 300px" onclick="window.open('/popup')">W</button>"#;
+const CONTROLS: &str = include_str!("pages/person/controls.html");
 
 #[test]
 fn the_live_view_takes_every_kind_of_input() {
     let (site, node) = stage(CONTROLS);
-    site.page("/popup", r#"<title>Popup</title><body style="height: 5000px" onscroll="hit('wheel'); alert('完成')">"#);
+    site.page("/popup", include_str!("pages/person/popup.html"));
     let mut view = View::open(&gate_at(&node.open(site.url()), json!({})));
     (0..300).for_each(|x| view.send(json!({"type": "move", "x": x, "y": 20, "held": false})));
     view.click(300, 20);
@@ -112,7 +110,8 @@ fn the_live_view_takes_every_kind_of_input() {
     site.wait_told("张三 482913");
     view.click(100, 120);
     view.picture();
-    ["ArrowDown", "Enter"].iter().for_each(|key| view.enter("", key));
+    view.enter("", "ArrowDown");
+    view.enter("", "Enter");
     site.wait_told("b");
     view.button("down", 8, 220);
     (10..350).for_each(|x| view.send(json!({"type": "move", "x": x, "y": 220, "held": true})));
@@ -154,19 +153,24 @@ fn the_gate_page_passes_on_the_mouse_and_composed_text() {
     page.ok("wait", json!({"text": "Skipped.", "waitMs": 25_000}));
 }
 
-#[test]
-fn a_sign_on_host_opens_only_for_the_person_and_the_password_stays_there() {
-    let (portal, sso) = (Site::new(), Site::new());
-    let (home, login) = (portal.at("/home"), sso.elsewhere("/login"));
-    sso.page("/login", &format!("<form action={}><input name=p type=password autofocus aria-label=Word><input name=code autocomplete=one-time-code><button>In</button></form>", portal.at("/home")));
-    portal.on("/home", move |hit| {
-        hit.param("p").map_or(redirect(302, &format!("{login}?back={home}")), |word| {
-            html(&format!(
-                "<title>{word}</title>Welcome {word}<script>history.replaceState(0, '', '?p={word}')</script>"
-            ))
-        })
+/// A portal, the sign-on host that its `/home` sends a stranger to, and a node that lets only a person use that host.
+fn portal_with_sign_on() -> (Site, Site, Node) {
+    let portal = Site::new();
+    let sso = Site::new();
+    let home = portal.at("/home");
+    let login = sso.elsewhere("/login");
+    sso.page("/login", &include_str!("pages/person/sign_on.html").replace("{{home}}", &home));
+    portal.on("/home", move |hit| match hit.param("p") {
+        Some(word) => html(&include_str!("pages/person/welcome.html").replace("{{word}}", &word)),
+        None => redirect(302, &format!("{login}?back={home}")),
     });
     let node = Node::new("policy = {allow_domains = ['127.0.0.1'], gate_domains = ['localhost']}");
+    (portal, sso, node)
+}
+
+#[test]
+fn a_caller_may_look_at_a_sign_on_host_but_neither_open_nor_use_it() {
+    let (portal, sso, node) = portal_with_sign_on();
     node.fails(json!({"op": "open", "url": sso.elsewhere("/login")}), "POLICY_DENIED");
     let tab = node.open(portal.at("/home"));
     has(tab.snapshot(), "button \"In\"");
@@ -177,6 +181,12 @@ fn a_sign_on_host_opens_only_for_the_person_and_the_password_stays_there() {
     ] {
         tab.fails(op, parameters, "POLICY_DENIED");
     }
+}
+
+#[test]
+fn a_person_signs_on_and_neither_the_password_nor_the_host_is_left_to_the_caller() {
+    let (portal, sso, node) = portal_with_sign_on();
+    let tab = node.open(portal.at("/home"));
     let until = json!({"until": {"url": format!("127.0.0.1:{}/home", portal.port)}});
     let gate = gate_at(&tab, until.clone());
     failure(node.resume(&gate, "confirmed"), "GATE_UNMET");
@@ -230,14 +240,18 @@ fn a_wrong_used_or_other_token_gets_nothing() {
     refused(&link, 410);
 }
 
+/// Opens the console of `node` in the person's browser.
+fn console_of<'a>(node: &Node, person: &'a Node) -> Tab<'a> {
+    person.open(format!("{}/?token={}", node.url, node.token))
+}
+
 #[test]
-fn the_console_is_live_keeps_text_as_text_and_approves_and_stops() {
+fn the_console_shows_a_held_action_as_text_and_approves_it() {
     let title = "<script>alert(1)</script><img src=x onerror=alert(2)>";
-    let site = Site::with(&format!(
-        "<title>{title}</title><form><input aria-label=Amount value=42><button type=button onclick=\"hit('paid')\">Pay</button></form>"
-    ));
-    let (node, person) = (Node::new("policy.confirm = [{op = 'click', name = 'Pay'}]"), Node::new(""));
-    let console = person.open(format!("{}/?token={}", node.url, node.token));
+    let site = Site::with(&include_str!("pages/person/payment.html").replace("{{title}}", title));
+    let node = Node::new("policy.confirm = [{op = 'click', name = 'Pay'}]");
+    let person = Node::new("");
+    let console = console_of(&node, &person);
     has(console.snapshot(), "Nobody is needed");
     lacks(&console.ok("tabs", json!({}))["page"]["url"], &node.token);
     let tab = node.open(site.url());
@@ -257,11 +271,27 @@ fn the_console_is_live_keeps_text_as_text_and_approves_and_stops() {
     assert_eq!(site.told(), ["paid"]);
     console.ok("tabs", json!({"action": "close"}));
     console.ok("wait", json!({"text": "Nobody is needed", "waitMs": 25_000}));
+}
+
+#[test]
+fn the_console_offers_a_new_file_without_being_reloaded() {
+    let (site, node) = stage("page");
+    let person = Node::new("");
+    let tab = node.open(site.url());
+    let console = console_of(&node, &person);
     tab.ok("screenshot", json!({}));
     assert!(
         fetch(&person, &console.ok("download", json!({"text": "screenshot.png", "waitMs": 25_000}))["artifact"])
             .starts_with(b"\x89PNG")
     );
+}
+
+#[test]
+fn the_console_stops_a_session() {
+    let (site, node) = stage("page");
+    let person = Node::new("");
+    let tab = node.open(site.url());
+    let console = console_of(&node, &person);
     console.click("Stop");
     console.ok("dialog", json!({"accept": true}));
     console.ok("wait", json!({"text": "frozen", "waitMs": 25_000}));

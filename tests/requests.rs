@@ -9,7 +9,8 @@ pub fn on_both_brokers(test: impl Fn(Node)) {
 }
 
 fn answer_to(node: &Node, bytes: impl Into<Vec<u8>>) -> Heard {
-    let (start, correlation) = (node.heard.len(), new_id().into_bytes());
+    let start = node.heard.len();
+    let correlation = new_id().into_bytes();
     let properties = PublishProperties {
         response_topic: Some("a2a/agent/test.caller/inbox".into()),
         correlation_data: Some(correlation.clone().into()),
@@ -39,6 +40,12 @@ fn a_reply_takes_the_first_route_that_is_offered() {
                 (topic, &json!("t1"), &json!(node.id))
             );
         }
+    });
+}
+
+#[test]
+fn a_reply_to_a_forbidden_topic_is_kept_and_not_sent() {
+    on_both_brokers(|node| {
         for topic in ["a/#", NOTIFY, "a2a/roster/x"] {
             let id = node.send(json!({"op": "ping", "replyTo": topic}));
             let kept = &node.ok(json!({"op": "messages", "requestId": id}))["messages"][0];
@@ -91,9 +98,11 @@ fn answers_and_retained_requests_are_never_run() {
     });
 }
 
+const PAY: &str = r#"<button onclick="hit('paid')">Pay</button>"#;
+
 #[test]
 fn a_repeat_gets_the_first_reply_and_does_not_run() {
-    let (site, node) = stage(r#"<button onclick="hit('paid')">Pay</button>"#);
+    let (site, node) = stage(PAY);
     let tab = node.open(site.url());
     let pay = tab.message("click", json!({"text": "Pay", "messageId": "m1"}));
     node.send(pay.clone());
@@ -103,7 +112,12 @@ fn a_repeat_gets_the_first_reply_and_does_not_run() {
     assert_eq!((&again["headers"]["replayed"], &again["payload"]), (&json!(true), &node.reply("m1")));
     tab.fails("hover", json!({"text": "Pay", "messageId": "m1"}), "CONFLICT");
     assert_eq!(site.told(), ["paid"]);
-    // A refusal leaves the id free, and so does never getting a turn.
+}
+
+#[test]
+fn a_request_that_was_refused_or_never_got_a_turn_leaves_its_id_free() {
+    let (site, node) = stage(PAY);
+    let tab = node.open(site.url());
     let slow = node.send(tab.message("wait", json!({"ms": 1500})));
     tab.fails("hover", json!({"text": "Pay", "messageId": "m3", "timeoutMs": 1}), "TIMEOUT");
     node.reply(&slow);
@@ -119,6 +133,8 @@ fn ops_on_one_session_run_in_the_order_sent() {
     let values: Vec<_> = (0..30).map(|at| at.to_string()).collect();
     let ids: Vec<_> =
         values.iter().map(|value| node.send(tab.message("fill", json!({"label": "N", "value": value})))).collect();
-    ids.iter().for_each(|id| drop(success(node.reply(id))));
+    for id in ids {
+        success(node.reply(&id));
+    }
     assert_eq!(site.told(), values);
 }

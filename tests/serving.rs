@@ -14,7 +14,8 @@ fn a_start_that_cannot_work_names_the_cause() {
         has(said, why);
     };
     refused(&node.home, &[], "locked");
-    let (home, taken) = (Home::new(""), format!("127.0.0.1:{}", node.port));
+    let home = Home::new("");
+    let taken = format!("127.0.0.1:{}", node.port);
     refused(&home, &["--mqtt-listen", &taken], "in use");
     refused(&home, &["--http-listen", &taken], "in use");
     refused(&home, &["--mqtt-listen", "0.0.0.0:0"], "[callers]");
@@ -54,19 +55,25 @@ fn flags_beat_variables_which_beat_a_file_as_people_save_it() {
 }
 
 #[test]
-fn with_no_browser_it_serves_and_says_what_to_install() {
+fn with_no_browser_a_node_serves_and_says_what_to_install() {
     let node = Node::new("browser.program = '/no/such/browser'");
     assert_eq!(node.ok(json!({"op": "health"}))["driverPresent"], false);
     has(&node.fails(json!({"op": "open"}), "BROWSER_UNAVAILABLE")["errorMessage"], "install");
     let (ok, said) = node.home.cli(&["doctor"]);
     assert!(!ok && said.contains("FAIL  browser") && said.contains("ok    fonts"), "{said}");
+}
+
+#[test]
+fn the_doctor_passes_a_machine_that_has_all_it_needs() {
     assert!(Home::new("").cli(&["doctor"]).0);
 }
 
 #[test]
 fn sigterm_drains_closes_the_browsers_and_says_offline() {
-    let (broker, site) = (Mosquitto::new(), Site::with("page"));
-    let (node, watcher) = (broker.node("n1", "browser.spare = true"), Bus::new(broker.port, "watcher"));
+    let broker = Mosquitto::new();
+    let site = Site::with("page");
+    let node = broker.node("n1", "browser.spare = true");
+    let watcher = Bus::new(broker.port, "watcher");
     watcher.subscribe("a2a/roster/n1");
     let tab = watcher.open(site.url());
     let slow = watcher.send(tab.message("wait", json!({"ms": 800})));
@@ -81,7 +88,8 @@ fn sigterm_drains_closes_the_browsers_and_says_offline() {
 #[test]
 fn the_roster_outlives_kill_9_and_no_browser_does() {
     on_both_brokers(|node| {
-        let (id, session) = (node.id.clone(), node.open_with(json!({})).id);
+        let id = node.id.clone();
+        let session = node.open_with(json!({})).id;
         assert!(!node.home.browsers().is_empty());
         let home = node.stop(Signal::KILL);
         until("the browsers are gone", || home.browsers().is_empty());
@@ -116,7 +124,7 @@ fn a_damaged_store_is_reported() {
 
 #[test]
 fn the_command_line_is_a_bus_client() {
-    let (site, node) = stage("<title>\u{1b}[31m登录</title><input aria-label=Year>");
+    let (site, node) = stage(&include_str!("pages/serving/escape_in_title.html").replace("{{escape}}", "\u{1b}"));
     let cli = |args: &[&str]| {
         let (ok, said) = node.home.cli(args);
         assert!(ok, "{said}");
@@ -199,7 +207,7 @@ fn the_demo_writes_a_csv_equal_to_the_portal() {
 fn stock_clients_of_both_versions_do_the_whole_story() {
     on_both_brokers(|node| {
         for version in ["mqttv311", "mqttv5"] {
-            let site = Site::with("<title>登录</title><table><tr><th>No<th>V<tr><td>007<td>甲</table>");
+            let site = Site::with(include_str!("pages/serving/table.html"));
             let stock = |program: &str| {
                 let mut command = Command::new("stdbuf");
                 command.args([
