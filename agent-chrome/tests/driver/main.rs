@@ -4,3 +4,4 @@ mod forms;
 mod harness;
 mod parts;
 mod reading;
+mod traces;
