@@ -4,7 +4,7 @@ use serde_json::Value;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a request failed, as `errorCode` carries it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 #[non_exhaustive]
 pub enum ErrorCode {
@@ -71,7 +71,7 @@ impl std::fmt::Display for ErrorCode {
 }
 
 /// A failed request.
-#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize, schemars::JsonSchema)]
 #[error("{code}: {message}")]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -92,6 +92,11 @@ impl Error {
 
     pub fn with_result(self, result: Value) -> Self {
         Self { result: Some(Box::new(result)), ..self }
+    }
+
+    /// As [`Self::with_result`], from a result's type.
+    pub fn showing(self, result: &impl Serialize) -> Self {
+        self.with_result(serde_json::to_value(result).unwrap_or_default())
     }
 
     pub fn retry_after(self, wait: std::time::Duration) -> Self {

@@ -1,4 +1,4 @@
-//! The contract of agent-node: what a request and a reply look like, the typed ops, and the traits that a browser
+//! The contract of agent-node: what a request and a reply look like, the ops with their typed results, and the traits that a browser
 //! driver implements. It needs no runtime, browser, broker or database.
 
 pub mod browser;
@@ -9,6 +9,8 @@ mod flatten;
 mod names;
 pub mod ops;
 mod reply;
+pub mod results;
+mod roster;
 mod schema;
 mod target;
 
@@ -17,6 +19,7 @@ pub use error::{Error, ErrorCode, Result};
 pub use flatten::Call;
 pub use names::{AGENT_ID, NAMESPACE, NodeId, Topics, did_you_mean};
 pub use reply::{Reply, Route};
+pub use roster::{Agent, NodeRecord, Status};
 pub use target::Target;
 
 /// A JSON object.

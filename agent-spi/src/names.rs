@@ -5,7 +5,7 @@ pub const AGENT_ID: &str = "browser.web-automate";
 pub const NAMESPACE: &str = "browser";
 
 /// A node's name: `[A-Za-z0-9_-]{1,64}`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "String")]
 pub struct NodeId(String);
 

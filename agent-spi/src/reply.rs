@@ -18,7 +18,7 @@ impl Route {
 }
 
 /// The payload of a `TASK_RESPONSE` or `TASK_STATUS`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Reply {
@@ -48,6 +48,12 @@ impl Reply {
             error_message: error.map(|e| e.message),
             elapsed_ms: elapsed.as_millis() as u64,
         }
+    }
+
+    /// The result as its op's type, or the failure.
+    pub fn read<T: serde::de::DeserializeOwned>(self) -> Result<T> {
+        let unreadable = |cause| Error::internal(format!("a result is not of its op's type: {cause}"));
+        serde_json::from_value(self.into_outcome()?).map_err(unreadable)
     }
 
     pub fn into_outcome(self) -> Result<Value> {

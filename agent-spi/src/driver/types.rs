@@ -8,7 +8,7 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 macro_rules! data {
     ($($(#[$meta:meta])* $name:ident { $($fields:tt)* })*) => {$(
         $(#[$meta])*
-        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
         #[serde(rename_all = "camelCase", default)]
         #[non_exhaustive]
         pub struct $name { $($fields)* }
@@ -88,12 +88,14 @@ data! {
         pub x: i64,
         pub y: i64,
         pub moved: bool,
+        /// It can go no further that way.
         pub at_end: bool,
     }
 
     /// A piece of a page's text.
     Chunk {
         pub text: String,
+        /// While there is more: what to send as `cursor`.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub next: Option<String>,
     }
@@ -205,7 +207,7 @@ data! {
 }
 
 /// How a piece of text has changed by itself since its page loaded.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Motion {

@@ -1,6 +1,6 @@
 //! Ops that act on a page.
 
-use super::{exactly_one, invalid};
+use super::declare::{exactly_one, invalid};
 use crate::Target;
 
 words! { #[derive(Default)] Button { #[default] Left, Right, Middle } }

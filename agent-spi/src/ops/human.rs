@@ -1,6 +1,6 @@
 //! Ops that call a person, and carry the answer.
 
-use super::{exactly_one, invalid};
+use super::declare::{exactly_one, invalid};
 use crate::Target;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

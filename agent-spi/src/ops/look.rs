@@ -1,6 +1,6 @@
 //! Ops that read a page and wait for it.
 
-use super::exactly_one;
+use super::declare::exactly_one;
 use crate::Target;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -111,6 +111,8 @@ session_op! {
     "extract.table" ExtractTable {
         #[serde(flatten)]
         pub target: Target,
+        /// Headings that the table must have. It picks among several tables, whichever is the largest.
+        pub headings: Option<Vec<String>>,
         /// The next-page control, or "auto" to find it. Without it, one page is read.
         pub next: Option<Next>,
         /// The number of rows to expect, or the element that states it. By default, what the pager states.

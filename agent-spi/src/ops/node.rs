@@ -1,6 +1,6 @@
 //! Ops on the node itself.
 
-use super::exactly_one;
+use super::declare::exactly_one;
 
 op! {
     /// Checks that a node answers.

@@ -1,6 +1,6 @@
 //! Ops that run a flow or a goal, and that make a flow.
 
-use super::{exactly_one, invalid};
+use super::declare::{exactly_one, invalid};
 use crate::Object;
 
 op! {

@@ -1,6 +1,6 @@
 //! Ops that start, move and end a session.
 
-use super::{exactly_one, invalid};
+use super::declare::{exactly_one, invalid};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

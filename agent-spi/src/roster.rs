@@ -1,7 +1,10 @@
-use agent_spi::NodeId;
+//! What a node says of itself.
+
+use crate::NodeId;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
@@ -12,7 +15,7 @@ pub enum Status {
 }
 
 /// An agent that a node hosts.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Agent {
@@ -30,7 +33,7 @@ impl Agent {
 }
 
 /// What a node says of itself, on its roster topic and in the `roster` op.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NodeRecord {
@@ -74,7 +77,9 @@ impl NodeRecord {
     /// The record under another status. Its agents are addressable exactly when it is online.
     pub fn with_status(mut self, status: Status) -> Self {
         self.status = status;
-        self.agents.iter_mut().for_each(|agent| agent.addressable = status == Status::Online);
+        for agent in &mut self.agents {
+            agent.addressable = status == Status::Online;
+        }
         self
     }
 }

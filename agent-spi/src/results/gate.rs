@@ -1,0 +1,99 @@
+//! A gate, as replies and notifications show it.
+
+use crate::Reply;
+use crate::ops::Until;
+
+states! { GateState in "SCREAMING_SNAKE_CASE" { Pending, Confirmed, Skipped, Cancelled, Timeout } }
+
+states! {
+    /// A `handover` gives a person the browser; an `approval` holds one action.
+    GateKind in "lowercase" { Handover, Approval }
+}
+
+results! {
+    /// A call for a person.
+    pub struct Gate {
+        confirm_id: String,
+        session_id: String,
+        kind: GateKind,
+        message: String,
+        state: GateState,
+        waiting_for_user: bool,
+        timeout_seconds: u64,
+        opened_at: u64,
+        expires_at: u64,
+        options: Vec<GateOption>,
+        url: String,
+        title: String,
+        ready_state: String,
+        requested_by: String,
+    }
+    optional {
+        phase: String,
+        request_id: String,
+        run_id: String,
+        profile: String,
+        trace_id: String,
+        conversation_id: String,
+        until: Until,
+        /// The action to approve.
+        held: HeldAction,
+        /// The page was loaded anew, after a restart.
+        reopened: bool,
+        decided_by: String,
+        decided_at: u64,
+        comment: String,
+        /// The reply of the approved action, once it is known.
+        outcome: Reply,
+        screenshot_path: String,
+        screenshot_id: String,
+    }
+
+    /// An answer that a gate takes.
+    pub struct GateOption {
+        action: String,
+        label: String,
+    }
+
+    /// An action that waits for approval, as the person is shown it.
+    pub struct HeldAction {
+        op: String,
+        element: Option<String>,
+        /// The key, option, URL or script that goes with the op.
+        detail: Option<String>,
+        /// The name and value of each field in the element's form.
+        form: Vec<(String, String)>,
+    }
+    optional {
+        /// The page's text around the element.
+        around: String,
+    }
+
+    /// The payload of a `NOTIFICATION`.
+    pub struct GateNotice {
+        #[serde(flatten)]
+        gate: Gate,
+    }
+    optional {
+        /// The link and its token, on the notify topic only.
+        gate_url: String,
+        token: String,
+        screenshot: InlinePicture,
+    }
+
+    pub struct InlinePicture {
+        media_type: String,
+        base64: String,
+    }
+}
+
+impl Gate {
+    /// Whether nothing more will happen: it has ended, and an approved action has its outcome.
+    pub fn is_over(&self) -> bool {
+        match (self.state, self.kind) {
+            (GateState::Pending, _) => false,
+            (GateState::Confirmed, GateKind::Approval) => self.outcome.is_some(),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! What every op on a page tells besides its own result.
+
+use super::artifact::Artifact;
+use crate::driver::{Dialog, Page, Sent, Tab};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// An op's own result, and beside it the report on the page.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct OnPage<T> {
+    #[serde(flatten)]
+    pub own: T,
+    #[serde(flatten)]
+    pub report: PageReport,
+}
+
+impl<T> OnPage<T> {
+    pub fn new(own: T, report: PageReport) -> Self {
+        Self { own, report }
+    }
+}
+
+results! {
+    /// The result of an op that has nothing of its own to tell.
+    pub struct Done {}
+
+    pub struct PageReport {}
+    optional {
+        /// The active tab. It is missing once the browser has died.
+        page: Page,
+        /// A dialog that waits for the `dialog` op.
+        dialog: Dialog,
+    }
+    lists {
+        /// What `alert()` has said.
+        alerts: String,
+        new_tabs: Tab,
+        downloads: DownloadReport,
+        requests: Sent,
+        /// The hosts that the policy has refused.
+        blocked: String,
+        warnings: String,
+    }
+}
+
+/// A download that has begun or ended since the last reply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "state", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum DownloadReport {
+    InProgress { name: String },
+    Completed(Artifact),
+    Failed { name: String, error: String },
+}
