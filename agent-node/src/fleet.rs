@@ -1,11 +1,12 @@
 //! The nodes that this one knows: the directory in memory, kept in step with the roster on disk.
 
-use crate::request::Inbox;
+use crate::{delivery::Inbox, store::Store};
 use agent_roster::{Directory, NodeRecord, Roster, RosterError, Status};
 use agent_spi::NodeId;
 use parking_lot::Mutex;
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use tokio::time::Instant;
 
 const MAX_NODES: usize = 1000;
 
@@ -24,8 +25,9 @@ struct Known {
 
 impl Fleet {
     /// The first point of registration: the directory is refilled from the roster, with placeholders.
-    pub fn load(db: &sled::Db, own: NodeId, grace: Duration) -> Result<Self, RosterError> {
-        let roster = Roster::open(db)?;
+    pub fn load(store: &Store, grace: Duration) -> Result<Self, RosterError> {
+        let roster = store.roster()?;
+        let own = store.node_id().clone();
         let remembered = roster.load()?;
         let were_online = remembered.iter().filter(|record| record.status == Status::Online);
         let lost_at = were_online.map(|record| (record.node_id.clone(), Instant::now())).collect();
@@ -36,6 +38,10 @@ impl Fleet {
     pub fn register(&self, record: NodeRecord, inbox: Inbox) -> Result<(), RosterError> {
         self.known.lock().directory.register(record.clone(), inbox);
         self.roster.store(&record)
+    }
+
+    pub fn own_id(&self) -> &NodeId {
+        &self.own
     }
 
     pub fn handler(&self, agent_id: &str) -> Option<Inbox> {
@@ -65,9 +71,7 @@ impl Fleet {
 
     /// After a reconnection nobody is known to be online until heard from.
     pub fn doubt_all(&self) {
-        let online =
-            self.nodes().into_iter().filter(|record| record.status == Status::Online && record.node_id != self.own);
-        for record in online {
+        for record in self.others().into_iter().filter(|record| record.status == Status::Online) {
             let mut known = self.known.lock();
             known.lost_at.insert(record.node_id.clone(), Instant::now());
             known.directory.update(record.with_status(Status::Offline));
@@ -87,6 +91,15 @@ impl Fleet {
 
     pub fn nodes(&self) -> Vec<NodeRecord> {
         self.known.lock().directory.nodes().cloned().collect()
+    }
+
+    /// All the nodes but this one.
+    pub fn others(&self) -> Vec<NodeRecord> {
+        self.nodes().into_iter().filter(|record| record.node_id != self.own).collect()
+    }
+
+    pub fn is_online(&self, node_id: &NodeId) -> bool {
+        self.node(node_id).is_some_and(|record| record.status == Status::Online)
     }
 
     /// How much longer an offline node keeps its share of new sessions.

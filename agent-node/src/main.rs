@@ -1,39 +1,22 @@
-//! A browser that agents hire over MQTT, and that calls a person for the minutes that only a person can do.
-//! `docs/architecture.md` is the map of this code.
+//! The `agent-node` program: the library's command line, with Chrome as its driver.
 
-mod chrome;
-mod cli;
-mod clock;
-mod console;
-mod demo;
-mod dispatch;
-mod door;
-mod execute;
-mod fleet;
-mod gate;
-mod node;
-mod outbox;
-mod policy;
-mod presence;
-mod request;
-mod run;
-mod serve;
-mod session;
-mod settings;
-mod store;
-mod upkeep;
-mod webhook;
+use agent_chrome::{Chrome, Options};
+use agent_node::settings::BrowserSettings;
+use agent_spi::browser::Launcher;
+use std::{process::ExitCode, sync::Arc};
 
-/// A client for a URL that the operator has set. Proxy variables apply, except on loopback.
-fn http_client(url: &url::Url) -> reqwest::ClientBuilder {
-    let is_local =
-        policy::hosts::Place::of(url.as_str()).and_then(|place| place.address()).is_some_and(|ip| ip.is_loopback());
-    if is_local { reqwest::Client::builder().no_proxy() } else { reqwest::Client::builder() }
+fn chrome(settings: &BrowserSettings) -> Arc<dyn Launcher> {
+    let mut options = Options::default();
+    options.program = settings.program.clone();
+    options.locale = settings.locale.clone();
+    options.time_zone = settings.time_zone.clone();
+    options.user_agent = settings.user_agent.clone();
+    options.sandbox = settings.sandbox;
+    options.args = settings.args.clone();
+    options.ca_files = settings.ca_files.clone();
+    Arc::new(Chrome::new(options))
 }
 
-#[expect(deprecated, reason = "ring has no post-quantum key exchange, but the other provider needs cmake to build")]
-fn main() -> std::process::ExitCode {
-    // It fails only if a provider is already installed.
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    cli::main()
+fn main() -> ExitCode {
+    agent_node::command_line(chrome)
 }

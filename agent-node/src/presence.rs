@@ -24,8 +24,16 @@ impl Presence {
         file.lock().map(|()| file)
     }
 
+    /// The link that signs the holder of `token` in to the console.
+    pub fn console_link(&self, token: &str) -> String {
+        let token: String = url::form_urlencoded::byte_serialize(token.as_bytes()).collect();
+        format!("{}/?token={token}", self.http_url)
+    }
+
+    /// The node that is running on a data folder.
     pub fn find(data_dir: &Path) -> Option<Self> {
         let file = File::open(data_dir.join(FILE)).ok()?;
-        file.try_lock_shared().err().and_then(|_| serde_json::from_reader(&file).ok())
+        let is_held = file.try_lock_shared().is_err();
+        if is_held { serde_json::from_reader(&file).ok() } else { None }
     }
 }

@@ -1,59 +1,14 @@
-//! A request on its way in: as a door hands it over, and as the node works on it.
+//! A request that the policy has admitted, while the node works on it.
 
-use crate::policy::{Caller, Permit};
+use crate::clock;
+use crate::policy::{Admission, Caller};
 use agent_spi::driver::Progress;
-use agent_spi::{Envelope, Reply, Route};
-use bytes::Bytes;
+use agent_spi::results::TableProgress;
+use agent_spi::{Call, Envelope, Route};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use std::time::{Duration, Instant};
-use tokio::sync::{mpsc, oneshot};
-
-/// The handler of the node's agent: the queue that dispatch takes from.
-pub type Inbox = mpsc::Sender<Delivery>;
-
-/// How far a request may still be passed on. Each hop only goes down this list, so there are no loops.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Hop {
-    /// It came to the agent's inbox, or over HTTP.
-    Any,
-    /// It came to this node's inbox, or names a node.
-    Addressed,
-    /// Another node has passed it to the one that keeps its record, which may pass it to one with room.
-    Ranked,
-    Last,
-}
-
-/// Tells the broker that a message has been taken, when dropped.
-pub type Ack = Box<dyn Send + Sync>;
-
-/// A message, as a door hands it over.
-pub struct Delivery {
-    pub bytes: Bytes,
-    pub hop: Hop,
-    /// The MQTT 5 Response Topic and Correlation Data.
-    pub response_topic: Option<String>,
-    pub correlation: Option<Vec<u8>>,
-    pub ack: Option<Ack>,
-    pub direct: Option<Direct>,
-}
-
-/// A door that has checked a credential itself, and takes the reply itself.
-pub struct Direct {
-    pub credential: Credential,
-    pub reply: oneshot::Sender<Reply>,
-    /// The reply is kept for the `messages` op, under this request id.
-    pub keep_as: Option<String>,
-}
-
-#[derive(Clone)]
-pub enum Credential {
-    Token(String),
-    /// The holder of a gate's link.
-    Person,
-}
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 /// Who asked, and how to answer. Plain data, stored with gates and runs.
 #[derive(Clone, Serialize, Deserialize)]
@@ -84,34 +39,99 @@ impl Origin {
 pub struct StepOf {
     pub run_id: String,
     /// Takes news of a long step.
-    pub report: Box<dyn Fn(Value) + Send + Sync>,
+    pub report: Box<dyn Fn(TableProgress) + Send + Sync>,
 }
 
-/// One op that has passed the policy.
+/// How long a request may take.
+#[derive(Clone, Copy)]
+pub enum TimeLimit {
+    /// Its sender has said so.
+    Given(Duration),
+    Default(Duration),
+}
+
+impl TimeLimit {
+    pub fn of(envelope: &Envelope) -> Self {
+        if envelope.timeout_ms.is_some() { Self::Given(envelope.timeout()) } else { Self::Default(envelope.timeout()) }
+    }
+
+    pub fn duration(self) -> Duration {
+        match self {
+            Self::Given(duration) | Self::Default(duration) => duration,
+        }
+    }
+}
+
 pub struct Request {
-    pub permit: Permit,
-    pub origin: Origin,
-    pub progress: Progress,
-    pub run: Option<StepOf>,
-    /// It never got its session's turn, so nothing of it has run.
-    pub turned_away: std::sync::atomic::AtomicBool,
-    /// A JPEG of the page as the op failed, for the audit log.
-    pub evidence: Mutex<Option<Vec<u8>>>,
+    admission: Admission,
+    origin: Origin,
+    call: Call,
+    limit: TimeLimit,
+    progress: Progress,
+    run: Option<StepOf>,
+    turned_away: AtomicBool,
+    failure_picture: Mutex<Option<Vec<u8>>>,
+}
+
+/// The session that a call names.
+pub fn session_of(call: &Call) -> Option<&str> {
+    call.params.get("sessionId")?.as_str()
 }
 
 impl Request {
-    pub fn new(permit: Permit, origin: Origin, timeout: Duration, run: Option<StepOf>) -> Self {
-        Self {
-            permit,
-            origin,
-            progress: Progress::until(Instant::now() + timeout),
-            run,
-            turned_away: false.into(),
-            evidence: Mutex::default(),
-        }
+    pub fn new(admission: Admission, origin: Origin, call: Call, limit: TimeLimit, run: Option<StepOf>) -> Self {
+        let progress = Progress::on_clock(clock::instant() + limit.duration(), clock::instant);
+        Self { admission, origin, call, limit, progress, run, turned_away: false.into(), failure_picture: None.into() }
+    }
+
+    pub fn admission(&self) -> &Admission {
+        &self.admission
     }
 
     pub fn caller(&self) -> &Caller {
-        self.permit.caller()
+        self.admission.caller()
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// The op and its parameters, as they were written.
+    pub fn call(&self) -> &Call {
+        &self.call
+    }
+
+    pub fn limit(&self) -> TimeLimit {
+        self.limit
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub fn run(&self) -> Option<&StepOf> {
+        self.run.as_ref()
+    }
+
+    pub fn run_id(&self) -> Option<String> {
+        self.run.as_ref().map(|run| run.run_id.clone())
+    }
+
+    /// Notes that it never got its session's turn, so that nothing of it has run.
+    pub fn turn_away(&self) {
+        self.turned_away.store(true, Relaxed);
+    }
+
+    pub fn was_turned_away(&self) -> bool {
+        self.turned_away.load(Relaxed)
+    }
+
+    /// Keeps a JPEG of the page as the op failed, for the audit log and the run.
+    pub fn keep_failure_picture(&self, jpeg: Vec<u8>) {
+        *self.failure_picture.lock() = Some(jpeg);
+    }
+
+    pub fn failure_picture(&self) -> Option<Vec<u8>> {
+        self.failure_picture.lock().clone()
     }
 }

@@ -1,10 +1,11 @@
 //! `audit`: filters the audit log of a data folder.
 
-use super::{Common, show};
-use crate::{clock, policy::audit, settings::Settings};
+use super::flags::Common;
+use crate::audit::{self, AuditRecord};
+use crate::client::show;
+use crate::clock::{self, Clock};
 use anyhow::ensure;
 use clap::Args;
-use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::{collections::VecDeque, fs::File};
 
@@ -34,31 +35,50 @@ pub struct Options {
     limit: usize,
 }
 
-pub fn audit(common: &Common, settings: &Settings, options: &Options) -> anyhow::Result<bool> {
-    let files = audit::files(&settings.node.data_dir);
-    ensure!(!files.is_empty(), "{} has no audit log; pass the node's --data-dir", settings.node.data_dir.display());
+fn passes(record: &AuditRecord, caller: &Option<String>, options: &Options) -> bool {
+    let kind = record.kind.to_string();
     let filters = [
-        ("caller", &common.caller),
-        ("op", &options.op),
-        ("sessionId", &options.session),
-        ("traceId", &options.trace),
-        ("kind", &options.kind),
-        ("outcome", &options.outcome),
+        (caller, record.caller.as_ref()),
+        (&options.op, record.op.as_ref()),
+        (&options.session, record.session_id.as_ref()),
+        (&options.trace, record.trace_id.as_ref()),
+        (&options.kind, Some(&kind)),
+        (&options.outcome, Some(&record.outcome)),
     ];
-    let since = options.since.map_or(0, |span| clock::now().saturating_sub(span.unsigned_abs().as_millis() as u64));
-    let passes = |record: &Value| {
-        let fits = |(key, wanted): &(&str, &Option<String>)| {
-            wanted
-                .as_ref()
-                .is_none_or(|wanted| record[key].as_str().is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
-        };
-        record["at"].as_u64() >= Some(since) && filters.iter().all(fits)
-    };
-    let (mut newest, mut damaged) = (VecDeque::new(), 0);
+    filters.into_iter().all(|(wanted, own)| match wanted {
+        Some(wanted) => own.is_some_and(|own| own.eq_ignore_ascii_case(wanted)),
+        None => true,
+    })
+}
+
+fn row(record: AuditRecord) -> [String; 8] {
+    [
+        clock::local(record.at),
+        record.kind.to_string(),
+        record.caller.unwrap_or_default(),
+        record.op.unwrap_or_default(),
+        record.outcome,
+        record.duration_ms.map(|ms| ms.to_string()).unwrap_or_default(),
+        record.target.unwrap_or_default(),
+        record.url.unwrap_or_default(),
+    ]
+}
+
+pub fn audit(common: &Common, options: &Options) -> anyhow::Result<bool> {
+    let data_dir = common.settings()?.node.data_dir;
+    let files = audit::files(&data_dir);
+    ensure!(!files.is_empty(), "{} has no audit log; pass the node's --data-dir", data_dir.display());
+    let span_ms = options.since.map_or(u64::MAX, |span| span.unsigned_abs().as_millis() as u64);
+    let since = Clock::System.now().saturating_sub(span_ms);
+    let mut newest = VecDeque::new();
+    let mut damaged = 0;
     for file in files {
         for line in BufReader::new(File::open(file)?).split(b'\n') {
-            let record = serde_json::from_slice(&line?).inspect_err(|_| damaged += 1);
-            newest.extend(record.ok().filter(passes));
+            match serde_json::from_slice::<AuditRecord>(&line?) {
+                Ok(record) if record.at >= since && passes(&record, &common.caller, options) => newest.push_back(record),
+                Ok(_) => {}
+                Err(_) => damaged += 1,
+            }
             if newest.len() > options.limit {
                 newest.pop_front();
             }
@@ -68,13 +88,10 @@ pub fn audit(common: &Common, settings: &Settings, options: &Options) -> anyhow:
         show::warn(format!("{damaged} lines of the log are damaged, and were left out."));
     }
     if common.json {
-        newest.iter().for_each(show::json);
+        newest.iter().for_each(|record| show::json(&record.to_json()));
     } else {
-        show::table(
-            newest.make_contiguous(),
-            &["at", "kind", "caller", "op", "outcome", "durationMs", "target", "url"],
-            "No record matches.",
-        );
+        let headings = ["at", "kind", "caller", "op", "outcome", "durationMs", "target", "url"];
+        show::table(headings, newest.into_iter().map(row), "No record matches.");
     }
     Ok(true)
 }

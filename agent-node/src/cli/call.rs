@@ -1,12 +1,16 @@
 //! `call` and `resume`: one request, and its reply.
 
-use super::{Common, lists, reach, run, show};
-use crate::settings::Settings;
+use super::flags::{Common, pair};
+use super::{gates, print, reach};
+use crate::client::{save, show};
+use agent_spi::results::{Resumed, Separated, Summary};
 use agent_spi::{Object, Reply};
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::Args;
 use serde_json::{Value, json};
 use std::{path::PathBuf, time::Duration};
+
+const MAX_TIMEOUT_MS: u64 = 86_400_000;
 
 #[derive(Args)]
 pub struct Options {
@@ -37,63 +41,55 @@ pub struct ResumeOptions {
     comment: Option<String>,
 }
 
-pub fn pair(text: &str) -> Result<(String, String), String> {
-    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or_else(|| "write it as key=value".into())
-}
-
-/// Prints a reply, and returns whether it is a success.
-pub fn print(common: &Common, mut reply: Reply) -> bool {
-    if common.json {
-        show::json(&reply);
-        return reply.success;
-    }
-    if let Some(code) = reply.error_code {
-        show::warn(format!("{code}: {}", reply.error_message.unwrap_or_default()));
-    }
-    let mut take = |key: &str| reply.result.as_object_mut().and_then(|fields| fields.shift_remove(key));
-    let (text, bytes) = (take("text"), take("base64"));
-    if !reply.result.is_null() {
-        show::say(format!("{:#}", reply.result));
-    }
-    text.iter().for_each(|text| show::say(show::plain(text)));
-    bytes.iter().for_each(|_| show::warn("The file's bytes are not shown; pass --out DIR or --json."));
-    reply.success
-}
-
 /// A request that got no reply is shown as a failed one, so that scripts read one shape.
 fn or_failure(reply: agent_spi::Result<Reply>) -> Reply {
     reply.unwrap_or_else(|error| Reply::new(Err(error), Duration::ZERO))
 }
 
-pub async fn call(common: &Common, settings: &Settings, options: Options) -> anyhow::Result<bool> {
-    let (mut parameters, mut timeout_ms) = (Value::from(Object::new()), options.timeout_ms);
+/// Puts a value under a key whose dots nest. Returns false if something is there already.
+fn put_nested(parameters: &mut Object, key: &str, value: String) -> bool {
+    match key.split_once('.') {
+        None if parameters.contains_key(key) => false,
+        None => parameters.insert(key.into(), value.into()).is_none(),
+        Some((first, rest)) => match parameters.entry(first).or_insert(json!({})) {
+            Value::Object(inner) => put_nested(inner, rest, value),
+            _ => false,
+        },
+    }
+}
+
+pub async fn call(common: &Common, options: Options) -> anyhow::Result<bool> {
+    let settings = common.settings()?;
+    let mut parameters = Object::new();
+    let mut timeout_ms = options.timeout_ms;
     for (key, value) in options.parameters {
         if key == "timeoutMs" {
             timeout_ms = value.parse().context("timeoutMs must be a number")?;
-            continue;
+        } else if !put_nested(&mut parameters, &key, value) {
+            bail!("{key} is given twice");
         }
-        let place = key
-            .split('.')
-            .try_fold(&mut parameters, |place, part| (place.is_object() || place.is_null()).then(|| &mut place[part]));
-        *place.filter(|place| place.is_null()).with_context(|| format!("{key} is given twice"))? = value.into();
     }
-    let (client, _) = reach::connect(common, settings, "cli", false).await?;
-    parameters["op"] = options.op.into();
-    let mut reply = or_failure(
-        client.request(json!({"parameters": parameters}), Duration::from_millis(timeout_ms.min(86_400_000))).await,
-    );
-    if let Some(folder) = options.out.filter(|_| reply.result["artifact"].is_object()) {
-        show::warn(format!("Saved {}", run::save(&client, &reply.result["artifact"], &folder).await?.display()));
-        reply.result.as_object_mut().and_then(|fields| fields.shift_remove("base64"));
+    parameters.insert("op".into(), options.op.into());
+    let (client, _) = reach::connect(common, &settings, "cli", false).await?;
+    let timeout = Duration::from_millis(timeout_ms.min(MAX_TIMEOUT_MS));
+    let mut reply = or_failure(client.request(json!({"parameters": parameters}), timeout).await);
+    if let Some(folder) = options.out
+        && let Some(artifact) = Summary::of(&reply.result).artifact
+    {
+        show::warn(format!("Saved {}", save(&client, &artifact, &folder).await?.display()));
+        reply.result = Separated::without_bytes(reply.result);
     }
-    Ok(print(common, reply))
+    Ok(print::reply(common, reply))
 }
 
-pub async fn resume(common: &Common, settings: &Settings, options: ResumeOptions) -> anyhow::Result<bool> {
-    let (client, _) = reach::connect(common, settings, "operator", false).await?;
-    let token = options.token.or_else(|| lists::local_link(common, settings, &options.gate).map(|(_, token)| token));
-    let body = json!({"op": "human.resume", "confirmId": options.gate, "action": options.action, "token": token, "comment": options.comment});
+pub async fn resume(common: &Common, options: ResumeOptions) -> anyhow::Result<bool> {
+    let settings = common.settings()?;
+    let (client, _) = reach::connect(common, &settings, "operator", false).await?;
+    let token = options.token.or_else(|| Some(gates::local_links(common, &settings, &options.gate)?.token(&options.gate)));
+    let body = json!({
+        "op": "human.resume", "confirmId": options.gate, "action": options.action, "token": token, "comment": options.comment,
+    });
     let reply = or_failure(client.request(body, Duration::from_secs(30)).await);
-    let acted = reply.result["outcome"]["success"] != false;
-    Ok(print(common, reply) && acted)
+    let outcome = reply.clone().read::<Resumed>().ok().and_then(|resumed| resumed.outcome);
+    Ok(print::reply(common, reply) && outcome.is_none_or(|outcome| outcome.success))
 }

@@ -1,13 +1,13 @@
 //! `doctor`: tries what a node needs, and says how to mend what is missing.
 
-use super::{Common, reach, show};
-use crate::{
-    chrome, execute::op, policy::rules::Rules, presence::Presence, serve::MQTT_PORT, settings::Settings, store::Store,
-};
-use agent_spi::driver::{Driver, Host, Launch};
-use anyhow::{Context, ensure};
-use serde_json::json;
-use std::{net::Ipv4Addr, sync::Arc};
+use super::flags::{Common, MakeLauncher};
+use super::reach;
+use crate::{client::show, ops, policy::Rules, presence::Presence, settings::Settings, store::Store};
+use agent_spi::browser::Launcher;
+use agent_spi::driver::{Host, Launch};
+use anyhow::{Context, anyhow, ensure};
+use serde::Serialize;
+use std::sync::Arc;
 
 /// The host of a browser that is started only to see that it can be.
 struct Nobody;
@@ -26,16 +26,19 @@ impl Host for Nobody {
     }
 }
 
-async fn browser(settings: &Settings) -> anyhow::Result<String> {
-    let (driver, folder, mut launch) = (chrome::driver(&settings.browser), tempfile::tempdir()?, Launch::default());
-    (launch.folder, launch.max_tabs) = (folder.path().into(), 1);
-    driver.launch(launch, Arc::new(Nobody)).await.map_err(|error| anyhow::anyhow!(error.message))?.close().await;
-    let sandbox = if rustix::process::geteuid().is_root() {
-        "off, since this is root"
-    } else {
-        ["off", "on"][usize::from(settings.browser.sandbox)]
+async fn browser(launcher: &dyn Launcher, settings: &Settings) -> anyhow::Result<String> {
+    let folder = tempfile::tempdir()?;
+    let mut launch = Launch::default();
+    launch.folder = folder.path().into();
+    launch.max_tabs = 1;
+    let browser = launcher.launch(launch, Arc::new(Nobody)).await.map_err(|error| anyhow!(error.message))?;
+    browser.close().await;
+    let sandbox = match settings.browser.sandbox {
+        _ if rustix::process::geteuid().is_root() => "off, since this is root",
+        true => "on",
+        false => "off",
     };
-    Ok(format!("{} starts; its sandbox is {sandbox}", driver.program()?.display()))
+    Ok(format!("{} starts; its sandbox is {sandbox}", launcher.program()?.display()))
 }
 
 fn fonts() -> anyhow::Result<String> {
@@ -48,7 +51,7 @@ fn fonts() -> anyhow::Result<String> {
 async fn broker(common: &Common, settings: &Settings) -> anyhow::Result<String> {
     let running = Presence::find(&settings.node.data_dir);
     if running.is_none() && settings.mqtt.broker.is_none() {
-        let listen = settings.mqtt.listen.unwrap_or((Ipv4Addr::LOCALHOST, MQTT_PORT).into());
+        let listen = settings.mqtt.address();
         std::net::TcpListener::bind(listen).with_context(|| {
             format!("the embedded broker cannot listen on {listen}; pass --broker to use the one that is there")
         })?;
@@ -67,7 +70,7 @@ fn data_folder(settings: &Settings) -> anyhow::Result<String> {
         return Ok(format!(
             "{} opens, and belongs to node {}",
             dir.display(),
-            Store::open(dir, settings.node.id.as_ref())?.node_id
+            Store::open(dir, settings.node.id.as_ref())?.node_id()
         ));
     }
     let nearest = dir.ancestors().find(|folder| folder.exists()).unwrap_or(dir);
@@ -80,23 +83,34 @@ fn data_folder(settings: &Settings) -> anyhow::Result<String> {
     Ok(format!("{} will be made at the first start", dir.display()))
 }
 
-pub async fn doctor(common: &Common, settings: &Settings) -> anyhow::Result<bool> {
-    let checks = [
-        ("settings", Rules::compile(settings, &op::names()).map(|_| "they are valid".into())),
-        ("browser", browser(settings).await),
-        ("fonts", fonts()),
-        ("broker", broker(common, settings).await),
-        ("data folder", data_folder(settings)),
-    ];
-    let checks = checks.map(|(name, found)| (name, found.is_ok(), found.unwrap_or_else(|error| format!("{error:#}"))));
-    if common.json {
-        show::json(
-            &json!({"checks": checks.iter().map(|(name, ok, detail)| json!({"name": name, "ok": ok, "detail": detail})).collect::<Vec<_>>()}),
-        );
-    } else {
-        checks.iter().for_each(|(name, ok, detail)| {
-            show::say(format!("{:4}  {name:11}  {detail}", if *ok { "ok" } else { "FAIL" }))
-        });
+#[derive(Serialize)]
+struct Check {
+    name: &'static str,
+    ok: bool,
+    detail: String,
+}
+
+impl Check {
+    fn new(name: &'static str, found: anyhow::Result<String>) -> Self {
+        Self { name, ok: found.is_ok(), detail: found.unwrap_or_else(|error| format!("{error:#}")) }
     }
-    Ok(checks.iter().all(|(_, ok, _)| *ok))
+}
+
+pub async fn doctor(common: &Common, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
+    let settings = &common.settings()?;
+    let checks = [
+        Check::new("settings", Rules::compile(settings, &ops::names()).map(|_| "they are valid".into())),
+        Check::new("browser", browser(&*make_launcher(&settings.browser), settings).await),
+        Check::new("fonts", fonts()),
+        Check::new("broker", broker(common, settings).await),
+        Check::new("data folder", data_folder(settings)),
+    ];
+    if common.json {
+        show::json(&serde_json::json!({"checks": checks}));
+    } else {
+        for Check { name, ok, detail } in &checks {
+            show::say(format!("{:4}  {name:11}  {detail}", if *ok { "ok" } else { "FAIL" }));
+        }
+    }
+    Ok(checks.iter().all(|check| check.ok))
 }

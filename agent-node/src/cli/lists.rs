@@ -1,154 +1,96 @@
-//! The commands that list: `roster`, `gates` and their like.
+//! The commands that list: `roster`, `sessions`, `profiles` and `blocked`.
 
-use super::{Common, call, reach, show};
-use crate::door::mqtt::client::Client;
-use crate::store::{Key, Store};
-use crate::{clock, node::gate_url, presence::Presence, settings::Settings};
-use agent_roster::{Directory, Roster};
-use agent_spi::{NodeId, Reply};
-use clap::Args;
+use super::flags::Common;
+use super::{print, reach};
+use crate::{client::show, clock, presence::Presence, settings::Settings, store::Store};
+use agent_roster::Directory;
+use agent_spi::results::{BlockedList, NodeList, ProfileList, SessionList};
+use agent_spi::{NodeRecord, Status};
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::time::Duration;
-use tokio::sync::broadcast::error::RecvError;
 
-#[derive(Args)]
-pub struct GateOptions {
-    /// Keeps running, and prints each gate's link as it opens
-    #[arg(long)]
-    watch: bool,
-    /// Lists ended gates too
-    #[arg(long, conflicts_with = "watch")]
-    all: bool,
-}
+/// A node that does not answer this soon is taken for stopped, and its stored roster is shown.
+const ROSTER_LIMIT: Duration = Duration::from_secs(2);
 
-/// Prints the list under `key`: as a table, or as the JSON of the reply.
-fn print(common: &Common, result: Value, key: &str, fields: &[&str]) -> bool {
-    if common.json {
-        return call::print(common, Reply::new(Ok(result), Duration::ZERO));
-    }
-    show::table(result[key].as_array().map_or(&[], Vec::as_slice), fields, &format!("There are no {key}."));
-    remark(&result);
+/// Prints a list: with `--json` as a reply, and otherwise by `print_table`.
+fn print_list<L: Serialize>(common: &Common, list: L, print_table: fn(L)) -> bool {
+    if common.json { print::result_as_json(&list) } else { print_table(list) }
     true
 }
 
-fn remark(result: &Value) {
-    if result["missingNodes"].as_array().is_some_and(|nodes| !nodes.is_empty()) {
-        show::warn(format!("Not listed, since they are offline or did not answer: {}", result["missingNodes"]));
-    }
-    if let Some(next) = result.get("next") {
-        show::warn(format!("There are more; agent-node call shows them with offset={next}."));
-    }
+async fn fetch<L: DeserializeOwned>(common: &Common, request: Value) -> anyhow::Result<L> {
+    let (client, _) = reach::connect(common, &common.settings()?, "cli", false).await?;
+    Ok(client.call(request).await?)
 }
 
-pub async fn list(common: &Common, settings: &Settings, request: Value, fields: &[&str]) -> anyhow::Result<bool> {
+pub async fn sessions(common: &Common) -> anyhow::Result<bool> {
+    let list = fetch(common, json!({"op": "sessions", "fleet": common.node.is_none()})).await?;
+    Ok(print_list(common, list, |list: SessionList| {
+        let rows = list.sessions.into_iter().map(|one| [one.session_id, one.state.to_string(), one.owner, one.title, one.url]);
+        show::table(["sessionId", "state", "owner", "title", "url"], rows, "There are no sessions.");
+        print::remarks(list.next, list.missing_nodes.as_ref());
+    }))
+}
+
+pub async fn profiles(common: &Common) -> anyhow::Result<bool> {
+    let list = fetch(common, json!({"op": "profiles"})).await?;
+    Ok(print_list(common, list, |list: ProfileList| {
+        let profiles = list.profiles.into_iter();
+        let rows = profiles.map(|one| [one.profile, one.owner, clock::local(one.saved_at), one.session_id.unwrap_or_default()]);
+        show::table(["profile", "owner", "savedAt", "sessionId"], rows, "There are no profiles.");
+    }))
+}
+
+pub async fn blocked(common: &Common) -> anyhow::Result<bool> {
+    let list = fetch(common, json!({"op": "blocked"})).await?;
+    Ok(print_list(common, list, |list: BlockedList| {
+        let rows = list.blocked.into_iter().map(|one| [one.host, one.count.to_string(), one.caller, clock::local(one.last_at)]);
+        show::table(["host", "count", "caller", "lastAt"], rows, "There are no blocked.");
+        print::remarks(list.next, None);
+    }))
+}
+
+async fn live_roster(common: &Common, settings: &Settings) -> anyhow::Result<NodeList> {
     let (client, _) = reach::connect(common, settings, "cli", false).await?;
-    Ok(print(common, client.call(request.clone()).await?, request["op"].as_str().unwrap_or_default(), fields))
+    Ok(client.request(json!({"op": "roster"}), ROSTER_LIMIT).await?.read()?)
 }
 
-pub async fn roster(common: &Common, settings: &Settings) -> anyhow::Result<bool> {
+fn stored_roster(settings: &Settings) -> anyhow::Result<NodeList> {
+    let dir = &settings.node.data_dir;
+    show::warn(format!("No node is running on {}; this is the roster as it was stored.", dir.display()));
+    let remembered = Directory::<()>::refill(Store::open(dir, None)?.roster()?.load()?);
+    Ok(NodeList::default().nodes(remembered.nodes().cloned().collect::<Vec<_>>()))
+}
+
+fn node_row(node: NodeRecord) -> [String; 8] {
+    [
+        node.node_id.to_string(),
+        if node.status == Status::Online { "online" } else { "offline" }.into(),
+        node.sessions.to_string(),
+        node.max_sessions.to_string(),
+        node.pending_gates.to_string(),
+        node.driver_present.to_string(),
+        node.version,
+        clock::local(node.last_seen_at),
+    ]
+}
+
+pub async fn roster(common: &Common) -> anyhow::Result<bool> {
+    let settings = &common.settings()?;
     let dir = &settings.node.data_dir;
     let is_stopped = dir.join("store").exists() && Presence::find(dir).is_none();
-    let asking = async {
-        anyhow::Ok(
-            reach::connect(common, settings, "cli", false)
-                .await?
-                .0
-                .request(json!({"op": "roster"}), Duration::from_secs(2))
-                .await?
-                .into_outcome()?,
-        )
-    };
-    let asked =
-        if is_stopped && common.data_dir.is_some() && common.broker.is_none() { None } else { Some(asking.await) };
-    let result = match asked {
-        Some(answer) if answer.is_ok() || !is_stopped => answer?,
-        _ => {
-            show::warn(format!("No node is running on {}; this is the roster as it was stored.", dir.display()));
-            let remembered = Directory::<()>::refill(Roster::open(&Store::open(dir, None)?.db)?.load()?);
-            json!({"nodes": remembered.nodes().collect::<Vec<_>>()})
+    let names_only_the_folder = common.data_dir.is_some() && common.broker.is_none();
+    let roster = if is_stopped && names_only_the_folder {
+        stored_roster(settings)?
+    } else {
+        match live_roster(common, settings).await {
+            Err(_) if is_stopped => stored_roster(settings)?,
+            roster => roster?,
         }
     };
-    Ok(print(
-        common,
-        result,
-        "nodes",
-        &["nodeId", "status", "sessions", "maxSessions", "pendingGates", "driverPresent", "version", "lastSeenAt"],
-    ))
-}
-
-/// A gate's link and token, if its node runs on the data folder and the command is the operator's.
-pub fn local_link(common: &Common, settings: &Settings, confirm_id: &str) -> Option<(String, String)> {
-    let dir = &settings.node.data_dir;
-    let running = Presence::find(dir)
-        .filter(|running| NodeId::owner_of(confirm_id).as_ref() == Some(&running.node_id) && common.caller.is_none())?;
-    let token = Key::read(dir).ok()?.sign("gate", confirm_id);
-    Some((gate_url(&running.http_url, confirm_id, &token), token))
-}
-
-pub fn describe_gate(gate: &Value) -> String {
-    let text = |key: &str| show::plain(&gate[key]);
-    if gate["state"] != "PENDING" {
-        return format!("{} {} by {}", text("confirmId"), text("state"), text("decidedBy"));
-    }
-    let until = clock::local(gate["expiresAt"].as_u64().unwrap_or_default());
-    let link = gate["gateUrl"].as_str().unwrap_or("on its node's console; or run agent-node gates --watch");
-    format!(
-        "{} PENDING until {until}\n  {} ({})\n  page  {} {}\n  open  {link}",
-        text("confirmId"),
-        text("message"),
-        text("requestedBy"),
-        text("title"),
-        text("url")
-    )
-}
-
-async fn fetch_gates(common: &Common, settings: &Settings, client: &Client, all: bool) -> anyhow::Result<Value> {
-    let mut listed = client
-        .call(json!({"op": "gates", "fleet": common.node.is_none(), "state": (!all).then_some("PENDING")}))
-        .await?;
-    for gate in listed["gates"].as_array_mut().into_iter().flatten().filter(|gate| gate["state"] == "PENDING") {
-        if let Some((link, _)) = local_link(common, settings, gate["confirmId"].as_str().unwrap_or_default()) {
-            gate["gateUrl"] = link.into();
-        }
-    }
-    Ok(listed)
-}
-
-pub async fn gates(common: &Common, settings: &Settings, options: GateOptions) -> anyhow::Result<bool> {
-    let (client, mut heard) = reach::connect(common, settings, "cli", options.watch).await?;
-    let listed = fetch_gates(common, settings, &client, options.all).await?;
-    let gates = listed["gates"].as_array().cloned().unwrap_or_default();
-    let tell = |gate: &Value| if common.json { show::json(gate) } else { show::say(describe_gate(gate)) };
-    if !options.watch {
-        if common.json || options.all || gates.is_empty() {
-            return Ok(print(
-                common,
-                listed,
-                "gates",
-                &["confirmId", "kind", "state", "requestedBy", "decidedBy", "openedAt", "message"],
-            ));
-        }
-        gates.iter().for_each(tell);
-        remark(&listed);
-        return Ok(true);
-    }
-    show::warn("Watching for gates; Ctrl-C ends.");
-    for gate in &gates {
-        // Only its own node can make a gate's link.
-        if gate["gateUrl"].is_string()
-            || client.call(json!({"op": "human.remind", "confirmId": gate["confirmId"]})).await.is_err()
-        {
-            tell(gate);
-        }
-    }
-    loop {
-        match heard.recv().await {
-            Ok(mut message) if message["messageType"] == "NOTIFICATION" => {
-                message["payload"].as_object_mut().and_then(|gate| gate.shift_remove("screenshot"));
-                tell(&message["payload"]);
-            }
-            Err(RecvError::Closed) => return Ok(false),
-            _ => {}
-        }
-    }
+    Ok(print_list(common, roster, |roster| {
+        let headings = ["nodeId", "status", "sessions", "maxSessions", "pendingGates", "driverPresent", "version", "lastSeenAt"];
+        show::table(headings, roster.nodes.into_iter().map(node_row), "There are no nodes.");
+    }))
 }

@@ -1,68 +1,78 @@
 //! `serve`: runs a node until it is told to stop.
 
-use super::show::say;
+use super::flags::MakeLauncher;
+use super::logging;
+use crate::client::{interrupted, show::say};
 use crate::presence::Presence;
-use crate::serve::{self, Running};
+use crate::serve::{Node, operator_token};
 use crate::settings::{Settings, Source};
-use agent_spi::AGENT_ID;
-use anyhow::{Context, bail};
+use agent_spi::browser::Launcher;
+use agent_spi::{AGENT_ID, Topics};
+use anyhow::Context;
 use secrecy::ExposeSecret;
 use tokio::signal::unix::{SignalKind, signal};
-
-pub fn console_link(http_url: &str, token: &str) -> String {
-    format!("{http_url}/?token={}", url::form_urlencoded::byte_serialize(token.as_bytes()).collect::<String>())
-}
 
 pub fn console(settings: &Settings) -> anyhow::Result<bool> {
     let dir = &settings.node.data_dir;
     let presence = Presence::find(dir)
         .with_context(|| format!("no node is running on {}; start one with agent-node serve", dir.display()))?;
-    say(console_link(&presence.http_url, serve::operator_token(settings)?.expose_secret()));
+    say(presence.console_link(operator_token(settings)?.expose_secret()));
     Ok(true)
 }
 
-fn banner(running: &Running) -> String {
-    let (node, broker) = (&running.node, &running.presence.broker);
-    let state = running.waiting.as_ref().map_or("is online".into(), |why| format!("is waiting for its broker ({why})"));
-    let allowed = &node.settings.policy.allow_domains;
-    let allowed = if allowed.is_empty() { "no host yet; pass --allow HOST".into() } else { allowed.join(", ") };
-    let (host, port, inbox) =
-        (broker.host_str().unwrap_or_default(), broker.port().unwrap_or_default(), node.topics.agent_inbox(AGENT_ID));
-    let stock = format!("\n  mosquitto_rr -h {host} -p {port} -t {inbox} -e replies/me -m '{{\"op\":\"health\"}}'");
-    let folder = Some(node.store.dir.display()).filter(|_| node.store.dir != Settings::default().node.data_dir);
-    format!(
-        "agent-node {} {state}\n  broker   {broker}{}\n  console  {}\n  data     {}\n  browser  {}\n  allowed  {allowed}\n\nTry, in another terminal:\n  agent-node call health{}{}\n",
-        node.id,
-        if running.presence.embedded { " (embedded)" } else { "" },
-        console_link(&node.http_url, node.policy.operator_token()),
-        node.store.dir.display(),
-        node.driver.program().map_or_else(|error| error.message, |program| program.display().to_string()),
-        folder.map(|folder| format!(" --data-dir '{folder}'")).unwrap_or_default(),
-        if node.policy.has_callers() { "" } else { &stock },
-    )
+/// The requests that the banner suggests.
+fn things_to_try(presence: &Presence, settings: &Settings) -> Vec<String> {
+    let mut call = "  agent-node call health".to_owned();
+    if settings.node.data_dir != Settings::default().node.data_dir {
+        call += &format!(" --data-dir '{}'", settings.node.data_dir.display());
+    }
+    if presence.has_callers {
+        return vec![call];
+    }
+    let host = presence.broker.host_str().unwrap_or_default();
+    let port = presence.broker.port().unwrap_or_default();
+    let inbox = Topics::new(&presence.topic_root).agent_inbox(AGENT_ID);
+    vec![call, format!(r#"  mosquitto_rr -h {host} -p {port} -t {inbox} -e replies/me -m '{{"op":"health"}}'"#)]
 }
 
-pub async fn serve(source: &Source) -> anyhow::Result<bool> {
+fn banner(node: &Node, settings: &Settings, launcher: &dyn Launcher) -> String {
+    let presence = node.presence();
+    let state = node.waiting_for_broker().map_or("is online".into(), |why| format!("is waiting for its broker ({why})"));
+    let browser = launcher.program().map_or_else(|error| error.message, |program| program.display().to_string());
+    let allowed = &settings.policy.allow_domains;
+    let allowed = if allowed.is_empty() { "no host yet; pass --allow HOST".into() } else { allowed.join(", ") };
+    let mut lines = vec![
+        format!("agent-node {} {state}", node.id()),
+        format!("  broker   {}{}", presence.broker, if presence.embedded { " (embedded)" } else { "" }),
+        format!("  console  {}", node.console_url()),
+        format!("  data     {}", settings.node.data_dir.display()),
+        format!("  browser  {browser}"),
+        format!("  allowed  {allowed}"),
+        "\nTry, in another terminal:".into(),
+    ];
+    lines.extend(things_to_try(presence, settings));
+    lines.join("\n") + "\n"
+}
+
+pub async fn serve(source: &Source, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
     let settings = source.load()?;
-    super::start_logging(&settings.log)?;
-    let (mut stop, mut hang_up) = (Box::pin(super::interrupted()?), signal(SignalKind::hangup())?);
-    let mut running = serve::start(settings).await?;
-    say(banner(&running));
-    let refusal = loop {
+    logging::start(&settings.log)?;
+    let mut stop = Box::pin(interrupted()?);
+    let mut hang_up = signal(SignalKind::hangup())?;
+    let launcher = make_launcher(&settings.browser);
+    let mut node = Node::start(&settings, launcher.clone()).await?;
+    say(banner(&node, &settings, &*launcher));
+    let outcome = loop {
         tokio::select! {
-            () = &mut stop => break None,
-            ended = &mut running.link => break ended?.err(),
-            _ = hang_up.recv() => match source.load().and_then(|settings| running.reload(&settings)) {
+            () = &mut stop => break Ok(true),
+            refusal = node.refused() => break Err(refusal),
+            _ = hang_up.recv() => match source.load().and_then(|settings| node.reload(&settings)) {
                 Ok(()) => tracing::info!("reloaded policy, callers, secrets and limits"),
                 Err(error) => tracing::error!("the settings were not reloaded, and the old ones stay: {error:#}"),
             },
         }
     };
     tracing::info!("shutting down");
-    let broker = running.presence.broker.clone();
-    running.shut_down().await;
-    if let Some(fault) = refusal {
-        bail!("{broker}: {fault}");
-    }
-    Ok(true)
+    node.shut_down().await;
+    outcome
 }

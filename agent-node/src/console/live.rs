@@ -1,18 +1,19 @@
 //! The live view: pictures of one session go out, and the person's input comes in, while its gate is pending.
 //! Input is passed to the browser and to nothing else: it is never logged or stored.
 
-use crate::gate::{Gate, State};
-use crate::{node::Node, session::Session};
-use agent_spi::driver::{Browser, Input};
+use crate::session::{Gates, Session};
+use crate::{clock, policy::PersonGuard, signals::Shutdown};
+use agent_spi::browser::{Browser, Permit, gesture::Relay};
+use agent_spi::driver::{Dialog, Input, Progress, Tab};
+use agent_spi::results::GateState;
 use axum::extract::ws::{Message, WebSocket};
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
-use serde::Deserialize;
-use serde_json::{Value, json};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::{sync::Arc, time::Duration};
 use tokio::sync::{Notify, Semaphore};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
 /// Pictures that may be on their way at once. More would only put the view behind on a slow line.
 const UNSEEN_FRAMES: usize = 2;
@@ -22,7 +23,7 @@ const CALL_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
-enum Said {
+enum FromViewer {
     /// A picture has been drawn.
     Seen,
     Tab {
@@ -32,105 +33,121 @@ enum Said {
     Input(Input),
 }
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum ToViewer<'a> {
+    Page(&'a About),
+    Ended { state: GateState },
+}
+
+/// What the page's picture does not show.
+#[derive(PartialEq, Serialize)]
+struct About {
+    url: String,
+    title: String,
+    tabs: Vec<Tab>,
+    dialog: Option<Dialog>,
+    alerts: Vec<String>,
+    /// Those of a native drop-down that is open.
+    options: Vec<String>,
+}
+
 struct View {
     session: Arc<Session>,
     gate_id: String,
+    /// One permit for each picture that may still be sent.
     credit: Semaphore,
-    stirred: Notify,
+    input_came: Notify,
 }
 
 impl View {
     fn browser(&self) -> Option<Arc<dyn Browser>> {
-        self.session.browser().ok().filter(|_| self.session.pending_gate().as_ref() == Some(&self.gate_id))
+        self.session.browser().ok().filter(|_| self.session.gate_id().as_ref() == Some(&self.gate_id))
     }
 
     async fn take_input(&self, from: &mut SplitStream<WebSocket>) {
         while let Some(Ok(message)) = from.next().await {
             let said = message.to_text().ok().and_then(|text| serde_json::from_str(text).ok());
+            // The person sees what came of their input, so a failure is not reported.
             match (said, self.browser()) {
-                (Some(Said::Seen), _) if self.credit.available_permits() < UNSEEN_FRAMES => {
+                (Some(FromViewer::Seen), _) if self.credit.available_permits() < UNSEEN_FRAMES => {
                     self.credit.add_permits(1);
                     continue;
                 }
-                (Some(Said::Tab { tab }), Some(browser)) => drop(timeout(CALL_LIMIT, browser.switch_tab(tab)).await),
-                (Some(Said::Input(input)), Some(browser)) => drop(timeout(CALL_LIMIT, browser.input(input)).await),
+                (Some(FromViewer::Tab { tab }), Some(browser)) => drop(timeout(CALL_LIMIT, browser.switch_tab(tab)).await),
+                (Some(FromViewer::Input(input)), Some(browser)) => drop(timeout(CALL_LIMIT, self.relay(&*browser, input)).await),
                 _ => continue,
             }
-            self.stirred.notify_one();
+            self.input_came.notify_one();
         }
     }
 
-    /// What the page's picture does not show: its address, its tabs and its dialogs. A new tab is followed.
-    async fn describe(&self, browser: &dyn Browser) -> Value {
+    async fn relay(&self, browser: &dyn Browser, input: Input) -> agent_spi::Result<()> {
+        let guard = PersonGuard(self.session.egress());
+        let progress = Progress::on_clock(clock::instant() + CALL_LIMIT, clock::instant);
+        browser.relay(Permit::ask(&guard, Relay::new(input), &progress).await?).await
+    }
+
+    /// A new tab is followed.
+    async fn describe(&self, browser: &dyn Browser) -> About {
         let news = browser.news().await;
         if let Some(popup) = news.new_tabs.last() {
             let _ = browser.switch_tab(popup.tab).await;
         }
-        let (page, tabs, options) =
-            tokio::join!(browser.page(), browser.tabs(), timeout(CALL_LIMIT, browser.open_list()));
-        let about = json!({"type": "page", "url": page.url, "title": page.title, "tabs": tabs, "dialog": browser.dialog(), "alerts": news.alerts, "options": options.unwrap_or_default()});
-        self.session.state.lock().page = page;
-        self.session.strike(Ok(about)).unwrap_or_default()
+        let (page, tabs, options) = tokio::join!(browser.page(), browser.tabs(), timeout(CALL_LIMIT, browser.open_list()));
+        self.session.note_page(page.clone());
+        let options = options.unwrap_or_default();
+        About { url: page.url, title: page.title, tabs, dialog: browser.dialog(), alerts: news.alerts, options }
     }
 
+    /// Returns once the viewer is gone.
     async fn show(&self, to: &mut SplitSink<WebSocket, Message>) -> Option<()> {
-        let (mut told, mut shown, mut busy_at) = (Value::Null, Vec::new(), Instant::now());
+        let mut told = None;
+        let mut shown = Vec::new();
+        let mut busy_at = Instant::now();
         loop {
             let credit = self.credit.acquire().await.ok()?;
             if let Some(browser) = self.browser() {
                 let (about, frame) = tokio::join!(self.describe(&*browser), timeout(CALL_LIMIT, browser.frame(None)));
-                if about != told || about["alerts"] != json!([]) {
-                    to.send(about.to_string().into()).await.ok()?;
-                    told = about;
+                if told.as_ref() != Some(&about) || !about.alerts.is_empty() {
+                    let redacted = self.session.redact(Ok(json!(ToViewer::Page(&about)))).ok()?;
+                    to.send(redacted.to_string().into()).await.ok()?;
+                    told = Some(about);
                 }
-                if let Some(jpeg) = frame.ok().and_then(Result::ok).filter(|jpeg| *jpeg != shown) {
+                if let Ok(Ok(jpeg)) = frame
+                    && jpeg != shown
+                {
                     to.send(jpeg.clone().into()).await.ok()?;
                     credit.forget();
-                    (shown, busy_at) = (jpeg, Instant::now());
+                    shown = jpeg;
+                    busy_at = Instant::now();
                 }
             }
             let pause = if busy_at.elapsed() < IDLE_PAUSE { BUSY_PAUSE } else { IDLE_PAUSE };
-            if timeout(pause, self.stirred.notified()).await.is_ok() {
+            if timeout(pause, self.input_came.notified()).await.is_ok() {
                 busy_at = Instant::now();
             }
         }
     }
 }
 
-/// The state in which the gate ends.
-async fn end_of(node: &Node, gate_id: &str) -> Option<State> {
-    let mut changes = node.changes.subscribe();
-    loop {
-        match node.store.get::<Gate>(gate_id).ok()??.state {
-            State::Pending => changes.changed().await.ok()?,
-            ended => return Some(ended),
-        }
-    }
-}
-
-pub async fn serve(node: Arc<Node>, gate: Gate, socket: WebSocket) {
+/// Serves one viewer until the gate ends. With no session, that end is all that the viewer is told.
+pub async fn serve(socket: WebSocket, gate_id: String, session: Option<Arc<Session>>, gates: Arc<Gates>, shutdown: Shutdown) {
     let (mut to, mut from) = socket.split();
     let viewing = async {
-        // An approval gets no view: what is approved must stay what was shown.
-        let Some(session) = node.sessions.get(&gate.session_id).filter(|_| gate.action.is_none()) else {
-            return from.by_ref().for_each(async |_| {}).await;
-        };
-        let view = View {
-            session,
-            gate_id: gate.confirm_id.clone(),
-            credit: Semaphore::new(UNSEEN_FRAMES),
-            stirred: Notify::new(),
-        };
+        let Some(session) = session else { return from.by_ref().for_each(async |_| {}).await };
+        let view =
+            View { session, gate_id: gate_id.clone(), credit: Semaphore::new(UNSEEN_FRAMES), input_came: Notify::new() };
         tokio::select! { () = view.take_input(&mut from) => {}, _ = view.show(&mut to) => {} }
     };
     let ended = tokio::select! {
         biased;
-        ended = end_of(&node, &gate.confirm_id) => ended,
-        () = node.draining.cancelled() => None,
+        ended = gates.wait_until(&gate_id, |gate| !gate.is_pending()) => ended.ok(),
+        () = shutdown.begun() => None,
         () = viewing => None,
     };
-    if let Some(state) = ended {
-        let _ = timeout(CALL_LIMIT, to.send(json!({"type": "ended", "state": state}).to_string().into())).await;
+    if let Some(gate) = ended {
+        let _ = timeout(CALL_LIMIT, to.send(json!(ToViewer::Ended { state: gate.state }).to_string().into())).await;
     }
     let _ = timeout(CALL_LIMIT, to.close()).await;
 }

@@ -3,8 +3,15 @@
 use super::portal::Codes;
 use anyhow::bail;
 use futures_util::{SinkExt, StreamExt};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
+
+/// What the live view says of the page.
+#[derive(serde::Deserialize)]
+struct Shown {
+    #[serde(default)]
+    url: String,
+}
 
 pub async fn log_in(gate_url: &str, codes: Codes) -> anyhow::Result<()> {
     let (mut view, _) =
@@ -24,13 +31,7 @@ pub async fn log_in(gate_url: &str, codes: Codes) -> anyhow::Result<()> {
                     view.send(input.to_string().into()).await?;
                 }
             }
-            Message::Text(about)
-                if serde_json::from_str::<Value>(&about)?["url"]
-                    .as_str()
-                    .is_some_and(|url| url.ends_with("/invoices")) =>
-            {
-                return Ok(());
-            }
+            Message::Text(about) if serde_json::from_str::<Shown>(&about)?.url.ends_with("/invoices") => return Ok(()),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Once only: a request that changes something is recorded under its caller and `messageId`.
 
-use crate::clock;
+use crate::clock::{Clock, DAY_MS};
 use crate::store::{Record, Store};
 use agent_spi::{Call, Error, ErrorCode, NodeId, Reply, Result};
 use parking_lot::Mutex;
@@ -22,7 +22,7 @@ pub enum Stage {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Seen {
+pub struct RepeatRecord {
     key: String,
     /// A keyed hash: the parameters may hold a password.
     fingerprint: String,
@@ -30,7 +30,7 @@ pub struct Seen {
     stage: Stage,
 }
 
-impl Record for Seen {
+impl Record for RepeatRecord {
     const KIND: &'static str = "seen";
     fn key(&self) -> String {
         self.key.clone()
@@ -39,6 +39,7 @@ impl Record for Seen {
 
 pub struct Repeats {
     store: Store,
+    clock: Clock,
     running: Mutex<HashMap<String, watch::Sender<Option<Reply>>>>,
 }
 
@@ -65,7 +66,7 @@ pub fn cut_short() -> Error {
     ErrorCode::OutcomeUnknown.because("the node stopped while it worked on this request, which may or may not have happened; look at the site, and send it under a new messageId if need be")
 }
 
-/// Whether the request was turned away before anything ran, so that it may be sent again under its id.
+/// Whether an error says that the request was turned away. If nothing was sent either, it may come again under its id.
 pub fn is_refusal(error: &Error) -> bool {
     use ErrorCode::*;
     matches!(
@@ -90,14 +91,14 @@ pub fn is_refusal(error: &Error) -> bool {
 }
 
 impl Repeats {
-    pub fn new(store: Store) -> Self {
-        Self { store, running: Mutex::default() }
+    pub fn new(store: Store, clock: Clock) -> Self {
+        Self { store, clock, running: Mutex::default() }
     }
 
-    pub fn entry(&self, caller: &str, message_id: &str, call: &Call) -> Entry<'_> {
+    pub(super) fn entry(&self, caller: &str, message_id: &str, call: &Call) -> Entry<'_> {
         let mut params = Value::from(call.params.clone());
         params.sort_all_objects();
-        let fingerprint = self.store.key.sign("request", &json!([call.op, params]).to_string());
+        let fingerprint = self.store.key().sign("request", &json!([call.op, params]).to_string());
         Entry { repeats: self, key: json!([caller, message_id]).to_string(), fingerprint }
     }
 }
@@ -106,7 +107,8 @@ impl<'a> Entry<'a> {
     pub fn earlier(&self) -> Result<Earlier> {
         // Looked up first: a request stores its reply before it leaves this map.
         let running = self.repeats.running.lock().get(&self.key).cloned();
-        let seen = self.repeats.store.get::<Seen>(&self.key)?.filter(|seen| seen.at + clock::DAY_MS > clock::now());
+        let stored = self.repeats.store.get::<RepeatRecord>(&self.key)?;
+        let seen = stored.filter(|seen| seen.at + DAY_MS > self.repeats.clock.now());
         match (seen, running) {
             (Some(seen), _) if seen.fingerprint != self.fingerprint => Err(ErrorCode::Conflict.because(
                 "this messageId was used for another request in the last 24 hours; give each request an id of its own",
@@ -122,10 +124,10 @@ impl<'a> Entry<'a> {
     }
 
     pub fn record(&self, stage: Stage) -> Result<()> {
-        self.repeats.store.put(&Seen {
+        self.repeats.store.put(&RepeatRecord {
             key: self.key.clone(),
             fingerprint: self.fingerprint.clone(),
-            at: clock::now(),
+            at: self.repeats.clock.now(),
             stage,
         })
     }
@@ -142,7 +144,7 @@ impl Claim<'_> {
     /// Stores the reply, or forgets the request if it was refused, and hands the reply to the repeats that wait.
     pub fn settle(self, reply: &Reply, refused: bool) {
         let stored = if refused {
-            self.entry.repeats.store.remove::<Seen>(&self.entry.key)
+            self.entry.repeats.store.remove::<RepeatRecord>(&self.entry.key)
         } else {
             self.entry.record(Stage::Done(reply.clone()))
         };

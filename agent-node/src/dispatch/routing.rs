@@ -1,47 +1,14 @@
 //! Decides which node a request belongs to. It sends nothing.
 
-use crate::execute::op::{Control, Op, Runs};
-use crate::store::profiles::ProfileName;
-use crate::{node::Node, policy::Caller, request::Hop, run::flow};
-use agent_roster::{NodeRecord, Status};
+use crate::ops::{FlowOp, Op};
+use crate::{delivery::Hop, fleet::Fleet, flow, policy::Caller, session::OwnRecord, store::ProfileName};
 use agent_spi::ops::{HumanResume, Params};
-use agent_spi::{AGENT_ID, Call, Envelope, Error, ErrorCode, NodeId, Result};
+use agent_spi::{AGENT_ID, Call, Envelope, Error, ErrorCode, NodeId, NodeRecord, Result, Status};
 use sha2::{Digest, Sha256};
-use std::time::Duration;
+use std::sync::Arc;
 
-fn undeliverable(message: String) -> Error {
-    ErrorCode::Undeliverable.because(message)
-}
-
-fn hosts(record: &NodeRecord, agent: &str) -> bool {
-    record.agents.iter().any(|own| own.agent_id == agent)
-}
-
-/// The other node that owns what the request names, or that the request asks for.
-pub fn owner(node: &Node, envelope: &Envelope, call: &Call, hop: Hop) -> Result<Option<NodeId>> {
-    let agent = envelope.to_agent_id.as_deref().unwrap_or(AGENT_ID);
-    if node.fleet.handler(agent).is_none() {
-        let host = node
-            .fleet
-            .nodes()
-            .into_iter()
-            .find(|record| record.status == Status::Online && hosts(record, agent) && hop != Hop::Last);
-        return host.map(|record| Some(record.node_id)).ok_or_else(|| {
-            undeliverable(format!("no node that is online hosts the agent {agent:.100?}; this one hosts {AGENT_ID}"))
-        });
-    }
-    let by_id = ["confirmId", "runId", "sessionId", "artifactId"]
-        .into_iter()
-        .find_map(|key| NodeId::owner_of(call.params.get(key)?.as_str()?));
-    let owner = by_id.map(Ok).or_else(|| envelope.to_node_id.as_deref().map(str::parse)).transpose()?;
-    let Some(owner) = owner.filter(|owner| *owner != node.id && hop != Hop::Last) else { return Ok(None) };
-    match node.fleet.node(&owner) {
-        // The broker keeps it for the node's return: a veto must not be lost.
-        Some(record) if record.status == Status::Online || call.op == HumanResume::NAME => Ok(Some(owner)),
-        Some(_) => Err(undeliverable(format!("node {owner} is offline; try again when the roster shows it online"))),
-        None => Err(undeliverable(format!("the roster has no node {owner}"))),
-    }
-}
+/// The parameters whose value is an id that names its node.
+const OWNED_KEYS: [&str; 4] = ["confirmId", "runId", "sessionId", "artifactId"];
 
 /// What a request needs of the node that takes it.
 pub struct Needs {
@@ -51,16 +18,17 @@ pub struct Needs {
 
 impl Needs {
     pub fn of(op: &Op, caller: &Caller) -> Self {
-        let (opens, name, owner) = match op {
-            Op::Control(Control::Open(op)) => (true, op.profile.clone(), None),
-            Op::Runs(Runs::Run(op)) if op.session_id.is_none() => (true, flow::profile_of(op), None),
-            Op::Runs(Runs::Task(op)) if op.session_id.is_none() => (true, op.profile.clone(), None),
-            Op::Control(Control::ProfileForget(op)) => (false, Some(op.profile.clone()), op.owner.clone()),
-            _ => (false, None, None),
-        };
-        Self {
-            opens,
-            profile: name.map(|name| ProfileName { owner: owner.unwrap_or(caller.profile_owner().into()), name }),
+        let own = |name: String| ProfileName { owner: caller.profile_owner().into(), name };
+        let opening = |profile: Option<String>| Self { opens: true, profile: profile.map(own) };
+        match op {
+            Op::Open(op) => opening(op.profile.clone()),
+            Op::Flow(FlowOp::Run(op)) if op.session_id.is_none() => opening(flow::profile_of(op)),
+            Op::Flow(FlowOp::Task(op)) if op.session_id.is_none() => opening(op.profile.clone()),
+            Op::ProfileForget(op) => {
+                let owner = op.owner.clone().unwrap_or(caller.profile_owner().into());
+                Self { opens: false, profile: Some(ProfileName { owner, name: op.profile.clone() }) }
+            }
+            _ => Self { opens: false, profile: None },
         }
     }
 }
@@ -84,58 +52,121 @@ fn first_ranked<'a>(nodes: impl Iterator<Item = &'a NodeRecord>, key: &str) -> O
     nodes.max_by_key(|record| Sha256::digest(format!("{key}\n{}", record.node_id)))
 }
 
-/// Where a request goes that opens a session or names a profile. `key` is the same for its repeats.
-pub fn place(node: &Node, needs: &Needs, key: Option<String>, hop: Hop) -> Result<Placement> {
-    if hop == Hop::Last || (!needs.opens && needs.profile.is_none()) {
-        return Ok(Placement::Here);
+fn undeliverable(message: String) -> Error {
+    ErrorCode::Undeliverable.because(message)
+}
+
+fn hosts(record: &NodeRecord, agent: &str) -> bool {
+    record.agents.iter().any(|own| own.agent_id == agent)
+}
+
+/// Where a request goes whose profile `holder` has.
+fn place_at_holder(holder: &NodeRecord, hop: Hop) -> Result<Placement> {
+    let id = &holder.node_id;
+    if hop == Hop::Addressed {
+        return Err(ErrorCode::Conflict.because(format!("that profile is on node {id}; address that node, or none")));
     }
-    let own = node.record(Status::Online);
-    let others: Vec<_> =
-        node.fleet.nodes().into_iter().filter(|record| record.node_id != node.id && hosts(record, AGENT_ID)).collect();
-    let tag = needs.profile.as_ref().map(ProfileName::tag);
-    let mut holders: Vec<_> = [&own]
-        .into_iter()
-        .chain(&others)
-        .filter(|record| tag.as_ref().is_some_and(|tag| record.profiles.contains(tag)))
-        .collect();
-    holders.sort_by_key(|record| record.status != Status::Online);
-    if let Some(NodeRecord { node_id, status, .. }) = holders.first() {
-        return match hop {
-            _ if *node_id == node.id => Ok(Placement::Here),
-            Hop::Addressed => {
-                Err(ErrorCode::Conflict
-                    .because(format!("that profile is on node {node_id}; address that node, or none")))
-            }
-            _ if *status == Status::Online => Ok(Placement::Holder(node_id.clone())),
-            _ => Err(undeliverable(format!(
-                "that profile is on node {node_id}, which is offline; wait for it, or have the operator forget the node"
-            ))),
-        };
+    if holder.status != Status::Online {
+        return Err(undeliverable(format!(
+            "that profile is on node {id}, which is offline; wait for it, or have the operator forget the node"
+        )));
     }
-    if hop == Hop::Addressed || !needs.opens {
-        return Ok(Placement::Here);
+    Ok(Placement::Holder(id.clone()))
+}
+
+pub struct Router {
+    fleet: Arc<Fleet>,
+    own: Arc<OwnRecord>,
+}
+
+impl Router {
+    pub fn new(fleet: Arc<Fleet>, own: Arc<OwnRecord>) -> Self {
+        Self { fleet, own }
     }
-    // Two first uses of one profile must meet on one node.
-    let key = tag.or(key);
-    let ranked = others
-        .iter()
-        .filter(|record| record.status == Status::Online || node.fleet.grace_left(&record.node_id).is_some());
-    match key.as_ref().filter(|_| hop == Hop::Any).and_then(|key| first_ranked(ranked.chain([&own]), key)) {
-        Some(first) if first.status != Status::Online => {
-            let message = format!(
-                "node {} has just gone offline, and may have run this request; send it again after retryAfterMs",
-                first.node_id
-            );
-            return Err(
-                undeliverable(message).retry_after(node.fleet.grace_left(&first.node_id).unwrap_or(Duration::ZERO))
-            );
+
+    pub(super) fn is_online(&self, node_id: &NodeId) -> bool {
+        self.fleet.is_online(node_id)
+    }
+
+    /// The other node that owns what the request names, or that the request asks for.
+    pub(super) fn owner(&self, envelope: &Envelope, call: &Call, hop: Hop) -> Result<Option<NodeId>> {
+        let agent = envelope.to_agent_id.as_deref().unwrap_or(AGENT_ID);
+        if self.fleet.handler(agent).is_none() {
+            return self.host_of(agent, hop).map(Some);
         }
-        Some(first) if first.node_id != node.id => return Ok(Placement::Ranked(first.node_id.clone())),
-        _ => {}
+        let by_id = OWNED_KEYS.into_iter().find_map(|key| NodeId::owner_of(call.params.get(key)?.as_str()?));
+        let owner = match (by_id, &envelope.to_node_id) {
+            (Some(owner), _) => owner,
+            (None, Some(addressed)) => addressed.parse()?,
+            (None, None) => return Ok(None),
+        };
+        if owner == *self.own.node_id() || hop == Hop::Last {
+            return Ok(None);
+        }
+        match self.fleet.node(&owner) {
+            // The broker keeps it for the node's return: a veto must not be lost.
+            Some(record) if record.status == Status::Online || call.op == HumanResume::NAME => Ok(Some(owner)),
+            Some(_) => Err(undeliverable(format!("node {owner} is offline; try again when the roster shows it online"))),
+            None => Err(undeliverable(format!("the roster has no node {owner}"))),
+        }
     }
-    let roomiest =
-        others.iter().filter(|record| has_room(record)).max_by_key(|record| record.max_sessions - record.sessions);
-    Ok(roomiest.filter(|_| !has_room(&own)).map_or(Placement::Here, |record| Placement::Spill(record.node_id.clone())))
+
+    fn host_of(&self, agent: &str, hop: Hop) -> Result<NodeId> {
+        let host = self.fleet.nodes().into_iter().find(|record| record.status == Status::Online && hosts(record, agent));
+        match host {
+            Some(host) if hop != Hop::Last => Ok(host.node_id),
+            _ => Err(undeliverable(format!(
+                "no node that is online hosts the agent {agent:.100?}; this one hosts {AGENT_ID}"
+            ))),
+        }
+    }
+
+    /// Where a request goes that opens a session or names a profile. `key` is the same for its repeats.
+    pub(super) fn place(&self, needs: &Needs, key: Option<String>, hop: Hop) -> Result<Placement> {
+        if hop == Hop::Last || (!needs.opens && needs.profile.is_none()) {
+            return Ok(Placement::Here);
+        }
+        let own = self.own.read(Status::Online);
+        let mut others = self.fleet.others();
+        others.retain(|record| hosts(record, AGENT_ID));
+        let tag = needs.profile.as_ref().map(ProfileName::tag);
+        if let Some(tag) = &tag {
+            if own.profiles.contains(tag) {
+                return Ok(Placement::Here);
+            }
+            let holders = others.iter().filter(|record| record.profiles.contains(tag));
+            if let Some(holder) = holders.min_by_key(|record| record.status != Status::Online) {
+                return place_at_holder(holder, hop);
+            }
+        }
+        if hop == Hop::Addressed || !needs.opens {
+            return Ok(Placement::Here);
+        }
+        // Two first uses of one profile must meet on one node.
+        if let Some(key) = tag.or(key).filter(|_| hop == Hop::Any)
+            && let Some(keeper) = self.record_keeper(&key, &own, &others)?
+        {
+            return Ok(Placement::Ranked(keeper));
+        }
+        let with_room = others.iter().filter(|record| has_room(record));
+        match with_room.max_by_key(|record| record.max_sessions - record.sessions) {
+            Some(roomiest) if !has_room(&own) => Ok(Placement::Spill(roomiest.node_id.clone())),
+            _ => Ok(Placement::Here),
+        }
+    }
+
+    /// The other node that keeps the record of requests with this key; `None` if it is this one.
+    fn record_keeper(&self, key: &str, own: &NodeRecord, others: &[NodeRecord]) -> Result<Option<NodeId>> {
+        let counts = |record: &&NodeRecord| record.status == Status::Online || self.fleet.grace_left(&record.node_id).is_some();
+        let first = first_ranked(others.iter().filter(counts).chain([own]), key).unwrap_or(own);
+        let id = &first.node_id;
+        if first.status != Status::Online {
+            let message =
+                format!("node {id} has just gone offline, and may have run this request; send it again after retryAfterMs");
+            return Err(undeliverable(message).retry_after(self.fleet.grace_left(id).unwrap_or_default()));
+        }
+        Ok(Some(id.clone()).filter(|id| *id != own.node_id))
+    }
 }
 
 #[cfg(test)]

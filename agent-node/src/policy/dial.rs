@@ -5,10 +5,9 @@ use super::hosts::Place;
 use super::rules::Rules;
 use agent_spi::Error;
 use base64::prelude::*;
-use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::{collections::HashSet, io, time::Duration};
+use std::net::{IpAddr, Ipv6Addr};
+use std::{io, time::Duration};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpStream, lookup_host};
 use url::{Host, Url};
@@ -16,46 +15,13 @@ use url::{Host, Url};
 /// How long one address may take before the next is tried beside it.
 const HEAD_START: Duration = Duration::from_millis(250);
 
-/// The node's console, broker and proxies.
-#[derive(Default)]
-pub struct OwnAddresses(Mutex<HashSet<SocketAddr>>);
-
-/// Only an address of this machine can be bound.
-fn is_this_machine(ip: IpAddr) -> bool {
-    ip.is_loopback() || std::net::UdpSocket::bind((ip, 0)).is_ok()
-}
-
-impl OwnAddresses {
-    pub fn add(&self, address: SocketAddr) {
-        self.0.lock().insert(address);
-    }
-
-    pub fn remove(&self, address: SocketAddr) {
-        self.0.lock().remove(&address);
-    }
-
-    pub fn contains(&self, ip: IpAddr, port: u16) -> bool {
-        let ip = ip.to_canonical();
-        let same = |own: IpAddr| {
-            own == ip || (own.is_loopback() && ip.is_loopback()) || (own.is_unspecified() && is_this_machine(ip))
-        };
-        self.0.lock().iter().any(|own| own.port() == port && same(own.ip()))
-    }
-}
-
 pub enum Failure {
     Refused(Error),
     Unreachable(io::Error),
 }
 
-/// The address that `[network] hosts` gives a place.
-pub fn pinned(rules: &Rules, place: &Place) -> Option<IpAddr> {
-    let named = |(name, _): &(&String, &IpAddr)| Place::new(name, place.port).as_ref() == Some(place);
-    rules.network.hosts.iter().find(named).map(|(_, ip)| *ip)
-}
-
 async fn resolve(rules: &Rules, place: &Place) -> io::Result<Vec<IpAddr>> {
-    Ok(match (pinned(rules, place), place.address(), &place.host) {
+    Ok(match (rules.pinned(place), place.address(), &place.host) {
         (Some(ip), ..) => vec![ip],
         (_, Some(ip), Host::Domain(_)) => vec![ip, Ipv6Addr::LOCALHOST.into()],
         (_, Some(ip), _) => vec![ip],
@@ -67,7 +33,7 @@ async fn resolve(rules: &Rules, place: &Place) -> io::Result<Vec<IpAddr>> {
 pub async fn dial(egress: &Egress, place: &Place) -> Result<(TcpStream, Option<IpAddr>), Failure> {
     // The name is checked first: a lookup is itself a way out.
     egress.check(place, None).map_err(Failure::Refused)?;
-    let rules = egress.policy.rules();
+    let rules = egress.rules();
     let direct = rules.no_proxy.covers(place) || place.address().is_some_and(|ip| ip.is_loopback());
     let upstream = rules.network.proxy.as_ref().filter(|_| !direct);
     let addresses = match resolve(&rules, place).await {
@@ -75,28 +41,39 @@ pub async fn dial(egress: &Egress, place: &Place) -> Result<(TcpStream, Option<I
         Err(_) if upstream.is_some() => Vec::new(),
         resolved => resolved.map_err(Failure::Unreachable)?,
     };
-    let (allowed, refused): (Vec<_>, Vec<_>) =
-        addresses.into_iter().map(|ip| (ip, egress.check(place, Some(ip)))).partition(|(_, checked)| checked.is_ok());
+    let mut allowed = Vec::new();
+    let mut refusal = None;
+    for address in addresses {
+        match egress.check(place, Some(address)) {
+            Ok(()) => allowed.push(address),
+            Err(why) => refusal = refusal.or(Some(why)),
+        }
+    }
     // The company proxy picks among the addresses itself, so all must pass.
-    if let Some((_, Err(why))) = refused.into_iter().next().filter(|_| allowed.is_empty() || upstream.is_some()) {
+    if let Some(why) = refusal.filter(|_| allowed.is_empty() || upstream.is_some()) {
         return Err(Failure::Refused(why));
     }
-    if let Some(proxy) = upstream {
-        return Ok((tunnel(proxy, place).await.map_err(Failure::Unreachable)?, allowed.first().map(|(ip, _)| *ip)));
-    }
-    if allowed.is_empty() {
-        return Err(Failure::Unreachable(io::Error::other("the name has no address")));
-    }
-    let attempt = |(at, (ip, _)): (usize, (IpAddr, _))| {
-        Box::pin(async move {
-            if at > 0 {
-                tokio::time::sleep(HEAD_START * at as u32).await;
-            }
-            Ok((TcpStream::connect((ip, place.port)).await?, Some(ip)))
-        })
+    let connected = match upstream {
+        Some(proxy) => tunnel(proxy, place).await.map(|stream| (stream, allowed.first().copied())),
+        None => connect_to_any(allowed, place.port).await,
     };
-    let first = futures_util::future::select_ok(allowed.into_iter().enumerate().map(attempt)).await;
-    first.map(|(connected, _)| connected).map_err(Failure::Unreachable)
+    connected.map_err(Failure::Unreachable)
+}
+
+/// The first connection that any of a name's addresses gives.
+async fn connect_to_any(addresses: Vec<IpAddr>, port: u16) -> io::Result<(TcpStream, Option<IpAddr>)> {
+    async fn connect_after(wait: Duration, address: IpAddr, port: u16) -> io::Result<(TcpStream, Option<IpAddr>)> {
+        if !wait.is_zero() {
+            tokio::time::sleep(wait).await;
+        }
+        Ok((TcpStream::connect((address, port)).await?, Some(address)))
+    }
+    if addresses.is_empty() {
+        return Err(io::Error::other("the name has no address"));
+    }
+    let attempts = (0..).zip(addresses).map(|(at, address)| Box::pin(connect_after(HEAD_START * at, address, port)));
+    let (connected, _others) = futures_util::future::select_ok(attempts).await?;
+    Ok(connected)
 }
 
 /// A connection through an HTTP proxy, by CONNECT.

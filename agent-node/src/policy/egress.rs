@@ -1,41 +1,35 @@
 //! What one session may reach: the node's lists, its caller's, its own, and the pass for third-party logins.
 
+use super::access::{Policy, denied};
+use super::caller::{Caller, Role};
+use super::confirm::Effect;
 use super::hosts::{HostList, Place};
+use super::redact::{Redactor, TypedPasswords};
 use super::rules::Rules;
-use super::secrets::{Striker, Typed};
-use super::{Caller, Policy};
-use crate::clock;
 use agent_spi::{Error, ErrorCode, Result};
-use parking_lot::Mutex;
-use serde::Serialize;
-use std::collections::BTreeMap;
+use parking_lot::{Mutex, MutexGuard};
 use std::{net::IpAddr, sync::Arc};
 use tokio::sync::watch;
 use url::Url;
 
+/// The most refused hosts that one reply names.
 const MAX_TOLD: usize = 20;
-const MAX_REFUSED: usize = 1000;
 
-/// The hosts that have been refused since the node started.
-#[derive(Default)]
-pub struct Refused {
-    pub hosts: BTreeMap<(String, String), Refusals>,
-    pub total: u64,
-}
-
-#[derive(Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Refusals {
-    pub host: String,
-    pub caller: String,
-    pub count: u64,
-    pub last_at: u64,
-    pub reason: String,
+/// Who is behind what the browser loads now.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Visitor {
+    #[default]
+    Agent,
+    /// A person has the browser, at a gate.
+    Person,
+    /// Nobody: a person is looking at a held action.
+    Approver,
+    ApprovedAction,
 }
 
 #[derive(Clone, Default, PartialEq)]
 struct Pass {
-    gate_pending: bool,
+    visitor: Visitor,
     /// An allowed page has led to a host of `gate_domains`, and has not come back.
     away: bool,
     /// The session is frozen or closed.
@@ -49,25 +43,29 @@ pub struct Blocked {
     /// Why the last page for a tab was refused.
     pub page: Option<Error>,
     /// Why the last connection to an allowed host failed.
-    pub unreachable: Option<String>,
+    unreachable: Option<String>,
+}
+
+/// Where the session's tabs have been.
+#[derive(Default)]
+struct Whereabouts {
+    /// For `singlePage`: the page that the session has come to.
+    home: Option<Url>,
+    /// The last page that a tab has shown.
+    shown: String,
+    /// The host of the last page that a tab was let to load.
+    loading: Option<Place>,
 }
 
 pub struct Egress {
-    pub policy: Arc<Policy>,
+    policy: Arc<Policy>,
     caller: Caller,
     narrowed: Option<HostList>,
     single_page: bool,
-    /// For `singlePage`: the page that the session has come to.
-    home: Mutex<Option<Url>>,
-    /// The host of the last page that a tab was let to load.
-    loading: Mutex<Option<Place>>,
+    whereabouts: Mutex<Whereabouts>,
     pass: watch::Sender<Pass>,
-    pub blocked: Mutex<Blocked>,
-    pub typed: Mutex<Typed>,
-}
-
-fn denied(message: String) -> Error {
-    ErrorCode::PolicyDenied.because(message)
+    blocked: Mutex<Blocked>,
+    passwords: Mutex<TypedPasswords>,
 }
 
 fn without_fragment(url: &str) -> Option<Url> {
@@ -76,10 +74,36 @@ fn without_fragment(url: &str) -> Option<Url> {
     Some(url)
 }
 
+/// An address that the operator has given a name in `[network] hosts` counts as named.
+fn admits(rules: &Rules, list: &HostList, place: &Place, ip: IpAddr) -> bool {
+    list.admits(place, ip) || (list.covers(place) && rules.pinned(place) == Some(ip))
+}
+
+/// A list that only narrows need not name the address again, but its `*` still means public addresses.
+fn narrows_to(list: &HostList, place: &Place, ip: Option<IpAddr>) -> bool {
+    list.names(place) || ip.map_or(list.covers(place), |ip| list.admits(place, ip))
+}
+
 impl Egress {
     pub fn new(policy: Arc<Policy>, caller: Caller, narrowed: Option<HostList>, single_page: bool) -> Self {
-        let (home, loading, pass, blocked, typed) = Default::default();
-        Self { policy, caller, narrowed, single_page, home, loading, pass, blocked, typed }
+        Self {
+            policy,
+            caller,
+            narrowed,
+            single_page,
+            whereabouts: Mutex::default(),
+            pass: watch::Sender::default(),
+            blocked: Mutex::default(),
+            passwords: Mutex::default(),
+        }
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    pub fn rules(&self) -> Arc<Rules> {
+        self.policy.rules()
     }
 
     /// Checks a place by the standing lists; with `ip`, also the address that it has resolved to.
@@ -95,7 +119,7 @@ impl Egress {
                 "{place} is at {ip}, which is no public address; the operator can name it in [policy] allow_domains, and loopback or link-local by that address"
             )));
         }
-        if own.is_none() && !rules.callers.is_empty() && self.caller.role != super::Role::Operator {
+        if own.is_none() && !rules.callers.is_empty() && self.caller.role != Role::Operator {
             return Err(denied(format!("{} is no longer among [callers]", self.caller.id)));
         }
         if own.and_then(|own| own.domains.as_ref()).is_some_and(|own| !narrows_to(own, place, ip)) {
@@ -107,36 +131,50 @@ impl Egress {
         Ok(())
     }
 
-    pub fn check(&self, place: &Place, ip: Option<IpAddr>) -> Result<()> {
-        let (rules, pass, ip) = (self.policy.rules(), self.pass.borrow().clone(), ip.or(place.address()));
-        if pass.cut {
-            return Err(denied("the session's network is cut".into()));
-        }
+    pub(super) fn check_not_cut(&self) -> Result<()> {
+        if self.pass.borrow().cut { Err(denied("the session's network is cut")) } else { Ok(()) }
+    }
+
+    /// Checks a connection.
+    pub(super) fn check(&self, place: &Place, ip: Option<IpAddr>) -> Result<()> {
+        self.check_not_cut()?;
+        let rules = self.rules();
+        let ip = ip.or(place.address());
         if rules.deny.covers(place) || ip.is_some_and(|ip| rules.deny.has_address(ip, place.port)) {
             return Err(denied(format!("{place} is in [policy] deny_domains")));
         }
-        if ip.is_some_and(|ip| self.policy.own.contains(ip, place.port)) {
+        if ip.is_some_and(|ip| self.policy.own_addresses().contains(ip, place.port)) {
             return Err(denied(format!("{place} is the node's own, which no setting allows")));
         }
-        match self.check_listed(&rules, place, ip) {
-            Err(_) if rules.gate.covers(place) && ip.is_none_or(|ip| admits(&rules, &rules.gate, place, ip)) => {
-                match pass.gate_pending || pass.away {
-                    true => Ok(()),
-                    false => Err(denied(format!(
-                        "{place} is in [policy] gate_domains, which open only at a gate or when an allowed page leads there"
-                    ))),
-                }
-            }
-            listed => listed,
+        let listed = self.check_listed(&rules, place, ip);
+        let is_for_logins = rules.gate.covers(place) && ip.is_none_or(|ip| admits(&rules, &rules.gate, place, ip));
+        if listed.is_ok() || !is_for_logins {
+            return listed;
         }
+        let pass = self.pass.borrow().clone();
+        if pass.away || matches!(pass.visitor, Visitor::Person | Visitor::Approver) {
+            return Ok(());
+        }
+        Err(denied(format!(
+            "{place} is in [policy] gate_domains, which open only at a gate or when an allowed page leads there"
+        )))
     }
 
-    /// Whether only the pass lets the session be at `url`. The agent may not act there.
-    pub fn is_by_pass(&self, url: &str) -> bool {
-        let rules = self.policy.rules();
-        Place::of(url).is_some_and(|place| {
-            rules.gate.covers(&place) && self.check_listed(&rules, &place, place.address()).is_err()
-        })
+    /// Whether only the pass lets the session be at `url`.
+    fn is_by_pass(&self, url: &str) -> bool {
+        let rules = self.rules();
+        let Some(place) = Place::of(url) else { return false };
+        rules.gate.covers(&place) && self.check_listed(&rules, &place, place.address()).is_err()
+    }
+
+    /// Fails on a page that only the pass for third-party logins has let load.
+    pub(super) fn check_may_act(&self, url: &str) -> Result<()> {
+        if !self.is_by_pass(url) {
+            return Ok(());
+        }
+        Err(denied(
+            "this page is on a host of [policy] gate_domains, where an agent may only look, wait, leave or call a person",
+        ))
     }
 
     /// Checks a URL that a caller wants a tab to load.
@@ -144,43 +182,70 @@ impl Egress {
         let parsed = Url::parse(url).map_err(|cause| {
             ErrorCode::InvalidParams.because(format!("{url:.200?} is no URL ({cause}); write it with https://"))
         })?;
+        if url == "about:blank" {
+            return Ok(());
+        }
         let Some(place) = Place::of(url) else {
-            return match url {
-                "about:blank" => Ok(()),
-                _ => Err(denied(format!(
-                    "{:.20}: addresses are never allowed; only http:// and https:// are",
-                    parsed.scheme()
-                ))),
-            };
+            let scheme = parsed.scheme();
+            return Err(denied(format!("{scheme:.20}: addresses are never allowed; only http:// and https:// are")));
         };
-        let by_pass = || denied(format!("{place} is in [policy] gate_domains: an allowed page must lead there"));
-        let checked = self
-            .check(&place, None)
-            .and_then(|()| if self.is_by_pass(url) { Err(by_pass()) } else { self.check_home(url) });
-        checked.inspect_err(|why| self.refuse(&place, why))
+        let check = || {
+            self.check(&place, None)?;
+            if self.is_by_pass(url) {
+                return Err(denied(format!("{place} is in [policy] gate_domains: an allowed page must lead there")));
+            }
+            self.check_home(url)
+        };
+        check().inspect_err(|why| self.refuse(&place, why))
     }
 
     fn check_home(&self, url: &str) -> Result<()> {
-        match &*self.home.lock() {
+        match &self.whereabouts.lock().home {
             Some(home) if without_fragment(url).as_ref() != Some(home) => {
-                Err(denied("this session was opened with singlePage, so it stays on its page".into()))
+                Err(denied("this session was opened with singlePage, so it stays on its page"))
             }
             _ => Ok(()),
         }
     }
 
-    /// Whether a tab (`top`) or a frame may load a page.
+    /// Fails if going from the page `from` to `url` enters what a confirm rule names.
+    pub(super) fn check_unruled(&self, url: &str, from: &str) -> Result<()> {
+        let effect = Effect::LeadsTo { url: url.into(), from: from.into() };
+        if !self.rules().confirm.iter().any(|rule| rule.covers(&effect, &[from.to_owned()])) {
+            return Ok(());
+        }
+        Err(denied(format!("a [policy] confirm rule covers {url:.300}; load it with navigate, which asks a person")))
+    }
+
+    /// Whether a tab (`top`) or a frame may load a page, whoever has asked for it.
     pub fn may_load(&self, url: &str, top: bool) -> bool {
         let Some(place) = Place::of(url) else { return !url.starts_with("file:") };
-        let mut checked = if top { self.check_home(url) } else { Ok(()) };
-        if top && checked.is_ok() && self.is_by_pass(url) {
-            self.change_pass(|pass| pass.away = true);
-        }
-        checked = checked.and_then(|()| self.check(&place, None));
         if top {
-            *self.loading.lock() = Some(place.clone());
+            self.whereabouts.lock().loading = Some(place.clone());
         }
-        checked.inspect_err(|why| self.refuse(&place, why)).is_ok()
+        if let Err(why) = self.check_page(&place, url, top) {
+            self.refuse(&place, &why);
+            return false;
+        }
+        // No guard has seen where a script or a redirect leads, and it is too late to ask a person.
+        if top && matches!(self.visitor(), Visitor::Agent | Visitor::Approver) {
+            let shown = self.whereabouts.lock().shown.clone();
+            if let Err(why) = self.check_unruled(url, &shown) {
+                self.blocked.lock().page = Some(why);
+                return false;
+            }
+        }
+        true
+    }
+
+    fn check_page(&self, place: &Place, url: &str, top: bool) -> Result<()> {
+        if top {
+            self.check_home(url)?;
+            if self.is_by_pass(url) {
+                self.change_pass(|pass| pass.away = true);
+            }
+        }
+        self.check(place, None)
     }
 
     /// A tab has come to rest at `url`.
@@ -188,9 +253,12 @@ impl Egress {
         if Place::of(url).is_none() {
             return;
         }
-        if self.single_page {
-            let mut home = self.home.lock();
-            *home = home.take().or(without_fragment(url));
+        {
+            let mut whereabouts = self.whereabouts.lock();
+            url.clone_into(&mut whereabouts.shown);
+            if self.single_page && whereabouts.home.is_none() {
+                whereabouts.home = without_fragment(url);
+            }
         }
         if !self.is_by_pass(url) {
             self.change_pass(|pass| pass.away = false);
@@ -205,68 +273,83 @@ impl Egress {
         });
     }
 
-    pub fn set_gate_pending(&self, pending: bool) {
-        self.change_pass(|pass| pass.gate_pending = pending);
+    pub(super) fn visitor(&self) -> Visitor {
+        self.pass.borrow().visitor
     }
 
-    /// Ends the session's network for good.
+    pub fn set_visitor(&self, visitor: Visitor) {
+        self.change_pass(|pass| pass.visitor = visitor);
+    }
+
+    /// Ends the session's network, and all input, for good.
     pub fn cut(&self) {
         self.change_pass(|pass| pass.cut = true);
     }
 
     /// Returns once a connection is no longer allowed: after a freeze, the end of a pass, or a reload.
-    pub async fn revoked(&self, place: &Place, ip: Option<IpAddr>) {
-        let (mut pass, mut rules) = (self.pass.subscribe(), self.policy.rules.subscribe());
+    pub(super) async fn revoked(&self, place: &Place, ip: Option<IpAddr>) {
+        let mut passes = self.pass.subscribe();
+        let mut reloads = self.policy.reloads();
         while self.check(place, ip).is_ok() {
-            tokio::select! { _ = pass.changed() => {}, _ = rules.changed() => {} }
+            tokio::select! { _ = passes.changed() => {}, _ = reloads.changed() => {} }
         }
     }
 
     /// Notes a refusal, for the session's next reply and for the operator's list.
-    pub fn refuse(&self, place: &Place, why: &Error) {
+    pub(super) fn refuse(&self, place: &Place, why: &Error) {
         if self.pass.borrow().cut {
             return;
         }
-        let (host, reason) = (self.struck(place.to_string()), self.struck(why.message.clone()));
-        let is_page = self.loading.lock().as_ref() == Some(place);
+        let host = self.redacted(place.to_string());
+        self.policy.refused().note(&host, &self.caller, self.redacted(why.message.clone()));
+        let is_page = self.whereabouts.lock().loading.as_ref() == Some(place);
         let mut blocked = self.blocked.lock();
         if blocked.hosts.len() < MAX_TOLD && !blocked.hosts.contains(&host) {
-            blocked.hosts.push(host.clone());
+            blocked.hosts.push(host);
         }
         if is_page {
             blocked.page = Some(why.clone());
         }
-        let mut refused = self.policy.refused.lock();
-        let key = (host.clone(), self.caller.id.clone());
-        let count = refused.hosts.get(&key).map_or(0, |before| before.count) + 1;
-        refused.total += 1;
-        refused
-            .hosts
-            .insert(key, Refusals { host, caller: self.caller.id.clone(), count, last_at: clock::now(), reason });
-        if refused.hosts.len() > MAX_REFUSED {
-            let oldest = refused.hosts.iter().min_by_key(|(_, refusals)| refusals.last_at).map(|(key, _)| key.clone());
-            oldest.and_then(|key| refused.hosts.remove(&key));
+    }
+
+    pub(super) fn note_unreachable(&self, place: &Place, cause: &std::io::Error) {
+        self.blocked.lock().unreachable = Some(format!("{place} cannot be reached: {cause}"));
+    }
+
+    pub fn take_blocked(&self) -> Blocked {
+        std::mem::take(&mut *self.blocked.lock())
+    }
+
+    /// Why the last page for a tab was refused, if that has not been told yet.
+    pub fn take_refused_page(&self) -> Option<Error> {
+        self.blocked.lock().page.take()
+    }
+
+    /// Gives a failed navigation its true cause. The browser knows only that a connection failed.
+    pub fn explain(&self, mut error: Error) -> Error {
+        if error.code != ErrorCode::NavigationFailed {
+            return error;
         }
+        let mut blocked = self.blocked.lock();
+        if let Some(why) = blocked.unreachable.take().filter(|_| error.message.contains("SOCKS")) {
+            error.message = format!("the page did not load: {why}");
+        }
+        blocked.page.take().unwrap_or(error)
     }
 
-    /// What must be struck from this session's text: the node's secrets, and what was typed into its password fields.
-    pub fn strikers(&self) -> [Striker; 2] {
-        [self.policy.rules().striker.clone(), self.typed.lock().striker().clone()]
+    /// What has been typed into the session's password fields.
+    pub fn passwords(&self) -> MutexGuard<'_, TypedPasswords> {
+        self.passwords.lock()
     }
 
-    pub fn struck(&self, mut text: String) -> String {
-        self.policy.rules().striker.text(&mut text);
-        self.typed.lock().striker().text(&mut text);
+    /// What must be redacted from this session's text: the node's secrets, and its own passwords.
+    pub fn redactors(&self) -> [Redactor; 2] {
+        [self.rules().redactor.clone(), self.passwords().redactor().clone()]
+    }
+
+    pub fn redacted(&self, mut text: String) -> String {
+        self.rules().redactor.text(&mut text);
+        self.passwords().redactor().text(&mut text);
         text
     }
-}
-
-/// An address that the operator has given a name in `[network] hosts` counts as named.
-fn admits(rules: &Rules, list: &HostList, place: &Place, ip: IpAddr) -> bool {
-    list.admits(place, ip) || (list.covers(place) && super::dial::pinned(rules, place) == Some(ip))
-}
-
-/// A list that only narrows need not name the address again, but its `*` still means public addresses.
-fn narrows_to(list: &HostList, place: &Place, ip: Option<IpAddr>) -> bool {
-    list.names(place) || ip.map_or(list.covers(place), |ip| list.admits(place, ip))
 }

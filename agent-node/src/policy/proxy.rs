@@ -2,7 +2,7 @@
 
 use super::dial::{Failure, dial};
 use super::egress::Egress;
-use super::{Policy, hosts::Place};
+use super::{access::Policy, hosts::Place};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, OnceLock};
 use std::{io, time::Duration};
@@ -19,7 +19,7 @@ const UNREACHABLE: u8 = 4;
 
 /// It refuses everything until it has a session, and closes its connections when dropped.
 pub struct Proxy {
-    pub address: SocketAddr,
+    address: SocketAddr,
     policy: Arc<Policy>,
     _serving: AbortOnDropHandle<()>,
 }
@@ -28,7 +28,7 @@ impl Proxy {
     pub async fn start(policy: Arc<Policy>, egress: Arc<OnceLock<Arc<Egress>>>) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let address = listener.local_addr()?;
-        policy.own.add(address);
+        policy.own_addresses().add(address);
         let serving = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             loop {
@@ -45,11 +45,15 @@ impl Proxy {
         });
         Ok(Self { address, policy, _serving: AbortOnDropHandle::new(serving) })
     }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
 }
 
 impl Drop for Proxy {
     fn drop(&mut self) {
-        self.policy.own.remove(self.address);
+        self.policy.own_addresses().remove(self.address);
     }
 }
 
@@ -97,7 +101,7 @@ async fn serve(mut browser: TcpStream, egress: Arc<Egress>) -> io::Result<()> {
             browser.write_all(&answer(NOT_ALLOWED)).await
         }
         Err(Failure::Unreachable(cause)) => {
-            egress.blocked.lock().unreachable = Some(format!("{place} cannot be reached: {cause}"));
+            egress.note_unreachable(&place, &cause);
             browser.write_all(&answer(UNREACHABLE)).await
         }
     }

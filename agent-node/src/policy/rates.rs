@@ -34,7 +34,9 @@ impl Windows {
         if let Some(full) = limits.iter().enumerate().filter_map(wait_for).max_by_key(|full| full.wait) {
             return Err(full);
         }
-        limits.iter().for_each(|(key, _)| self.events.entry(key.clone()).or_default().push_back(now));
+        for (key, _) in limits {
+            self.events.entry(key.clone()).or_default().push_back(now);
+        }
         Ok(())
     }
 }

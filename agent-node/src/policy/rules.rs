@@ -1,15 +1,17 @@
 //! The part of the settings that says who may do what, checked and compiled. A reload replaces it whole.
 
+use super::caller::PERSON;
+use super::confirm::ConfirmRule;
 use super::hosts::{HostList, Place};
-use super::secrets::Striker;
-use super::{OPERATOR, PERSON};
+use super::redact::Redactor;
+use crate::store::OPERATOR;
 use crate::settings::{CallerSettings, ConfirmSettings, Limits, NetworkSettings, SecretSettings, Settings};
 use agent_spi::{AGENT_ID, did_you_mean};
 use anyhow::{Context, anyhow, bail, ensure};
 use regex::{Regex, RegexBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
 /// The names that rules may use.
 pub struct OpNames {
@@ -24,10 +26,10 @@ pub struct Rules {
     pub gate: HostList,
     pub ops: BTreeSet<&'static str>,
     pub allow_evaluate: bool,
-    pub confirm: Vec<Confirm>,
+    pub confirm: Vec<ConfirmRule>,
     pub callers: BTreeMap<String, CallerRules>,
     pub secrets: BTreeMap<String, Secret>,
-    pub striker: Striker,
+    pub redactor: Redactor,
     pub network: NetworkSettings,
     pub no_proxy: HostList,
     pub pace: Vec<(HostList, Duration)>,
@@ -44,26 +46,6 @@ pub struct CallerRules {
 pub struct Secret {
     pub value: SecretString,
     pub domains: HostList,
-}
-
-/// An action that a person must approve.
-pub struct Confirm {
-    pub ops: BTreeSet<&'static str>,
-    pub name: Option<Regex>,
-    host: Option<HostList>,
-}
-
-impl Confirm {
-    pub fn applies_at(&self, places: &[Place]) -> bool {
-        self.host.as_ref().is_none_or(|hosts| places.iter().any(|place| hosts.covers(place)))
-    }
-
-    /// Buttons are often spaced out, as in "提 交".
-    pub fn matches(&self, name: &str) -> bool {
-        let squashed =
-            || name.replace(|c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{ad}'), "");
-        self.name.as_ref().is_none_or(|pattern| pattern.is_match(name) || pattern.is_match(&squashed()))
-    }
 }
 
 fn hosts<'a>(entries: impl IntoIterator<Item = &'a String>, key: &str) -> anyhow::Result<HostList> {
@@ -121,7 +103,7 @@ fn secret(name: &str, settings: &SecretSettings) -> anyhow::Result<Secret> {
     Ok(Secret { value: value.into(), domains: hosts(&settings.domains, &key)? })
 }
 
-fn confirm(rule: &ConfirmSettings, names: &OpNames) -> anyhow::Result<Confirm> {
+fn confirm(rule: &ConfirmSettings, names: &OpNames) -> anyhow::Result<ConfirmRule> {
     let key = "[policy] confirm";
     let name = rule
         .name
@@ -130,7 +112,7 @@ fn confirm(rule: &ConfirmSettings, names: &OpNames) -> anyhow::Result<Confirm> {
         .transpose()
         .context(key)?;
     let host = rule.host.as_ref().map(|host| hosts([host], key)).transpose()?;
-    Ok(Confirm { ops: ops([&rule.op], &names.actions, key)?, name, host })
+    Ok(ConfirmRule::new(ops([&rule.op], &names.actions, key)?, name, host))
 }
 
 impl Rules {
@@ -139,22 +121,27 @@ impl Rules {
         !self.gate.is_empty() || !self.confirm.is_empty() || !self.pace.is_empty()
     }
 
+    /// The address that `[network] hosts` gives a place.
+    pub fn pinned(&self, place: &Place) -> Option<IpAddr> {
+        let names_it = |name: &str| Place::new(name, place.port).as_ref() == Some(place);
+        self.network.hosts.iter().find(|(name, _)| names_it(name)).map(|(_, address)| *address)
+    }
+
     pub fn compile(settings: &Settings, names: &OpNames) -> anyhow::Result<Self> {
         let policy = &settings.policy;
-        let callers = settings.callers.iter().map(|(id, own)| Ok((id.clone(), caller(id, own, names)?)));
-        let callers: BTreeMap<_, _> = callers.collect::<anyhow::Result<_>>()?;
-        let tokens: Vec<_> = callers
-            .values()
-            .map(|caller| &caller.token)
-            .chain(&settings.http.token)
-            .map(ExposeSecret::expose_secret)
-            .collect();
-        ensure!(
-            tokens.iter().collect::<BTreeSet<_>>().len() == tokens.len(),
-            "[callers]: each caller needs a token of its own, and not the operator's"
-        );
-        let secrets = settings.secrets.iter().map(|(name, own)| Ok((name.clone(), secret(name, own)?)));
-        let secrets: BTreeMap<_, _> = secrets.collect::<anyhow::Result<_>>()?;
+        let mut callers = BTreeMap::new();
+        for (id, own) in &settings.callers {
+            callers.insert(id.clone(), caller(id, own, names)?);
+        }
+        let mut tokens = BTreeSet::new();
+        for token in callers.values().map(|caller| &caller.token).chain(&settings.http.token) {
+            let is_new = tokens.insert(token.expose_secret());
+            ensure!(is_new, "[callers]: each caller needs a token of its own, and not the operator's");
+        }
+        let mut secrets = BTreeMap::new();
+        for (name, own) in &settings.secrets {
+            secrets.insert(name.clone(), secret(name, own)?);
+        }
         let masks: Vec<_> =
             policy.mask.iter().map(|mask| Regex::new(mask)).collect::<Result<_, _>>().context("[policy] mask")?;
         ensure!(!masks.iter().any(|mask| mask.is_match("")), "[policy] mask: a pattern must not match empty text");
@@ -170,7 +157,7 @@ impl Rules {
                 - &ops(&policy.deny_ops, &names.all, "[policy] deny_ops")?,
             allow_evaluate: policy.allow_evaluate,
             confirm: policy.confirm.iter().map(|rule| confirm(rule, names)).collect::<anyhow::Result<_>>()?,
-            striker: Striker::new(secrets.values().map(|secret| secret.value.expose_secret()), masks)?,
+            redactor: Redactor::new(secrets.values().map(|secret| secret.value.expose_secret()), masks)?,
             network: settings.network.clone(),
             no_proxy: hosts(&settings.network.no_proxy, "[network] no_proxy")?,
             pace: settings.network.pace_ms.iter().map(pace).collect::<anyhow::Result<_>>()?,

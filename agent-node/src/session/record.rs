@@ -1,7 +1,7 @@
 //! What is stored of a session.
 
 use crate::policy::Caller;
-use crate::store::{Record, Sealed, profiles::ProfileName};
+use crate::store::{ProfileName, Record, Sealed};
 use agent_spi::ops::Viewport;
 use agent_spi::{Error, ErrorCode};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub struct Setup {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "is", rename_all = "camelCase")]
-pub enum Fate {
+pub enum Status {
     Open,
     Frozen {
         by: String,
@@ -36,7 +36,26 @@ pub enum Fate {
     },
 }
 
-impl Fate {
+impl Status {
+    /// Ended by the node, for a reason that its next op is told.
+    pub fn ended(why: &str) -> Self {
+        Self::Ended { code: ErrorCode::NotFound, why: why.into() }
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        matches!(self, Self::Frozen { .. })
+    }
+
+    /// What a session of this status becomes when `wanted` comes. Nothing undoes a close, and only a close a freeze.
+    pub(super) fn followed_by(self, wanted: Self) -> Self {
+        match (&self, &wanted) {
+            (Self::Closed, _) => self,
+            (_, Self::Closed) => wanted,
+            (Self::Frozen { .. }, _) => self,
+            _ => wanted,
+        }
+    }
+
     /// What an op on the session is told.
     pub fn error(&self) -> Error {
         match self {
@@ -57,7 +76,8 @@ pub struct SessionRecord {
     pub session_id: String,
     pub owner: Caller,
     pub setup: Setup,
-    pub fate: Fate,
+    #[serde(rename = "fate")]
+    pub status: Status,
     pub opened_at: u64,
     pub changed_at: u64,
     pub url: String,
@@ -68,11 +88,12 @@ pub struct SessionRecord {
     pub resume: Option<Sealed>,
 }
 
+/// What a session at a gate needs to be opened again.
 #[derive(Serialize, Deserialize)]
 pub struct Resume {
     pub url: String,
     pub login: Option<serde_json::Value>,
-    /// What has been typed into password fields, which must still be struck.
+    /// What has been typed into password fields, which must still be redacted.
     pub typed: Vec<String>,
 }
 

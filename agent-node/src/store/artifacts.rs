@@ -1,15 +1,15 @@
 //! Files that sessions make and callers send. Each has a folder of its own, so that it keeps its real name.
 
-use super::{Record, Store};
-use crate::clock;
+use super::database::{Record, Store};
+use crate::clock::Clock;
+use agent_spi::results::Artifact;
 use agent_spi::{ErrorCode, Result};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::io::{BufRead, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::{fs, io};
+use std::{fs, io, sync::Arc};
 
 /// The folder of files that belong to no session.
 pub const UPLOADS: &str = "uploads";
@@ -17,7 +17,7 @@ const MAX_NAME_BYTES: usize = 200;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Artifact {
+pub struct ArtifactRecord {
     pub artifact_id: String,
     pub owner: String,
     /// The id of the session that made it, or [`UPLOADS`].
@@ -28,16 +28,18 @@ pub struct Artifact {
     pub made_at: u64,
 }
 
-impl Record for Artifact {
+impl Record for ArtifactRecord {
     const KIND: &'static str = "artifact";
     fn key(&self) -> String {
         self.artifact_id.clone()
     }
 }
 
+#[derive(Clone)]
 pub struct Artifacts {
     store: Store,
-    used: AtomicU64,
+    clock: Clock,
+    used: Arc<AtomicU64>,
     limit: u64,
 }
 
@@ -47,31 +49,38 @@ pub fn safe_name(name: &str) -> String {
     let (stem, ending) = last.rsplit_once('.').filter(|(_, ending)| ending.len() <= 16).unwrap_or((last, ""));
     let short = format!("{}.{ending}", &stem[..stem.floor_char_boundary(MAX_NAME_BYTES)]);
     let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "_" };
-    Some(sanitize_filename::sanitize_with_options(short.trim_end_matches('.'), options))
-        .filter(|name| !name.is_empty())
-        .unwrap_or("file".into())
+    let safe = sanitize_filename::sanitize_with_options(short.trim_end_matches('.'), options);
+    if safe.is_empty() { "file".into() } else { safe }
 }
 
 impl Artifacts {
-    pub fn open(store: Store, limit_mb: u64) -> Result<Self> {
-        let used = store.all::<Artifact>().map(|artifact| Ok(artifact?.bytes)).sum::<Result<u64>>()?;
-        Ok(Self { store, used: used.into(), limit: limit_mb << 20 })
+    pub fn open(store: Store, clock: Clock, limit_mb: u64) -> Result<Self> {
+        let used = store.all::<ArtifactRecord>().map(|artifact| Ok(artifact?.bytes)).sum::<Result<u64>>()?;
+        Ok(Self { store, clock, used: Arc::new(used.into()), limit: limit_mb << 20 })
     }
 
-    pub fn path(&self, artifact: &Artifact) -> PathBuf {
-        self.store.dir.join("artifacts").join(&artifact.folder).join(&artifact.artifact_id).join(&artifact.name)
+    pub fn path(&self, artifact: &ArtifactRecord) -> PathBuf {
+        self.store.dir().join("artifacts").join(&artifact.folder).join(&artifact.artifact_id).join(&artifact.name)
+    }
+
+    pub fn node_id(&self) -> &agent_spi::NodeId {
+        self.store.node_id()
+    }
+
+    pub fn get(&self, artifact_id: &str) -> Result<Option<ArtifactRecord>> {
+        self.store.get(artifact_id)
     }
 
     /// The artifact as the protocol shows it.
-    pub fn view(&self, artifact: &Artifact) -> Value {
-        json!({
-            "artifactId": artifact.artifact_id,
-            "name": artifact.name,
-            "mediaType": mime_guess::from_path(&artifact.name).first_or_octet_stream().essence_str(),
-            "bytes": artifact.bytes,
-            "sha256": artifact.sha256,
-            "path": self.path(artifact).to_string_lossy(),
-        })
+    pub fn view(&self, artifact: &ArtifactRecord) -> Artifact {
+        let media_type = mime_guess::from_path(&artifact.name).first_or_octet_stream();
+        Artifact::default()
+            .artifact_id(&artifact.artifact_id)
+            .name(&artifact.name)
+            .media_type(media_type.essence_str())
+            .bytes(artifact.bytes)
+            .sha256(&artifact.sha256)
+            .path(self.path(artifact).to_string_lossy())
     }
 
     /// Fails unless `bytes` more would fit.
@@ -88,12 +97,12 @@ impl Artifacts {
 
     /// A file to write and then [`Self::adopt`]. It is on the artifacts' own disk, and swept up after a crash.
     pub fn draft(&self) -> Result<tempfile::NamedTempFile> {
-        Ok(tempfile::NamedTempFile::new_in(self.store.dir.join("scratch"))?)
+        Ok(tempfile::NamedTempFile::new_in(self.store.scratch())?)
     }
 
     /// Moves a finished file in.
-    pub fn adopt(&self, owner: &str, folder: &str, name: &str, file: &Path) -> Result<Artifact> {
-        self.adopt_as(self.store.node_id.mint(), owner, folder, name, file)
+    pub fn adopt(&self, owner: &str, folder: &str, name: &str, file: &Path) -> Result<ArtifactRecord> {
+        self.adopt_as(self.store.node_id().mint(), owner, folder, name, file)
     }
 
     /// As [`Self::adopt`], under a given id, in place of any earlier copy.
@@ -104,36 +113,38 @@ impl Artifacts {
         folder: &str,
         name: &str,
         file: &Path,
-    ) -> Result<Artifact> {
+    ) -> Result<ArtifactRecord> {
         let (bytes, sha256) = measure(file)?;
         self.check_room(bytes)?;
-        let replaced = self.store.get::<Artifact>(&artifact_id)?.map_or(0, |earlier| earlier.bytes);
-        let artifact = Artifact {
+        let replaced = self.store.get::<ArtifactRecord>(&artifact_id)?.map_or(0, |earlier| earlier.bytes);
+        let artifact = ArtifactRecord {
             artifact_id,
             owner: owner.into(),
             folder: folder.into(),
             name: safe_name(name),
             bytes,
             sha256,
-            made_at: clock::now(),
+            made_at: self.clock.now(),
         };
         // The record comes first: a file without one would never be pruned.
         self.store.put(&artifact)?;
         self.used.fetch_add(bytes, Relaxed);
         self.used.fetch_sub(replaced, Relaxed);
         let path = self.path(&artifact);
-        path.parent().map(fs::create_dir_all).transpose()?;
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         fs::rename(file, path)?;
         Ok(artifact)
     }
 
-    pub fn add(&self, owner: &str, folder: &str, name: &str, bytes: &[u8]) -> Result<Artifact> {
+    pub fn add(&self, owner: &str, folder: &str, name: &str, bytes: &[u8]) -> Result<ArtifactRecord> {
         let mut draft = self.draft()?;
         draft.write_all(bytes)?;
         self.adopt(owner, folder, name, draft.path())
     }
 
-    pub fn append(&self, mut artifact: Artifact, bytes: &[u8]) -> Result<Artifact> {
+    pub fn append(&self, mut artifact: ArtifactRecord, bytes: &[u8]) -> Result<ArtifactRecord> {
         self.check_room(bytes.len() as u64)?;
         let path = self.path(&artifact);
         let mut file = fs::OpenOptions::new().append(true).open(&path)?;
@@ -146,7 +157,7 @@ impl Artifacts {
         Ok(artifact)
     }
 
-    pub fn read(&self, artifact: &Artifact, offset: u64, most: u64) -> Result<Vec<u8>> {
+    pub fn read(&self, artifact: &ArtifactRecord, offset: u64, most: u64) -> Result<Vec<u8>> {
         let gone = |cause| {
             ErrorCode::NotFound
                 .because(format!("the file of artifact {} cannot be read: {cause}", artifact.artifact_id))
@@ -159,11 +170,14 @@ impl Artifacts {
     }
 
     pub fn prune(&self, before: u64) -> Result<()> {
-        self.store.prune(|artifact: &Artifact| {
+        self.store.prune(|artifact: &ArtifactRecord| {
             if artifact.made_at < before {
                 let path = self.path(artifact);
                 let _ = fs::remove_file(&path);
-                path.ancestors().skip(1).take(2).for_each(|folder| drop(fs::remove_dir(folder)));
+                // Its own folder, and its session's once that is empty.
+                for folder in path.ancestors().skip(1).take(2) {
+                    let _ = fs::remove_dir(folder);
+                }
                 self.used.fetch_sub(artifact.bytes, Relaxed);
             }
             artifact.made_at < before
@@ -198,7 +212,7 @@ mod tests {
     fn pruning_frees_the_disk_and_the_quota() {
         let dir = tempfile::tempdir().unwrap();
         fs::create_dir(dir.path().join("scratch")).unwrap();
-        let artifacts = Artifacts::open(Store::open(dir.path(), None).unwrap(), 1).unwrap();
+        let artifacts = Artifacts::open(Store::open(dir.path(), None).unwrap(), Clock::System, 1).unwrap();
         let old = artifacts.add("a", "s", "old.bin", &[0; 700_000]).unwrap();
         assert_eq!(artifacts.check_room(700_000).unwrap_err().code, ErrorCode::QuotaExceeded);
         artifacts.prune(old.made_at).unwrap();

@@ -35,6 +35,11 @@ impl Key {
         hex::encode(&self.derive(purpose, subject)[..20])
     }
 
+    /// The token in a gate's link.
+    pub fn gate_token(&self, confirm_id: &str) -> String {
+        self.sign("gate", confirm_id)
+    }
+
     pub fn seal(&self, value: &impl Serialize) -> Result<Sealed> {
         let [nonce @ .., _, _, _, _, _, _, _, _] = self.derive("nonce", &uuid::Uuid::new_v4().to_string());
         let json = serde_json::to_vec(value).map_err(Error::internal)?;

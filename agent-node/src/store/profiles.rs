@@ -1,8 +1,12 @@
 //! Kept logins.
 
-use super::{Record, Sealed};
+use super::database::Record;
+use super::key::Sealed;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+/// Whoever holds the node's own token. With no `[callers]`, all profiles are this owner's.
+pub const OPERATOR: &str = "operator";
 
 /// A profile's name is its owner's: two callers may each have a "tax".
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -18,7 +22,7 @@ impl ProfileName {
 
     /// How the roster, which every caller can read, names it. A caller's own is not given away.
     pub fn tag(&self) -> String {
-        if self.owner == crate::policy::OPERATOR {
+        if self.owner == OPERATOR {
             self.name.clone()
         } else {
             format!("#{}", hex::encode(&Sha256::digest(self.key())[..8]))
@@ -28,14 +32,14 @@ impl ProfileName {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Profile {
+pub struct ProfileRecord {
     #[serde(flatten)]
     pub id: ProfileName,
     pub saved_at: u64,
     pub login: Sealed,
 }
 
-impl Record for Profile {
+impl Record for ProfileRecord {
     const KIND: &'static str = "profile";
     fn key(&self) -> String {
         self.id.key()

@@ -80,6 +80,14 @@ impl Separated {
         Self { text, base64, rest: result }
     }
 
+    /// A result less the bytes of its picture or file.
+    pub fn without_bytes(mut result: Value) -> Value {
+        if let Some(fields) = result.as_object_mut() {
+            fields.shift_remove("base64");
+        }
+        result
+    }
+
     /// Drops the labels of a gate's buttons, which mean nothing to a model.
     #[must_use]
     pub fn for_a_model(mut self) -> Self {

@@ -1,132 +1,116 @@
 //! What an A2A message asks for: a request, a goal, or the answer to its task's gate.
 
-use super::job::{Job, call, internal};
-use crate::door::http::Bearer;
-use crate::{clock, node::Node};
-use a2a::{A2AError, Message, PartContent, SendMessageRequest, Task, TaskState, TaskStatus};
-use agent_spi::ops::Decision;
+use super::content::{Content, content_of};
+use super::record::TaskRecord;
+use super::tasks::Tasks;
+use crate::{clock::DAY_MS, door::http::Bearer};
+use a2a::{A2AError, Message};
+use agent_spi::ops::{self, Decision, Params};
+use agent_spi::{Call, Object};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-/// Protobuf has only floats, and 2026.0 must not be typed where 2026 was meant.
-fn whole_numbers(value: &mut Value) {
-    match value {
-        Value::Number(number) => {
-            if let Some(whole) = number.as_f64().filter(|n| number.is_f64() && n.fract() == 0.0 && n.abs() < 1e15) {
-                *value = (whole as i64).into();
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(whole_numbers),
-        Value::Object(object) => object.values_mut().for_each(whole_numbers),
-        _ => {}
-    }
-}
+const DEFAULT_TIMEOUT_MS: u64 = 30_000;
+/// A reply may come this long after its request's own time is up.
+const REPLY_GRACE_MS: u64 = 15_000;
 
-/// The message's request body, or else its text.
-fn content(message: &Message) -> Result<Result<Value, String>, A2AError> {
-    let text = message.parts.iter().filter_map(|part| part.as_text()).collect::<Vec<_>>().join("\n");
-    let data = message
-        .parts
-        .iter()
-        .find_map(|part| if let PartContent::Data(data) = &part.content { Some(data.clone()) } else { None });
-    let mut body = match data {
-        Some(data) => data,
-        // Broken JSON is a mistake to report, not a goal to hand to a model.
-        None if text.trim_start().starts_with('{') => serde_json::from_str(&text)
-            .map_err(|cause| A2AError::invalid_params(format!("the text part is not JSON: {cause}")))?,
-        None if text.trim().is_empty() => return Err(A2AError::content_type_not_supported()),
-        None => return Ok(Err(text)),
-    };
-    whole_numbers(&mut body);
-    if body.is_object() { Ok(Ok(body)) } else { Err(A2AError::invalid_params("a data part must be a JSON object")) }
-}
-
-pub async fn send(node: &Arc<Node>, bearer: &Bearer, sent: SendMessageRequest) -> Result<Job, A2AError> {
-    let message = sent.message;
-    let content = content(&message)?;
+pub async fn send(tasks: &Tasks, bearer: &Bearer, message: Message) -> Result<TaskRecord, A2AError> {
+    let content = content_of(&message)?;
     if message.message_id.is_empty() {
         return Err(A2AError::invalid_params("the message needs a messageId"));
     }
     if let Some(id) = message.task_id.as_ref().filter(|id| !id.is_empty()) {
-        return resume(
-            node,
-            bearer,
-            Job::load(node, bearer, id)?.refresh(node, bearer, Duration::ZERO).await?,
-            content,
-        )
-        .await;
+        return answer_gate(tasks, bearer, tasks.current(bearer, id).await?, content).await;
     }
-    let mut body = content.unwrap_or_else(|goal| {
-        let given = |key: &str| message.metadata.as_ref().and_then(|metadata| metadata.get(key));
-        json!({"op": "task", "goal": goal, "url": given("url"), "sessionId": given("sessionId"), "profile": given("profile")})
-    });
-    // The same message again is the same task, and so runs once.
-    let id = node.store.key.sign("a2a", &json!([bearer.caller.id, message.message_id, body]).to_string());
-    if let Ok(job) = Job::load(node, bearer, &id) {
-        return job.refresh(node, bearer, Duration::ZERO).await;
-    }
-    let context_id = message.context_id.filter(|id| !id.is_empty()).unwrap_or_else(a2a::new_context_id);
-    let starts_run =
-        [&body["op"], &body["action"], &body["parameters"]["op"]].iter().any(|op| *op == "run" || *op == "task");
-    // A run answers at once with its id, so that its task can be cancelled from the start.
-    let timeout = body
-        .as_object_mut()
-        .and_then(|keys| keys.shift_remove("timeoutMs"))
-        .filter(|_| !starts_run)
-        .unwrap_or(json!(if starts_run { 1 } else { 30_000 }));
-    let status =
-        TaskStatus { state: TaskState::Submitted, message: None, timestamp: Some(std::time::SystemTime::now().into()) };
-    let task = Task { id, context_id, status, artifacts: None, history: None, metadata: None };
-    let due_at = clock::now() + timeout.as_u64().unwrap_or(30_000).min(clock::DAY_MS) + 15_000;
-    let job =
-        Job { task, owner: bearer.caller.id.clone(), run_id: None, gate_id: None, due_at, changed_at: clock::now() };
-    node.store.put(&job).map_err(internal)?;
-    let request = json!({"messageId": message.message_id, "conversationId": job.task.context_id, "timeoutMs": timeout, "payload": body});
-    let (shared, own, mut answered) = (node.clone(), bearer.clone(), job.clone());
-    let answering = node.work.spawn(async move {
-        answered.absorb(&shared, call(&shared, &own, request).await);
-        let stored = shared.store.put(&answered).map(|()| answered);
-        shared.changed();
-        stored
-    });
-    if starts_run {
-        answering.await.map_err(|cause| A2AError::internal(cause.to_string()))?.map_err(internal)
-    } else {
-        Ok(job)
+    let body = match content {
+        Content::Data(body) => body,
+        Content::Text(goal) => task_request(goal, &message),
+    };
+    let id = tasks.id_for(bearer, &message.message_id, &json!(body));
+    match tasks.load(bearer, &id) {
+        Ok(known) => tasks.refresh(bearer, known, Duration::ZERO).await,
+        Err(_) => begin(tasks, bearer, id, message, body).await,
     }
 }
 
+/// The request for a goal. The message's metadata may say where to work.
+fn task_request(goal: String, message: &Message) -> Object {
+    let mut body = Object::from_iter([("op".into(), ops::Task::NAME.into()), ("goal".into(), goal.into())]);
+    for key in ["url", "sessionId", "profile"] {
+        let given = message.metadata.as_ref().and_then(|metadata| metadata.get(key));
+        body.insert(key.into(), given.cloned().unwrap_or_default());
+    }
+    body
+}
+
+async fn begin(tasks: &Tasks, bearer: &Bearer, id: String, message: Message, mut body: Object) -> Result<TaskRecord, A2AError> {
+    let starts_run = Call::flatten(body.clone()).is_ok_and(|call| [ops::Run::NAME, ops::Task::NAME].contains(&&*call.op));
+    let timeout = match body.shift_remove("timeoutMs") {
+        // A run answers at once with its id, so that its task can be cancelled from the start.
+        _ if starts_run => json!(1),
+        Some(given) => given,
+        None => json!(DEFAULT_TIMEOUT_MS),
+    };
+    let due = Duration::from_millis(timeout.as_u64().unwrap_or(DEFAULT_TIMEOUT_MS).min(DAY_MS) + REPLY_GRACE_MS);
+    let context_id = message.context_id.filter(|id| !id.is_empty()).unwrap_or_else(a2a::new_context_id);
+    let request =
+        json!({"messageId": message.message_id, "conversationId": context_id, "timeoutMs": timeout, "payload": body});
+    let task = tasks.submit(bearer, id, context_id, due)?;
+    let replied = tasks.start(bearer.clone(), task.clone(), request);
+    if !starts_run {
+        return Ok(task);
+    }
+    replied.await.map_err(|cause| A2AError::internal(cause.to_string()))?
+}
+
+/// What a body names, at its top or in its `parameters`.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Named {
+    op: Value,
+    action: Value,
+    confirm_id: Value,
+    parameters: Value,
+}
+
+/// The `human.resume` that a message on a waiting task stands for; `None` if it is about anything else.
+fn resume_request(content: Content, gate_id: &str) -> Option<Object> {
+    let mut body = match content {
+        Content::Data(body) => body,
+        Content::Text(word) => Object::from_iter([("action".into(), word.into())]),
+    };
+    if let Some(word) = body.shift_remove("decision") {
+        body.entry("action").or_insert(word);
+    }
+    let outer = Named::deserialize(json!(body)).unwrap_or_default();
+    let inner = Named::deserialize(&outer.parameters).unwrap_or_default();
+    let is_decision = |word: &Value| word.as_str().is_some_and(|word| word.parse::<Decision>().is_ok());
+    let named_op = [&outer.op, &inner.op, &outer.action].into_iter().find(|op| !op.is_null() && !is_decision(op));
+    let names_other_gate = [&outer.confirm_id, &inner.confirm_id].into_iter().any(|id| !id.is_null() && id != gate_id);
+    if names_other_gate || named_op.is_some_and(|op| op != ops::HumanResume::NAME) {
+        return None;
+    }
+    body.insert("op".into(), ops::HumanResume::NAME.into());
+    body.insert("confirmId".into(), gate_id.into());
+    Some(body)
+}
+
 /// Only a message that states a decision answers the gate. Any other leaves the task as it is, and says so.
-async fn resume(node: &Node, bearer: &Bearer, mut job: Job, content: Result<Value, String>) -> Result<Job, A2AError> {
-    let Some(gate_id) = job.gate_id.clone() else {
+async fn answer_gate(tasks: &Tasks, bearer: &Bearer, task: TaskRecord, content: Content) -> Result<TaskRecord, A2AError> {
+    let Some(gate_id) = task.gate_id.clone() else {
         return Err(A2AError::unsupported_operation("the task does not wait for input; send a message with no taskId"));
     };
-    let mut body = content.unwrap_or_else(|word| json!({"action": word}));
-    let is_decision = |word: &Value| word.as_str().is_some_and(|word| word.parse::<Decision>().is_ok());
-    if let Some(word) =
-        body.as_object_mut().and_then(|keys| keys.shift_remove("decision")).filter(|_| body.get("action").is_none())
-    {
-        body["action"] = word;
-    }
-    let named = [&body["op"], &body["parameters"]["op"], &body["action"]]
-        .into_iter()
-        .find(|op| !op.is_null() && !is_decision(op))
-        .cloned();
-    let other_gate =
-        [&body["confirmId"], &body["parameters"]["confirmId"]].into_iter().any(|id| !id.is_null() && *id != gate_id);
-    let refusal = if named.is_some_and(|op| op != "human.resume") || other_gate {
-        Some("that message states no decision on this task's gate; send confirmed, skipped or cancelled".into())
-    } else {
-        (body["op"], body["confirmId"]) = (json!("human.resume"), json!(gate_id));
-        call(node, bearer, json!({"payload": body})).await.into_outcome().err().map(|error| error.to_string())
+    let refusal = match resume_request(content, &gate_id) {
+        Some(body) => tasks.ask(bearer, json!({"payload": body})).await.into_outcome().err().map(|error| error.to_string()),
+        None => Some("that message states no decision on this task's gate; send confirmed, skipped or cancelled".into()),
     };
-    let waited = job.clone();
-    job = job.refresh(node, bearer, Duration::ZERO).await?;
+    let mut task = tasks.refresh(bearer, task, Duration::ZERO).await?;
     match refusal {
-        Some(why) if job.gate_id.is_some() => job.set(TaskState::InputRequired, &why, None),
+        Some(why) if task.gate_id.is_some() => tasks.explain_waiting(&mut task, &why),
         // Its run may not have seen the answer yet.
-        None if job.gate_id == waited.gate_id => job = job.changed(node, bearer).await?,
+        None if task.gate_id == Some(gate_id) => task = tasks.changed(bearer, &task).await?,
         _ => {}
     }
-    Ok(job)
+    Ok(task)
 }

@@ -1,7 +1,8 @@
 //! The embedded broker, and who may read and write what on it.
 
-use super::link::CLIENT_PREFIX;
-use crate::policy::{Caller, OPERATOR, Policy, Role};
+use super::access::CLIENT_PREFIX;
+use crate::policy::{Caller, Policy, Role};
+use crate::store::OPERATOR;
 use agent_spi::Topics;
 use anyhow::{anyhow, ensure};
 use futures_util::future::{BoxFuture, FutureExt, ready};
@@ -14,7 +15,7 @@ use tokio_util::task::AbortOnDropHandle;
 /// Above the limit for a request, so that the node, not the broker, refuses a large one, and can say why.
 const MAX_PACKET_BYTES: usize = 32 << 20;
 
-struct Guard {
+struct Authorizer {
     policy: Arc<Policy>,
     topics: Topics,
 }
@@ -54,23 +55,21 @@ fn may_subscribe(topics: &Topics, caller: &Caller, filter: &str) -> bool {
     }
 }
 
-impl Guard {
+impl Authorizer {
     /// Asked at every publish and subscription, so that a reload reaches clients that are connected.
     fn allows(&self, user: Option<&str>, may: impl Fn(&Caller) -> bool) -> BoxFuture<'static, bool> {
         let rules = self.policy.rules();
-        let role = |id: &str| {
-            rules
-                .callers
-                .get(id)
-                .map(|own| if own.approver { Role::Approver } else { Role::Caller })
-                .or((id == OPERATOR).then_some(Role::Operator))
+        let role = |id: &str| match rules.callers.get(id) {
+            Some(own) if own.approver => Some(Role::Approver),
+            Some(_) => Some(Role::Caller),
+            None => (id == OPERATOR).then_some(Role::Operator),
         };
         let caller = user.and_then(|id| Some(Caller { id: id.into(), role: role(id)? }));
         ready(rules.callers.is_empty() || caller.is_some_and(|caller| may(&caller))).boxed()
     }
 }
 
-impl AuthProvider for Guard {
+impl AuthProvider for Authorizer {
     fn authenticate<'a>(
         &'a self,
         connect: &'a ConnectPacket,
@@ -136,7 +135,7 @@ pub async fn start(
     let mut broker = MqttBroker::with_config(config)
         .await
         .map_err(|cause| unbound(&cause))?
-        .with_auth_provider(Arc::new(Guard { policy, topics }));
+        .with_auth_provider(Arc::new(Authorizer { policy, topics }));
     let address = broker.local_addr().ok_or_else(|| unbound(&"it has no address"))?;
     let running = tokio::spawn(async move {
         if let Err(error) = broker.run().await {

@@ -1,0 +1,110 @@
+//! The commands, and which function does each.
+
+use super::flags::{Common, Hosting, MakeLauncher};
+use super::{audit, call, doctor, gates, lists, reach, run, serve};
+use crate::client::{interrupted, show};
+use crate::{demo, door::mcp, outbound};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::{process::ExitCode, time::Duration};
+
+/// A browser that agents hire over MQTT, and that calls a person for the login.
+#[derive(Parser)]
+#[command(name = "agent-node", version)]
+struct Cli {
+    #[command(flatten)]
+    common: Common,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs a node
+    Serve(Hosting),
+    /// Runs the whole story against a small invoice portal
+    Demo(demo::Options),
+    /// Runs a flow file and saves its files; starts a node if none is running
+    Run(run::FlowOptions),
+    /// Has the node's model work toward a goal; starts a node if none is running
+    Task(run::TaskOptions),
+    /// Sends one op, as in: call open url=https://portal.example/
+    Call(call::Options),
+    /// Lists the nodes, also from the data folder of a stopped one
+    Roster,
+    /// Lists the gates that wait for a person, with their links
+    Gates(gates::Options),
+    /// Answers a gate
+    Resume(call::ResumeOptions),
+    /// Lists the open and frozen sessions
+    Sessions,
+    /// Lists the kept logins; call profile.forget deletes one
+    Profiles,
+    /// Lists the hosts that were refused, to build an allow list from
+    Blocked,
+    /// Prints the console's sign-in link
+    Console,
+    /// Filters the audit log
+    Audit(audit::Options),
+    /// Checks the browser, the fonts, the broker and the data folder
+    Doctor,
+    /// Serves MCP on stdin and stdout; starts a node if none is running
+    Mcp(Hosting),
+    /// Prints completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Returns whether what was asked for has succeeded.
+async fn perform(Cli { common, command }: Cli, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
+    match command {
+        Command::Serve(hosting) => serve::serve(&common.source(&hosting), make_launcher).await,
+        Command::Demo(options) => demo::run(options, make_launcher(&common.settings()?.browser)).await,
+        Command::Run(options) => run::flow(&common, options, make_launcher).await,
+        Command::Task(options) => run::task(&common, options, make_launcher).await,
+        Command::Call(options) => call::call(&common, options).await,
+        Command::Resume(options) => call::resume(&common, options).await,
+        Command::Roster => lists::roster(&common).await,
+        Command::Gates(options) => gates::gates(&common, options).await,
+        Command::Sessions => lists::sessions(&common).await,
+        Command::Profiles => lists::profiles(&common).await,
+        Command::Blocked => lists::blocked(&common).await,
+        Command::Console => serve::console(&common.settings()?),
+        Command::Audit(options) => audit::audit(&common, &options),
+        Command::Doctor => doctor::doctor(&common, make_launcher).await,
+        Command::Mcp(hosting) => {
+            let stop = interrupted()?;
+            let reached = reach::or_start(&common, &hosting, "mcp", false, make_launcher).await?;
+            let served = mcp::serve(reached.client, stop).await;
+            if let Some(node) = reached.own_node {
+                node.shut_down().await;
+            }
+            served.map(|()| true)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "agent-node", &mut script);
+            show::say(String::from_utf8(script)?);
+            Ok(true)
+        }
+    }
+}
+
+fn perform_in_runtime(cli: Cli, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let done = runtime.block_on(perform(cli, make_launcher));
+    // A thread that waits on stdin would otherwise keep the process alive.
+    runtime.shutdown_timeout(Duration::from_millis(200));
+    done
+}
+
+/// The whole `agent-node` program, with the driver that `make_launcher` makes.
+pub fn command_line(make_launcher: MakeLauncher) -> ExitCode {
+    outbound::install_tls();
+    match perform_in_runtime(Cli::parse(), make_launcher) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            show::warn(format!("agent-node: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

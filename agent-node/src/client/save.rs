@@ -1,0 +1,46 @@
+//! Fetches an artifact into a folder.
+
+use crate::{door::mqtt::Client, store::safe_name};
+use agent_spi::results::{Artifact, FilePiece};
+use anyhow::{Context, bail, ensure};
+use base64::prelude::*;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io::Write};
+
+const MAX_COPIES: u32 = 10_000;
+
+/// Fetches an artifact into `folder`, and checks it. Another file of its name is never overwritten.
+pub async fn save(client: &Client, artifact: &Artifact, folder: &Path) -> anyhow::Result<PathBuf> {
+    let name = safe_name(&artifact.name);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o666)).tempfile_in(folder)?;
+    let mut hash = Sha256::new();
+    let mut next = Some(0);
+    while let Some(offset) = next {
+        let get = json!({"op": "artifact.get", "artifactId": artifact.artifact_id, "offset": offset});
+        let piece: FilePiece = client.call(get).await?;
+        let bytes = BASE64_STANDARD.decode(piece.base64)?;
+        hash.update(&bytes);
+        draft.write_all(&bytes)?;
+        next = piece.next;
+    }
+    ensure!(artifact.sha256 == hex::encode(hash.finalize()), "{name} came damaged: its checksum differs");
+    let path = place_for(folder, &name, &artifact.sha256)?;
+    draft.persist(&path).with_context(|| format!("{} cannot be written", path.display()))?;
+    Ok(path)
+}
+
+/// The first of `name`, `name (2)` and so on that is free, or holds the same bytes already.
+fn place_for(folder: &Path, name: &str, sha256: &str) -> anyhow::Result<PathBuf> {
+    let (stem, ending) = name.rfind('.').map_or((name, ""), |dot| name.split_at(dot));
+    for copy in 1..=MAX_COPIES {
+        let path = folder.join(if copy == 1 { name.to_owned() } else { format!("{stem} ({copy}){ending}") });
+        if !path.exists() || fs::read(&path).is_ok_and(|bytes| hex::encode(Sha256::digest(bytes)) == sha256) {
+            return Ok(path);
+        }
+    }
+    bail!("the folder has too many files of that name")
+}

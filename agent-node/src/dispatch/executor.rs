@@ -1,0 +1,47 @@
+//! Hands an admitted request to whatever runs it: the ops, the runs, or for a list the whole fleet.
+
+use super::fleet_files::FleetFiles;
+use super::fleet_lists::FleetLists;
+use super::incoming::Incoming;
+use super::relay::Asker;
+use crate::ops::{FlowOp, Op, Ops};
+use crate::{delivery::Hop, flow::Runs, policy::Policy, request::Request};
+use agent_spi::Result;
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+pub struct Executor {
+    ops: Arc<Ops>,
+    runs: Arc<Runs>,
+    fleet_lists: FleetLists,
+    fleet_files: FleetFiles,
+    policy: Arc<Policy>,
+}
+
+impl Executor {
+    pub fn new(ops: Arc<Ops>, runs: Arc<Runs>, fleet_lists: FleetLists, fleet_files: FleetFiles, policy: Arc<Policy>) -> Self {
+        Self { ops, runs, fleet_lists, fleet_files, policy }
+    }
+
+    pub(super) async fn execute(&self, incoming: &Incoming, request: &Request, op: Op) -> Result<Value> {
+        // With no [callers] anyone can read the bus, and the operator's token must stay off it.
+        let token = incoming.token().filter(|_| self.policy.has_callers());
+        let asker = Asker { agent_id: incoming.envelope.from_agent_id.as_deref(), token };
+        // The futures below are boxed, or every message would pay for their size.
+        if matches!(op, Op::Upload(_) | Op::Flow(FlowOp::Run(_))) {
+            Box::pin(self.fleet_files.copy_named(request, asker)).await?;
+        }
+        let lists = &self.fleet_lists;
+        let is_for_any_node = incoming.hop() == Hop::Any;
+        Ok(match op {
+            Op::Flow(op) => json!(Box::pin(self.runs.execute(request, op)).await?),
+            Op::Gates(op) if op.fleet == Some(true) => json!(Box::pin(lists.gates(request, asker, &op)).await?),
+            Op::Sessions(op) if op.fleet == Some(true) => json!(Box::pin(lists.sessions(request, asker, &op)).await?),
+            // A reply is kept by whichever node ran its request.
+            Op::Messages(op) if op.request_id.is_some() && is_for_any_node && lists.has_other_nodes() => {
+                json!(Box::pin(lists.messages(request, asker, &op)).await?)
+            }
+            op => self.ops.execute(request, op).await?,
+        })
+    }
+}

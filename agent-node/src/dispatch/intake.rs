@@ -1,0 +1,115 @@
+//! Reads each message, has the dispatcher work on it, and sends the reply.
+
+use super::dispatcher::Dispatcher;
+use super::incoming::Incoming;
+use super::relay::Relay;
+use crate::delivery::Delivery;
+use crate::notice::{Outbox, ReplyKind};
+use crate::ops::{Accounts, Finished};
+use crate::policy::{Caller, Role};
+use crate::{flow::Runs, request::Origin, signals::Shutdown};
+use agent_spi::results::{KeptStatus, Run};
+use agent_spi::{Envelope, Error, Message, Reply, Route};
+use futures_util::FutureExt;
+use std::{panic::AssertUnwindSafe, sync::Arc};
+use tokio::sync::{Semaphore, mpsc};
+use tracing::Instrument;
+
+/// How many messages may be held, refusals included. A refusal keeps its ack, so only a flood at QoS 0 reaches this.
+const MAX_HELD: usize = 4096;
+
+pub struct Intake {
+    dispatcher: Dispatcher,
+    relay: Arc<Relay>,
+    runs: Arc<Runs>,
+    outbox: Arc<Outbox>,
+    accounts: Arc<Accounts>,
+}
+
+impl Intake {
+    pub fn new(
+        dispatcher: Dispatcher,
+        relay: Arc<Relay>,
+        runs: Arc<Runs>,
+        outbox: Arc<Outbox>,
+        accounts: Arc<Accounts>,
+    ) -> Self {
+        Self { dispatcher, relay, runs, outbox, accounts }
+    }
+
+    /// Never waits for anything but the next message, so that a door can always hand one over.
+    pub async fn serve(self, mut deliveries: mpsc::Receiver<Delivery>, shutdown: Shutdown) {
+        let intake = Arc::new(self);
+        let places = Arc::new(Semaphore::new(MAX_HELD));
+        while let Some(delivery) = deliveries.recv().await {
+            let Ok(place) = places.clone().try_acquire_owned() else {
+                intake.accounts.count_dropped();
+                continue;
+            };
+            let handling = AssertUnwindSafe(intake.clone().handle(delivery)).catch_unwind();
+            let mut handling = Box::pin(handling.map(|_| drop(place)));
+            // Run up to its first wait here, it has its record and its place in its session's queue before the next is read.
+            if futures_util::poll!(tokio::task::unconstrained(&mut handling)).is_pending() {
+                shutdown.spawn(handling);
+            }
+        }
+    }
+
+    async fn handle(self: Arc<Self>, mut delivery: Delivery) {
+        let Message { envelope, body, .. } = Message::parse(&delivery.bytes);
+        if !envelope.is_request() {
+            return self.relay.receive(delivery.correlation.take(), &delivery.bytes);
+        }
+        if body.is_err() {
+            // It may be huge, and only its envelope is needed now.
+            delivery.bytes.clear();
+        }
+        let mut incoming = self.incoming(delivery, envelope);
+        let span = tracing::debug_span!("request", id = incoming.origin.request_id, op = tracing::field::Empty);
+        let working = self.dispatcher.work(&mut incoming, body).instrument(span.clone());
+        let reply = match AssertUnwindSafe(working).catch_unwind().await {
+            Ok(Ok(Some(reply))) => reply,
+            // Another node replies.
+            Ok(Ok(None)) => return,
+            Ok(Err(error)) => incoming.reply(Err(error)),
+            Err(_) => incoming.reply(Err(Error::internal("it met a fault of its own; look at the page before trying again"))),
+        };
+        self.reply(incoming, self.dispatcher.redacted(reply)).instrument(span).await;
+    }
+
+    fn incoming(&self, delivery: Delivery, mut envelope: Envelope) -> Incoming {
+        let keep_as = delivery.direct.as_ref().and_then(|direct| direct.keep_as.clone());
+        let response = delivery.response_topic.clone().map(|topic| Route::new(topic, delivery.correlation.clone()));
+        let route = envelope.route(self.outbox.topics(), response).filter(|_| keep_as.is_none());
+        envelope.message_id = envelope.message_id.or(keep_as);
+        let not_yet_known = Caller { id: String::new(), role: Role::Caller };
+        let origin = Origin::new(not_yet_known, &envelope, route);
+        Incoming::new(delivery, envelope, origin)
+    }
+
+    async fn reply(&self, mut incoming: Incoming, reply: Reply) {
+        let origin = &incoming.origin;
+        if !incoming.forwarded {
+            self.accounts.write(Finished {
+                origin,
+                call: incoming.call.as_ref(),
+                request: incoming.request.as_ref(),
+                outcome: &reply.clone().into_outcome(),
+                took: incoming.began.elapsed(),
+                replayed: incoming.replayed,
+            });
+        }
+        let started = incoming.started_run.then(|| reply.clone().read::<Run>().ok()).flatten();
+        let kind = ReplyKind::Response { replayed: incoming.replayed };
+        match incoming.delivery.direct.take() {
+            Some(direct) if direct.keep_as.is_some() => {
+                self.outbox.keep(&origin.caller.id, self.outbox.wrap_reply(origin, kind, &reply), KeptStatus::Kept);
+            }
+            Some(direct) => drop(direct.reply.send(reply)),
+            None => self.outbox.reply(origin, kind, &reply).await,
+        }
+        if let Some(run) = started.filter(|run| !run.status.is_over()) {
+            self.runs.report_from(run);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Takes what the broker delivers: requests for dispatch, and the other nodes' records.
+
+use super::access::HOP_PROPERTY;
+use super::announcer::Announcer;
+use crate::delivery::{Delivery, Hop};
+use crate::fleet::Fleet;
+use agent_spi::{AGENT_ID, NodeId, NodeRecord, Status, Topics};
+use rumqttc::v5::AsyncClient;
+use rumqttc::v5::mqttbytes::v5::{Publish, PublishProperties};
+use std::sync::Arc;
+
+const MAX_RECORD_BYTES: usize = 1 << 20;
+
+/// Acks a message when dropped.
+struct AckOnDrop {
+    client: AsyncClient,
+    publish: Publish,
+}
+
+impl Drop for AckOnDrop {
+    fn drop(&mut self) {
+        if self.client.try_ack(&self.publish).is_err() {
+            let (client, publish) = (self.client.clone(), self.publish.clone());
+            tokio::spawn(async move { client.ack(&publish).await });
+        }
+    }
+}
+
+pub struct Receiver {
+    fleet: Arc<Fleet>,
+    announcer: Arc<Announcer>,
+    topics: Topics,
+}
+
+impl Receiver {
+    pub fn new(fleet: Arc<Fleet>, announcer: Arc<Announcer>, topics: Topics) -> Self {
+        Self { fleet, announcer, topics }
+    }
+
+    pub(super) fn node_id(&self) -> &NodeId {
+        self.fleet.own_id()
+    }
+
+    /// After a reconnection nobody is known to be online until heard from.
+    pub(super) fn forget_who_is_online(&self) {
+        self.fleet.doubt_all();
+    }
+
+    pub(super) async fn take(&self, client: &AsyncClient, mut publish: Publish) {
+        let topic = String::from_utf8_lossy(&publish.topic).into_owned();
+        let bytes = std::mem::take(&mut publish.payload);
+        let properties = publish.properties.take().unwrap_or_default();
+        let is_retained = publish.retain;
+        let ack = AckOnDrop { client: client.clone(), publish };
+        if let Some(name) = topic.strip_prefix(&self.topics.roster("")) {
+            if let Ok(node_id) = name.parse() {
+                self.hear(&node_id, &bytes);
+            }
+            return;
+        }
+        // A retained request would run again at every start.
+        let Some(inbox) = self.fleet.handler(AGENT_ID).filter(|_| !is_retained) else { return };
+        let delivery = Delivery {
+            bytes,
+            hop: self.hop_of(&topic, &properties),
+            response_topic: properties.response_topic,
+            correlation: properties.correlation_data.map(Into::into),
+            ack: Some(Box::new(ack)),
+            direct: None,
+        };
+        inbox.deliver(delivery).await;
+    }
+
+    fn hop_of(&self, topic: &str, properties: &PublishProperties) -> Hop {
+        if topic == self.topics.agent_inbox(AGENT_ID) {
+            return Hop::Any;
+        }
+        let marked = properties.user_properties.iter().find(|(key, _)| key == HOP_PROPERTY);
+        marked.and_then(|(_, hop)| serde_json::from_str(hop).ok()).unwrap_or(Hop::Addressed)
+    }
+
+    fn hear(&self, node_id: &NodeId, bytes: &[u8]) {
+        let record = serde_json::from_slice::<NodeRecord>(bytes).ok();
+        let record = record.filter(|record| record.node_id == *node_id && bytes.len() < MAX_RECORD_BYTES);
+        if node_id == self.node_id() {
+            if record.is_none_or(|record| record.status != Status::Online) {
+                self.announcer.correct();
+            }
+            return;
+        }
+        let stored = match record {
+            Some(record) => self.fleet.heard(record),
+            None if bytes.is_empty() => self.fleet.forget(node_id),
+            None => Ok(()),
+        };
+        if let Err(error) = stored {
+            tracing::error!(%error, "the roster could not be written");
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! A gate as data, and what an answer does to it. Nothing here waits, writes or sends.
+
+mod decide;
+mod links;
+mod record;
+
+pub use decide::{Effect, TokenCheck, check_answerer, effect_of};
+pub use links::{GateLinks, gate_url};
+pub use record::{GateRecord, not_found};

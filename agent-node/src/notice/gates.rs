@@ -1,0 +1,140 @@
+//! Tells of a gate: the notify topic, the one who asked, the webhook and the audit log.
+
+use super::outbox::{Outbox, Outgoing, ReplyKind, text_of};
+use super::webhook::Webhook;
+use crate::audit::{Audit, AuditKind, AuditRecord, Metrics};
+use crate::gate::{GateLinks, GateRecord};
+use crate::store::Artifacts;
+use agent_spi::results::{GateNotice, GateState, InlinePicture, MessageHeaders, MessageType, NodeMessage};
+use agent_spi::{ErrorCode, Reply};
+use base64::prelude::*;
+use serde_json::json;
+use std::{sync::Arc, time::Duration};
+
+pub struct GateNotices {
+    outbox: Arc<Outbox>,
+    webhook: Option<Webhook>,
+    links: GateLinks,
+    artifacts: Artifacts,
+    audit: Arc<Audit>,
+    metrics: Arc<Metrics>,
+}
+
+impl GateNotices {
+    pub fn new(
+        outbox: Arc<Outbox>,
+        webhook: Option<Webhook>,
+        links: GateLinks,
+        artifacts: Artifacts,
+        audit: Arc<Audit>,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        Self { outbox, webhook, links, artifacts, audit, metrics }
+    }
+
+    pub async fn opened(&self, gate: &GateRecord) {
+        self.audit(gate);
+        self.call_person(gate).await;
+    }
+
+    pub async fn ended(&self, gate: &GateRecord) {
+        self.audit(gate);
+        self.publish(gate).await;
+        // What became of an approved action is told once that is known.
+        if gate.state != GateState::Confirmed {
+            self.tell_requester(gate).await;
+        }
+    }
+
+    /// Announces a pending gate on the bus and by the webhook.
+    pub async fn call_person(&self, gate: &GateRecord) {
+        if let Some(webhook) = &self.webhook {
+            let notice = self.with_link(self.notice(gate));
+            webhook.post(&notice);
+        }
+        self.publish(gate).await;
+    }
+
+    /// Sends a gate's NOTIFICATION: whole to the notify topic, and without link and token to the one who asked.
+    pub async fn publish(&self, gate: &GateRecord) {
+        let mut notice = self.notice(gate);
+        if gate.is_pending() {
+            notice.screenshot = self.picture(gate, json!(notice).to_string().len());
+        }
+        let for_requester = self.wrap(gate, &notice);
+        let for_all = for_requester.clone().payload(json!(self.with_link(notice)));
+        self.outbox.send(Outgoing::new(self.outbox.topics().notify(), text_of(&for_all))).await;
+        if let Some(inbox) = self.requester_inbox(gate) {
+            self.outbox.send(Outgoing::new(inbox, text_of(&for_requester))).await;
+        }
+    }
+
+    /// Tells the caller whose action was held what became of it. A run tells of its own.
+    pub async fn tell_requester(&self, gate: &GateRecord) {
+        if gate.action.is_none() || gate.run_id.is_some() {
+            return;
+        }
+        let verdict = if gate.state == GateState::Skipped {
+            let declined = ErrorCode::Cancelled.because("the action was declined, and not done; the session goes on");
+            Err(declined.showing(&gate.view()))
+        } else {
+            gate.verdict()
+        };
+        let reply = Reply::new(verdict, Duration::ZERO);
+        self.outbox.reply(&gate.origin, ReplyKind::Status { last: true }, &reply).await;
+    }
+
+    fn wrap(&self, gate: &GateRecord, notice: &GateNotice) -> NodeMessage {
+        let headers = MessageHeaders::default().human_gate("true".to_owned());
+        self.outbox.wrap(MessageType::Notification, &gate.origin, headers, json!(notice))
+    }
+
+    /// The gate with the node's secrets redacted, and so fit for a webhook too.
+    fn notice(&self, gate: &GateRecord) -> GateNotice {
+        let notice = GateNotice::default().gate(gate.view_with_picture(&self.artifacts));
+        serde_json::from_value(self.wrap(gate, &notice).payload).unwrap_or_default()
+    }
+
+    fn with_link(&self, notice: GateNotice) -> GateNotice {
+        if !notice.gate.waiting_for_user {
+            return notice;
+        }
+        let id = notice.gate.confirm_id.clone();
+        notice.gate_url(self.links.url(&id)).token(self.links.token(&id))
+    }
+
+    /// The gate's screenshot, if the broker takes it beside `other_bytes`.
+    fn picture(&self, gate: &GateRecord, other_bytes: usize) -> Option<InlinePicture> {
+        let base64 = BASE64_STANDARD.encode(gate.jpeg(&self.artifacts)?);
+        let fits = self.outbox.fits(other_bytes + base64.len());
+        fits.then(|| InlinePicture::default().media_type("image/jpeg").base64(base64))
+    }
+
+    fn requester_inbox(&self, gate: &GateRecord) -> Option<String> {
+        let caller = &gate.origin.caller;
+        let named_caller = (!caller.is_operator()).then_some(&caller.id);
+        let requester = gate.origin.agent_id.as_ref().or(named_caller)?;
+        let topics = self.outbox.topics();
+        Some(topics.agent_inbox(requester)).filter(|inbox| topics.takes_replies(inbox))
+    }
+
+    fn audit(&self, gate: &GateRecord) {
+        self.metrics.count_gate(gate.kind(), gate.state);
+        tracing::info!(gate = gate.confirm_id, kind = %gate.kind(), state = %gate.state, "gate");
+        self.audit.write(AuditRecord {
+            kind: AuditKind::Gate,
+            caller: Some(gate.decided_by.as_ref().unwrap_or(&gate.origin.caller.id).clone()),
+            op: Some(gate.kind().to_string()),
+            confirm_id: Some(gate.confirm_id.clone()),
+            session_id: Some(gate.session_id.clone()),
+            run_id: gate.run_id.clone(),
+            request_id: gate.origin.request_id.clone(),
+            trace_id: gate.origin.trace_id.clone(),
+            url: Some(gate.url.clone()),
+            outcome: gate.state.to_string(),
+            message: gate.comment.clone(),
+            duration_ms: gate.decided_at.map(|at| at.saturating_sub(gate.opened_at)),
+            ..AuditRecord::default()
+        });
+    }
+}

@@ -1,0 +1,9 @@
+//! All that the node says unasked or on the bus: replies, statuses, and the news of a gate.
+
+mod gates;
+mod outbox;
+mod webhook;
+
+pub use gates::GateNotices;
+pub use outbox::{KeptRecord, Outbox, Outgoing, Queued, ReplyKind};
+pub use webhook::Webhook;

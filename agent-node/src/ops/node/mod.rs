@@ -1,0 +1,19 @@
+//! The ops that take no turn on a page: a struct for each family, which holds what that family needs.
+
+mod files;
+mod human;
+mod lifecycle;
+mod lists;
+mod open;
+mod profiles;
+mod roster;
+mod status;
+
+pub use files::Files;
+pub use human::Human;
+pub use lifecycle::Lifecycle;
+pub use lists::{Lists, page_of};
+pub use open::Opener;
+pub use profiles::ProfileOps;
+pub use roster::RosterOps;
+pub use status::NodeStatus;

@@ -1,0 +1,96 @@
+//! `ping`, `health` and `capabilities`.
+
+use crate::ops::{handles::Handles, spec::Spec};
+use crate::session::{Gates, OwnRecord, Sessions};
+use crate::{notice::Outbox, policy::Policy, request::Request, settings::Limits};
+use agent_spi::results::{Capabilities, DriverName, Health, NodeLimits, OpDescription, Pong, RateLimits};
+use agent_spi::{AGENT_ID, MAX_DEPTH, MAX_REQUEST_BYTES, Result, Status, ops};
+use std::sync::Arc;
+
+pub struct NodeStatus {
+    own: Arc<OwnRecord>,
+    policy: Arc<Policy>,
+    sessions: Arc<Sessions>,
+    gates: Arc<Gates>,
+    outbox: Arc<Outbox>,
+    specs: &'static [Spec],
+}
+
+impl NodeStatus {
+    pub fn new(
+        own: Arc<OwnRecord>,
+        policy: Arc<Policy>,
+        sessions: Arc<Sessions>,
+        gates: Arc<Gates>,
+        outbox: Arc<Outbox>,
+        specs: &'static [Spec],
+    ) -> Self {
+        Self { own, policy, sessions, gates, outbox, specs }
+    }
+}
+
+impl Handles<ops::Ping> for NodeStatus {
+    async fn handle(&self, _: &Request, _: ops::Ping) -> Result<Pong> {
+        Ok(Pong::default().ok(true).node_id(self.own.node_id().as_str()))
+    }
+}
+
+impl Handles<ops::Health> for NodeStatus {
+    async fn handle(&self, request: &Request, _: ops::Health) -> Result<Health> {
+        let record = self.own.read(Status::Online);
+        let mut pending = self.sessions.pending_gates();
+        pending.retain(|gate| request.caller().oversees(&gate.owner));
+        Ok(Health::default()
+            .ok(true)
+            .node_id(record.node_id.as_str())
+            .version(record.version)
+            .driver_present(record.driver_present)
+            .driver(DriverName::default().id(self.own.driver_id()))
+            .sessions(record.sessions)
+            .broker_connected(self.outbox.is_connected())
+            .pending_gates(pending.iter().map(|gate| self.gates.view(gate)).collect::<Vec<_>>()))
+    }
+}
+
+impl Handles<ops::Capabilities> for NodeStatus {
+    async fn handle(&self, request: &Request, _: ops::Capabilities) -> Result<Capabilities> {
+        let usable = self.specs.iter().filter(|spec| self.policy.allows(request.caller(), spec.name).is_ok());
+        let rules = self.policy.rules();
+        Ok(Capabilities::default()
+            .agent_id(AGENT_ID)
+            .ops(usable.map(describe).collect::<Vec<_>>())
+            .secrets(rules.secrets.keys().cloned().collect::<Vec<_>>())
+            .limits(describe_limits(&rules.limits)))
+    }
+}
+
+fn describe(spec: &Spec) -> OpDescription {
+    OpDescription::default()
+        .name(spec.name)
+        .description(spec.description())
+        .parameters((spec.schema)().clone())
+        .result((spec.result_schema)().clone())
+}
+
+fn describe_limits(limits: &Limits) -> NodeLimits {
+    let rates = RateLimits::default()
+        .window_seconds(limits.rate_window_seconds)
+        .node(limits.node_rate)
+        .caller(limits.caller_rate)
+        .session(limits.session_rate)
+        .ops(limits.op_rates.clone());
+    NodeLimits::default()
+        .max_request_bytes(MAX_REQUEST_BYTES)
+        .max_depth(MAX_DEPTH)
+        .max_sessions(limits.max_sessions)
+        .max_tabs(limits.max_tabs)
+        .max_queued_ops(limits.max_queued_ops)
+        .session_seconds(limits.session_seconds)
+        .idle_seconds(limits.idle_seconds)
+        .max_memory_mb(limits.max_memory_mb)
+        .max_download_mb(limits.max_download_mb)
+        .max_artifacts_mb(limits.max_artifacts_mb)
+        .evaluate_ms(limits.evaluate_ms)
+        .keep_days(limits.keep_days)
+        .rates(limits.rate_limits.then_some(rates))
+}

@@ -1,0 +1,165 @@
+//! The actions that are one gesture each: find the element, get a permit, and hand it to the browser.
+
+use super::context::{PageContext, PageOp};
+use crate::ops::artifact::own_artifact;
+use agent_spi::browser::gesture::{self, Purpose};
+use agent_spi::driver::Scrolled;
+use agent_spi::ops::{self, Choice, Direction};
+use agent_spi::results::{Checked, Done, Evaluated, Filled, OneOrMany, Selected};
+use agent_spi::{ErrorCode, Result};
+use secrecy::ExposeSecret;
+use std::time::Duration;
+
+/// For a script, and for its value.
+const MAX_SCRIPT_BYTES: usize = 256 << 10;
+
+impl PageOp for ops::Click {
+    type Own = Done;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
+        let element = page.aim(&self.target).await?;
+        let click = gesture::Click::new(element, self.button, self.count.unwrap_or(1), Purpose::Act);
+        page.browser.click(page.permit(click).await?).await?;
+        Ok(Done::default())
+    }
+}
+
+impl PageOp for ops::Hover {
+    type Own = Done;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
+        let hover = gesture::Hover::new(page.aim(&self.target).await?);
+        page.browser.hover(page.permit(hover).await?).await?;
+        Ok(Done::default())
+    }
+}
+
+impl PageOp for ops::Fill {
+    type Own = Filled;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Filled> {
+        let field = page.aim(&self.target).await?;
+        let text = match &self.secret {
+            Some(name) => page.session.egress().policy().secret_for(name, &field)?.expose_secret().to_owned(),
+            None => self.value.clone().unwrap_or_default(),
+        };
+        let fill = gesture::Fill::new(field, text, self.secret.is_some(), self.commit != Some(false));
+        let typed = page.browser.fill(page.permit(fill).await?).await;
+        page.session.egress().passwords().finish();
+        let value = typed?;
+        if value.is_none() && self.secret.is_none() {
+            page.step.hide_value();
+        }
+        Ok(Filled::default().value(value))
+    }
+}
+
+impl PageOp for ops::Select {
+    type Own = Selected;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Selected> {
+        let choose = gesture::Choose::new(page.aim(&self.target).await?, self.value.as_slice().to_vec());
+        let chosen = page.browser.select(page.permit(choose).await?).await?;
+        let (values, texts) = chosen.into_iter().map(|option| (option.value, option.text)).unzip();
+        let as_asked = |all: Vec<String>| match self.value {
+            Choice::One(_) => all.into_iter().next().map(OneOrMany::One),
+            _ => Some(OneOrMany::Many(all)),
+        };
+        Ok(Selected::default().value(as_asked(values)).text(as_asked(texts)))
+    }
+}
+
+impl PageOp for ops::Check {
+    type Own = Checked;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Checked> {
+        let checked = self.checked.unwrap_or(true);
+        let check = gesture::Check::new(page.aim(&self.target).await?, checked);
+        page.browser.check(page.permit(check).await?).await?;
+        Ok(Checked::default().checked(checked))
+    }
+}
+
+impl PageOp for ops::Press {
+    type Own = Done;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
+        let element = match self.target.given() {
+            Some(target) => page.aim(target).await?,
+            None => page.browser.focused().await?,
+        };
+        let press = gesture::Press::new(element, self.key.clone());
+        page.browser.press(page.permit(press).await?).await?;
+        Ok(Done::default())
+    }
+}
+
+impl PageOp for ops::Scroll {
+    type Own = Scrolled;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Scrolled> {
+        // It is found, and not aimed at: scrolling is allowed where an agent may only look.
+        let element = page.find(&self.target).await?;
+        if let Some(element) = &element {
+            page.step.make_lasting(page.browser, None, &self.target, element).await;
+        }
+        let only_reveals = element.is_some() && self.amount.is_none();
+        let direction = if only_reveals { self.direction } else { self.direction.or(Some(Direction::Down)) };
+        let scroll = gesture::Scroll::new(element, direction, self.amount);
+        page.browser.scroll(page.permit(scroll).await?).await
+    }
+}
+
+impl PageOp for ops::Drag {
+    type Own = Done;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
+        let from = page.aim_under("from", &self.from).await?;
+        let to = page.aim_under("to", &self.to).await?;
+        page.browser.drag(page.permit(gesture::Drag::new(from, to)).await?).await?;
+        Ok(Done::default())
+    }
+}
+
+impl PageOp for ops::Upload {
+    type Own = Done;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
+        let element = page.aim(&self.target).await?;
+        let artifacts = &page.services.artifacts;
+        let mut files = Vec::new();
+        for id in &self.artifact_ids {
+            files.push(artifacts.path(&own_artifact(artifacts, page.request.caller(), id)?));
+        }
+        page.browser.upload(page.permit(gesture::Upload::new(element, files)).await?).await?;
+        Ok(Done::default())
+    }
+}
+
+impl PageOp for ops::Dialog {
+    type Own = Done;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
+        let answer = gesture::AnswerDialog::new(self.accept, self.value.clone());
+        page.browser.answer_dialog(page.permit(answer).await?).await?;
+        Ok(Done::default())
+    }
+}
+
+impl PageOp for ops::Evaluate {
+    type Own = Evaluated;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Evaluated> {
+        let too_large = |what: &str| ErrorCode::TooLarge.because(format!("{what} has more than 256 KiB"));
+        if self.script.len() > MAX_SCRIPT_BYTES {
+            return Err(too_large("the script"));
+        }
+        let limit = Duration::from_millis(page.session.egress().rules().limits.evaluate_ms);
+        let evaluate = gesture::Evaluate::new(self.script.clone(), limit);
+        let value = page.browser.evaluate(page.permit(evaluate).await?).await?;
+        if value.to_string().len() > MAX_SCRIPT_BYTES {
+            return Err(too_large("the script has run, but its value"));
+        }
+        Ok(Evaluated::default().value(value))
+    }
+}

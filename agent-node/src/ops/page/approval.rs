@@ -1,0 +1,133 @@
+//! Holds an op that a confirm rule covers, and runs it again once a person has approved.
+
+use super::attempt::{attempt, finish};
+use super::context::{AnyPageOp, PageServices};
+use crate::ops::accounts::Finished;
+use crate::policy::{ActionGuard, Approval, Authority, Egress};
+use crate::request::{Origin, Request, StepOf, TimeLimit};
+use crate::session::{GateRequest, HeldOp, Turn};
+use agent_spi::driver::Element;
+use agent_spi::results::HeldAction;
+use agent_spi::{Call, ErrorCode, Result};
+use async_trait::async_trait;
+use serde_json::Value;
+use std::{sync::Arc, time::Duration};
+use tokio::time::{Instant, sleep_until};
+
+struct Held {
+    op: Arc<dyn AnyPageOp>,
+    approval: Approval,
+    services: PageServices,
+    origin: Origin,
+    call: Call,
+    /// How long its request asked for.
+    limit: Duration,
+    run_id: Option<String>,
+}
+
+/// The held op in words, without the session's secrets.
+fn describe(op: &str, approval: &Approval, egress: &Egress) -> HeldAction {
+    let shown = |text: String| format!("{:.2000}", egress.redacted(text));
+    let scene = approval.scene();
+    let element = scene.elements.first().map(|element| shown(format!("{} \"{}\"", element.role, element.name)));
+    let fields = scene.reaches.first().map(|reach| reach.form.clone()).unwrap_or_default();
+    let form: Vec<_> = fields.into_iter().map(|(name, value)| (shown(name), shown(value))).collect();
+    HeldAction::default()
+        .op(op)
+        .element(element)
+        .detail(approval.detail().map(shown))
+        .form(form)
+        .around(scene.text_around().map(shown))
+}
+
+/// Opens a gate for the op, and fails with `APPROVAL_REQUIRED`.
+pub async fn hold(
+    op: Arc<dyn AnyPageOp>,
+    approval: Approval,
+    services: &PageServices,
+    request: &Request,
+    turn: &Turn,
+) -> Result<Value> {
+    let action = describe(op.name(), &approval, turn.session().egress());
+    let words: Vec<_> = [Some(action.op.clone()), action.element.clone(), action.detail.clone()].into_iter().flatten().collect();
+    let held = Held {
+        op,
+        approval,
+        services: services.clone(),
+        origin: request.origin().clone(),
+        call: request.call().clone(),
+        limit: request.limit().duration(),
+        run_id: request.run_id(),
+    };
+    let asked = GateRequest {
+        message: format!("{} asks to {:.300}", request.caller().id, words.join(" ")),
+        phase: Some("approval".into()),
+        held: Some((Box::new(held), action)),
+        ..GateRequest::default()
+    };
+    let gate = services.gates.open(turn, request, asked).await?;
+    let message = format!(
+        "a [policy] confirm rule covers this, so it was not done; a person has been asked at gate {}, and a TASK_STATUS will tell the outcome",
+        gate.confirm_id
+    );
+    Err(ErrorCode::ApprovalRequired.because(message).showing(&gate))
+}
+
+impl Held {
+    /// Runs the op under its approval. If nothing has been sent by `begin_by`, nothing ever is.
+    async fn run_approved(&self, request: &Request, turn: &mut Turn, begin_by: Instant) -> Result<Value> {
+        let session = turn.session().clone();
+        let authority = Authority::Approved(Box::new(self.approval.clone()));
+        let guard = ActionGuard::new(request.admission(), self.op.name(), session.egress(), session.browser()?, authority);
+        let too_late = async {
+            sleep_until(begin_by).await;
+            if guard.has_begun() {
+                std::future::pending::<()>().await;
+            }
+        };
+        let outcome = tokio::select! {
+            biased;
+            () = too_late => {
+                let message = "the approved action was not done: the page was not ready for it in time; ask again";
+                return Err(ErrorCode::Timeout.because(message));
+            }
+            outcome = session.bounded(request, attempt(&*self.op, &self.services, request, turn, &guard)) => outcome,
+        };
+        let lost_its_element = |error: &agent_spi::Error| {
+            use ErrorCode::{AmbiguousTarget, DialogOpen, ElementNotFound, StaleRef};
+            matches!(error.code, ElementNotFound | AmbiguousTarget | StaleRef | DialogOpen) && !guard.has_begun()
+        };
+        let outcome = outcome.map_err(|error| if lost_its_element(&error) { ActionGuard::changed() } else { error });
+        finish(outcome, &self.services, request, turn).await
+    }
+}
+
+#[async_trait]
+impl HeldOp for Held {
+    fn element(&self) -> Option<Element> {
+        self.approval.scene().elements.first().cloned()
+    }
+
+    async fn run(self: Box<Self>, turn: &mut Turn, approver: TimeLimit, answer_by: Instant) -> Result<Value> {
+        let began = Instant::now();
+        let admission = turn.session().egress().policy().admit_again(&self.origin.caller, &self.call.op)?;
+        // It must begin while both requests would still wait, and may then take as long as either has asked for.
+        let begin_by = answer_by.min(began + self.limit);
+        let limit = match approver {
+            TimeLimit::Given(given) => given.max(self.limit),
+            TimeLimit::Default(_) => self.limit,
+        };
+        let run = self.run_id.clone().map(|run_id| StepOf { run_id, report: Box::new(drop) });
+        let request = Request::new(admission, self.origin.clone(), self.call.clone(), TimeLimit::Given(limit), run);
+        let outcome = self.run_approved(&request, turn, begin_by).await;
+        self.services.accounts.write(Finished {
+            origin: &self.origin,
+            call: Some(&self.call),
+            request: Some(&request),
+            outcome: &outcome,
+            took: began.elapsed(),
+            replayed: false,
+        });
+        outcome
+    }
+}

@@ -1,0 +1,54 @@
+//! Runs a page op once under a guard, and finishes its outcome.
+
+use super::context::{AnyPageOp, PageContext, PageServices};
+use super::step::Step;
+use crate::policy::ActionGuard;
+use crate::request::Request;
+use crate::session::{Turn, report_on_page};
+use agent_spi::{ErrorCode, Result};
+use serde_json::{Value, json};
+use std::time::Duration;
+
+const PICTURE_LIMIT: Duration = Duration::from_millis(700);
+
+/// Runs the op, and records it as a step if it succeeds.
+pub async fn attempt(
+    op: &dyn AnyPageOp,
+    services: &PageServices,
+    request: &Request,
+    turn: &mut Turn,
+    guard: &ActionGuard<'_>,
+) -> Result<Value> {
+    let session = turn.session().clone();
+    let browser = session.browser()?;
+    let step = Step::of(request.call());
+    let mut page = PageContext { request, session: &session, turn, browser: &*browser, services, step, guard };
+    let result = op.run_to_json(&mut page).await?;
+    page.step.record(&mut page.turn.workspace().recording);
+    Ok(result)
+}
+
+/// Adds the report on the page to an outcome, and redacts the session's secrets from it.
+pub async fn finish(
+    mut outcome: Result<Value>,
+    services: &PageServices,
+    request: &Request,
+    turn: &mut Turn,
+) -> Result<Value> {
+    let session = turn.session().clone();
+    let Ok(browser) = session.browser() else { return session.redact(outcome) };
+    // A held action has the gate's picture.
+    let has_failed = outcome.as_ref().is_err_and(|error| error.code != ErrorCode::ApprovalRequired);
+    if has_failed && let Ok(Ok(jpeg)) = tokio::time::timeout(PICTURE_LIMIT, browser.frame(None)).await {
+        request.keep_failure_picture(jpeg);
+    }
+    let report = json!(report_on_page(turn, &*browser, &services.artifacts).await);
+    let result = match &mut outcome {
+        Ok(result) => result,
+        Err(error) => error.result.get_or_insert_with(|| Box::new(json!({}))),
+    };
+    if let (Value::Object(result), Value::Object(report)) = (result, report) {
+        result.extend(report);
+    }
+    session.redact(outcome)
+}

@@ -1,0 +1,118 @@
+//! `download`: clicks, and waits for the file that follows.
+
+use super::context::{PageContext, PageOp};
+use crate::session::collect_downloads;
+use agent_spi::browser::gesture::{Click, Collect};
+use agent_spi::results::{Artifact, OneFile};
+use agent_spi::{Error, ErrorCode, Result, ops};
+use std::time::Duration;
+use tokio::time::Instant;
+
+const POLL: Duration = Duration::from_millis(20);
+
+/// The click that was to bring the file.
+struct Clicked {
+    /// How many downloads had begun before it. None of those is the one that was asked for.
+    earlier: usize,
+    /// The document that it was made in.
+    document: String,
+}
+
+/// How the awaited file stands.
+enum Coming {
+    NotBegun,
+    Begun { name: String },
+    Ended(Result<Artifact>),
+}
+
+impl PageOp for ops::Download {
+    type Own = OneFile;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<OneFile> {
+        let clicked = match self.target.given() {
+            Some(target) => Some(click(page, target).await?),
+            None => {
+                page.permit(Collect::new()).await?.clear().await?;
+                None
+            }
+        };
+        Ok(OneFile::default().artifact(wait_for_file(page, clicked).await?))
+    }
+}
+
+async fn click(page: &mut PageContext<'_>, target: &agent_spi::Target) -> Result<Clicked> {
+    let element = page.aim(target).await?;
+    let permit = page.permit(Click::on(element)).await?;
+    let clicked = Clicked { earlier: page.browser.downloads().len(), document: page.browser.page().await.document };
+    page.browser.click(permit).await?;
+    Ok(clicked)
+}
+
+async fn wait_for_file(page: &mut PageContext<'_>, clicked: Option<Clicked>) -> Result<Artifact> {
+    let end = Instant::from(page.progress().within(Duration::MAX));
+    loop {
+        let begun = match claim_next(page, clicked.as_ref().map_or(0, |clicked| clicked.earlier)) {
+            Coming::Ended(outcome) => {
+                settle_late_download(page, clicked.as_ref());
+                return outcome;
+            }
+            Coming::Begun { name } => Some(name),
+            Coming::NotBegun => None,
+        };
+        check_nothing_is_in_the_way(page)?;
+        if let Some(clicked) = clicked.as_ref().filter(|_| begun.is_none()) {
+            check_no_error_page(page, clicked).await?;
+        }
+        if Instant::now() >= end {
+            return Err(give_up(page, clicked, begun));
+        }
+        page.session.browser()?.changed(POLL).await;
+    }
+}
+
+/// Looks at the first download after the `earlier` ones that no op has returned, and claims it if it has ended.
+fn claim_next(page: &mut PageContext<'_>, earlier: usize) -> Coming {
+    collect_downloads(page.turn, page.browser, &page.services.artifacts);
+    let mut later = page.turn.workspace().downloads.iter_mut().skip(earlier);
+    let Some(download) = later.find(|download| !download.claimed) else { return Coming::NotBegun };
+    let Some(outcome) = download.outcome.clone() else { return Coming::Begun { name: download.name.clone() } };
+    download.claimed = true;
+    Coming::Ended(outcome)
+}
+
+/// A file has come. It is, or may be, the one that an earlier `download` gave up on.
+fn settle_late_download(page: &mut PageContext<'_>, clicked: Option<&Clicked>) {
+    let late = &mut page.turn.workspace().late_download;
+    match clicked {
+        None => *late = None,
+        Some(clicked) if late.as_ref() == Some(&clicked.document) => {
+            page.warn("an earlier download on this page timed out, and this file may be that one");
+        }
+        Some(_) => {}
+    }
+}
+
+fn check_nothing_is_in_the_way(page: &PageContext<'_>) -> Result<()> {
+    if let Some(dialog) = page.browser.dialog() {
+        let message = format!("a dialog is open: {:.300?}; answer it, then call download with no target", dialog.message);
+        return Err(ErrorCode::DialogOpen.because(message));
+    }
+    page.session.egress().take_refused_page().map_or(Ok(()), Err)
+}
+
+async fn check_no_error_page(page: &PageContext<'_>, clicked: &Clicked) -> Result<()> {
+    let now = page.browser.page().await;
+    let Some(failure) = now.failure.filter(|_| now.document != clicked.document) else { return Ok(()) };
+    let message = format!("the click led to an error page in place of a file: {failure} at {}", now.url);
+    Err(ErrorCode::NavigationFailed.because(message).not_retryable())
+}
+
+fn give_up(page: &mut PageContext<'_>, clicked: Option<Clicked>, begun: Option<String>) -> Error {
+    let what = begun.as_ref().map_or("no download began".into(), |name| format!("the download {name:?} did not end"));
+    let error = ErrorCode::Timeout.because(format!("{what} within timeoutMs; download with no target goes on waiting"));
+    let Some(clicked) = clicked else { return error };
+    if begun.is_none() {
+        page.turn.workspace().late_download = Some(clicked.document);
+    }
+    error.not_retryable()
+}

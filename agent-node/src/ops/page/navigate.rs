@@ -1,0 +1,83 @@
+//! `navigate`, `tabs`, and the first page of `open`.
+
+use super::context::{PageContext, PageOp};
+use agent_spi::browser::Permit;
+use agent_spi::browser::gesture::{Load, Travel};
+use agent_spi::ops::{self, TabAction};
+use agent_spi::results::{Navigated, Opened, TabList};
+use agent_spi::{ErrorCode, Result};
+
+/// The permit is for the URL as a browser reads it, so that what is checked and shown is what is loaded.
+async fn permit_to_load<'a>(page: &PageContext<'a>, url: &str) -> Result<Permit<'a, Load>> {
+    let canonical = url::Url::parse(url).map_or_else(|_| url.to_owned(), String::from);
+    page.permit(Load::new(canonical)).await
+}
+
+/// Returns the page's HTTP status, if it had one.
+async fn load(page: &PageContext<'_>, permit: Permit<'_, Load>) -> Result<Option<u16>> {
+    let egress = page.session.egress();
+    // An earlier refusal must not be taken for this page's.
+    egress.take_refused_page();
+    page.browser.navigate(permit).await.map_err(|error| egress.explain(error))
+}
+
+impl PageOp for ops::Open {
+    type Own = Opened;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Opened> {
+        let opened = Opened::default().session_id(page.session.id());
+        let Some(url) = &self.url else { return Ok(opened) };
+        let status = load(page, permit_to_load(page, url).await?).await?;
+        Ok(opened.status(Some(status)))
+    }
+}
+
+impl PageOp for ops::Navigate {
+    type Own = Navigated;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Navigated> {
+        let status = match self.history {
+            Some(step) => {
+                let travelled = page.browser.history(page.permit(Travel::new(step)).await?).await;
+                travelled.map_err(|error| page.session.egress().explain(error))?
+            }
+            None => load(page, permit_to_load(page, self.url.as_deref().unwrap_or_default()).await?).await?,
+        };
+        Ok(Navigated::default().status(status))
+    }
+}
+
+async fn new_tab(page: &PageContext<'_>, url: Option<&str>) -> Result<()> {
+    if page.session.setup().single_page {
+        return Err(ErrorCode::PolicyDenied.because("this session was opened with singlePage, so it has one tab"));
+    }
+    // It is asked for first, so that a refusal leaves no blank tab behind.
+    let permit = match url {
+        Some(url) => Some(permit_to_load(page, url).await?),
+        None => None,
+    };
+    page.browser.new_tab().await?;
+    page.progress().acting();
+    if let Some(permit) = permit {
+        load(page, permit).await?;
+    }
+    Ok(())
+}
+
+impl PageOp for ops::Tabs {
+    type Own = TabList;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<TabList> {
+        match (self.action, self.tab) {
+            (TabAction::New, _) => new_tab(page, self.url.as_deref()).await?,
+            (TabAction::Switch, Some(tab)) => page.browser.switch_tab(tab).await?,
+            (TabAction::Close, Some(tab)) => page.browser.close_tab(tab).await?,
+            (TabAction::Close, None) => {
+                let active = page.browser.tabs().await.into_iter().find(|tab| tab.active);
+                page.browser.close_tab(active.unwrap_or_default().tab).await?;
+            }
+            _ => page.step.leave_out(),
+        }
+        Ok(TabList::default().tabs(page.browser.tabs().await))
+    }
+}

@@ -1,0 +1,112 @@
+//! An op as a step of a flow, with targets that last, for `session.export`.
+
+use crate::session::Recording;
+use agent_spi::browser::Browser;
+use agent_spi::driver::Element;
+use agent_spi::{Call, Object, Target};
+use serde_json::{Value, json};
+
+const MAX_STEPS: usize = 500;
+const MAX_STEP_BYTES: usize = 16 << 10;
+/// The start of the input that stands for a value that was not kept.
+pub const HIDDEN_INPUT: &str = "${hidden_";
+
+pub struct Step {
+    op: String,
+    params: Object,
+    is_left_out: bool,
+    hides_value: bool,
+    /// An element of it could not be named for a later visit.
+    has_gap: bool,
+}
+
+/// Keeps a `${` that a caller typed from being read as an input.
+fn make_literal(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = text.replace("${", "$${"),
+        Value::Array(items) => items.iter_mut().for_each(make_literal),
+        Value::Object(object) => object.values_mut().for_each(make_literal),
+        _ => {}
+    }
+}
+
+fn keys_of(target: &Target) -> Object {
+    json!(target).as_object().cloned().unwrap_or_default()
+}
+
+impl Step {
+    /// The step as its caller wrote it.
+    pub fn of(call: &Call) -> Self {
+        Self { op: call.op.clone(), params: call.params.clone(), is_left_out: false, hides_value: false, has_gap: false }
+    }
+
+    /// The op is no step of a flow: it only served its caller to look.
+    pub fn leave_out(&mut self) {
+        self.is_left_out = true;
+    }
+
+    /// What went into a password field is not kept: the flow asks for it as an input.
+    pub fn hide_value(&mut self) {
+        self.hides_value = true;
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.params.insert(key.into(), value.into());
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        self.params.shift_remove(key);
+    }
+
+    /// Replaces a ref by a target that lasts: among the parameters, or `under` one of them. Coordinates are kept only
+    /// where nothing else names the spot.
+    pub async fn make_lasting(&mut self, browser: &dyn Browser, under: Option<&str>, target: &Target, element: &Element) {
+        let spot_matters = matches!(element.role.as_str(), "canvas" | "slider" | "generic") || element.name.is_empty();
+        let is_passing = target.reference.is_some() || (target.x.is_some() && !spot_matters);
+        match under {
+            Some(key) => {
+                let mut keys = keys_of(target);
+                if is_passing {
+                    self.has_gap |= !name_element(browser, &mut keys, element).await;
+                }
+                self.set(key, keys);
+            }
+            None if is_passing => self.aim_at(browser, element).await,
+            None => {}
+        }
+    }
+
+    /// Makes the step name `element` by a target that lasts.
+    pub async fn aim_at(&mut self, browser: &dyn Browser, element: &Element) {
+        self.has_gap |= !name_element(browser, &mut self.params, element).await;
+    }
+
+    /// Adds the step, which has succeeded, to a session's recording.
+    pub fn record(mut self, recording: &mut Recording) {
+        if self.is_left_out {
+            return;
+        }
+        if self.has_gap {
+            recording.gap = Some("a step's element had no name to find it by again");
+        }
+        self.remove("sessionId");
+        self.params.values_mut().for_each(make_literal);
+        self.params.shift_insert(0, "op".into(), self.op.clone().into());
+        if recording.steps.len() >= MAX_STEPS || json!(self.params).to_string().len() > MAX_STEP_BYTES {
+            recording.gap = Some("a flow has at most 500 steps, each of at most 16 KiB here");
+            recording.steps.truncate(1);
+        }
+        if self.hides_value {
+            self.set("value", format!("{HIDDEN_INPUT}{}}}", recording.steps.len()));
+        }
+        recording.steps.push(self.params);
+    }
+}
+
+/// Puts a lasting target for `element` among `keys`, in place of a ref or a point. Returns whether there is one.
+async fn name_element(browser: &dyn Browser, keys: &mut Object, element: &Element) -> bool {
+    let Ok(lasting) = browser.lasting(element).await else { return false };
+    keys.retain(|key, _| !["ref", "x", "y"].contains(&key.as_str()));
+    keys.extend(keys_of(&lasting));
+    true
+}

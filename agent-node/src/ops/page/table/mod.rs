@@ -1,0 +1,9 @@
+//! `extract.table`: reads every page of a table into a file, and says truthfully whether that is all of it.
+
+mod collector;
+mod extract;
+mod pager;
+mod replay;
+mod sheet;
+mod total;
+mod watcher;

@@ -1,0 +1,55 @@
+//! An op as a model's tool, for MCP and the planner.
+
+use super::spec::{Kind, Spec};
+use agent_spi::Object;
+use serde_json::{Value, json};
+
+/// How a model names an element.
+pub const TARGETS: &str = "A target is one of: ref (a number from the snapshot; the best), label (a field's), text, role with name, \
+selector (CSS), or x with y. nth (from 0) picks among several, frame narrows, and waitMs is how long it is waited for.";
+
+/// The keys that [`TARGETS`] explains once for all tools.
+const EXPLAINED: [&str; 12] =
+    ["sessionId", "ref", "selector", "label", "text", "role", "name", "x", "y", "nth", "frame", "waitMs"];
+
+/// A tool's name can have no dot.
+pub fn tool_name(spec: &Spec) -> String {
+    spec.name.replace('.', "_")
+}
+
+/// The op's parameters for a model, without the keys `left_out`. `sessionId` is never required of a model.
+pub fn tool_schema(spec: &Spec, left_out: &[&str]) -> Object {
+    let mut schema = (spec.schema)().clone();
+    shorten(&mut schema);
+    let Value::Object(mut schema) = schema else { return Object::new() };
+    schema.shift_remove("description");
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.retain(|key, _| !left_out.contains(&key.as_str()));
+    }
+    if let Some(Value::Array(required)) = schema.get_mut("required") {
+        required.retain(|key| key != "sessionId" && !left_out.iter().any(|out| key == out));
+    }
+    schema
+}
+
+fn shorten(schema: &mut Value) {
+    let Some(keys) = schema.as_object_mut() else { return };
+    keys.retain(|key, _| !["minimum", "maximum", "additionalProperties"].contains(&key.as_str()));
+    if let Some(Value::Array(choices)) = keys.get_mut("anyOf") {
+        choices.iter_mut().for_each(shorten);
+    }
+    let Some(Value::Object(properties)) = keys.get_mut("properties") else { return };
+    for (name, property) in properties {
+        if EXPLAINED.contains(&name.as_str()) {
+            *property = json!({"type": property["type"]});
+        }
+        shorten(property);
+    }
+}
+
+/// The ops on a page, in the order in which a model is offered them: the actions first.
+pub fn page_tools(specs: &'static [Spec]) -> Vec<&'static Spec> {
+    let mut tools: Vec<_> = specs.iter().filter(|spec| spec.is_on_page()).collect();
+    tools.sort_by_key(|spec| spec.kind != Kind::Action);
+    tools
+}

@@ -1,0 +1,10 @@
+//! Puts a node together, starts it in order, and shuts it down. Only this folder sees all the parts.
+
+mod doors;
+mod node;
+mod parts;
+#[cfg(test)]
+mod scenarios;
+mod upkeep;
+
+pub use node::{Node, operator_token};

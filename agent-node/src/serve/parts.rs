@@ -1,0 +1,178 @@
+//! Builds the inside of a node, from the leaves up, and gives each part what it needs.
+//!
+//! The structs here only carry handles from one stage of building to the next. No part is ever given one of them.
+
+use super::upkeep::Upkeep;
+use crate::audit::{Audit, Metrics};
+use crate::delivery::Inbox;
+use crate::dispatch::{Dispatcher, Executor, FleetFiles, FleetLists, Forwarder, Intake, Relay, Repeats, Router};
+use crate::flow::{Model, Performer, RunServices, Runs};
+use crate::notice::{GateNotices, Outbox, Queued, Webhook};
+use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Opener, Ops, PageServices, Pages};
+use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};
+use crate::signals::{Changes, Shutdown};
+use crate::store::{Artifacts, Store};
+use crate::{clock::Clock, fleet::Fleet, gate::GateLinks, policy::Policy, settings::Settings};
+use agent_spi::browser::Launcher;
+use agent_spi::{Status, Topics};
+use anyhow::Context;
+use std::{sync::Arc, time::Duration};
+use tokio::sync::mpsc;
+use tokio_util::task::AbortOnDropHandle;
+
+/// The parts that know nothing of sessions.
+pub struct Leaves {
+    pub store: Store,
+    pub policy: Arc<Policy>,
+    pub clock: Clock,
+    pub artifacts: Artifacts,
+    pub audit: Arc<Audit>,
+    pub metrics: Arc<Metrics>,
+    pub outbox: Arc<Outbox>,
+    pub fleet: Arc<Fleet>,
+    pub links: GateLinks,
+    pub changes: Changes,
+    pub shutdown: Shutdown,
+}
+
+impl Leaves {
+    /// Also returns the queue of what the node wants to publish.
+    pub fn build(
+        settings: &Settings,
+        store: Store,
+        policy: Arc<Policy>,
+        clock: Clock,
+        http_url: &str,
+    ) -> anyhow::Result<(Self, mpsc::Receiver<Queued>)> {
+        let grace = Duration::from_secs(settings.mqtt.grace_seconds);
+        let fleet = Fleet::load(&store, grace).context("the roster cannot be loaded")?;
+        let audit = Audit::open(store.dir(), policy.clone(), clock).context("the audit log cannot be opened")?;
+        let (outbox, queued) = Outbox::new(store.clone(), policy.clone(), clock, Topics::new(&settings.mqtt.topic_root));
+        let leaves = Self {
+            artifacts: Artifacts::open(store.clone(), clock, settings.limits.max_artifacts_mb)?,
+            audit: Arc::new(audit),
+            metrics: Arc::new(Metrics::new()),
+            outbox: Arc::new(outbox),
+            fleet: Arc::new(fleet),
+            links: GateLinks::new(store.key().clone(), http_url.into()),
+            changes: Changes::default(),
+            shutdown: Shutdown::default(),
+            store,
+            policy,
+            clock,
+        };
+        Ok((leaves, queued))
+    }
+}
+
+/// The parts of `session/`.
+pub struct SessionParts {
+    pub sessions: Arc<Sessions>,
+    pub profiles: Arc<Profiles>,
+    pub browsers: Arc<Browsers>,
+    pub endings: Arc<Endings>,
+    pub gates: Arc<Gates>,
+    pub own: Arc<OwnRecord>,
+}
+
+impl SessionParts {
+    pub fn build(settings: &Settings, leaves: &Leaves, launcher: Arc<dyn Launcher>) -> anyhow::Result<Self> {
+        let Leaves { store, policy, artifacts, audit, metrics, outbox, links, changes, shutdown, .. } = leaves;
+        let webhook = Webhook::new(&settings.webhook)?;
+        let notices = GateNotices::new(outbox.clone(), webhook, links.clone(), artifacts.clone(), audit.clone(), metrics.clone());
+        let notices = Arc::new(notices);
+        let sessions = Arc::new(Sessions::new(store.clone(), policy.clone(), leaves.clock, changes.clone()));
+        let profiles = Arc::new(Profiles::load(sessions.clone())?);
+        let keeps_spare = settings.browser.spare;
+        let browsers = Arc::new(Browsers::new(launcher.clone(), sessions.clone(), profiles.clone(), shutdown.clone(), keeps_spare));
+        let endings = Arc::new(Endings::new(sessions.clone(), browsers.clone(), profiles.clone(), notices.clone(), shutdown.clone()));
+        let gates = Arc::new(Gates::new(sessions.clone(), endings.clone(), notices, artifacts.clone()));
+        let own = Arc::new(OwnRecord::new(sessions.clone(), profiles.clone(), launcher, shutdown.clone()));
+        Ok(Self { sessions, profiles, browsers, endings, gates, own })
+    }
+}
+
+fn build_ops(leaves: &Leaves, parts: &SessionParts, accounts: &Arc<Accounts>) -> Ops {
+    let Leaves { store, policy, artifacts, outbox, fleet, links, shutdown, .. } = leaves;
+    let SessionParts { sessions, profiles, browsers, endings, gates, own } = parts;
+    let services =
+        PageServices { artifacts: artifacts.clone(), gates: gates.clone(), outbox: outbox.clone(), accounts: accounts.clone() };
+    let pages = Pages::new(sessions.clone(), browsers.clone(), services);
+    Ops {
+        status: NodeStatus::new(own.clone(), policy.clone(), sessions.clone(), gates.clone(), outbox.clone(), ops::SPECS),
+        roster: ops::RosterOps::new(fleet.clone(), own.clone(), outbox.clone()),
+        lists: Lists::new(sessions.clone(), gates.clone(), store.clone(), policy.clone()),
+        profiles: ops::ProfileOps::new(profiles.clone()),
+        files: Files::new(artifacts.clone(), outbox.clone()),
+        opener: Opener::new(sessions.clone(), browsers.clone(), endings.clone(), pages.clone(), shutdown.clone()),
+        lifecycle: Lifecycle::new(sessions.clone(), endings.clone()),
+        human: Human::new(sessions.clone(), gates.clone(), profiles.clone(), policy.clone(), links.clone(), shutdown.clone()),
+        pages,
+    }
+}
+
+fn build_runs(settings: &Settings, leaves: &Leaves, parts: &SessionParts, performer: Performer) -> anyhow::Result<Runs> {
+    let services = RunServices {
+        performer,
+        model: Model::new(&settings.llm)?,
+        sessions: parts.sessions.clone(),
+        gates: parts.gates.clone(),
+        endings: parts.endings.clone(),
+        store: leaves.store.clone(),
+        artifacts: leaves.artifacts.clone(),
+        clock: leaves.clock,
+    };
+    Ok(Runs::new(services, leaves.outbox.clone(), leaves.shutdown.clone()))
+}
+
+fn build_intake(
+    settings: &Settings,
+    leaves: &Leaves,
+    own: Arc<OwnRecord>,
+    ops: Arc<Ops>,
+    runs: Arc<Runs>,
+    accounts: Arc<Accounts>,
+) -> Intake {
+    let Leaves { store, policy, artifacts, outbox, fleet, .. } = leaves;
+    let relay = Arc::new(Relay::new(store.clone(), outbox.clone()));
+    let fleet_lists = FleetLists::new(ops.lists.clone(), fleet.clone(), relay.clone());
+    let fleet_files = FleetFiles::new(artifacts.clone(), fleet.clone(), relay.clone());
+    let dispatcher = Dispatcher::new(
+        policy.clone(),
+        Router::new(fleet.clone(), own),
+        Forwarder::new(outbox.clone(), relay.clone(), policy.clone()),
+        Repeats::new(store.clone(), leaves.clock),
+        Executor::new(ops, runs.clone(), fleet_lists, fleet_files, policy.clone()),
+        leaves.clock,
+        settings.mqtt.broker.is_none().then(|| outbox.topics().clone()),
+    );
+    Intake::new(dispatcher, relay, runs, outbox.clone(), accounts)
+}
+
+/// Starts all that lies behind the doors: registers the node, restores its gates and runs, and takes requests.
+/// Returns the inbox, and the tasks that serve it for as long as they are held.
+pub async fn start_inside(
+    settings: &Settings,
+    leaves: &Leaves,
+    parts: &SessionParts,
+) -> anyhow::Result<(Inbox, Vec<AbortOnDropHandle<()>>)> {
+    let Leaves { store, policy, artifacts, audit, metrics, outbox, fleet, shutdown, .. } = leaves;
+    let SessionParts { sessions, browsers, endings, gates, own, .. } = parts;
+    let accounts = Arc::new(Accounts::new(audit.clone(), metrics.clone(), sessions.clone(), ops::SPECS));
+    let ops = Arc::new(build_ops(leaves, parts, &accounts));
+    let performer = Performer::new(ops.clone(), policy.clone(), accounts.clone());
+    let runs = Arc::new(build_runs(settings, leaves, parts, performer)?);
+    let intake = build_intake(settings, leaves, own.clone(), ops, runs.clone(), accounts);
+
+    let (inbox, deliveries) = Inbox::new();
+    fleet.register(own.read(Status::Online), inbox.clone()).context("the node cannot be registered")?;
+    let recovery = Recovery::new(sessions.clone(), gates.clone(), browsers.clone(), outbox.clone());
+    recovery.restore().await?;
+    runs.restore()?;
+
+    let watchdog = Watchdog::new(sessions.clone(), gates.clone(), endings.clone(), recovery, audit.clone(), shutdown.clone());
+    let upkeep = Upkeep::new(store.clone(), artifacts.clone(), policy.clone(), leaves.clock);
+    let tasks =
+        [tokio::spawn(intake.serve(deliveries, shutdown.clone())), tokio::spawn(watchdog.run()), tokio::spawn(upkeep.run())];
+    Ok((inbox, tasks.into_iter().map(AbortOnDropHandle::new).collect()))
+}

@@ -1,0 +1,53 @@
+//! What the node says of itself, in the roster and in `health`.
+
+use super::profiles::Profiles;
+use super::registry::Sessions;
+use crate::signals::Shutdown;
+use agent_roster::{Agent, NodeRecord, Status};
+use agent_spi::browser::Launcher;
+use agent_spi::ops::{Evaluate, Params};
+use agent_spi::{AGENT_ID, NAMESPACE, NodeId};
+use std::sync::Arc;
+use tokio::sync::watch;
+
+pub struct OwnRecord {
+    sessions: Arc<Sessions>,
+    profiles: Arc<Profiles>,
+    launcher: Arc<dyn Launcher>,
+    shutdown: Shutdown,
+}
+
+impl OwnRecord {
+    pub fn new(sessions: Arc<Sessions>, profiles: Arc<Profiles>, launcher: Arc<dyn Launcher>, shutdown: Shutdown) -> Self {
+        Self { sessions, profiles, launcher, shutdown }
+    }
+
+    pub fn node_id(&self) -> &NodeId {
+        self.sessions.store().node_id()
+    }
+
+    pub fn driver_id(&self) -> &str {
+        self.launcher.id()
+    }
+
+    /// Wakes whenever the record may have changed.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.sessions.changes().subscribe()
+    }
+
+    /// The record as it is now.
+    pub fn read(&self, status: Status) -> NodeRecord {
+        let rules = self.sessions.policy().rules();
+        let offered = rules.ops.iter().filter(|op| rules.allow_evaluate || **op != Evaluate::NAME);
+        let agent = Agent::new(AGENT_ID, NAMESPACE, offered.map(|op| op.to_string()).collect());
+        let mut record = NodeRecord::new(self.node_id().clone(), vec![agent]);
+        record.version = env!("CARGO_PKG_VERSION").into();
+        record.last_seen_at = self.sessions.now();
+        record.driver_present = self.launcher.program().is_ok();
+        record.max_sessions = if self.shutdown.has_begun() { 0 } else { rules.limits.max_sessions };
+        record.sessions = self.sessions.count();
+        record.pending_gates = self.sessions.pending_gates().len();
+        record.profiles = self.profiles.tags();
+        record.with_status(status)
+    }
+}

@@ -1,0 +1,66 @@
+//! Where settings come from: flags beat variables, which beat the file.
+
+use super::sections::Settings;
+use agent_spi::did_you_mean;
+use anyhow::{Context, anyhow};
+use figment::providers::{Env, Format, Serialized, Toml};
+use figment::{Figment, error::Kind, value::Value};
+use std::path::PathBuf;
+
+/// Where settings are read from. It is kept, so that they can be read again.
+#[derive(Clone, Default)]
+pub struct Source {
+    pub file: Option<PathBuf>,
+    /// Dotted keys with their values.
+    pub flags: Vec<(&'static str, serde_json::Value)>,
+}
+
+impl Source {
+    pub fn load(&self) -> anyhow::Result<Settings> {
+        let mut figment = Figment::new();
+        if let Some(file) = &self.file {
+            let text = std::fs::read_to_string(file)
+                .with_context(|| format!("the settings file {} cannot be read", file.display()))?;
+            // The parser's own message quotes the line, which may hold a token.
+            if let Err(fault) = text.parse::<toml::Table>() {
+                let line = fault.span().and_then(|span| text.get(..span.start)).unwrap_or_default().split('\n').count();
+                anyhow::bail!("{}, line {line}: {}", file.display(), fault.message());
+            }
+            figment = figment.merge(Toml::string(&text));
+        }
+        // Read as strings: figment would take the token 007 for the number 7.
+        for (key, text) in Env::prefixed("AGENT_NODE_").filter(|key| key.as_str().contains("__")).split("__").iter() {
+            let is_list = text.starts_with('[') && text.ends_with(']');
+            let value = text.parse().ok().filter(|_| is_list).unwrap_or(Value::from(text));
+            figment = figment.merge(Serialized::default(key.as_str(), value));
+        }
+        for (key, value) in &self.flags {
+            figment = figment.merge(Serialized::default(key, value));
+        }
+        let mut settings: Settings = figment.extract_lossy().map_err(explain)?;
+        if self.flags.iter().any(|(key, _)| *key == "mqtt.listen") {
+            settings.mqtt.broker = None;
+        }
+        settings.node.data_dir = std::path::absolute(&settings.node.data_dir).context("[node] data_dir is no path")?;
+        settings.check()?;
+        Ok(settings)
+    }
+}
+
+fn explain(error: figment::Error) -> anyhow::Error {
+    let key = error.path.join(".");
+    match &error.kind {
+        Kind::UnknownField(name, known) => {
+            anyhow!("unknown setting {key}{}", did_you_mean(name, known.iter().copied()))
+        }
+        Kind::InvalidType(_, wanted) | Kind::InvalidValue(_, wanted) => {
+            let wanted = match wanted.as_str() {
+                "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number, not negative and not too large",
+                other => other,
+            };
+            anyhow!("the setting {key} must be {wanted}")
+        }
+        kind => anyhow!("the setting {key} is wrong: {kind}"),
+    }
+}
+
