@@ -6,7 +6,7 @@
 use crate::harness::*;
 use regex::Regex;
 
-const SETTINGS: &str = "
+pub const SETTINGS: &str = "
     node.id = 'day'
     policy.allow_evaluate = true
     policy.confirm = [{op = 'click', name = 'Pay', host = 'localhost'}]

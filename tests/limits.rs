@@ -1,6 +1,5 @@
 //! Callers, op lists, resources, rates, audit and metrics.
 
-use crate::gates::held;
 use crate::harness::*;
 
 pub const CALLERS: &str = "
@@ -92,7 +91,7 @@ fn only_an_approver_approves_and_never_its_own_action() {
     success(success(node.resume(&gate, "confirmed"))["outcome"].take());
     assert_eq!(site.told(), ["paid"]);
     node.ok(json!({"op": "session.freeze", "sessionId": tab.id}));
-    failure(node.resume(&held(&node.open(site.url()), "click", json!({"text": "Pay"})).1, "confirmed"), "UNAUTHORIZED");
+    failure(node.resume(&node.open(site.url()).held("click", json!({"text": "Pay"})).1, "confirmed"), "UNAUTHORIZED");
     has(node.home.cli(&["sessions"]).1, &tab.id);
 }
 

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
 
 mod acting;
+mod approvals;
 mod day;
 mod docs;
 mod faults;
@@ -12,6 +13,7 @@ mod gates;
 mod harness;
 mod hiring;
 mod http;
+mod layers;
 mod libraries;
 mod limits;
 mod looking;
@@ -19,8 +21,12 @@ mod miniwob;
 mod network;
 mod pagers;
 mod person;
+mod reference;
 mod requests;
+mod rule_table;
+mod rules;
 mod serving;
 mod stored;
 mod tables;
+mod traces;
 mod truth;

@@ -213,12 +213,7 @@ fn sighup_applies_a_good_policy_at_once_and_ignores_a_bad_one() {
     let only_site = format!("policy.allow_domains = ['127.0.0.1:{}']", site.port);
     let node = Node::new(&only_site);
     let tab = node.open(site.url());
-    let reload = |settings: &str, said: &str| {
-        let start = node.process.lines.len();
-        node.home.configure(settings);
-        node.process.signal(Signal::HUP);
-        has(node.process.lines.find(start, PATIENCE, |line| line.contains("reloaded")).unwrap(), said);
-    };
+    let reload = |settings: &str, said: &str| has(node.reload(settings), said);
     reload("", "reloaded policy");
     node.send(tab.message("click", json!({"text": "Hold"})));
     other.hits.wait(|hit| hit.path == "/never");

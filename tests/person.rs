@@ -255,7 +255,7 @@ fn the_console_shows_a_held_action_as_text_and_approves_it() {
     has(console.snapshot(), "Nobody is needed");
     lacks(&console.ok("tabs", json!({}))["page"]["url"], &node.token);
     let tab = node.open(site.url());
-    let (id, _) = crate::gates::held(&tab, "click", json!({"text": "Pay"}));
+    let (id, _) = tab.held("click", json!({"text": "Pay"}));
     let opened = console.ok("click", json!({"role": "link", "name": "Open", "waitMs": 25_000}));
     has(console.snapshot(), title);
     console.ok("tabs", json!({"action": "switch", "tab": opened["newTabs"][0]["tab"]}));

@@ -11,7 +11,10 @@ pub enum Clock {
     System,
     /// It showed `epoch_ms` at `since`, and moves with the runtime's clock.
     #[cfg(test)]
-    Fake { epoch_ms: u64, since: Instant },
+    Fake {
+        epoch_ms: u64,
+        since: Instant,
+    },
 }
 
 impl Clock {

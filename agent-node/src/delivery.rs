@@ -75,7 +75,8 @@ impl Inbox {
     ) -> impl Future<Output = Reply> + use<> {
         let (reply, replied) = oneshot::channel();
         let direct = Some(Direct { credential, reply, keep_as });
-        self.deliver(Delivery { bytes, hop: Hop::Any, response_topic: None, correlation: None, ack: None, direct }).await;
+        self.deliver(Delivery { bytes, hop: Hop::Any, response_topic: None, correlation: None, ack: None, direct })
+            .await;
         async move { replied.await.unwrap_or_else(|_| dropped()) }
     }
 

@@ -195,6 +195,14 @@ impl Tab<'_> {
         failure(self.ask(op, parameters), code)
     }
 
+    /// Sends an action that must be held. Returns its request's id, and the gate with its token.
+    #[track_caller]
+    pub fn held(&self, op: &str, parameters: Value) -> (String, Value) {
+        let id = self.bus.send(self.message(op, parameters));
+        let gate = failure(self.bus.reply(&id), "APPROVAL_REQUIRED")["result"].take();
+        (id, self.bus.notified(&gate, "PENDING"))
+    }
+
     #[track_caller]
     pub fn go(&self, url: impl AsRef<str>) -> Value {
         self.ok("navigate", json!({"url": url.as_ref()}))

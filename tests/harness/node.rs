@@ -209,6 +209,14 @@ impl Node {
         self.home
     }
 
+    /// Gives the running node other settings. Returns what it says of that.
+    pub fn reload(&self, settings: &str) -> String {
+        let start = self.process.lines.len();
+        self.home.configure(settings);
+        self.process.signal(Signal::HUP);
+        self.process.lines.find(start, PATIENCE, |line| line.contains("reloaded")).unwrap()
+    }
+
     pub fn kill_browsers(&self) {
         for pid in self.home.browsers() {
             let _ = kill_process(pid, Signal::KILL);

@@ -90,7 +90,14 @@ impl Audit {
         pictures.sort();
         let limit = ContentLimit::BytesSurpassed(FILE_BYTES);
         let file = FileRotate::new(path, AppendCount::new(OLD_FILES), limit, Compression::None, None);
-        Ok(Self { policy, clock, dir, file: file.into(), pictures: Mutex::new(pictures.into()), recent: Mutex::default() })
+        Ok(Self {
+            policy,
+            clock,
+            dir,
+            file: file.into(),
+            pictures: Mutex::new(pictures.into()),
+            recent: Mutex::default(),
+        })
     }
 
     /// Writes a record, with the time and without the node's secrets.

@@ -75,7 +75,9 @@ pub fn audit(common: &Common, options: &Options) -> anyhow::Result<bool> {
     for file in files {
         for line in BufReader::new(File::open(file)?).split(b'\n') {
             match serde_json::from_slice::<AuditRecord>(&line?) {
-                Ok(record) if record.at >= since && passes(&record, &common.caller, options) => newest.push_back(record),
+                Ok(record) if record.at >= since && passes(&record, &common.caller, options) => {
+                    newest.push_back(record)
+                }
                 Ok(_) => {}
                 Err(_) => damaged += 1,
             }

@@ -85,7 +85,8 @@ pub async fn call(common: &Common, options: Options) -> anyhow::Result<bool> {
 pub async fn resume(common: &Common, options: ResumeOptions) -> anyhow::Result<bool> {
     let settings = common.settings()?;
     let (client, _) = reach::connect(common, &settings, "operator", false).await?;
-    let token = options.token.or_else(|| Some(gates::local_links(common, &settings, &options.gate)?.token(&options.gate)));
+    let token =
+        options.token.or_else(|| Some(gates::local_links(common, &settings, &options.gate)?.token(&options.gate)));
     let body = json!({
         "op": "human.resume", "confirmId": options.gate, "action": options.action, "token": token, "comment": options.comment,
     });

@@ -50,7 +50,11 @@ async fn fetch(common: &Common, settings: &Settings, client: &Client, all: bool)
         let links = gate.waiting_for_user.then(|| local_links(common, settings, &gate.confirm_id)).flatten();
         GateNotice::default().gate_url(links.map(|links| links.url(&gate.confirm_id))).gate(gate)
     };
-    Ok(Linked { gates: list.gates.into_iter().map(with_link).collect(), next: list.next, missing_nodes: list.missing_nodes })
+    Ok(Linked {
+        gates: list.gates.into_iter().map(with_link).collect(),
+        next: list.next,
+        missing_nodes: list.missing_nodes,
+    })
 }
 
 fn tell(common: &Common, notice: &GateNotice) {

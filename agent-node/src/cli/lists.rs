@@ -15,7 +15,11 @@ const ROSTER_LIMIT: Duration = Duration::from_secs(2);
 
 /// Prints a list: with `--json` as a reply, and otherwise by `print_table`.
 fn print_list<L: Serialize>(common: &Common, list: L, print_table: fn(L)) -> bool {
-    if common.json { print::result_as_json(&list) } else { print_table(list) }
+    if common.json {
+        print::result_as_json(&list)
+    } else {
+        print_table(list)
+    }
     true
 }
 
@@ -27,7 +31,8 @@ async fn fetch<L: DeserializeOwned>(common: &Common, request: Value) -> anyhow::
 pub async fn sessions(common: &Common) -> anyhow::Result<bool> {
     let list = fetch(common, json!({"op": "sessions", "fleet": common.node.is_none()})).await?;
     Ok(print_list(common, list, |list: SessionList| {
-        let rows = list.sessions.into_iter().map(|one| [one.session_id, one.state.to_string(), one.owner, one.title, one.url]);
+        let rows =
+            list.sessions.into_iter().map(|one| [one.session_id, one.state.to_string(), one.owner, one.title, one.url]);
         show::table(["sessionId", "state", "owner", "title", "url"], rows, "There are no sessions.");
         print::remarks(list.next, list.missing_nodes.as_ref());
     }))
@@ -37,7 +42,8 @@ pub async fn profiles(common: &Common) -> anyhow::Result<bool> {
     let list = fetch(common, json!({"op": "profiles"})).await?;
     Ok(print_list(common, list, |list: ProfileList| {
         let profiles = list.profiles.into_iter();
-        let rows = profiles.map(|one| [one.profile, one.owner, clock::local(one.saved_at), one.session_id.unwrap_or_default()]);
+        let rows = profiles
+            .map(|one| [one.profile, one.owner, clock::local(one.saved_at), one.session_id.unwrap_or_default()]);
         show::table(["profile", "owner", "savedAt", "sessionId"], rows, "There are no profiles.");
     }))
 }
@@ -45,7 +51,10 @@ pub async fn profiles(common: &Common) -> anyhow::Result<bool> {
 pub async fn blocked(common: &Common) -> anyhow::Result<bool> {
     let list = fetch(common, json!({"op": "blocked"})).await?;
     Ok(print_list(common, list, |list: BlockedList| {
-        let rows = list.blocked.into_iter().map(|one| [one.host, one.count.to_string(), one.caller, clock::local(one.last_at)]);
+        let rows = list
+            .blocked
+            .into_iter()
+            .map(|one| [one.host, one.count.to_string(), one.caller, clock::local(one.last_at)]);
         show::table(["host", "count", "caller", "lastAt"], rows, "There are no blocked.");
         print::remarks(list.next, None);
     }))
@@ -90,7 +99,8 @@ pub async fn roster(common: &Common) -> anyhow::Result<bool> {
         }
     };
     Ok(print_list(common, roster, |roster| {
-        let headings = ["nodeId", "status", "sessions", "maxSessions", "pendingGates", "driverPresent", "version", "lastSeenAt"];
+        let headings =
+            ["nodeId", "status", "sessions", "maxSessions", "pendingGates", "driverPresent", "version", "lastSeenAt"];
         show::table(headings, roster.nodes.into_iter().map(node_row), "There are no nodes.");
     }))
 }

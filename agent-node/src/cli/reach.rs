@@ -58,7 +58,9 @@ pub async fn connect(
     let also = Vec::from_iter(notified.then(|| topics.notify()));
     let unreached =
         format!("no node can be reached at {access}; start one with agent-node serve, or pass --broker or --data-dir");
-    Client::connect(access, topics, Identity { agent_id, token, node: common.node.clone() }, also).await.context(unreached)
+    Client::connect(access, topics, Identity { agent_id, token, node: common.node.clone() }, also)
+        .await
+        .context(unreached)
 }
 
 pub struct Reached {
@@ -99,7 +101,8 @@ pub async fn or_start(
 ) -> anyhow::Result<Reached> {
     let mut settings = common.source(hosting).load()?;
     let is_running = Presence::find(&settings.node.data_dir).is_some();
-    let may_be_elsewhere = settings.mqtt.broker.is_some() || settings.node.data_dir == Settings::default().node.data_dir;
+    let may_be_elsewhere =
+        settings.mqtt.broker.is_some() || settings.node.data_dir == Settings::default().node.data_dir;
     // A node that was named and is not there is an error, not a reason to start another.
     let is_named = is_running || common.broker.is_some() || common.node.is_some();
     if is_running || may_be_elsewhere {

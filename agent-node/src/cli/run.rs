@@ -174,7 +174,10 @@ async fn follow(
             reply = news;
             heard_at = Instant::now();
         }
-        ensure!(heard_at.elapsed() < MOST_SILENCE, "the node has not answered for 10 minutes; run {run_id} may still go on there");
+        ensure!(
+            heard_at.elapsed() < MOST_SILENCE,
+            "the node has not answered for 10 minutes; run {run_id} may still go on there"
+        );
     }
     Ok(reply)
 }

@@ -37,7 +37,8 @@ fn things_to_try(presence: &Presence, settings: &Settings) -> Vec<String> {
 
 fn banner(node: &Node, settings: &Settings, launcher: &dyn Launcher) -> String {
     let presence = node.presence();
-    let state = node.waiting_for_broker().map_or("is online".into(), |why| format!("is waiting for its broker ({why})"));
+    let state =
+        node.waiting_for_broker().map_or("is online".into(), |why| format!("is waiting for its broker ({why})"));
     let browser = launcher.program().map_or_else(|error| error.message, |program| program.display().to_string());
     let allowed = &settings.policy.allow_domains;
     let allowed = if allowed.is_empty() { "no host yet; pass --allow HOST".into() } else { allowed.join(", ") };

@@ -72,7 +72,8 @@ struct Page<'a> {
 
 async fn page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) -> Response {
     let Some(gate) = pages.linked(&id, &v) else {
-        let text = v.t("Check that you copied all of it, or ask for a new one.", "请检查链接是否完整，或索取新的链接。");
+        let text =
+            v.t("Check that you copied all of it, or ask for a new one.", "请检查链接是否完整，或索取新的链接。");
         return v.notice(StatusCode::UNAUTHORIZED, v.t("This link does not work", "链接无效"), text);
     };
     if !gate.is_pending() {
@@ -138,7 +139,12 @@ async fn answer(
     Json(answered).into_response()
 }
 
-async fn live_view(State(pages): State<GatePages>, Path(id): Path<String>, visit: Visit, upgrade: WebSocketUpgrade) -> Response {
+async fn live_view(
+    State(pages): State<GatePages>,
+    Path(id): Path<String>,
+    visit: Visit,
+    upgrade: WebSocketUpgrade,
+) -> Response {
     let Some(gate) = pages.linked(&id, &visit) else {
         return refusal(StatusCode::UNAUTHORIZED, "that is not this gate's link");
     };

@@ -74,8 +74,12 @@ impl View {
                     self.credit.add_permits(1);
                     continue;
                 }
-                (Some(FromViewer::Tab { tab }), Some(browser)) => drop(timeout(CALL_LIMIT, browser.switch_tab(tab)).await),
-                (Some(FromViewer::Input(input)), Some(browser)) => drop(timeout(CALL_LIMIT, self.relay(&*browser, input)).await),
+                (Some(FromViewer::Tab { tab }), Some(browser)) => {
+                    drop(timeout(CALL_LIMIT, browser.switch_tab(tab)).await)
+                }
+                (Some(FromViewer::Input(input)), Some(browser)) => {
+                    drop(timeout(CALL_LIMIT, self.relay(&*browser, input)).await)
+                }
                 _ => continue,
             }
             self.input_came.notify_one();
@@ -94,7 +98,8 @@ impl View {
         if let Some(popup) = news.new_tabs.last() {
             let _ = browser.switch_tab(popup.tab).await;
         }
-        let (page, tabs, options) = tokio::join!(browser.page(), browser.tabs(), timeout(CALL_LIMIT, browser.open_list()));
+        let (page, tabs, options) =
+            tokio::join!(browser.page(), browser.tabs(), timeout(CALL_LIMIT, browser.open_list()));
         self.session.note_page(page.clone());
         let options = options.unwrap_or_default();
         About { url: page.url, title: page.title, tabs, dialog: browser.dialog(), alerts: news.alerts, options }
@@ -132,12 +137,22 @@ impl View {
 }
 
 /// Serves one viewer until the gate ends. With no session, that end is all that the viewer is told.
-pub async fn serve(socket: WebSocket, gate_id: String, session: Option<Arc<Session>>, gates: Arc<Gates>, shutdown: Shutdown) {
+pub async fn serve(
+    socket: WebSocket,
+    gate_id: String,
+    session: Option<Arc<Session>>,
+    gates: Arc<Gates>,
+    shutdown: Shutdown,
+) {
     let (mut to, mut from) = socket.split();
     let viewing = async {
         let Some(session) = session else { return from.by_ref().for_each(async |_| {}).await };
-        let view =
-            View { session, gate_id: gate_id.clone(), credit: Semaphore::new(UNSEEN_FRAMES), input_came: Notify::new() };
+        let view = View {
+            session,
+            gate_id: gate_id.clone(),
+            credit: Semaphore::new(UNSEEN_FRAMES),
+            input_came: Notify::new(),
+        };
         tokio::select! { () = view.take_input(&mut from) => {}, _ = view.show(&mut to) => {} }
     };
     let ended = tokio::select! {

@@ -61,7 +61,9 @@ impl FromRequestParts<Arc<Overview>> for SignedIn {
         let bearer = text_of(&parts.headers, header::AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer "));
         let holder = v.token.as_deref().or(bearer).and_then(|token| console.policy.holder(token));
         let mut cookies = text_of(&parts.headers, header::COOKIE).unwrap_or_default().split("; ");
-        if holder.is_some_and(|caller| caller.role == Role::Operator) || cookies.any(|given| same_token(given, &console.cookie)) {
+        if holder.is_some_and(|caller| caller.role == Role::Operator)
+            || cookies.any(|given| same_token(given, &console.cookie))
+        {
             return Ok(Self);
         }
         let text = v.t(

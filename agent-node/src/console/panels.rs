@@ -61,7 +61,13 @@ pub struct PanelSources {
 }
 
 impl PanelSources {
-    pub fn new(store: Store, sessions: Arc<Sessions>, fleet: Arc<Fleet>, audit: Arc<Audit>, outbox: Arc<Outbox>) -> Self {
+    pub fn new(
+        store: Store,
+        sessions: Arc<Sessions>,
+        fleet: Arc<Fleet>,
+        audit: Arc<Audit>,
+        outbox: Arc<Outbox>,
+    ) -> Self {
         Self { store, sessions, fleet, audit, outbox }
     }
 

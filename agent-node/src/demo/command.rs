@@ -59,7 +59,8 @@ pub async fn run(options: Options, launcher: Arc<dyn Launcher>) -> anyhow::Resul
     say(format!("portal   {}\nbroker   {}\nconsole  {}\n", portal.url, node.broker_url(), node.console_url()));
 
     let unattended = options.unattended || !std::io::stdin().is_terminal();
-    let telling = async { Story::begin(node.broker_url(), &settings, portal, unattended).await?.tell(options.out).await };
+    let telling =
+        async { Story::begin(node.broker_url(), &settings, portal, unattended).await?.tell(options.out).await };
     let told = tokio::select! { told = telling => told, () = stop => Err(anyhow!("the demo was interrupted")) };
     node.shut_down().await;
     told.map(|()| true)

@@ -54,7 +54,12 @@ fn narrate(message: &NodeMessage) -> anyhow::Result<Option<GateNotice>> {
 }
 
 impl Story {
-    pub async fn begin(broker: &url::Url, settings: &Settings, portal: Arc<Portal>, unattended: bool) -> anyhow::Result<Self> {
+    pub async fn begin(
+        broker: &url::Url,
+        settings: &Settings,
+        portal: Arc<Portal>,
+        unattended: bool,
+    ) -> anyhow::Result<Self> {
         let topics = Topics::new(&settings.mqtt.topic_root);
         let identity = Identity { agent_id: "demo.orchestrator".into(), ..Identity::default() };
         let access = Access::new(broker, &settings.mqtt)?;

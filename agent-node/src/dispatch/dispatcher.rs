@@ -46,7 +46,16 @@ impl Dispatcher {
         clock: Clock,
         guarded_topics: Option<Topics>,
     ) -> Self {
-        Self { policy, router, forwarder, repeats, executor, clock, guarded_topics, working: Semaphore::new(MAX_WORKING) }
+        Self {
+            policy,
+            router,
+            forwarder,
+            repeats,
+            executor,
+            clock,
+            guarded_topics,
+            working: Semaphore::new(MAX_WORKING),
+        }
     }
 
     pub(super) fn redacted(&self, mut reply: Reply) -> Reply {
@@ -154,7 +163,8 @@ impl Dispatcher {
         let request = Request::new(admission, incoming.origin.clone(), call, TimeLimit::of(&incoming.envelope), None);
         let outcome = self.executor.execute(incoming, &request, op).await;
 
-        let was_turned_away = outcome.as_ref().is_err_and(|error| repeats::is_refusal(error) || request.was_turned_away());
+        let was_turned_away =
+            outcome.as_ref().is_err_and(|error| repeats::is_refusal(error) || request.was_turned_away());
         let was_refused = was_turned_away && !request.progress().has_sent();
         incoming.request = Some(request);
         let reply = self.redacted(incoming.reply(outcome));

@@ -19,7 +19,13 @@ pub struct Executor {
 }
 
 impl Executor {
-    pub fn new(ops: Arc<Ops>, runs: Arc<Runs>, fleet_lists: FleetLists, fleet_files: FleetFiles, policy: Arc<Policy>) -> Self {
+    pub fn new(
+        ops: Arc<Ops>,
+        runs: Arc<Runs>,
+        fleet_lists: FleetLists,
+        fleet_files: FleetFiles,
+        policy: Arc<Policy>,
+    ) -> Self {
         Self { ops, runs, fleet_lists, fleet_files, policy }
     }
 

@@ -28,8 +28,10 @@ impl FleetFiles {
         let params = &request.call().params;
         let text = json!([params.get("artifactIds"), params.get("steps"), params.get("inputs")]).to_string();
         let ids = text.split(['"', '\\']).filter_map(|word| Some((word, NodeId::owner_of(word)?)));
-        let elsewhere: Vec<_> =
-            ids.filter(|(_, owner)| owner != self.fleet.own_id() && self.fleet.is_online(owner)).take(MAX_FILES).collect();
+        let elsewhere: Vec<_> = ids
+            .filter(|(_, owner)| owner != self.fleet.own_id() && self.fleet.is_online(owner))
+            .take(MAX_FILES)
+            .collect();
         for (artifact_id, owner) in elsewhere {
             self.copy(artifact_id, &owner, request, asker).await?;
         }

@@ -34,12 +34,22 @@ impl FleetLists {
         self.gather::<GateList>(request, asker, own, &op.paging, |gate| gate.opened_at).await
     }
 
-    pub(super) async fn sessions(&self, request: &Request, asker: Asker<'_>, op: &ops::Sessions) -> Result<SessionList> {
+    pub(super) async fn sessions(
+        &self,
+        request: &Request,
+        asker: Asker<'_>,
+        op: &ops::Sessions,
+    ) -> Result<SessionList> {
         let own = self.lists.sessions(request.caller(), op)?;
         self.gather::<SessionList>(request, asker, own, &op.paging, |session| session.opened_at).await
     }
 
-    pub(super) async fn messages(&self, request: &Request, asker: Asker<'_>, op: &ops::Messages) -> Result<MessageList> {
+    pub(super) async fn messages(
+        &self,
+        request: &Request,
+        asker: Asker<'_>,
+        op: &ops::Messages,
+    ) -> Result<MessageList> {
         let own = self.lists.messages(request.caller(), op).collect::<Result<_>>()?;
         self.gather::<MessageList>(request, asker, own, &op.paging, |kept| kept.message.timestamp).await
     }

@@ -72,7 +72,9 @@ impl Intake {
             // Another node replies.
             Ok(Ok(None)) => return,
             Ok(Err(error)) => incoming.reply(Err(error)),
-            Err(_) => incoming.reply(Err(Error::internal("it met a fault of its own; look at the page before trying again"))),
+            Err(_) => {
+                incoming.reply(Err(Error::internal("it met a fault of its own; look at the page before trying again")))
+            }
         };
         self.reply(incoming, self.dispatcher.redacted(reply)).instrument(span).await;
     }

@@ -34,7 +34,14 @@ impl Relay {
     }
 
     /// Sends `message` to a node, and returns its reply. What comes later is kept for `owner` under `messages`.
-    pub(super) async fn ask(&self, node: &NodeId, hop: Hop, message: &Value, owner: &str, limit: Duration) -> Result<Reply> {
+    pub(super) async fn ask(
+        &self,
+        node: &NodeId,
+        hop: Hop,
+        message: &Value,
+        owner: &str,
+        limit: Duration,
+    ) -> Result<Reply> {
         let id = uuid::Uuid::new_v4().to_string();
         let topics = self.outbox.topics();
         let outgoing = Outgoing {

@@ -106,13 +106,16 @@ impl Router {
         match self.fleet.node(&owner) {
             // The broker keeps it for the node's return: a veto must not be lost.
             Some(record) if record.status == Status::Online || call.op == HumanResume::NAME => Ok(Some(owner)),
-            Some(_) => Err(undeliverable(format!("node {owner} is offline; try again when the roster shows it online"))),
+            Some(_) => {
+                Err(undeliverable(format!("node {owner} is offline; try again when the roster shows it online")))
+            }
             None => Err(undeliverable(format!("the roster has no node {owner}"))),
         }
     }
 
     fn host_of(&self, agent: &str, hop: Hop) -> Result<NodeId> {
-        let host = self.fleet.nodes().into_iter().find(|record| record.status == Status::Online && hosts(record, agent));
+        let host =
+            self.fleet.nodes().into_iter().find(|record| record.status == Status::Online && hosts(record, agent));
         match host {
             Some(host) if hop != Hop::Last => Ok(host.node_id),
             _ => Err(undeliverable(format!(
@@ -157,12 +160,14 @@ impl Router {
 
     /// The other node that keeps the record of requests with this key; `None` if it is this one.
     fn record_keeper(&self, key: &str, own: &NodeRecord, others: &[NodeRecord]) -> Result<Option<NodeId>> {
-        let counts = |record: &&NodeRecord| record.status == Status::Online || self.fleet.grace_left(&record.node_id).is_some();
+        let counts =
+            |record: &&NodeRecord| record.status == Status::Online || self.fleet.grace_left(&record.node_id).is_some();
         let first = first_ranked(others.iter().filter(counts).chain([own]), key).unwrap_or(own);
         let id = &first.node_id;
         if first.status != Status::Online {
-            let message =
-                format!("node {id} has just gone offline, and may have run this request; send it again after retryAfterMs");
+            let message = format!(
+                "node {id} has just gone offline, and may have run this request; send it again after retryAfterMs"
+            );
             return Err(undeliverable(message).retry_after(self.fleet.grace_left(id).unwrap_or_default()));
         }
         Ok(Some(id.clone()).filter(|id| *id != own.node_id))

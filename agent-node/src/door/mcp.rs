@@ -46,8 +46,7 @@ fn tool_for(spec: &Spec) -> Tool {
 fn wait_tool() -> Tool {
     let properties = json!({"confirmId": {"type": "string"}, "waitMs": {"type": "integer"}});
     let schema = json!({"type": "object", "required": ["confirmId"], "properties": properties});
-    let description =
-        "Waits up to 50 seconds for a person to answer a gate, and returns it. Call it again while the state is PENDING.";
+    let description = "Waits up to 50 seconds for a person to answer a gate, and returns it. Call it again while the state is PENDING.";
     Tool::new(WAIT_TOOL, description, schema.as_object().cloned().unwrap_or_default())
 }
 
@@ -62,7 +61,8 @@ struct WaitForPerson {
 
 /// An outcome as a model reads it. A held action is no failure: the model is told to wait.
 fn present(outcome: Result<Value>) -> CallToolResult {
-    let failure = outcome.as_ref().err().filter(|error| error.code != ErrorCode::ApprovalRequired).map(ToString::to_string);
+    let failure =
+        outcome.as_ref().err().filter(|error| error.code != ErrorCode::ApprovalRequired).map(ToString::to_string);
     let result = outcome.unwrap_or_else(|error| error.result.map_or(json!({}), |result| *result));
     let waits = Summary::of(&result).pending_gate().is_some();
     let parts = Separated::of(result).for_a_model();

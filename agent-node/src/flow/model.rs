@@ -80,7 +80,8 @@ impl Model {
         let request = json!({
             "model": self.settings.model, "temperature": 0, "messages": messages, "tools": tools, "parallel_tool_calls": false,
         });
-        let answer = match tokio::time::timeout(CALL_LIMIT, self.client.chat().create_byot::<_, Value>(&request)).await {
+        let answer = match tokio::time::timeout(CALL_LIMIT, self.client.chat().create_byot::<_, Value>(&request)).await
+        {
             Ok(Ok(answer)) => answer,
             Ok(Err(cause)) => return Err(failed(&cause.to_string())),
             Err(_) => return Err(failed("it did not answer in 5 minutes")),

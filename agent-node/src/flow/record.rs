@@ -49,16 +49,33 @@ impl Record for RunRecord {
 
 /// What can happen to a run.
 pub enum Event {
-    StepBegan { op: String },
+    StepBegan {
+        op: String,
+    },
     /// The step has opened a gate. `plan` is what a restart needs to go on from there.
-    GateOpened { gate_id: String, plan: Sealed },
-    GatePassed { skipped: bool },
+    GateOpened {
+        gate_id: String,
+        plan: Sealed,
+    },
+    GatePassed {
+        skipped: bool,
+    },
     /// The run goes on after this step, even if that has failed. Its result is kept under `name`.
-    StepEnded { name: Option<String>, outcome: Result<Value> },
+    StepEnded {
+        name: Option<String>,
+        outcome: Result<Value>,
+    },
     /// The run cannot go on after this step.
-    StepFailed { name: Option<String>, error: Error, screenshot: Option<Artifact> },
+    StepFailed {
+        name: Option<String>,
+        error: Error,
+        screenshot: Option<Artifact>,
+    },
     Answered(String),
-    Ended { error: Option<Error>, warning: Option<String> },
+    Ended {
+        error: Option<Error>,
+        warning: Option<String>,
+    },
 }
 
 /// What is kept of a failed step: what it had to show, and why it failed.

@@ -198,12 +198,17 @@ impl Runs {
 
 /// Fails if the node, or the session, has no room for another run.
 fn check_room(live: &HashMap<String, LiveRun>, session_id: Option<&String>) -> Result<()> {
-    let uses_session = |other: &LiveRun| session_id.is_some() && other.record.borrow().session_id.as_ref() == session_id;
+    let uses_session =
+        |other: &LiveRun| session_id.is_some() && other.record.borrow().session_id.as_ref() == session_id;
     if let Some((other, _)) = live.iter().find(|(_, other)| uses_session(other)) {
-        return Err(ErrorCode::Conflict.because(format!("run {other} is using that session; wait for it, or cancel it")));
+        return Err(
+            ErrorCode::Conflict.because(format!("run {other} is using that session; wait for it, or cancel it"))
+        );
     }
     if live.len() >= MAX_LIVE {
-        return Err(ErrorCode::RateLimited.because("the node has too many runs; try later").retry_after(Duration::from_secs(5)));
+        return Err(ErrorCode::RateLimited
+            .because("the node has too many runs; try later")
+            .retry_after(Duration::from_secs(5)));
     }
     Ok(())
 }

@@ -16,7 +16,8 @@ use tokio::sync::watch;
 fn offered(model: &Model, policy: &Policy, caller: &Caller) -> Vec<&'static Spec> {
     let mut specs = page_tools(SPECS);
     specs.retain(|spec| {
-        let is_useless = spec.name == SessionExport::NAME || (spec.name == Screenshot::NAME && !model.settings().vision);
+        let is_useless =
+            spec.name == SessionExport::NAME || (spec.name == Screenshot::NAME && !model.settings().vision);
         !is_useless && policy.allows(caller, spec.name).is_ok()
     });
     specs

@@ -178,7 +178,13 @@ impl Outbox {
     pub fn keep(&self, owner: &str, message: NodeMessage, status: KeptStatus) {
         let undeliverable = status == KeptStatus::Undeliverable;
         let kept = self.store.next_serial().and_then(|serial| {
-            self.store.put(&KeptRecord { serial, owner: owner.into(), kept_at: self.clock.now(), undeliverable, message })
+            self.store.put(&KeptRecord {
+                serial,
+                owner: owner.into(),
+                kept_at: self.clock.now(),
+                undeliverable,
+                message,
+            })
         });
         if let Err(error) = kept {
             tracing::error!(%error, "a reply could not be kept");

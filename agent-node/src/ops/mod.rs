@@ -13,5 +13,5 @@ pub use accounts::{Accounts, Finished};
 pub use catalogue::{FlowOp, Op, Ops, SPECS, names, spec};
 pub use node::{Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, page_of};
 pub use page::{PageServices, Pages};
-pub use spec::{Kind, Spec};
+pub use spec::Spec;
 pub use tools::{TARGETS, page_tools, tool_name, tool_schema};

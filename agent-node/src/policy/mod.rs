@@ -27,4 +27,3 @@ pub use proxy::Proxy;
 pub use rates::Windows;
 pub use redact::Redactor;
 pub use rules::{OpNames, Rules};
-pub use scene::Scene;

@@ -33,7 +33,8 @@ pub struct Scene {
 impl Scene {
     /// Whether `now`, which was read `passed` later, shows a person the same.
     pub(super) fn is_still(&self, now: &Self, passed: Duration) -> bool {
-        let same_element = |a: &Element, b: &Element| (a.reference, &a.role, &a.name) == (b.reference, &b.role, &b.name);
+        let same_element =
+            |a: &Element, b: &Element| (a.reference, &a.role, &a.name) == (b.reference, &b.role, &b.name);
         self.url == now.url
             && self.detail == now.detail
             && all_pairs(&self.elements, &now.elements, same_element)

@@ -42,8 +42,10 @@ pub fn serve_http(
 ) -> AbortOnDropHandle<()> {
     let Leaves { store, policy, audit, metrics, outbox, fleet, links, changes, shutdown, .. } = leaves;
     let SessionParts { sessions, gates, .. } = parts;
-    let tasks = a2a::Tasks::new(store.clone(), inbox.clone(), changes.clone(), shutdown.clone(), leaves.clock, http_url.into());
-    let gate_pages = GatePages::new(gates.clone(), sessions.clone(), links.clone(), inbox.clone(), leaves.clock, shutdown.clone());
+    let tasks =
+        a2a::Tasks::new(store.clone(), inbox.clone(), changes.clone(), shutdown.clone(), leaves.clock, http_url.into());
+    let gate_pages =
+        GatePages::new(gates.clone(), sessions.clone(), links.clone(), inbox.clone(), leaves.clock, shutdown.clone());
     let panels = PanelSources::new(store.clone(), sessions.clone(), fleet.clone(), audit.clone(), outbox.clone());
     let routes = http::api::routes(inbox.clone())
         .merge(http::metrics::routes(metrics.clone(), sessions.clone(), outbox.clone(), policy.clone()))
@@ -55,7 +57,10 @@ pub fn serve_http(
 }
 
 /// Says how to reach the broker. It starts the embedded one, unless there is an outside one.
-pub async fn find_broker(settings: &Settings, policy: &Arc<Policy>) -> anyhow::Result<(Access, Option<AbortOnDropHandle<()>>)> {
+pub async fn find_broker(
+    settings: &Settings,
+    policy: &Arc<Policy>,
+) -> anyhow::Result<(Access, Option<AbortOnDropHandle<()>>)> {
     if let Some(url) = &settings.mqtt.broker {
         let access = Access::new(url, &settings.mqtt)?;
         // A name that does not resolve yet is no fault: the node waits for its broker.

@@ -47,7 +47,8 @@ impl Leaves {
         let grace = Duration::from_secs(settings.mqtt.grace_seconds);
         let fleet = Fleet::load(&store, grace).context("the roster cannot be loaded")?;
         let audit = Audit::open(store.dir(), policy.clone(), clock).context("the audit log cannot be opened")?;
-        let (outbox, queued) = Outbox::new(store.clone(), policy.clone(), clock, Topics::new(&settings.mqtt.topic_root));
+        let (outbox, queued) =
+            Outbox::new(store.clone(), policy.clone(), clock, Topics::new(&settings.mqtt.topic_root));
         let leaves = Self {
             artifacts: Artifacts::open(store.clone(), clock, settings.limits.max_artifacts_mb)?,
             audit: Arc::new(audit),
@@ -79,13 +80,26 @@ impl SessionParts {
     pub fn build(settings: &Settings, leaves: &Leaves, launcher: Arc<dyn Launcher>) -> anyhow::Result<Self> {
         let Leaves { store, policy, artifacts, audit, metrics, outbox, links, changes, shutdown, .. } = leaves;
         let webhook = Webhook::new(&settings.webhook)?;
-        let notices = GateNotices::new(outbox.clone(), webhook, links.clone(), artifacts.clone(), audit.clone(), metrics.clone());
+        let notices =
+            GateNotices::new(outbox.clone(), webhook, links.clone(), artifacts.clone(), audit.clone(), metrics.clone());
         let notices = Arc::new(notices);
         let sessions = Arc::new(Sessions::new(store.clone(), policy.clone(), leaves.clock, changes.clone()));
         let profiles = Arc::new(Profiles::load(sessions.clone())?);
         let keeps_spare = settings.browser.spare;
-        let browsers = Arc::new(Browsers::new(launcher.clone(), sessions.clone(), profiles.clone(), shutdown.clone(), keeps_spare));
-        let endings = Arc::new(Endings::new(sessions.clone(), browsers.clone(), profiles.clone(), notices.clone(), shutdown.clone()));
+        let browsers = Arc::new(Browsers::new(
+            launcher.clone(),
+            sessions.clone(),
+            profiles.clone(),
+            shutdown.clone(),
+            keeps_spare,
+        ));
+        let endings = Arc::new(Endings::new(
+            sessions.clone(),
+            browsers.clone(),
+            profiles.clone(),
+            notices.clone(),
+            shutdown.clone(),
+        ));
         let gates = Arc::new(Gates::new(sessions.clone(), endings.clone(), notices, artifacts.clone()));
         let own = Arc::new(OwnRecord::new(sessions.clone(), profiles.clone(), launcher, shutdown.clone()));
         Ok(Self { sessions, profiles, browsers, endings, gates, own })
@@ -95,23 +109,46 @@ impl SessionParts {
 fn build_ops(leaves: &Leaves, parts: &SessionParts, accounts: &Arc<Accounts>) -> Ops {
     let Leaves { store, policy, artifacts, outbox, fleet, links, shutdown, .. } = leaves;
     let SessionParts { sessions, profiles, browsers, endings, gates, own } = parts;
-    let services =
-        PageServices { artifacts: artifacts.clone(), gates: gates.clone(), outbox: outbox.clone(), accounts: accounts.clone() };
+    let services = PageServices {
+        artifacts: artifacts.clone(),
+        gates: gates.clone(),
+        outbox: outbox.clone(),
+        accounts: accounts.clone(),
+    };
     let pages = Pages::new(sessions.clone(), browsers.clone(), services);
     Ops {
-        status: NodeStatus::new(own.clone(), policy.clone(), sessions.clone(), gates.clone(), outbox.clone(), ops::SPECS),
+        status: NodeStatus::new(
+            own.clone(),
+            policy.clone(),
+            sessions.clone(),
+            gates.clone(),
+            outbox.clone(),
+            ops::SPECS,
+        ),
         roster: ops::RosterOps::new(fleet.clone(), own.clone(), outbox.clone()),
         lists: Lists::new(sessions.clone(), gates.clone(), store.clone(), policy.clone()),
         profiles: ops::ProfileOps::new(profiles.clone()),
         files: Files::new(artifacts.clone(), outbox.clone()),
         opener: Opener::new(sessions.clone(), browsers.clone(), endings.clone(), pages.clone(), shutdown.clone()),
         lifecycle: Lifecycle::new(sessions.clone(), endings.clone()),
-        human: Human::new(sessions.clone(), gates.clone(), profiles.clone(), policy.clone(), links.clone(), shutdown.clone()),
+        human: Human::new(
+            sessions.clone(),
+            gates.clone(),
+            profiles.clone(),
+            policy.clone(),
+            links.clone(),
+            shutdown.clone(),
+        ),
         pages,
     }
 }
 
-fn build_runs(settings: &Settings, leaves: &Leaves, parts: &SessionParts, performer: Performer) -> anyhow::Result<Runs> {
+fn build_runs(
+    settings: &Settings,
+    leaves: &Leaves,
+    parts: &SessionParts,
+    performer: Performer,
+) -> anyhow::Result<Runs> {
     let services = RunServices {
         performer,
         model: Model::new(&settings.llm)?,
@@ -170,9 +207,13 @@ pub async fn start_inside(
     recovery.restore().await?;
     runs.restore()?;
 
-    let watchdog = Watchdog::new(sessions.clone(), gates.clone(), endings.clone(), recovery, audit.clone(), shutdown.clone());
+    let watchdog =
+        Watchdog::new(sessions.clone(), gates.clone(), endings.clone(), recovery, audit.clone(), shutdown.clone());
     let upkeep = Upkeep::new(store.clone(), artifacts.clone(), policy.clone(), leaves.clock);
-    let tasks =
-        [tokio::spawn(intake.serve(deliveries, shutdown.clone())), tokio::spawn(watchdog.run()), tokio::spawn(upkeep.run())];
+    let tasks = [
+        tokio::spawn(intake.serve(deliveries, shutdown.clone())),
+        tokio::spawn(watchdog.run()),
+        tokio::spawn(upkeep.run()),
+    ];
     Ok((inbox, tasks.into_iter().map(AbortOnDropHandle::new).collect()))
 }

@@ -3,7 +3,10 @@
 use crate::clock::{Clock, DAY_MS};
 use crate::session::{SessionRecord, Status};
 use crate::store::{Artifacts, Store};
-use crate::{dispatch::RepeatRecord, door::a2a::TaskRecord, flow::RunRecord, gate::GateRecord, notice::KeptRecord, policy::Policy};
+use crate::{
+    dispatch::RepeatRecord, door::a2a::TaskRecord, flow::RunRecord, gate::GateRecord, notice::KeptRecord,
+    policy::Policy,
+};
 use agent_spi::{Error, Result};
 use std::{sync::Arc, time::Duration};
 

@@ -43,7 +43,8 @@ impl Browsers {
         let session = turn.session().clone();
         if let Some(dead) = session.take_instance() {
             dead.stop().await;
-            let warning = "the browser had died and was started again, with the login of the last gate or of the profile";
+            let warning =
+                "the browser had died and was started again, with the login of the last gate or of the profile";
             turn.workspace().warnings.push(warning.into());
         }
         turn.workspace().downloads.clear();

@@ -34,7 +34,12 @@ pub struct Gates {
 }
 
 impl Gates {
-    pub fn new(sessions: Arc<Sessions>, endings: Arc<Endings>, notices: Arc<GateNotices>, artifacts: Artifacts) -> Self {
+    pub fn new(
+        sessions: Arc<Sessions>,
+        endings: Arc<Endings>,
+        notices: Arc<GateNotices>,
+        artifacts: Artifacts,
+    ) -> Self {
         Self { sessions, endings, notices, artifacts }
     }
 
@@ -48,7 +53,8 @@ impl Gates {
 
     /// The gates that `caller` oversees and `wanted` picks, the newest first.
     pub fn list(&self, caller: &Caller, wanted: impl Fn(&GateRecord) -> bool) -> Result<Vec<GateRecord>> {
-        let mut gates = self.sessions.store().matching(|gate: &GateRecord| caller.oversees(&gate.owner) && wanted(gate))?;
+        let mut gates =
+            self.sessions.store().matching(|gate: &GateRecord| caller.oversees(&gate.owner) && wanted(gate))?;
         gates.sort_by_key(|gate| Reverse(gate.opened_at));
         Ok(gates)
     }

@@ -25,4 +25,4 @@ pub use recovery::Recovery;
 pub use registry::Sessions;
 pub use report::{collect_downloads, report_on_page};
 pub use watchdog::Watchdog;
-pub use workspace::{Failure, Recording, Workspace};
+pub use workspace::{Failure, Recording};

@@ -18,7 +18,12 @@ pub struct OwnRecord {
 }
 
 impl OwnRecord {
-    pub fn new(sessions: Arc<Sessions>, profiles: Arc<Profiles>, launcher: Arc<dyn Launcher>, shutdown: Shutdown) -> Self {
+    pub fn new(
+        sessions: Arc<Sessions>,
+        profiles: Arc<Profiles>,
+        launcher: Arc<dyn Launcher>,
+        shutdown: Shutdown,
+    ) -> Self {
         Self { sessions, profiles, launcher, shutdown }
     }
 

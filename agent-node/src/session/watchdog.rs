@@ -90,7 +90,8 @@ impl Watchdog {
         let bytes = tokio::task::spawn_blocking(move || browser.memory()).await.ok()??;
         let used = bytes >> 20;
         let most = self.sessions.policy().rules().limits.max_memory_mb;
-        (used > most).then(|| format!("its browser used {used} MiB of memory, more than {most} ([limits] max_memory_mb)"))
+        (used > most)
+            .then(|| format!("its browser used {used} MiB of memory, more than {most} ([limits] max_memory_mb)"))
     }
 
     fn end(&self, session: Arc<Session>, why: String) {

@@ -63,4 +63,3 @@ fn explain(error: figment::Error) -> anyhow::Error {
         kind => anyhow!("the setting {key} is wrong: {kind}"),
     }
 }
-

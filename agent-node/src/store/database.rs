@@ -74,7 +74,9 @@ fn open_database(dir: &Path) -> anyhow::Result<sled::Db> {
     made.with_context(|| format!("the data folder {shown} cannot be made"))?;
     match sled::Config::new().path(dir.join("store")).cache_capacity(CACHE_BYTES).open() {
         Err(cause) if cause.to_string().contains("lock") => {
-            bail!("the data folder {shown} is locked: another node is using it; stop that one, or pass another --data-dir")
+            bail!(
+                "the data folder {shown} is locked: another node is using it; stop that one, or pass another --data-dir"
+            )
         }
         Err(sled::Error::Io(cause)) if cause.kind() == std::io::ErrorKind::PermissionDenied => {
             bail!("the data folder {shown} cannot be written: {cause}")
@@ -113,7 +115,10 @@ impl Store {
         let own = read_header(&db, dir)?.map(|header| header.node_id);
         if let (Some(own), Some(wanted)) = (&own, wanted) {
             let shown = dir.display();
-            ensure!(own == wanted, "the data folder {shown} belongs to node {own}, not {wanted}; pass another --data-dir");
+            ensure!(
+                own == wanted,
+                "the data folder {shown} belongs to node {own}, not {wanted}; pass another --data-dir"
+            );
         }
         if own.is_none() {
             secret_file(&dir.join("key"))?;

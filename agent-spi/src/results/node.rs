@@ -51,6 +51,14 @@ results! {
         /// The JSON Schema of its result.
         #[serde(default)]
         result: Value,
+        #[serde(default)]
+        example: OpExample,
+    }
+
+    /// For an op on a page, it leaves out `sessionId` and the report on the page.
+    pub struct OpExample {
+        parameters: Value,
+        result: Value,
     }
 
     /// The limits that are in force, named as in the settings.
@@ -82,7 +90,7 @@ results! {
 }
 gives!(ops::Capabilities => Capabilities,
     "{}",
-    r#"{"agentId": "browser.web-automate", "ops": [{"name": "ping", "description": "Checks that a node answers.", "parameters": {"type": "object"}, "result": {"type": "object"}}], "secrets": [], "limits": {"maxRequestBytes": 1048576, "maxDepth": 64, "maxSessions": 8, "maxTabs": 10, "maxQueuedOps": 64, "sessionSeconds": 14400, "idleSeconds": 1800, "maxMemoryMb": 2048, "maxDownloadMb": 512, "maxArtifactsMb": 4096, "evaluateMs": 10000, "keepDays": 30, "rates": null}}"#);
+    r#"{"agentId": "browser.web-automate", "ops": [{"name": "ping", "description": "Checks that a node answers.", "parameters": {"type": "object"}, "result": {"type": "object"}, "example": {"parameters": {}, "result": {"ok": true, "nodeId": "n1"}}}], "secrets": [], "limits": {"maxRequestBytes": 1048576, "maxDepth": 64, "maxSessions": 8, "maxTabs": 10, "maxQueuedOps": 64, "sessionSeconds": 14400, "idleSeconds": 1800, "maxMemoryMb": 2048, "maxDownloadMb": 512, "maxArtifactsMb": 4096, "evaluateMs": 10000, "keepDays": 30, "rates": null}}"#);
 
 results! {
     pub struct NodeList {

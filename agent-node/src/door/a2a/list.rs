@@ -19,7 +19,8 @@ async fn matching_ids(tasks: &Tasks, bearer: &Bearer, filter: &ListTasksRequest)
             continue;
         }
         let now = tasks.refresh(bearer, stored, Duration::ZERO).await?;
-        if state.is_none_or(|state| state == now.state()) && now.task.status.timestamp >= filter.status_timestamp_after {
+        if state.is_none_or(|state| state == now.state()) && now.task.status.timestamp >= filter.status_timestamp_after
+        {
             found.push((Reverse(now.changed_at), now.task.id));
         }
     }
@@ -30,7 +31,9 @@ async fn matching_ids(tasks: &Tasks, bearer: &Bearer, filter: &ListTasksRequest)
 pub async fn list(tasks: &Tasks, bearer: &Bearer, filter: ListTasksRequest) -> Result<ListTasksResponse, A2AError> {
     let offset = match filter.page_token.as_deref() {
         None | Some("") => 0,
-        Some(token) => token.parse().map_err(|_| A2AError::invalid_params("pageToken is not one that this node gave"))?,
+        Some(token) => {
+            token.parse().map_err(|_| A2AError::invalid_params("pageToken is not one that this node gave"))?
+        }
     };
     let page_size = filter.page_size.filter(|size| *size > 0).unwrap_or(DEFAULT_PAGE_SIZE).min(MAX_PAGE_SIZE);
     let ids = matching_ids(tasks, bearer, &filter).await?;

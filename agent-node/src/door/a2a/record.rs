@@ -47,7 +47,11 @@ fn artifacts(result: Value, summary: &Summary, http_url: &str) -> Vec<Artifact> 
     let mut all = vec![artifact("result", "result", Part::data(result))];
     for file in summary.files().into_iter().map(|file| file.artifact) {
         let link = Part::url(format!("{http_url}/api/studio/a2a/artifacts/{}", file.artifact_id));
-        all.push(artifact(&file.artifact_id, &file.name, link.with_filename(&file.name).with_media_type(file.media_type)));
+        all.push(artifact(
+            &file.artifact_id,
+            &file.name,
+            link.with_filename(&file.name).with_media_type(file.media_type),
+        ));
     }
     all
 }
@@ -91,8 +95,10 @@ impl TaskRecord {
         self.gate_id = gate.map(|gate| gate.confirm_id.clone());
 
         if let Some(gate) = gate {
-            let text =
-                format!("A person is needed: {}. Answer on this task with confirmed, skipped or cancelled.", gate.message);
+            let text = format!(
+                "A person is needed: {}. Answer on this task with confirmed, skipped or cancelled.",
+                gate.message
+            );
             let data = if summary.run.is_some() { json!(gate) } else { result };
             return self.set(TaskState::InputRequired, &text, Some(data), now);
         }

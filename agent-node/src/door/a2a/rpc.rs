@@ -21,17 +21,17 @@ const KEEP_ALIVE: Duration = Duration::from_secs(3);
 
 pub fn routes(tasks: Tasks, has_model: bool) -> Router {
     let card = Json(card(tasks.http_url(), has_model));
-    Router::new()
-        .route("/.well-known/agent-card.json", get(card))
-        .route("/a2a", post(rpc))
-        .with_state(tasks)
+    Router::new().route("/.well-known/agent-card.json", get(card)).route("/a2a", post(rpc)).with_state(tasks)
 }
 
 /// What a method gives.
 enum Given {
     Result(Value),
     /// The task, and then its changes until `is_last` says so.
-    Stream { task: Box<TaskRecord>, is_last: fn(&TaskRecord) -> bool },
+    Stream {
+        task: Box<TaskRecord>,
+        is_last: fn(&TaskRecord) -> bool,
+    },
 }
 
 fn params<T: DeserializeOwned>(request: &JsonRpcRequest) -> Result<T, A2AError> {
@@ -47,7 +47,11 @@ fn envelope(id: JsonRpcId, outcome: Result<Value, A2AError>) -> JsonRpcResponse 
 }
 
 fn unreadable(cause: &serde_json::Error) -> A2AError {
-    if cause.is_data() { A2AError::invalid_request(cause.to_string()) } else { A2AError::parse_error(cause.to_string()) }
+    if cause.is_data() {
+        A2AError::invalid_request(cause.to_string())
+    } else {
+        A2AError::parse_error(cause.to_string())
+    }
 }
 
 async fn rpc(State(tasks): State<Tasks>, bearer: Bearer, headers: HeaderMap, body: Bytes) -> Response {
@@ -96,7 +100,11 @@ async fn call(tasks: &Tasks, bearer: &Bearer, request: &JsonRpcRequest) -> Resul
     Ok(Given::Result(result))
 }
 
-async fn send_and_wait(tasks: &Tasks, bearer: &Bearer, sent: a2a::SendMessageRequest) -> Result<a2a::SendMessageResponse, A2AError> {
+async fn send_and_wait(
+    tasks: &Tasks,
+    bearer: &Bearer,
+    sent: a2a::SendMessageRequest,
+) -> Result<a2a::SendMessageResponse, A2AError> {
     let waits = sent.configuration.and_then(|wanted| wanted.return_immediately) != Some(true);
     let mut task = send(tasks, bearer, sent.message).await?;
     while waits && !task.is_at_rest() {

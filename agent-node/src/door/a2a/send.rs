@@ -44,8 +44,15 @@ fn task_request(goal: String, message: &Message) -> Object {
     body
 }
 
-async fn begin(tasks: &Tasks, bearer: &Bearer, id: String, message: Message, mut body: Object) -> Result<TaskRecord, A2AError> {
-    let starts_run = Call::flatten(body.clone()).is_ok_and(|call| [ops::Run::NAME, ops::Task::NAME].contains(&&*call.op));
+async fn begin(
+    tasks: &Tasks,
+    bearer: &Bearer,
+    id: String,
+    message: Message,
+    mut body: Object,
+) -> Result<TaskRecord, A2AError> {
+    let starts_run =
+        Call::flatten(body.clone()).is_ok_and(|call| [ops::Run::NAME, ops::Task::NAME].contains(&&*call.op));
     let timeout = match body.shift_remove("timeoutMs") {
         // A run answers at once with its id, so that its task can be cancelled from the start.
         _ if starts_run => json!(1),
@@ -97,13 +104,22 @@ fn resume_request(content: Content, gate_id: &str) -> Option<Object> {
 }
 
 /// Only a message that states a decision answers the gate. Any other leaves the task as it is, and says so.
-async fn answer_gate(tasks: &Tasks, bearer: &Bearer, task: TaskRecord, content: Content) -> Result<TaskRecord, A2AError> {
+async fn answer_gate(
+    tasks: &Tasks,
+    bearer: &Bearer,
+    task: TaskRecord,
+    content: Content,
+) -> Result<TaskRecord, A2AError> {
     let Some(gate_id) = task.gate_id.clone() else {
         return Err(A2AError::unsupported_operation("the task does not wait for input; send a message with no taskId"));
     };
     let refusal = match resume_request(content, &gate_id) {
-        Some(body) => tasks.ask(bearer, json!({"payload": body})).await.into_outcome().err().map(|error| error.to_string()),
-        None => Some("that message states no decision on this task's gate; send confirmed, skipped or cancelled".into()),
+        Some(body) => {
+            tasks.ask(bearer, json!({"payload": body})).await.into_outcome().err().map(|error| error.to_string())
+        }
+        None => {
+            Some("that message states no decision on this task's gate; send confirmed, skipped or cancelled".into())
+        }
     };
     let mut task = tasks.refresh(bearer, task, Duration::ZERO).await?;
     match refusal {

@@ -48,7 +48,14 @@ pub struct Tasks {
 }
 
 impl Tasks {
-    pub fn new(store: Store, inbox: Inbox, changes: Changes, shutdown: Shutdown, clock: Clock, http_url: String) -> Self {
+    pub fn new(
+        store: Store,
+        inbox: Inbox,
+        changes: Changes,
+        shutdown: Shutdown,
+        clock: Clock,
+        http_url: String,
+    ) -> Self {
         Self { store, inbox, changes, shutdown, clock, http_url }
     }
 
@@ -72,7 +79,8 @@ impl Tasks {
     /// A task as it was stored. An approver also sees the tasks that wait at a gate.
     pub(super) fn load(&self, bearer: &Bearer, id: &str) -> Result<TaskRecord, A2AError> {
         let caller = &bearer.caller;
-        let may_see = |task: &TaskRecord| caller.uses(&task.owner) || (task.gate_id.is_some() && caller.oversees(&task.owner));
+        let may_see =
+            |task: &TaskRecord| caller.uses(&task.owner) || (task.gate_id.is_some() && caller.oversees(&task.owner));
         let task = self.store.get::<TaskRecord>(id).map_err(internal)?;
         task.filter(may_see).ok_or_else(|| A2AError::task_not_found(id))
     }
@@ -83,7 +91,13 @@ impl Tasks {
     }
 
     /// Stores a new task, whose first reply comes within `due`.
-    pub(super) fn submit(&self, bearer: &Bearer, id: String, context_id: String, due: Duration) -> Result<TaskRecord, A2AError> {
+    pub(super) fn submit(
+        &self,
+        bearer: &Bearer,
+        id: String,
+        context_id: String,
+        due: Duration,
+    ) -> Result<TaskRecord, A2AError> {
         let now = self.clock.now();
         let task = TaskRecord::submitted(id, context_id, bearer.caller.id.clone(), now + due.as_millis() as u64, now);
         self.store.put(&task).map_err(internal)?;
@@ -91,7 +105,12 @@ impl Tasks {
     }
 
     /// Sends a task's request, and stores what its reply makes of the task, whether or not anyone waits for that.
-    pub(super) fn start(&self, bearer: Bearer, mut task: TaskRecord, request: Value) -> JoinHandle<Result<TaskRecord, A2AError>> {
+    pub(super) fn start(
+        &self,
+        bearer: Bearer,
+        mut task: TaskRecord,
+        request: Value,
+    ) -> JoinHandle<Result<TaskRecord, A2AError>> {
         let tasks = self.clone();
         self.shutdown.spawn(async move {
             let reply = tasks.ask(&bearer, request).await;
@@ -108,7 +127,12 @@ impl Tasks {
     }
 
     /// Brings a task up to date. It waits up to `wait` for its run to pause or end.
-    pub(super) async fn refresh(&self, bearer: &Bearer, mut task: TaskRecord, wait: Duration) -> Result<TaskRecord, A2AError> {
+    pub(super) async fn refresh(
+        &self,
+        bearer: &Bearer,
+        mut task: TaskRecord,
+        wait: Duration,
+    ) -> Result<TaskRecord, A2AError> {
         let news = match (&task.run_id, &task.gate_id) {
             _ if task.state().is_terminal() => None,
             (Some(run_id), _) => self.news_of_run(bearer, run_id, wait).await,

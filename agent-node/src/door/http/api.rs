@@ -74,7 +74,8 @@ fn failed(error: Error) -> Response {
 
 /// The body and what it says of itself, unless it is no request at all.
 fn read(body: Result<Bytes, BytesRejection>) -> Result<(Bytes, Envelope), Box<Response>> {
-    let bytes = body.map_err(|rejection| refusal(rejection.status(), "the body cannot be read, or has more than 1 MiB"))?;
+    let bytes =
+        body.map_err(|rejection| refusal(rejection.status(), "the body cannot be read, or has more than 1 MiB"))?;
     let Message { envelope, body, .. } = Message::parse(&bytes);
     let fault = match body {
         Ok(_) if envelope.is_request() => return Ok((bytes, envelope)),
@@ -118,7 +119,8 @@ fn listing<L: List + 'static>(op: &'static str) -> MethodRouter<Inbox> {
             Ok(list) => list.into_page(),
             Err(error) => return failed(error),
         };
-        Json(Wrapped { code: 200, data: page.items, next: page.next, missing_nodes: page.missing_nodes }).into_response()
+        Json(Wrapped { code: 200, data: page.items, next: page.next, missing_nodes: page.missing_nodes })
+            .into_response()
     })
 }
 

@@ -1,8 +1,8 @@
 //! Keeps the node's record on the bus true.
 
+use crate::fleet::Fleet;
 use crate::notice::{Outbox, Outgoing};
 use crate::session::{Gates, OwnRecord};
-use crate::fleet::Fleet;
 use agent_spi::{NodeRecord, Status};
 use std::{sync::Arc, time::Duration};
 use tokio::sync::Notify;

@@ -92,7 +92,13 @@ async fn join(access: &Access, topics: &[String], mailbox: &Mailbox) -> Result<(
 }
 
 /// Listens for as long as the client lives, and joins again whenever the connection is lost.
-async fn listen(access: Access, topics: Vec<String>, mailbox: Arc<Mailbox>, bus: Arc<Mutex<AsyncClient>>, mut events: EventLoop) {
+async fn listen(
+    access: Access,
+    topics: Vec<String>,
+    mailbox: Arc<Mailbox>,
+    bus: Arc<Mutex<AsyncClient>>,
+    mut events: EventLoop,
+) {
     loop {
         while let Ok(event) = events.poll().await {
             if let Event::Incoming(packet) = event {
@@ -135,7 +141,10 @@ impl Client {
         let (bus, events) = join(&access, &filters, &mailbox).await?;
         let bus = Arc::new(Mutex::new(bus));
         let listening = tokio::spawn(listen(access, filters, mailbox.clone(), bus.clone(), events));
-        Ok((Self { bus, mailbox, topics, reply_topic, identity, _listening: AbortOnDropHandle::new(listening) }, hearing))
+        Ok((
+            Self { bus, mailbox, topics, reply_topic, identity, _listening: AbortOnDropHandle::new(listening) },
+            hearing,
+        ))
     }
 
     /// Publishes the message with this id, and waits up to `limit` for its reply.
@@ -172,7 +181,9 @@ impl Client {
         let topic = self.topics.agent_inbox(AGENT_ID);
         let publish = Publication { topic, message, qos: QoS::AtLeastOnce, expires_in_seconds: None };
         let silence = "no node answered; check that one is running on this broker, under this topic root";
-        self.exchange(&id, publish, timeout + REPLY_GRACE).await.unwrap_or_else(|| Err(ErrorCode::Timeout.because(silence)))
+        self.exchange(&id, publish, timeout + REPLY_GRACE)
+            .await
+            .unwrap_or_else(|| Err(ErrorCode::Timeout.because(silence)))
     }
 
     /// As [`Self::request`], with the default timeout, the result as its type, and a failed op as an error.

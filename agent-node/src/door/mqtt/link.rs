@@ -147,7 +147,12 @@ impl Link {
         format!("$share/agent-node/{}", self.outbox.topics().agent_inbox(AGENT_ID))
     }
 
-    async fn subscribe(&self, own: &AsyncClient, shared: &AsyncClient, grants: &mut mpsc::Receiver<bool>) -> Result<(), Fault> {
+    async fn subscribe(
+        &self,
+        own: &AsyncClient,
+        shared: &AsyncClient,
+        grants: &mut mpsc::Receiver<bool>,
+    ) -> Result<(), Fault> {
         let topics = self.outbox.topics();
         // The roster comes before the agent's inbox: a request is ranked among the nodes that are known.
         let filters = [
@@ -177,7 +182,12 @@ impl Link {
     }
 
     /// Polls one connection until it has been closed on purpose. It never waits for a publish, which would deadlock.
-    async fn listen(&self, client: &AsyncClient, mut events: EventLoop, granted: &mpsc::Sender<bool>) -> Result<(), Fault> {
+    async fn listen(
+        &self,
+        client: &AsyncClient,
+        mut events: EventLoop,
+        granted: &mpsc::Sender<bool>,
+    ) -> Result<(), Fault> {
         loop {
             match events.poll().await? {
                 Event::Incoming(Packet::Publish(publish)) => self.receiver.take(client, publish).await,

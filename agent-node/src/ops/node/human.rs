@@ -63,7 +63,9 @@ impl Human {
         let Some(session) = self.sessions.get(&gate.session_id) else { return Ok(None) };
         match session.turn(request, Lane::Answers).await {
             Ok(turn) => Ok(Some(turn)),
-            Err(error) if matches!(error.code, ErrorCode::Timeout | ErrorCode::Undeliverable | ErrorCode::RateLimited) => {
+            Err(error)
+                if matches!(error.code, ErrorCode::Timeout | ErrorCode::Undeliverable | ErrorCode::RateLimited) =>
+            {
                 Err(error)
             }
             // The session has ended meanwhile, and its gate with it.
@@ -144,7 +146,8 @@ impl Handles<ops::HumanResume> for Human {
             gate = self.gates.get(&op.confirm_id)?;
         }
 
-        let is_frozen = effect.freezes || self.sessions.record(&gate.session_id)?.is_some_and(|own| own.status.is_frozen());
+        let is_frozen =
+            effect.freezes || self.sessions.record(&gate.session_id)?.is_some_and(|own| own.status.is_frozen());
         Ok(Resumed::default()
             .confirm_id(gate.confirm_id)
             .session_id(gate.session_id)

@@ -69,7 +69,9 @@ impl Lists {
             of_request && passes(&filter.session_id, &gate.session_id) && passes(&filter.state, &gate.state.to_string())
         };
         let gates = match &filter.confirm_id {
-            Some(id) => Vec::from_iter(self.gates.find(id)?.filter(|gate| caller.oversees(&gate.owner) && wanted(gate))),
+            Some(id) => {
+                Vec::from_iter(self.gates.find(id)?.filter(|gate| caller.oversees(&gate.owner) && wanted(gate)))
+            }
             None => self.gates.list(caller, wanted)?,
         };
         Ok(gates.into_iter().map(|gate| self.gates.view(&gate)))

@@ -3,8 +3,9 @@
 use crate::ops::{handles::Handles, spec::Spec};
 use crate::session::{Gates, OwnRecord, Sessions};
 use crate::{notice::Outbox, policy::Policy, request::Request, settings::Limits};
-use agent_spi::results::{Capabilities, DriverName, Health, NodeLimits, OpDescription, Pong, RateLimits};
+use agent_spi::results::{Capabilities, DriverName, Health, NodeLimits, OpDescription, OpExample, Pong, RateLimits};
 use agent_spi::{AGENT_ID, MAX_DEPTH, MAX_REQUEST_BYTES, Result, Status, ops};
+use serde_json::Value;
 use std::sync::Arc;
 
 pub struct NodeStatus {
@@ -65,11 +66,15 @@ impl Handles<ops::Capabilities> for NodeStatus {
 }
 
 fn describe(spec: &Spec) -> OpDescription {
+    let (parameters, result) = spec.example;
+    // A test holds each example against its schemas.
+    let read = |json: &str| serde_json::from_str::<Value>(json).unwrap_or_default();
     OpDescription::default()
         .name(spec.name)
         .description(spec.description())
         .parameters((spec.schema)().clone())
         .result((spec.result_schema)().clone())
+        .example(OpExample::default().parameters(read(parameters)).result(read(result)))
 }
 
 fn describe_limits(limits: &Limits) -> NodeLimits {

@@ -49,7 +49,8 @@ pub async fn hold(
     turn: &Turn,
 ) -> Result<Value> {
     let action = describe(op.name(), &approval, turn.session().egress());
-    let words: Vec<_> = [Some(action.op.clone()), action.element.clone(), action.detail.clone()].into_iter().flatten().collect();
+    let words: Vec<_> =
+        [Some(action.op.clone()), action.element.clone(), action.detail.clone()].into_iter().flatten().collect();
     let held = Held {
         op,
         approval,
@@ -78,7 +79,8 @@ impl Held {
     async fn run_approved(&self, request: &Request, turn: &mut Turn, begin_by: Instant) -> Result<Value> {
         let session = turn.session().clone();
         let authority = Authority::Approved(Box::new(self.approval.clone()));
-        let guard = ActionGuard::new(request.admission(), self.op.name(), session.egress(), session.browser()?, authority);
+        let guard =
+            ActionGuard::new(request.admission(), self.op.name(), session.egress(), session.browser()?, authority);
         let too_late = async {
             sleep_until(begin_by).await;
             if guard.has_begun() {

@@ -94,7 +94,8 @@ fn settle_late_download(page: &mut PageContext<'_>, clicked: Option<&Clicked>) {
 
 fn check_nothing_is_in_the_way(page: &PageContext<'_>) -> Result<()> {
     if let Some(dialog) = page.browser.dialog() {
-        let message = format!("a dialog is open: {:.300?}; answer it, then call download with no target", dialog.message);
+        let message =
+            format!("a dialog is open: {:.300?}; answer it, then call download with no target", dialog.message);
         return Err(ErrorCode::DialogOpen.because(message));
     }
     page.session.egress().take_refused_page().map_or(Ok(()), Err)

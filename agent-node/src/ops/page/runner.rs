@@ -63,7 +63,8 @@ impl Pages {
     ) -> Result<Value> {
         let session = turn.session().clone();
         let span = tracing::debug_span!("page", session = session.id());
-        let outcome = session.bounded(request, self.run_or_hold(request, turn, op, kind)).instrument(span.clone()).await;
+        let outcome =
+            session.bounded(request, self.run_or_hold(request, turn, op, kind)).instrument(span.clone()).await;
         let outcome = finish(outcome, &self.services, request, turn).instrument(span).await;
         if kind == Kind::Action {
             count_failure(turn, request.call(), &outcome);
@@ -71,7 +72,13 @@ impl Pages {
         outcome
     }
 
-    async fn run_or_hold(&self, request: &Request, turn: &mut Turn, op: Arc<dyn AnyPageOp>, kind: Kind) -> Result<Value> {
+    async fn run_or_hold(
+        &self,
+        request: &Request,
+        turn: &mut Turn,
+        op: Arc<dyn AnyPageOp>,
+        kind: Kind,
+    ) -> Result<Value> {
         let session = turn.session().clone();
         let mut authority = Authority::CannotAsk;
         if kind == Kind::Action {

@@ -37,7 +37,13 @@ fn keys_of(target: &Target) -> Object {
 impl Step {
     /// The step as its caller wrote it.
     pub fn of(call: &Call) -> Self {
-        Self { op: call.op.clone(), params: call.params.clone(), is_left_out: false, hides_value: false, has_gap: false }
+        Self {
+            op: call.op.clone(),
+            params: call.params.clone(),
+            is_left_out: false,
+            hides_value: false,
+            has_gap: false,
+        }
     }
 
     /// The op is no step of a flow: it only served its caller to look.
@@ -60,7 +66,13 @@ impl Step {
 
     /// Replaces a ref by a target that lasts: among the parameters, or `under` one of them. Coordinates are kept only
     /// where nothing else names the spot.
-    pub async fn make_lasting(&mut self, browser: &dyn Browser, under: Option<&str>, target: &Target, element: &Element) {
+    pub async fn make_lasting(
+        &mut self,
+        browser: &dyn Browser,
+        under: Option<&str>,
+        target: &Target,
+        element: &Element,
+    ) {
         let spot_matters = matches!(element.role.as_str(), "canvas" | "slider" | "generic") || element.name.is_empty();
         let is_passing = target.reference.is_some() || (target.x.is_some() && !spot_matters);
         match under {

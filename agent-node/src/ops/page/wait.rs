@@ -69,7 +69,9 @@ async fn wait_for(page: &PageContext<'_>, condition: Condition<'_>, most: Durati
                 Condition::Hidden(target) => (ErrorCode::Timeout, format!("{target} to be hidden")),
             };
             let waited = began.elapsed().as_millis();
-            return Err(code.because(format!("waited {waited} ms for {what}; raise waitMs and timeoutMs, or take a snapshot")));
+            return Err(
+                code.because(format!("waited {waited} ms for {what}; raise waitMs and timeoutMs, or take a snapshot"))
+            );
         }
         page.browser.changed(end - Instant::now()).await;
         // It fails once the browser has died.

@@ -1,0 +1,7 @@
+//! All that lies behind the doors, tested with a fake driver on a stopped clock. No test here waits in real time.
+
+mod approvals;
+mod gates;
+mod harness;
+mod repeats;
+mod runs;

@@ -69,7 +69,9 @@ impl Walk<'_> {
         let Some(now) = table.stated_total.filter(|_| !self.total_is_given) else { return Ok(()) };
         // With "load more", what is stated may be what is shown so far.
         if let Some(first) = self.total.filter(|first| *first != now && *first != self.collector.rows()) {
-            return Err(incomplete(format!("the page said {first} rows and now says {now}, so its data changed meanwhile")));
+            return Err(incomplete(format!(
+                "the page said {first} rows and now says {now}, so its data changed meanwhile"
+            )));
         }
         self.total = Some(now);
         Ok(())
@@ -91,7 +93,9 @@ impl Walk<'_> {
         let stopped = stopped?;
         let must_match = stopped == Stopped::AtTheEnd || (self.total_is_given && !self.collector.is_cut());
         match self.total {
-            Some(total) if must_match && total != self.collector.rows() => Err(incomplete(format!("the total is {total}"))),
+            Some(total) if must_match && total != self.collector.rows() => {
+                Err(incomplete(format!("the total is {total}")))
+            }
             _ => Ok(stopped),
         }
     }
@@ -121,7 +125,11 @@ fn keep(walk: Walk<'_>, op: &ExtractTable, draft: &Path, stopped: Result<Stopped
 }
 
 /// Reads from `table` on. Returns the outcome with its warnings.
-async fn read(page: &PageContext<'_>, op: &ExtractTable, found: &Table) -> Result<(Result<TableRead>, Vec<&'static str>)> {
+async fn read(
+    page: &PageContext<'_>,
+    op: &ExtractTable,
+    found: &Table,
+) -> Result<(Result<TableRead>, Vec<&'static str>)> {
     let watcher = Watcher::of(page, op, found);
     let mut table = found.clone();
     let mut pager = None;

@@ -15,7 +15,8 @@ pub async fn given_total(page: &PageContext<'_>, total: Option<&Total>) -> Resul
     let element = page.browser.resolve(target, page.progress()).await?;
     let text = page.browser.text(Scope::Element(&element), &Budget::default()).await?.text;
     let Some(total) = total_in(&text) else {
-        let message = format!("total: {text:.200?} states no one number of rows; name the element that holds only that");
+        let message =
+            format!("total: {text:.200?} states no one number of rows; name the element that holds only that");
         return Err(ErrorCode::InvalidParams.because(message));
     };
     Ok(Some(total))
