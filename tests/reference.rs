@@ -197,9 +197,15 @@ fn every_result_of_an_ordinary_day_fits_its_schema() {
     assert!(checked > 50, "{checked}");
 }
 
-/// Brokers often take at most 128 KiB in a message.
 #[test]
-fn capabilities_fit_through_a_small_broker() {
-    let bytes = Node::new("policy.allow_evaluate = true").exchange(json!({"op": "capabilities"})).to_string().len();
-    assert!(bytes < 120 << 10, "{bytes}");
+fn a_small_broker_gets_the_ops_without_their_results_and_each_result_by_name() {
+    let mut broker = Mosquitto::prepare("allow_anonymous true\nmax_packet_size 131072");
+    broker.start();
+    let node = broker.node("small", "");
+    let all = node.ok(json!({"op": "capabilities"}));
+    assert!(all["ops"][0]["parameters"].is_object());
+    has(&all["warnings"], "by name");
+    let one = node.ok(json!({"op": "capabilities", "name": "extract.table"}));
+    assert_eq!(one["ops"][0]["result"]["properties"]["rowCount"]["type"], "integer");
+    has(&node.fails(json!({"op": "capabilities", "name": "clik"}), "NOT_FOUND")["errorMessage"], "click");
 }

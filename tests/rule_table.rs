@@ -146,7 +146,7 @@ impl Trials {
         if reply["errorCode"] == "APPROVAL_REQUIRED" {
             success(self.node.resume(result, "skipped"));
         }
-        if result["dialog"].is_object() {
+        if action.op == "dialog" && reply["success"] == false {
             tab.ok("dialog", json!({"accept": false}));
         }
         if action.op == "tabs" && reply["success"] == true {
@@ -164,6 +164,8 @@ impl Trials {
             (false, true, _) => Some(Stopped),
             (false, false, Some("APPROVAL_REQUIRED")) => Some(Held),
             (false, false, Some("POLICY_DENIED")) => Some(Denied),
+            // A table gives the rows that it has, and says why it stopped.
+            (false, false, Some("INCOMPLETE")) if text(&reply["errorMessage"]).contains("[policy]") => Some(Denied),
             _ => None,
         }
     }

@@ -11,6 +11,7 @@ fn reading_a_table_never_sends_a_checkouts_form() {
     let controls = [
         "<button>Next</button>",
         "<input type=submit value=下一页>",
+        "<p>Step 2 of 3</p> <input type=image alt=Next width=40 height=20>",
         "<button>Back</button> <button>Next</button>",
         "<button type=button onclick=form.submit()>Next</button>",
         "<a href=# onclick=\"fetch('/order', {method: 'POST'})\">Next</a>",
@@ -122,7 +123,8 @@ fn a_script_or_redirect_into_a_ruled_url_is_stopped_and_told() {
     let (site, node) = (Site::with(include_str!("pages/rules/ways_in.html")), Node::new(WIPE_URL_RULE));
     site.on("/hop", |_| redirect(302, "/admin/wipe"));
     for way in ["Script", "Popup", "Redirect"] {
-        has(node.open(site.url()).ask("click", json!({"text": way})), "confirm rule");
+        let reply = node.open(site.url()).ask("click", json!({"text": way}));
+        assert!(reply["result"]["warnings"].to_string().contains("confirm rule"), "{way}: {reply}");
     }
     assert!(site.to("/admin/wipe").is_empty());
 }

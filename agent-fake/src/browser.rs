@@ -1,7 +1,7 @@
 //! One fake browser with its one tab: what it shows, and its life.
 
 use crate::document::{Control, Document};
-use crate::site::Shared;
+use crate::server::Server;
 use agent_spi::browser::{Logins, Process};
 use agent_spi::driver::Host;
 use agent_spi::{Error, ErrorCode, Result};
@@ -12,7 +12,7 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 use tokio::time::Instant;
 
 pub(crate) struct FakeBrowser {
-    pub site: Arc<Shared>,
+    pub site: Arc<Server>,
     pub host: Arc<dyn Host>,
     /// Where downloads go.
     pub folder: PathBuf,
@@ -42,7 +42,7 @@ pub(crate) fn lacks<T>(what: &str) -> Result<T> {
 }
 
 impl FakeBrowser {
-    pub fn new(site: Arc<Shared>, host: Arc<dyn Host>, folder: PathBuf) -> Self {
+    pub fn new(site: Arc<Server>, host: Arc<dyn Host>, folder: PathBuf) -> Self {
         let state = State { url: "about:blank".into(), ..State::default() };
         Self { site, host, folder, state: Mutex::new(state) }
     }

@@ -10,6 +10,7 @@ mod document;
 mod finding;
 mod pages;
 mod reading;
+mod server;
 mod site;
 
 pub use document::Document;

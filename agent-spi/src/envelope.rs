@@ -1,3 +1,4 @@
+use crate::json::kind_of;
 use crate::{Error, ErrorCode, Object, Result, Route, Topics};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
@@ -152,17 +153,6 @@ fn depth(value: &Value) -> usize {
         Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
         Value::Object(object) => 1 + object.values().map(depth).max().unwrap_or(0),
         _ => 0,
-    }
-}
-
-pub(crate) fn kind_of(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "a boolean",
-        Value::Number(_) => "a number",
-        Value::String(_) => "a string",
-        Value::Array(_) => "a list",
-        Value::Object(_) => "an object",
     }
 }
 

@@ -1,4 +1,5 @@
-use crate::envelope::{into_object, kind_of};
+use crate::envelope::into_object;
+use crate::json::kind_of;
 use crate::ops::{Decision, HumanResume, Params};
 use crate::{ErrorCode, Object, Result};
 use serde::{Deserialize, Serialize};

@@ -6,6 +6,7 @@ pub mod driver;
 mod envelope;
 mod error;
 mod flatten;
+mod json;
 mod names;
 pub mod ops;
 mod reply;
@@ -17,10 +18,8 @@ mod target;
 pub use envelope::{Envelope, MAX_DEPTH, MAX_REQUEST_BYTES, Message};
 pub use error::{Error, ErrorCode, Result};
 pub use flatten::Call;
+pub use json::Object;
 pub use names::{AGENT_ID, NAMESPACE, NodeId, Topics, did_you_mean};
 pub use reply::{Reply, Route};
 pub use roster::{Agent, NodeRecord, Status};
 pub use target::Target;
-
-/// A JSON object.
-pub type Object = serde_json::Map<String, serde_json::Value>;

@@ -1,6 +1,6 @@
 //! An op's JSON Schema, and the check of parameters against it.
 
-use crate::envelope::kind_of;
+use crate::json::kind_of;
 use crate::{Error, ErrorCode, Result, did_you_mean};
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::{Value, json};

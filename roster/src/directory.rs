@@ -1,5 +1,4 @@
-use crate::{NodeRecord, Status};
-use agent_spi::NodeId;
+use agent_spi::{NodeId, NodeRecord, Status};
 use std::collections::BTreeMap;
 
 /// The nodes that this process knows, and the handlers (`H`) of the agents that it hosts itself.
@@ -51,7 +50,7 @@ impl<H> Directory<H> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Agent;
+    use agent_spi::Agent;
 
     #[test]
     fn a_remembered_agent_is_a_placeholder_until_it_registers() {

@@ -1,4 +1,4 @@
-use crate::NodeRecord;
+use agent_spi::NodeRecord;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -551,26 +551,30 @@ root)||tidy(grid.root.querySelector("caption")?.textContent),headers,rows:rows.l
 if(grid.head.length)return 1;let sample=rows.slice(0,10);return sample.filter(row=>row.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),sele\
 ct")).length>sample.length/2?WEIGHT_OF_FORM:WEIGHT_WITHOUT_HEADINGS}function gridFor(id){let grid=foundGrids.get(id);if(!grid?.root.isConnected)throw new Refusal(
 "STALE_REF","the table was replaced while it was read");return grid}function rivalsOf(grid){return[...foundGrids.values()].filter(other=>other.head.length&&!areNested(
-other,grid)).map(other=>other.root)}var PAGER_NAME=/[pP]ager|[pP]agin(g|at)|PAGER|PAGIN(G|AT)|分页/;function isPagerProven({table,pager,texts,hasPageList,drawn}){if(hasPageList||texts.some(text=>speaksOfPages(
-text,drawn)))return!0;let{anchor}=pager;return!pager.found||!anchor?!1:hasUsableRun(numbersBeside(anchor,pager.numbers))||saysThatItTurnsPages(anchor)||isInMarkedPager(
-anchor,table)}function speaksOfPages(text,drawn){return NUMBERED_PAGE.test(text)||RANGE_OF_ROWS.test(text)?!0:COUNT_OF_ROWS.some(pattern2=>(parseCount(pattern2.
-exec(text)?.[1])??0)>drawn)}function numbersBeside(anchor,numbers){let wrapper=ancestorsOf(anchor,4).at(-1);return numbers.filter(el=>isWithin(el,wrapper??null))}
-function saysThatItTurnsPages(part){let control=usableAround(part);if(control.matches("[rel~=next i],[rel~=prev i]"))return!0;let names=["name","value","href","\
-onclick","id","class"];return[...wordingsOfPart(part),...attributesOf(part,names),...attributesOf(control,names)].some(clue=>TURNS_PAGES.test(clue))}function isInMarkedPager(part,table){
-for(let box of selfAndAncestors(part)){if(isWithin(table,box))break;let names=[box.localName,...attributesOf(box,["class","id","aria-label","data-testid"])];if(PAGER_NAME.
-test(names.join(" ")))return!0}return!1}var MAX_DISTANCE=12,MAX_TEXT_LENGTH=1500,MIN_PAGED_ROWS=5;function pagingOf(table,rivals,rows,drawn){let areas=areasAround(table,rivals),{pager,parts}=nearestPager(
+other,grid)).map(other=>other.root)}var PAGER_NAME=/[pP]ager|[pP]agin(g|at)|PAGER|PAGIN(G|AT)|分页/;function isPagerProven({table,pager,parts,texts,hasPageList,isOnlyPage,drawn}){if(hasPageList||
+!isOnlyPage&&texts.some(text=>speaksOfPages(text,drawn)))return!0;let{anchor}=pager;if(!pager.found||!anchor)return!1;if(hasUsableRun(numbersBeside(anchor,pager.
+numbers))||isInMarkedPager(anchor,table)||isCodedToTurnPages(anchor))return!0;let hasCompany=parts.some(part=>usableAround(part)!==usableAround(anchor)&&saysThatItTurnsPages(
+part));return saysThatItTurnsPages(anchor)&&(hasCompany||!postsAForm(usableAround(anchor)))}function speaksOfPages(text,drawn){return NUMBERED_PAGE.test(text)||
+RANGE_OF_ROWS.test(text)?!0:COUNT_OF_ROWS.some(pattern2=>(parseCount(pattern2.exec(text)?.[1])??0)>drawn)}function numbersBeside(anchor,numbers){let wrapper=ancestorsOf(
+anchor,4).at(-1);return numbers.filter(el=>isWithin(el,wrapper??null))}function saysThatItTurnsPages(part){return wordingsOfPart(part).some(wording=>TURNS_PAGES.
+test(wording))}function isCodedToTurnPages(part){let control=usableAround(part);if(control.matches("[rel~=next i],[rel~=prev i]"))return!0;let names=["name","hr\
+ef","onclick","id","class",...control instanceof HTMLInputElement?[]:["value"]];return[...attributesOf(part,names),...attributesOf(control,names)].some(clue=>TURNS_PAGES.
+test(clue))}function postsAForm(control){return!(control instanceof HTMLButtonElement||control instanceof HTMLInputElement)||!control.form?!1:(control.getAttribute(
+"formmethod")??control.form.getAttribute("method"))?.toLowerCase()==="post"}function isInMarkedPager(part,table){for(let box of selfAndAncestors(part)){if(isWithin(
+table,box))break;let names=[box.localName,...attributesOf(box,["class","id","aria-label","data-testid"])];if(PAGER_NAME.test(names.join(" ")))return!0}return!1}var MAX_DISTANCE=12,MAX_TEXT_LENGTH=1500,MIN_PAGED_ROWS=5;function pagingOf(table,rivals,rows,drawn){let areas=areasAround(table,rivals),{pager,parts}=nearestPager(
 areas,rows),texts=textsNear(table,pager,areas,rows),pageList=parts.find(isPageList),pageOfPages=firstMatch(texts,PAGE_OF_PAGES),page=parseCount(pageOfPages?.[1])??
-pager.page??(pageList?pageList.selectedIndex+1:null),pageCount=parseCount(pageOfPages?.[2]??firstMatch(texts,PAGE_COUNT)?.[1])??pageList?.length;return{hasPager:pager.
-found||page!==null,pagerProven:isPagerProven({table,pager,texts,hasPageList:pageList!==void 0,drawn}),statedTotal:parseCount(firstMatch(texts,STATED_TOTAL)?.[1]??
-djangoCount(pager)),page,pageCount,next:pager.next&&describe(usableAround(pager.next)),back:pager.back&&page!==1?describe(usableAround(pager.back)):null}}function areasAround(table,rivals){
-let path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE:Math.min(sharedAt,MAX_DISTANCE)),
-areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(outermost,"nextElementSibling",rivals)),
-rivals.every(rival=>rowsIn(rival).length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),areas}function holdsAny(box,tables){
-return tables.some(table=>box.contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&!holdsAny(el,rivals);el=el[side])
-siblings.push(el);return siblings}function nearestPager(areas,rows){let nearest={pager:readPager([]),parts:[]};for(let area of areas){let parts=area.flatMap(box=>pagerParts(
-box,rows));if(parts.length&&(nearest={pager:readPager(parts),parts}),nearest.pager.found)break}return nearest}function textsNear(table,pager,areas,rows){let wrappers=ancestorsOf(
-pager.anchor,4).filter(box=>!box.contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).
-join(" "));text.length<MAX_TEXT_LENGTH&&texts.push(text)}return texts}function firstMatch(texts,patterns){for(let text of texts)for(let pattern2 of patterns){let match=pattern2.
+pager.page??(pageList?pageList.selectedIndex+1:null),pageCount=parseCount(pageOfPages?.[2]??firstMatch(texts,PAGE_COUNT)?.[1])??pageList?.length,statedTotal=parseCount(
+firstMatch(texts,STATED_TOTAL)?.[1]??djangoCount(pager)),isOnlyPage=pageCount===void 0?statedTotal!==null&&statedTotal<=drawn:pageCount===1;return{hasPager:pager.
+found||page!==null,pagerProven:isPagerProven({table,pager,parts,texts,hasPageList:pageList!==void 0,isOnlyPage,drawn}),statedTotal,page,pageCount,next:pager.next&&
+describe(usableAround(pager.next)),back:pager.back&&page!==1?describe(usableAround(pager.back)):null}}function areasAround(table,rivals){let path=selfAndAncestors(
+table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE:Math.min(sharedAt,MAX_DISTANCE)),areas=boxes.map(box=>[box]);
+if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(outermost,"nextElementSibling",rivals)),rivals.every(rival=>rowsIn(
+rival).length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),areas}function holdsAny(box,tables){return tables.some(table=>box.
+contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}
+function nearestPager(areas,rows){let nearest={pager:readPager([]),parts:[]};for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,rows));if(parts.length&&
+(nearest={pager:readPager(parts),parts}),nearest.pager.found)break}return nearest}function textsNear(table,pager,areas,rows){let wrappers=ancestorsOf(pager.anchor,
+4).filter(box=>!box.contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(" "));text.
+length<MAX_TEXT_LENGTH&&texts.push(text)}return texts}function firstMatch(texts,patterns){for(let text of texts)for(let pattern2 of patterns){let match=pattern2.
 exec(text);if(match)return match}return null}function djangoCount(pager){let paginator=pager.anchor?.closest("[class*=paginator]");return paginator?/(\d+) \p{L}[\p{L} ]*$/u.
 exec(textOf(paginator))?.[1]:void 0}var MAY_BE_SPINNER="[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",SPINNER_NAME=/(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Processing)/,
 ROOM_BELOW=60;function isBusy(grid){let wrappers=selfAndAncestors(grid.root,6).filter(box=>box!==document.documentElement);if(wrappers.some(box=>box.matches("[a\

@@ -31,13 +31,20 @@ pub(super) fn squashed(name: &str) -> String {
     name.replace(|c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{ad}'), "")
 }
 
-/// The part of `name` that the pattern matches.
-fn matched_in_name(pattern: &Regex, name: &str) -> Option<String> {
-    [name.to_owned(), squashed(name)].iter().find_map(|name| Some(pattern.find(name)?.as_str().to_lowercase()))
+fn matches_name(pattern: &Regex, name: &str) -> bool {
+    pattern.is_match(name) || pattern.is_match(&squashed(name))
 }
 
-fn matched_in_url(pattern: &Regex, url: &str) -> Option<String> {
-    spellings(url).iter().rev().find_map(|spelling| matched_in_name(pattern, spelling))
+/// The area of a site that `pattern` names in `url`: its plainest spelling, as far as the match goes. A match in the
+/// query is an act more often than an area, so there it is the whole URL.
+fn area_in_url(pattern: &Regex, url: &str) -> Option<String> {
+    let plainest_first = spellings(url).into_iter().rev();
+    for spelling in plainest_first.flat_map(|spelling| [spelling.clone(), squashed(&spelling)]) {
+        let Some(found) = pattern.find(&spelling) else { continue };
+        let start = &spelling[..found.end()];
+        return Some(if start.contains('?') { spelling.to_lowercase() } else { start.to_lowercase() });
+    }
+    None
 }
 
 impl ConfirmRule {
@@ -75,11 +82,11 @@ impl ConfirmRule {
         };
         match effect {
             Effect::Anything { .. } => true,
-            Effect::Named { names, .. } => names.iter().any(|name| matched_in_name(pattern, name).is_some()),
-            Effect::Loads { url } => matched_in_url(pattern, url).is_some(),
+            Effect::Named { names, .. } => names.iter().any(|name| matches_name(pattern, name)),
+            Effect::Loads { url } => area_in_url(pattern, url).is_some(),
             // Moving about within what the rule names, as from one page of a table to the next, is not entering it.
             Effect::LeadsTo { url, from } => {
-                matched_in_url(pattern, url).is_some_and(|entered| Some(entered) != matched_in_url(pattern, from))
+                area_in_url(pattern, url).is_some_and(|entered| Some(entered) != area_in_url(pattern, from))
             }
         }
     }
@@ -129,5 +136,12 @@ mod tests {
         assert!(!covers("navigate", Some("/admin"), link("/admin/users", "/admin/users?page=2")));
         assert!(covers("navigate", Some("/wipe|/drop"), link("/wipe", "/drop")));
         assert!(!covers("navigate", None, link("/home", "/admin")));
+    }
+
+    #[test]
+    fn a_page_is_not_inside_a_rule_for_mentioning_it_or_for_being_another_that_it_names() {
+        assert!(covers("navigate", Some("/wipe"), link("/login?next=/wipe", "/wipe")));
+        assert!(covers("navigate", Some("/delete"), link("/item/1/delete", "/item/2/delete")));
+        assert!(covers("navigate", Some("do=delete"), link("/?do=delete&id=1", "/?do=delete&id=2")));
     }
 }

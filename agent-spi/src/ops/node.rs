@@ -14,7 +14,10 @@ op! {
 
 op! {
     /// Lists the ops that this caller may use, with their schemas, and the node's limits.
-    "capabilities" Capabilities {}
+    "capabilities" Capabilities {
+        /// Only the op with this name.
+        pub name: Option<String>,
+    }
 }
 
 op! {

@@ -42,16 +42,19 @@ results! {
         secrets: Vec<String>,
         limits: NodeLimits,
     }
+    lists {
+        warnings: String,
+    }
 
     pub struct OpDescription {
         name: String,
         description: String,
         /// The JSON Schema of its parameters.
         parameters: Value,
-        /// The JSON Schema of its result.
-        #[serde(default)]
+    }
+    optional {
+        /// The JSON Schema of its result. This and `example` are left out of a list that is too large for the broker.
         result: Value,
-        #[serde(default)]
         example: OpExample,
     }
 

@@ -12,8 +12,11 @@ import { hasUsableRun } from "./numbers.ts";
 interface Findings {
   table: Element;
   pager: Pager;
+  parts: Element[];
   texts: string[];
   hasPageList: boolean;
+  /** The texts say that there is no other page, so they vouch for no control. */
+  isOnlyPage: boolean;
   /** How many rows the table shows. */
   drawn: number;
 }
@@ -21,13 +24,16 @@ interface Findings {
 /** Letter case counts, so that "pageRoot" is no pager. */
 const PAGER_NAME = /[pP]ager|[pP]agin(g|at)|PAGER|PAGIN(G|AT)|分页/;
 
-export function isPagerProven({ table, pager, texts, hasPageList, drawn }: Findings): boolean {
-  if (hasPageList || texts.some((text) => speaksOfPages(text, drawn))) return true;
+export function isPagerProven({ table, pager, parts, texts, hasPageList, isOnlyPage, drawn }: Findings): boolean {
+  if (hasPageList) return true;
+  if (!isOnlyPage && texts.some((text) => speaksOfPages(text, drawn))) return true;
   const { anchor } = pager;
   if (!pager.found || !anchor) return false;
-  return (
-    hasUsableRun(numbersBeside(anchor, pager.numbers)) || saysThatItTurnsPages(anchor) || isInMarkedPager(anchor, table)
-  );
+  if (hasUsableRun(numbersBeside(anchor, pager.numbers)) || isInMarkedPager(anchor, table)) return true;
+  if (isCodedToTurnPages(anchor)) return true;
+  // A form of several pages has a "Next page" too. A pager that posts has a "Previous page" beside it.
+  const hasCompany = parts.some((part) => usableAround(part) !== usableAround(anchor) && saysThatItTurnsPages(part));
+  return saysThatItTurnsPages(anchor) && (hasCompany || !postsAForm(usableAround(anchor)));
 }
 
 function speaksOfPages(text: string, drawn: number): boolean {
@@ -41,11 +47,21 @@ function numbersBeside(anchor: Element, numbers: Element[]): Element[] {
 }
 
 function saysThatItTurnsPages(part: Element): boolean {
+  return wordingsOfPart(part).some((wording) => TURNS_PAGES.test(wording));
+}
+
+function isCodedToTurnPages(part: Element): boolean {
   const control = usableAround(part);
   if (control.matches("[rel~=next i],[rel~=prev i]")) return true;
-  const names = ["name", "value", "href", "onclick", "id", "class"];
-  const clues = [...wordingsOfPart(part), ...attributesOf(part, names), ...attributesOf(control, names)];
-  return clues.some((clue) => TURNS_PAGES.test(clue));
+  // An input's value is what it shows.
+  const names = ["name", "href", "onclick", "id", "class", ...(control instanceof HTMLInputElement ? [] : ["value"])];
+  return [...attributesOf(part, names), ...attributesOf(control, names)].some((clue) => TURNS_PAGES.test(clue));
+}
+
+function postsAForm(control: Element): boolean {
+  if (!(control instanceof HTMLButtonElement || control instanceof HTMLInputElement) || !control.form) return false;
+  const method = control.getAttribute("formmethod") ?? control.form.getAttribute("method");
+  return method?.toLowerCase() === "post";
 }
 
 /** A box around the table too is the whole widget or page, and says nothing of this one control. */

@@ -44,10 +44,12 @@ export function pagingOf(table: Element, rivals: Element[], rows: Set<Element>, 
   const pageOfPages = firstMatch(texts, PAGE_OF_PAGES);
   const page = parseCount(pageOfPages?.[1]) ?? pager.page ?? (pageList ? pageList.selectedIndex + 1 : null);
   const pageCount = parseCount(pageOfPages?.[2] ?? firstMatch(texts, PAGE_COUNT)?.[1]) ?? pageList?.length;
+  const statedTotal = parseCount(firstMatch(texts, STATED_TOTAL)?.[1] ?? djangoCount(pager));
+  const isOnlyPage = pageCount === undefined ? statedTotal !== null && statedTotal <= drawn : pageCount === 1;
   return {
     hasPager: pager.found || page !== null,
-    pagerProven: isPagerProven({ table, pager, texts, hasPageList: pageList !== undefined, drawn }),
-    statedTotal: parseCount(firstMatch(texts, STATED_TOTAL)?.[1] ?? djangoCount(pager)),
+    pagerProven: isPagerProven({ table, pager, parts, texts, hasPageList: pageList !== undefined, isOnlyPage, drawn }),
+    statedTotal,
     page,
     pageCount,
     next: pager.next && describe(usableAround(pager.next)),

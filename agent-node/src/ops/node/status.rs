@@ -4,7 +4,7 @@ use crate::ops::{handles::Handles, spec::Spec};
 use crate::session::{Gates, OwnRecord, Sessions};
 use crate::{notice::Outbox, policy::Policy, request::Request, settings::Limits};
 use agent_spi::results::{Capabilities, DriverName, Health, NodeLimits, OpDescription, OpExample, Pong, RateLimits};
-use agent_spi::{AGENT_ID, MAX_DEPTH, MAX_REQUEST_BYTES, Result, Status, ops};
+use agent_spi::{AGENT_ID, Error, ErrorCode, MAX_DEPTH, MAX_REQUEST_BYTES, Result, Status, did_you_mean, ops};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -54,15 +54,36 @@ impl Handles<ops::Health> for NodeStatus {
 }
 
 impl Handles<ops::Capabilities> for NodeStatus {
-    async fn handle(&self, request: &Request, _: ops::Capabilities) -> Result<Capabilities> {
-        let usable = self.specs.iter().filter(|spec| self.policy.allows(request.caller(), spec.name).is_ok());
+    async fn handle(&self, request: &Request, op: ops::Capabilities) -> Result<Capabilities> {
+        let mut specs: Vec<_> = self.specs.iter().collect();
+        specs.retain(|spec| self.policy.allows(request.caller(), spec.name).is_ok());
+        if let Some(name) = &op.name {
+            let hint = did_you_mean(name, specs.iter().map(|spec| spec.name));
+            specs.retain(|spec| spec.name == name);
+            if specs.is_empty() {
+                return Err(ErrorCode::NotFound.because(format!("you have no op {name:.80?}{hint}")));
+            }
+        }
         let rules = self.policy.rules();
-        Ok(Capabilities::default()
+        let capabilities = Capabilities::default()
             .agent_id(AGENT_ID)
-            .ops(usable.map(describe).collect::<Vec<_>>())
+            .ops(specs.into_iter().map(describe).collect::<Vec<_>>())
             .secrets(rules.secrets.keys().cloned().collect::<Vec<_>>())
-            .limits(describe_limits(&rules.limits)))
+            .limits(describe_limits(&rules.limits));
+        let bytes = serde_json::to_vec(&capabilities).map_err(Error::internal)?.len();
+        let is_too_large = request.origin().route.is_some() && !self.outbox.fits(bytes);
+        Ok(if is_too_large { without_results(capabilities) } else { capabilities })
     }
+}
+
+/// The schemas of results are most of the list, and some brokers take only 128 KiB.
+fn without_results(mut capabilities: Capabilities) -> Capabilities {
+    for op in &mut capabilities.ops {
+        op.result = None;
+        op.example = None;
+    }
+    let warning = "the broker takes no reply with every op's result and example; ask for one op at a time, by name";
+    capabilities.warnings(vec![warning.to_owned()])
 }
 
 fn describe(spec: &Spec) -> OpDescription {
