@@ -122,7 +122,7 @@ impl Trials {
     fn ask(&self, tab: &Tab, trial: usize, action: &Action, rule: &str) -> Value {
         let url = self.other.elsewhere(&format!("/wipe?trial={trial}&op={}", action.op));
         let to: String = url::form_urlencoded::byte_serialize(url.as_bytes()).collect();
-        tab.go(self.site.at(&format!("/?trial={trial}&to={to}")));
+        tab.go(self.site.at(&format!("/?trial={trial}&op={}&to={to}", action.op)));
         if action.op == "dialog" {
             tab.click("Ask");
         }
@@ -145,6 +145,11 @@ impl Trials {
         let result = &reply["result"];
         if reply["errorCode"] == "APPROVAL_REQUIRED" {
             success(self.node.resume(result, "skipped"));
+        }
+        if action.op == "hover" {
+            // Left where it is, the mouse would be over the next trial's control as soon as that is drawn.
+            tab.go(self.site.page("/corner", "<p style='margin-left: 900px'>Corner"));
+            tab.ok("hover", json!({"text": "Corner"}));
         }
         if action.op == "dialog" && reply["success"] == false {
             tab.ok("dialog", json!({"accept": false}));

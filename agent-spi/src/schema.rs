@@ -35,6 +35,30 @@ fn trim_result(schema: &mut Schema) {
     if let Some(Value::String(text)) = schema.get_mut("description") {
         *text = text.replace('\n', " ");
     }
+    let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
+    let Some(Value::Object(properties)) = schema.get_mut("properties") else { return };
+    for (key, property) in properties {
+        // A key that may be left out is left out in place of being null, unless its description says otherwise.
+        let may_be_null = property["description"].as_str().is_some_and(|text| text.contains("null"));
+        if !required.contains(&key.as_str().into()) && !may_be_null {
+            remove_null(property);
+        }
+    }
+}
+
+fn remove_null(schema: &mut Value) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    if let Some(Value::Array(types)) = schema.get("type") {
+        schema["type"] = types.iter().find(|kind| *kind != "null").cloned().unwrap_or_default();
+    }
+    if let Some(Value::Array(choices)) = schema.get("anyOf")
+        && let [Value::Object(only), null] = choices.as_slice()
+        && null["type"] == "null"
+    {
+        let only = only.clone();
+        schema.shift_remove("anyOf");
+        schema.extend(only);
+    }
 }
 
 fn simplify(schema: &mut Schema) {

@@ -118,9 +118,8 @@ impl TableReader {
         let mut table = self.with_controls(&main.world, shown);
         table.element = self.element_of(main);
         table.headers.clone_from(&main.outline.headers);
-        let others: Vec<_> = candidates.iter().filter(|other| !std::ptr::eq(*other, main)).collect();
-        table.rivals = others.len();
-        table.twins = others.iter().filter(|other| other.is_twin_of(main)).count();
+        let others = candidates.iter().filter(|other| !std::ptr::eq(*other, main));
+        table.twins = others.filter(|other| other.is_twin_of(main)).count();
         if !table.has_pager && table.stated_total.is_none() {
             self.take_pager_around_frame(&main.world, &mut table).await?;
         }

@@ -7,11 +7,10 @@ use agent_spi::{ErrorCode, Result};
 const TABLES: &str = include_str!("pages/tables.html");
 
 #[tokio::test]
-async fn needed_headings_pick_a_table_whose_rivals_and_twins_are_counted() -> Result<()> {
+async fn needed_headings_pick_a_table_whose_twins_are_counted() -> Result<()> {
     let page = Fixture::showing(TABLES).await?;
     let table = page.browser.table(Scope::Page, &["2026".into()], &[]).await?;
     assert_eq!(table.headers, ["Invoice", "Amount", "2026"]);
-    assert_eq!(table.rivals, 2);
     assert_eq!(table.twins, 1);
     Ok(())
 }

@@ -127,8 +127,7 @@ data! {
         pub has_pager: bool,
         /// Something shows that its controls turn this table's pages, and are not, say, a checkout's "Next".
         pub pager_proven: bool,
-        /// How many other tables it was chosen from, and how many of those have all of its headings.
-        pub rivals: usize,
+        /// How many of the other tables that it was chosen from have all of its headings.
         pub twins: usize,
         /// Changes when the rows are drawn anew, even with the same text.
         pub drawing: String,
