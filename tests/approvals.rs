@@ -129,6 +129,31 @@ fn an_approval_is_void_once_a_total_far_from_the_button_has_changed() {
 }
 
 #[test]
+fn a_total_that_the_agents_own_clicks_have_moved_is_no_ticker() {
+    let site = Site::with(include_str!("pages/approvals/bill.html"));
+    let changes = Arc::<Log<&str>>::default();
+    let asked = changes.clone();
+    site.on("/change", move |_| asked.wait(|_| true));
+    let node = Node::new(RULES);
+    let tab = node.open(site.url());
+    for _ in 0..4 {
+        tab.click("Add");
+    }
+    let (_, gate) = tab.held("click", json!({"text": "Pay"}));
+    changes.push("total.textContent = '$9,120.00'");
+    site.wait_told("changed");
+    failure(success(node.resume(&gate, "confirmed"))["outcome"].take(), "STALE_REF");
+    assert_eq!(payments(&site), 0);
+}
+
+#[test]
+fn an_approval_is_void_once_a_total_has_rolled_up_to_another_sum() {
+    is_voided_by(
+        "(async () => { for (const pause of [9, 9, 9, 9, 1500]) { total.textContent = `$${++items}20.00`; await new Promise((go) => setTimeout(go, pause)) } })()",
+    );
+}
+
+#[test]
 fn an_approval_is_void_once_a_twin_has_taken_the_buttons_place() {
     is_voided_by("pay.replaceWith(pay.cloneNode(true))");
 }

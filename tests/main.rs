@@ -3,6 +3,7 @@
 
 mod acting;
 mod approvals;
+mod approved_steps;
 mod day;
 mod docs;
 mod faults;

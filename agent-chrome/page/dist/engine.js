@@ -31,15 +31,18 @@ GROUPED_DIGITS].some(sign=>sign.test(rest))}var NUMBER=/(\d+(?:[.,]\d+)*)/;funct
 split(NUMBER);if(oldParts.length!==newParts.length)return!1;let changedAt=[...oldParts.keys()].filter(at=>oldParts[at]!==newParts[at]);if(changedAt.length!==1)return!1;
 let from=oldParts[changedAt[0]],to=newParts[changedAt[0]];return/^\d+$/.test(from)&&/^\d+$/.test(to)&&Math.abs(Number(from)-Number(to))===1}function hasCurrencyBeside(before,after){
 let prefix=/\D{0,4}$/.exec(before.trim().slice(-4))?.[0],suffix=/\d/.test(after)?"":after.trim();return[`${prefix}1`,`1${suffix}`].some(text=>CURRENCY_SIGN.test(
-text)||CURRENCY.test(text))}function parseCount(digits){return digits?Number(digits.replaceAll(",","")):null}var CHANGES_FOR_MOTION=3,MAX_FOLLOWED_LENGTH=100,RECORDS_AT_EACH_END=100,histories=new WeakMap;function ownerOf(text){return!text.previousSibling&&!text.nextSibling?
-text.parentNode??text:text}function noteTextChanges(records){let skipped=Math.max(0,records.length-2*RECORDS_AT_EACH_END);for(let record of records.toSpliced(RECORDS_AT_EACH_END,
-skipped))noteTextChange(record)}function noteTextChange(record){if(record.type==="characterData"){countChange(ownerOf(record.target),record.oldValue??"",record.
-target.nodeValue??"");return}let{removedNodes}=record;if(removedNodes.length!==1||record.previousSibling||record.nextSibling)return;let{addedNodes}=record,before=removedNodes[0],
-after=addedNodes[0];addedNodes.length===1&&before instanceof Text&&after instanceof Text&&countChange(record.target,before.data,after.data)}function countChange(owner,before,after){
-if(before===after)return;if(before.length>MAX_FOLLOWED_LENGTH||after.length>MAX_FOLLOWED_LENGTH){histories.delete(owner);return}let history=histories.get(owner),
-changes2=(history?.changes??0)+1,earlierSteps=history?.text===before?history.steps:0,steps=isCountingStep(before,after)?earlierSteps+1:0;histories.set(owner,{changes:changes2,
-steps,text:after})}function motionOf(text){let history=histories.get(ownerOf(text));return!history||history.changes<CHANGES_FOR_MOTION?"still":history.steps>=CHANGES_FOR_MOTION&&
-history.text===text.nodeValue?"counting":"changing"}var changeListeners=new Set,watchedRoots=new WeakSet,attributesChangedAt=new WeakMap,observer=new MutationObserver(noteChanges),changes=0;function noteChanges(records){
+text)||CURRENCY.test(text))}function parseCount(digits){return digits?Number(digits.replaceAll(",","")):null}var CHANGES_FOR_MOTION=3,MAX_FOLLOWED_LENGTH=100,RECORDS_AT_EACH_END=100,PAUSES_FOR_REST=3,REST_SLACK_MS=500,histories=new WeakMap,lastInputAt=-1/0;function noteInput(){
+lastInputAt=performance.now()}function hasComeToRest(history,now){return now-history.changedAt>PAUSES_FOR_REST*history.pause+REST_SLACK_MS}function ownerOf(text){
+return!text.previousSibling&&!text.nextSibling?text.parentNode??text:text}function noteTextChanges(records){let skipped=Math.max(0,records.length-2*RECORDS_AT_EACH_END);
+for(let record of records.toSpliced(RECORDS_AT_EACH_END,skipped))noteTextChange(record)}function noteTextChange(record){if(record.type==="characterData"){countChange(
+ownerOf(record.target),record.oldValue??"",record.target.nodeValue??"");return}let{removedNodes}=record;if(removedNodes.length!==1||record.previousSibling||record.
+nextSibling)return;let{addedNodes}=record,before=removedNodes[0],after=addedNodes[0];addedNodes.length===1&&before instanceof Text&&after instanceof Text&&countChange(
+record.target,before.data,after.data)}function countChange(owner,before,after){if(before===after)return;if(before.length>MAX_FOLLOWED_LENGTH||after.length>MAX_FOLLOWED_LENGTH){
+histories.delete(owner);return}let now=performance.now(),earlier=histories.get(owner),pause=earlier?now-earlier.changedAt:1/0,run=earlier&&!hasComeToRest(earlier,
+now)?earlier:void 0,isByItself=lastInputAt<(earlier?.changedAt??0),changes2=(run?.changes??0)+(isByItself?1:0),earlierSteps=run?.text===before?run.steps:0,steps=isCountingStep(
+before,after)?earlierSteps+1:0;histories.set(owner,{changes:changes2,changedAt:now,pause,steps,text:after})}function motionOf(text){let history=histories.get(ownerOf(
+text));return!history||history.changes<CHANGES_FOR_MOTION||hasComeToRest(history,performance.now())?"still":history.steps>=CHANGES_FOR_MOTION&&history.text===text.
+nodeValue?"counting":"changing"}var changeListeners=new Set,watchedRoots=new WeakSet,attributesChangedAt=new WeakMap,observer=new MutationObserver(noteChanges),changes=0;function noteChanges(records){
 changes++;let now=performance.now();for(let record of records)record.type==="attributes"&&attributesChangedAt.set(record.target,now);document.readyState!=="load\
 ing"&&noteTextChanges(records);for(let listener of changeListeners)listener(records)}function watchChanges(root){watchedRoots.has(root)||(watchedRoots.add(root),
 observer.observe(root,{subtree:!0,childList:!0,characterData:!0,characterDataOldValue:!0,attributes:!0}))}function changeCount(){return changes}function wasRestyledWithin(el,ms){
@@ -185,10 +188,10 @@ wanted,[...offered])};if(isDisabled(option)||hasForbiddingCursor(option))throw n
 ...describe(option),name:drawnOptionText(option)},chosen:isChosen(option)}}function hasValue(option,value){return["value","data-value","data-key"].some(attribute=>option.
 getAttribute(attribute)===value)}async function surplusOption(id,keep){let el=elementOf(id),popup=openPopupOf(el);if(!popup||!(el.hasAttribute("aria-expanded")||
 popup===el||popup.querySelector("[type=checkbox]")))return null;let option=await seekOption(popup,one=>isChosen(one)&&!keep.includes(drawnOptionText(one)));return option?
-describe(option):null}async function endChoice(id){stopWatchingForPopup();let el=elementOf(id);el.getAttribute("aria-expanded")==="true"&&(el.dispatchEvent(new KeyboardEvent(
-"keydown",{key:"Tab",code:"Tab",keyCode:9,composed:!0})),el instanceof HTMLElement&&el.blur()),await untilQuiet(200)}function unchosen(id,texts){let el=elementOf(
-id),list=roleOf(el)==="listbox"?el:byIdBeside(el,el.getAttribute("aria-controls")),marked=[...list?.querySelectorAll(OPTIONS)??[]].filter(isChosen),shown=list===
-el?"":shownValue(el),tags=shown.split(/[\s,，、;；/×]+/),chosenTexts=[shown,...tags,...marked.map(option=>option.textContent)].map(squash),showsSomethingNew=shown!==
+describe(option):null}async function endChoice(id,isGivenUp=!1){stopWatchingForPopup();let el=elementOf(id);if(el.getAttribute("aria-expanded")==="true"){let tab=new KeyboardEvent(
+"keydown",{key:"Tab",code:"Tab",keyCode:9,composed:!0});isGivenUp||el.dispatchEvent(tab),el instanceof HTMLElement&&el.blur()}await untilQuiet(200)}function unchosen(id,texts){
+let el=elementOf(id),list=roleOf(el)==="listbox"?el:byIdBeside(el,el.getAttribute("aria-controls")),marked=[...list?.querySelectorAll(OPTIONS)??[]].filter(isChosen),
+shown=list===el?"":shownValue(el),tags=shown.split(/[\s,，、;；/×]+/),chosenTexts=[shown,...tags,...marked.map(option=>option.textContent)].map(squash),showsSomethingNew=shown!==
 ""&&shown!==shownBefore;for(let text of texts)if(!(chosenTexts.includes(squash(text))||showsSomethingNew&&overlap(shown,text)))return`${mention(el)} shows ${quote(
 shown)} after ${quote(text)} was clicked`;return null}function overlap(a,b){return likeness(a,b)!==3||likeness(b,a)!==3}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.15],[.5,.85],[.05,.1],[.95,.9]],MAX_LINES_TRIED=4;function landsOn(el,point){let path=selfAndAncestors(elementAt(point.x,
 point.y)),faces=[el,faceOf(el),...labelsOf(el)],at=path.findIndex(part=>faces.includes(part));if(at<0)return!1;let inside=path.slice(0,at);return path[at]===el?
@@ -211,7 +214,7 @@ does not bring it in"}}function announce(el){el.dispatchEvent(new Event("input",
 function sendInputMethodKey(el,type){let key={key:"Unidentified",keyCode:INPUT_METHOD_KEY_CODE,bubbles:!0,composed:!0};el.dispatchEvent(new KeyboardEvent(type,key))}var INDENTATION=/^[\s|\-├└│─]+/,MAX_OPTIONS_OFFERED=1e3;async function nativeOptions(id,wanted){let found=await findOptions(id,wanted);return Array.isArray(
 found)?{chosen:found.map(toChoice)}:found}async function chooseNative(id,wanted,expected){let select=elementOf(id),found=await findOptions(id,wanted);if(!Array.
 isArray(found))return found;let chosen=found.map(toChoice);if(expected&&!areSameChoices(chosen,expected))throw new Refusal("STALE_REF",`the options of ${mention(
-select)} have changed; nothing was chosen`);for(let option of[...select.options])option.selected=found.includes(option);return{chosen}}function toChoice(option){
+select)} have changed; nothing was chosen`);noteInput();for(let option of[...select.options])option.selected=found.includes(option);return{chosen}}function toChoice(option){
 return{text:optionText(option),value:option.value}}function areSameChoices(a,b){return a.length===b.length&&a.every(({text,value},at)=>text===b[at].text&&value===
 b[at].value)}async function findOptions(id,wanted){let select=elementOf(id),aimed=await aim(id,!0,!1);if("obstacle"in aimed)return aimed;if(!select.multiple&&wanted.
 length!==1)throw new Refusal("VALUE_REJECTED",`${mention(select)} takes exactly one option`);select.focus();let all=[...select.options],found=[];for(let one of wanted){
@@ -279,9 +282,9 @@ el)))}function guardTyping(field){typingInto=field}function checkTyping(event){t
 function cancel(event){event.preventDefault(),event.stopImmediatePropagation()}var MAX_WARNINGS=5,warnings=[];function noteInvalidField({target}){if(!(target instanceof Element&&"validationMessage"in target)||warnings.length>=MAX_WARNINGS)
 return;let why=isSecret(target)?"":`: ${clip(tidy(String(target.validationMessage)),200)}`;warnings.push(`the form is not valid, so the browser does not send it\
 ; see ${mention(target)}${why}`)}function takeValidationWarnings(){return warnings.splice(0)}var POINTER_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"],LISTENERS=[...POINTER_EVENTS.map(type=>[type,checkPointer]),
-["beforeinput",checkTyping],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){for(let[type,listener]of LISTENERS)addEventListener(type,
-listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,!0)}function reportPassword(){let el=focusedElement();
-el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function keepsValue(typedText,heldText){let typed=normalize(typedText),held=normalize(heldText);if(runsLinesTogether(typed,held))return!1;if(squash(typed)===squash(
+...["pointerdown","keydown","input"].map(type=>[type,noteInput]),["beforeinput",checkTyping],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){
+for(let[type,listener]of LISTENERS)addEventListener(type,listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,
+!0)}function reportPassword(){let el=focusedElement();el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function keepsValue(typedText,heldText){let typed=normalize(typedText),held=normalize(heldText);if(runsLinesTogether(typed,held))return!1;if(squash(typed)===squash(
 held)||addsOnlyUnit(typed,held))return!0;let typedAmount=canonicalAmount(typed),heldAmount=canonicalAmount(held);if(typedAmount&&heldAmount){let losesLeadingZero=/^0\d/.
 test(typed)&&!held.startsWith("0"),hasDecimalComma=/^-?\d+,\d{1,2}$/.test(typed);return typedAmount===heldAmount&&!losesLeadingZero&&!hasDecimalComma}let isSignedOrDecimal=/^-|\./.
 test(typed);return typedAmount&&isSignedOrDecimal?!1:isSameDate(typed,held)||isMasked(typed,held)}function normalize(text){return text.normalize("NFKC").toLowerCase().

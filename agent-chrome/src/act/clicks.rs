@@ -80,6 +80,7 @@ impl Clicks {
             return Err(would_send_a_form(element));
         }
         if cancelled_outside || verdict == Some(Verdict::Missed) {
+            click.came_to_nothing();
             let obstacle = "something else came under the mouse, and the click was cancelled".into();
             return Ok(Ready::No { obstacle });
         }

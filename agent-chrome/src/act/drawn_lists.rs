@@ -8,7 +8,7 @@ use crate::engine::calls::Engine;
 use crate::wait::changes::Changes;
 use crate::wait::settling::Settling;
 use agent_spi::browser::Permit;
-use agent_spi::browser::gesture::{Choose, Click, Fill, Gesture};
+use agent_spi::browser::gesture::{Choose, Click, Fill};
 use agent_spi::driver::{Chosen, Element, Progress};
 use agent_spi::{ErrorCode, Result};
 use serde::Deserialize;
@@ -43,16 +43,6 @@ struct Choosing<'a> {
     permit: &'a Permit<'a, Choose>,
     /// The driver has opened the list.
     opened: bool,
-    /// The guard has refused a part.
-    refused: bool,
-}
-
-impl<'a> Choosing<'a> {
-    async fn ask_for<G: Clone + Into<Gesture>>(&mut self, gesture: G) -> Result<Permit<'a, G>> {
-        let part = self.permit.ask_for_part(gesture).await;
-        self.refused |= part.is_err();
-        part
-    }
 }
 
 pub struct DrawnLists {
@@ -89,13 +79,13 @@ impl DrawnLists {
         dropdown: Dropdown,
         permit: &Permit<'_, Choose>,
     ) -> Result<Vec<Chosen>> {
-        let mut choosing = Choosing { field, permit, opened: false, refused: false };
+        let mut choosing = Choosing { field, permit, opened: false };
         let clicked = self.click_options(&mut choosing, dropdown).await;
-        if choosing.opened && choosing.refused {
-            // The refusal is what the caller must hear, whatever comes of this.
-            let _ = self.click_shut(&mut choosing).await;
+        if choosing.opened && clicked.is_err() {
+            // The first error is what the caller must hear, whatever comes of this.
+            let _ = self.click_shut(&choosing).await;
         }
-        let left = self.controls.read_back::<IgnoredAny>(field, "endChoice", json!([])).await;
+        let left = self.controls.read_back::<IgnoredAny>(field, "endChoice", json!([clicked.is_err()])).await;
         let texts = clicked?;
         left?;
         self.settling.settle_in(&field.handle.world, permit.progress()).await;
@@ -132,7 +122,7 @@ impl DrawnLists {
 
     /// Leaving a field closes only a list that says by ARIA that it is open. Another would stay open, and the same
     /// choice, once approved, would close it with its first click.
-    async fn click_shut(&self, choosing: &mut Choosing<'_>) -> Result<()> {
+    async fn click_shut(&self, choosing: &Choosing<'_>) -> Result<()> {
         if self.state_of(choosing.field).await?.open {
             self.click(choosing, choosing.field.element.clone()).await?;
         }
@@ -143,17 +133,17 @@ impl DrawnLists {
         self.engine.call_on(&field.handle, "beginChoice", json!([])).await
     }
 
-    async fn click_option(&self, choosing: &mut Choosing<'_>, option: Described) -> Result<()> {
+    async fn click_option(&self, choosing: &Choosing<'_>, option: Described) -> Result<()> {
         let option = self.controls.described(&choosing.field.handle.world, option);
         self.click(choosing, option.element).await
     }
 
-    async fn click(&self, choosing: &mut Choosing<'_>, element: Element) -> Result<()> {
-        let click = choosing.ask_for(Click::on(element)).await?;
+    async fn click(&self, choosing: &Choosing<'_>, element: Element) -> Result<()> {
+        let click = choosing.permit.ask_for_part(Click::on(element)).await?;
         self.clicks.click(&click).await
     }
 
-    async fn find_option(&self, choosing: &mut Choosing<'_>, wanted: &str, searches: bool) -> Result<Offered> {
+    async fn find_option(&self, choosing: &Choosing<'_>, wanted: &str, searches: bool) -> Result<Offered> {
         let why_missing = match self.wait_for_option(choosing.field, wanted, choosing.permit.progress()).await? {
             Ready::Yes(offered) => return Ok(offered),
             Ready::No { obstacle } => obstacle,
@@ -164,9 +154,10 @@ impl DrawnLists {
         Err(ErrorCode::ValueRejected.because(why_missing))
     }
 
-    async fn search_for_option(&self, choosing: &mut Choosing<'_>, wanted: &str) -> Result<Option<Offered>> {
+    async fn search_for_option(&self, choosing: &Choosing<'_>, wanted: &str) -> Result<Option<Offered>> {
         let field = choosing.field;
-        let search = choosing.ask_for(Fill::new(field.element.clone(), wanted.into(), false, false)).await?;
+        let search =
+            choosing.permit.ask_for_part(Fill::new(field.element.clone(), wanted.into(), false, false)).await?;
         if !self.fields.type_search(field, &search).await? {
             return Ok(None);
         }

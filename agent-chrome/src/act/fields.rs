@@ -166,7 +166,11 @@ impl Fields {
     /// Gives the field the focus. That may already set its value, so the permit is cleared first.
     async fn begin(&self, field: &Control, fill: &Permit<'_, Fill>) -> Result<Ready<Begun>> {
         fill.clear().await?;
-        self.engine.get_ready(&field.handle, "beginFill", json!([fill.text, fill.secret])).await
+        let begun = self.engine.get_ready(&field.handle, "beginFill", json!([fill.text, fill.secret])).await?;
+        if matches!(begun, Ready::No { .. }) {
+            fill.came_to_nothing();
+        }
+        Ok(begun)
     }
 
     async fn clear_for_typing<'a>(&self, field: &Control, fill: &'a Permit<'_, Fill>) -> Result<Clearance<'a>> {

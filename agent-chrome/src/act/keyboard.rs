@@ -34,6 +34,8 @@ impl Keyboard {
     pub async fn press(&self, press: &Permit<'_, Press>) -> Result<()> {
         let events = chord(&press.key)?;
         let handle = self.refs.handle(press.element.reference)?;
+        // The focus alone can change the page, as when a field drops its thousands separators.
+        press.clear().await?;
         self.engine.call_on::<IgnoredAny>(&handle, "takeFocus", json!([])).await?;
         let clearance = press.clear().await?;
         self.tracker.begin_input(press.progress());

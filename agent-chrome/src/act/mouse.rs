@@ -70,6 +70,7 @@ impl Mouse {
         let clearance = drag.clear().await?;
         let start = self.move_onto(&clearance, &drag.from, first_aim, progress).await?;
         let mut end = self.drop_point(&drag.to, false).await?;
+        let clearance = drag.clear().await?;
         self.tracker.begin_input(progress);
         self.input.mouse(&clearance, &[MouseEvent::Press(ButtonUse::left(start))]).await?;
         if !self.is_in_view(end) {

@@ -87,6 +87,10 @@ impl NativeLists {
         let texts = found.iter().map(|option| option.text.clone()).collect();
         let part = choose.ask_for_part(Choose::new(field.element.clone(), texts)).await?;
         part.clear().await?;
-        self.engine.get_ready(&field.handle, "chooseNative", json!([choose.options, found])).await
+        let set = self.engine.get_ready(&field.handle, "chooseNative", json!([choose.options, found])).await?;
+        if !matches!(set, Ready::Yes(Options::Found { .. })) {
+            part.came_to_nothing();
+        }
+        Ok(set)
     }
 }

@@ -19,6 +19,16 @@ pub enum Effect {
     LeadsTo { url: String, from: String },
 }
 
+impl Effect {
+    /// The same effect, on something that has only this name.
+    pub(super) fn only_on(&self, name: &str) -> Self {
+        match self {
+            Self::Named { op, .. } => Self::Named { op, names: vec![name.to_owned()] },
+            other => other.clone(),
+        }
+    }
+}
+
 /// An action that a person must approve.
 pub struct ConfirmRule {
     ops: BTreeSet<&'static str>,
@@ -54,6 +64,10 @@ impl ConfirmRule {
 
     pub(super) fn has_name(&self) -> bool {
         self.name.is_some()
+    }
+
+    pub(super) fn names_all(&self, names: &[String]) -> bool {
+        self.name.as_ref().is_some_and(|pattern| names.iter().all(|name| matches_name(pattern, name)))
     }
 
     /// Whether the rule is for any of the hosts of `urls`.

@@ -8,8 +8,9 @@ use agent_spi::ops::{self, Params};
 const TICKED_ROLES: [&str; 5] = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
 const CHOICE_ROLES: [&str; 3] = ["combobox", "listbox", "option"];
 const TYPED_ROLES: [&str; 4] = ["textbox", "searchbox", "spinbutton", "slider"];
-/// Keys that leave a field as it is.
-const PASSIVE_KEYS: [&str; 9] = ["tab", "escape", "esc", "home", "end", "left", "right", "arrowleft", "arrowright"];
+const RADIO_ROLES: [&str; 2] = ["radio", "menuitemradio"];
+const LEAVING_KEYS: [&str; 3] = ["tab", "escape", "esc"];
+const CARET_KEYS: [&str; 6] = ["home", "end", "left", "right", "arrowleft", "arrowright"];
 
 /// What a key does to the control that has the focus.
 #[derive(Debug, PartialEq)]
@@ -18,8 +19,10 @@ enum KeyKind {
     Shortcut,
     Enter,
     Space,
-    /// It only moves the focus or the caret.
-    Passive,
+    /// It only moves the focus.
+    Leave,
+    /// It moves the caret in text, but changes a slider, a list or a group of radio buttons.
+    Caret,
     Edit,
 }
 
@@ -32,15 +35,17 @@ fn kind_of_key(chord: &str) -> KeyKind {
         KeyKind::Enter
     } else if last == "space" || chord.ends_with(' ') {
         KeyKind::Space
-    } else if PASSIVE_KEYS.contains(&last) {
-        KeyKind::Passive
+    } else if LEAVING_KEYS.contains(&last) {
+        KeyKind::Leave
+    } else if CARET_KEYS.contains(&last) {
+        KeyKind::Caret
     } else {
         KeyKind::Edit
     }
 }
 
 /// A gesture, with what the page says of it.
-pub(super) struct Attempt<'a> {
+pub(super) struct GestureOnPage<'a> {
     /// The op that it is made for.
     pub op: &'static str,
     pub gesture: &'a Gesture,
@@ -52,7 +57,7 @@ pub(super) struct Attempt<'a> {
     pub detail: Option<&'a str>,
 }
 
-impl Attempt<'_> {
+impl GestureOnPage<'_> {
     pub fn effects(&self) -> Vec<Effect> {
         let mut own_names = self.names();
         own_names.extend(self.detail.map(str::to_owned));
@@ -121,10 +126,16 @@ impl Attempt<'_> {
             KeyKind::Shortcut => vec![Effect::Anything { op: ops::Click::NAME }],
             KeyKind::Enter => [self.of_a_click(), self.of_a_submit()].concat(),
             KeyKind::Space => self.of_a_click(),
-            KeyKind::Passive | KeyKind::Edit => Vec::new(),
+            KeyKind::Leave | KeyKind::Caret | KeyKind::Edit => Vec::new(),
         };
         let role = element.role.as_str();
-        let edits = matches!(kind, KeyKind::Edit | KeyKind::Space);
+        let has_caret = element.takes_text && role != "slider";
+        let edits = matches!(kind, KeyKind::Edit | KeyKind::Space) || (kind == KeyKind::Caret && !has_caret);
+        if edits && kind != KeyKind::Space && RADIO_ROLES.contains(&role) {
+            // An arrow clicks a neighbour, whose name is not known here.
+            effects.push(Effect::Anything { op: ops::Check::NAME });
+            effects.push(Effect::Anything { op: ops::Click::NAME });
+        }
         if edits && (element.takes_text || TYPED_ROLES.contains(&role)) {
             effects.push(Effect::Named { op: ops::Fill::NAME, names: self.names() });
         }
@@ -145,7 +156,8 @@ mod tests {
             (KeyKind::Shortcut, &["Alt+p", "Control+ALT+x"][..]),
             (KeyKind::Enter, &["Enter", "return", "\n", "Control+Enter", "NumpadEnter"]),
             (KeyKind::Space, &["Space", " ", "Shift+space"]),
-            (KeyKind::Passive, &["Tab", "Shift+Tab", "Escape", "End"]),
+            (KeyKind::Leave, &["Tab", "Shift+Tab", "Escape"]),
+            (KeyKind::Caret, &["End", "ArrowLeft"]),
             (KeyKind::Edit, &["9", "Backspace", "Delete", "Control+V", "ArrowDown", "+"]),
         ];
         for (kind, keys) in kinds {

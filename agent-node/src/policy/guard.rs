@@ -1,8 +1,9 @@
 //! The guards: every click, key, file and navigation is checked here, whichever op or part of a driver wants it.
 
 use super::access::{Admission, denied};
-use super::confirm::{ConfirmRule, Effect, squashed};
-use super::effects::Attempt;
+use super::approval::{Approval, Stage};
+use super::confirm::{ConfirmRule, Effect};
+use super::effects::GestureOnPage;
 use super::egress::{Egress, Visitor};
 use super::hosts::Place;
 use super::scene::Scene;
@@ -10,44 +11,11 @@ use agent_spi::browser::gesture::{Click, Gesture, Purpose};
 use agent_spi::browser::{Asker, Browser, Guard};
 use agent_spi::driver::Progress;
 use agent_spi::ops::{self, Params};
-use agent_spi::{Error, ErrorCode, Result};
+use agent_spi::{ErrorCode, Result};
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use tokio::time::Instant;
-
-/// What a person is asked to approve: exactly this gesture, on the page as it is shown.
-#[derive(Clone)]
-pub struct Approval {
-    scene: Scene,
-    shown_at: Instant,
-    /// The names and URLs that the person is shown of what the driver will use on the way, such as an option.
-    parts: Vec<String>,
-}
-
-impl Approval {
-    pub fn scene(&self) -> &Scene {
-        &self.scene
-    }
-
-    /// What goes with the op besides its element, for the person to read.
-    pub fn detail(&self) -> Option<String> {
-        let mut details: Vec<_> = self.scene.detail.iter().cloned().collect();
-        for part in &self.parts {
-            let is_told = self.scene.elements.iter().any(|element| element.name == *part) || details.contains(part);
-            if !is_told {
-                details.push(part.clone());
-            }
-        }
-        Some(details.join(" → ")).filter(|detail| !detail.is_empty())
-    }
-
-    fn shows(&self, name: &str) -> bool {
-        let plain = |name: &str| squashed(name).to_lowercase();
-        let mut shown = self.parts.iter().chain(self.scene.reaches.iter().flat_map(|reach| &reach.clicks));
-        shown.any(|shown| plain(shown) == plain(name))
-    }
-}
 
 /// What becomes of a gesture that a confirm rule covers.
 pub enum Authority {
@@ -55,19 +23,20 @@ pub enum Authority {
     MayAsk,
     /// It is refused, since its op cannot stop half way and wait.
     CannotAsk,
-    /// A person has approved this, and nothing else.
-    Approved(Box<Approval>),
+    /// A person has approved this, and nothing else. If nothing has been sent by `begin_by`, nothing ever is.
+    Approved { approval: Box<Approval>, begin_by: Instant },
 }
 
-/// How far an op has come with its gestures.
+/// What the guard remembers of its op.
 #[derive(Default)]
-struct Attempted {
+struct Memory {
     /// The op's own gesture, which the driver's are parts of.
     own: Option<Gesture>,
     /// Set once a gesture has been held: the names of what it would have used.
     held: Option<Vec<String>>,
-    /// Input has been sent, so the page may now differ from that scene by our own doing.
-    sent: bool,
+    /// How far an approved op has come, and how far it was before its last clearance.
+    stage: Stage,
+    stage_before: Stage,
 }
 
 /// Guards the gestures of one op.
@@ -77,7 +46,7 @@ pub struct ActionGuard<'a> {
     egress: &'a Egress,
     browser: Arc<dyn Browser>,
     authority: Authority,
-    attempted: Mutex<Attempted>,
+    memory: Mutex<Memory>,
 }
 
 /// The names by which a person would know what a gesture uses.
@@ -87,6 +56,13 @@ fn headline(gesture: &Gesture) -> Vec<String> {
         Gesture::Choose(choose) => choose.options.clone(),
         other => other.elements().into_iter().map(|element| element.name.clone()).collect(),
     }
+}
+
+/// The addresses of the page, and of the frames that a gesture goes to.
+fn places_of(gesture: &Gesture, url: &str) -> Vec<String> {
+    let mut places = vec![url.to_owned()];
+    places.extend(gesture.elements().into_iter().map(|element| element.origin.clone()));
+    places
 }
 
 /// Whether a gesture leaves what a site holds as it is.
@@ -102,7 +78,7 @@ impl<'a> ActionGuard<'a> {
         browser: Arc<dyn Browser>,
         authority: Authority,
     ) -> Self {
-        Self { admission, op, egress, browser, authority, attempted: Mutex::default() }
+        Self { admission, op, egress, browser, authority, memory: Mutex::default() }
     }
 
     /// Fails on a page where the agent may only look, before a target is waited for there.
@@ -114,22 +90,22 @@ impl<'a> ActionGuard<'a> {
     /// opened, so that it is what the gate's picture shows.
     pub async fn take_held(&self) -> Result<Option<Approval>> {
         let (own, parts) = {
-            let mut attempted = self.attempted.lock();
-            (attempted.own.clone(), attempted.held.take())
+            let mut memory = self.memory.lock();
+            (memory.own.clone(), memory.held.take())
         };
         let Some((own, parts)) = own.zip(parts) else { return Ok(None) };
         let scene = self.scene_of(&own, self.page_url().await).await?;
-        Ok(Some(Approval { scene, shown_at: Instant::now(), parts }))
+        Ok(Some(Approval { gesture: own, scene, shown_at: Instant::now(), parts }))
     }
 
     /// Whether an approved op has got as far as sending something. If not, nothing of it was done.
     pub fn has_begun(&self) -> bool {
-        self.attempted.lock().sent
+        self.memory.lock().stage != Stage::Untouched
     }
 
     /// The address of the active tab. Asking the page costs a round trip, so it is done only where a rule needs it.
     async fn page_url(&self) -> String {
-        let is_needed = self.egress.rules().depend_on_page() || matches!(self.authority, Authority::Approved(_));
+        let is_needed = self.egress.rules().depend_on_page() || matches!(self.authority, Authority::Approved { .. });
         if is_needed { self.browser.page().await.url } else { String::new() }
     }
 
@@ -152,21 +128,21 @@ impl<'a> ActionGuard<'a> {
 
     /// The effects of `gesture` that some rule among `rules` covers.
     async fn covered_effects(&self, gesture: &Gesture, url: &str, rules: &[&ConfirmRule]) -> Result<Vec<Effect>> {
-        let mut places = vec![url.to_owned()];
-        places.extend(gesture.elements().into_iter().map(|element| element.origin.clone()));
+        let places = places_of(gesture, url);
         if !rules.iter().any(|rule| rule.may_cover(&places)) {
             return Ok(Vec::new());
         }
         let scene = self.scene_of(gesture, url.to_owned()).await?;
-        let attempt = Attempt { op: self.op, gesture, url, reaches: &scene.reaches, detail: scene.detail.as_deref() };
-        let mut effects = attempt.effects();
+        let on_page =
+            GestureOnPage { op: self.op, gesture, url, reaches: &scene.reaches, detail: scene.detail.as_deref() };
+        let mut effects = on_page.effects();
         effects.retain(|effect| rules.iter().any(|rule| rule.covers(effect, &places)));
         Ok(effects)
     }
 
     async fn check_confirm_rules(&self, gesture: &Gesture, asker: Asker, url: &str) -> Result<()> {
         let rules = self.egress.rules();
-        if let Authority::Approved(approval) = &self.authority {
+        if let Authority::Approved { approval, .. } = &self.authority {
             return match asker {
                 Asker::Op => self.check_scene(approval, gesture, url.to_owned()).await,
                 _ => self.check_approved_part(approval, gesture, url, &rules.confirm).await,
@@ -177,7 +153,7 @@ impl<'a> ActionGuard<'a> {
             return Ok(());
         }
         if matches!(self.authority, Authority::MayAsk) {
-            self.attempted.lock().held = Some(headline(gesture));
+            self.memory.lock().held = Some(headline(gesture));
             return Err(ErrorCode::ApprovalRequired.because("a [policy] confirm rule covers this"));
         }
         Err(denied(match gesture.elements().first() {
@@ -187,18 +163,19 @@ impl<'a> ActionGuard<'a> {
     }
 
     async fn check_scene(&self, approval: &Approval, gesture: &Gesture, url: String) -> Result<()> {
-        let now = self.scene_of(gesture, url).await.map_err(|_| Self::changed())?;
+        let now = self.scene_of(gesture, url).await.map_err(|_| Approval::void())?;
         if !approval.scene.is_still(&now, approval.shown_at.elapsed()) {
-            return Err(Self::changed());
+            return Err(Approval::void());
         }
         Ok(())
     }
 
-    /// The error of an approved op whose page is no longer the one that was shown.
-    pub fn changed() -> Error {
-        ErrorCode::StaleRef.because(
-            "the approved action was not done: the page, the element or the form is no longer the one that was shown; ask again",
-        )
+    async fn check_numbers(&self, approval: &Approval, gesture: &Gesture, url: String) -> Result<()> {
+        let now = self.scene_of(gesture, url).await.map_err(|_| Approval::void())?;
+        if !approval.scene.keeps_its_numbers(&now, approval.shown_at.elapsed()) {
+            return Err(Approval::void());
+        }
+        Ok(())
     }
 
     /// An approval covers what the driver uses on the way, but nothing that a rule names and the person never read.
@@ -209,15 +186,20 @@ impl<'a> ActionGuard<'a> {
         url: &str,
         rules: &[ConfirmRule],
     ) -> Result<()> {
-        let Some(unseen) = headline(gesture).into_iter().find(|name| !approval.shows(name)) else { return Ok(()) };
-        let named: Vec<_> = rules.iter().filter(|rule| rule.has_name()).collect();
-        let places = [url.to_owned()].into_iter().chain(gesture.elements().into_iter().map(|one| one.origin.clone()));
-        let places: Vec<_> = places.collect();
-        for mut effect in self.covered_effects(gesture, url, &named).await? {
-            if let Effect::Named { names, .. } = &mut effect {
-                *names = vec![unseen.clone()];
-            }
-            if named.iter().any(|rule| rule.covers(&effect, &places)) {
+        let mut unseen_names = headline(gesture);
+        unseen_names.retain(|name| !approval.shows(name));
+        if unseen_names.is_empty() {
+            return Ok(());
+        }
+        let places = places_of(gesture, url);
+        let mut named: Vec<_> = rules.iter().filter(|rule| rule.has_name()).collect();
+        if let Gesture::Choose(asked) = &approval.gesture {
+            // The rule that held an option by its value, "delete_selected", also names how it reads.
+            named.retain(|rule| !rule.names_all(&asked.options));
+        }
+        for effect in self.covered_effects(gesture, url, &named).await? {
+            let is_ruled = |name: &&String| named.iter().any(|rule| rule.covers(&effect.only_on(name), &places));
+            if let Some(unseen) = unseen_names.iter().find(is_ruled) {
                 return Err(denied(format!(
                     "the approved action would also use {unseen:.200?}, which a [policy] confirm rule covers and the approver was not shown; ask again, and name it as it reads"
                 )));
@@ -258,7 +240,7 @@ impl Guard for ActionGuard<'_> {
     async fn check(&self, gesture: &Gesture, asker: Asker, progress: &Progress) -> Result<()> {
         self.egress.check_not_cut()?;
         if asker == Asker::Op {
-            self.attempted.lock().own = Some(gesture.clone());
+            self.memory.lock().own = Some(gesture.clone());
             match gesture {
                 Gesture::Load(load) => self.egress.check_url(&load.url)?,
                 Gesture::Click(click) if self.op == ops::ExtractTable::NAME => self.check_pager(click).await?,
@@ -266,7 +248,8 @@ impl Guard for ActionGuard<'_> {
             }
         }
         // It is read now, since the page may have changed while the target was waited for.
-        let url = self.page_url().await;
+        // A new tab has no page yet, so only where it goes counts.
+        let url = if self.op == ops::Tabs::NAME { String::new() } else { self.page_url().await };
         if !only_looks(gesture) {
             self.egress.check_may_act(&url)?;
             for element in gesture.elements() {
@@ -274,7 +257,7 @@ impl Guard for ActionGuard<'_> {
             }
         }
         self.check_confirm_rules(gesture, asker, &url).await?;
-        let is_approved = matches!(self.authority, Authority::Approved(_));
+        let is_approved = matches!(self.authority, Authority::Approved { .. });
         match gesture {
             Gesture::Load(load) if asker == Asker::Op => self.pace(&load.url, progress).await,
             _ if asker == Asker::Op && !only_looks(gesture) && !is_approved => self.pace(&url, progress).await,
@@ -283,28 +266,35 @@ impl Guard for ActionGuard<'_> {
         Ok(())
     }
 
-    async fn recheck(&self, _: &Gesture, asker: Asker) -> Result<()> {
+    async fn recheck(&self, gesture: &Gesture, _: Asker) -> Result<()> {
         self.egress.check_not_cut()?;
-        let Authority::Approved(approval) = &self.authority else { return Ok(()) };
-        let (own, has_sent) = {
-            let attempted = self.attempted.lock();
-            (attempted.own.clone(), attempted.sent)
+        let Authority::Approved { approval, begin_by } = &self.authority else { return Ok(()) };
+        let (own, stage) = {
+            let memory = self.memory.lock();
+            (memory.own.clone().ok_or_else(Approval::void)?, memory.stage)
         };
-        let Some(own) = own else { return Err(Self::changed()) };
-        // A click that missed is sent again, and must find the same page as the first did.
-        let clicks_again = asker == Asker::Op && matches!(own, Gesture::Click(_));
-        if !has_sent || clicks_again {
-            self.check_scene(approval, &own, self.page_url().await).await?;
+        match stage {
+            Stage::Untouched if Instant::now() > *begin_by => return Err(Approval::too_late()),
+            Stage::Untouched => self.check_scene(approval, &own, self.page_url().await).await?,
+            Stage::Prepared => self.check_numbers(approval, &own, self.page_url().await).await?,
+            Stage::Acted => {}
         }
-        self.attempted.lock().sent = true;
+        let mut memory = self.memory.lock();
+        memory.stage_before = stage;
+        memory.stage = stage.after(&own, gesture);
         self.egress.set_visitor(Visitor::ApprovedAction);
         Ok(())
+    }
+
+    fn came_to_nothing(&self) {
+        let mut memory = self.memory.lock();
+        memory.stage = memory.stage_before;
     }
 }
 
 impl Drop for ActionGuard<'_> {
     fn drop(&mut self) {
-        if matches!(self.authority, Authority::Approved(_)) {
+        if matches!(self.authority, Authority::Approved { .. }) {
             self.egress.set_visitor(Visitor::Agent);
         }
     }

@@ -2,6 +2,7 @@
 //! [`ActionGuard`] or a [`PersonGuard`]. Only this folder makes any of them.
 
 mod access;
+mod approval;
 mod caller;
 mod confirm;
 mod dial;
@@ -19,9 +20,10 @@ mod scene;
 mod spellings;
 
 pub use access::{Admission, Intent, Policy, same_token};
+pub use approval::Approval;
 pub use caller::{Caller, Role};
 pub use egress::{Egress, Visitor};
-pub use guard::{ActionGuard, Approval, Authority, PersonGuard};
+pub use guard::{ActionGuard, Authority, PersonGuard};
 pub use hosts::{HostList, Place};
 pub use proxy::Proxy;
 pub use rates::Windows;

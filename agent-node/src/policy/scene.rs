@@ -41,6 +41,18 @@ impl Scene {
             && all_pairs(&self.reaches, &now.reaches, |shown, now| same_reach(shown, now, passed))
     }
 
+    /// Whether each number that was shown is still there. Text may have come, as an open list's does.
+    pub(super) fn keeps_its_numbers(&self, now: &Self, passed: Duration) -> bool {
+        let keeps_them = |shown: &Reach, now: &Reach| {
+            let texts_now: Vec<_> = now.around.iter().chain(&now.amounts).collect();
+            let is_kept = |shown: &Wording| texts_now.iter().any(|now| same_but_for_clocks(shown, now, passed));
+            let has_a_ticker = now.amounts.iter().any(|amount| amount.motion != Motion::Still);
+            let mut numbers_around = shown.around.iter().filter(|piece| NUMBER.is_match(&piece.text));
+            numbers_around.all(is_kept) && (has_a_ticker || shown.amounts.iter().all(is_kept))
+        };
+        self.url == now.url && all_pairs(&self.reaches, &now.reaches, keeps_them)
+    }
+
     /// The text around the first element, on one line.
     pub fn text_around(&self) -> Option<String> {
         let pieces: Vec<_> = self.reaches.first()?.around.iter().map(|piece| piece.text.as_str()).collect();

@@ -25,6 +25,9 @@ pub trait Guard: Send + Sync {
     /// Fails if a gesture that has passed may no longer be sent. A driver can wait seconds for an element, and
     /// meanwhile a veto may come, or the page may stop being the one that was approved.
     async fn recheck(&self, gesture: &Gesture, asker: Asker) -> Result<()>;
+
+    /// The input that the last `recheck` let pass has not reached the page, and may be tried again.
+    fn came_to_nothing(&self) {}
 }
 
 /// A gesture that a guard has let pass. It reads as the gesture itself, which cannot be changed.
@@ -60,6 +63,11 @@ impl<'a, G: Clone + Into<Gesture>> Permit<'a, G> {
         }
         self.progress.sending();
         Ok(Clearance(PhantomData))
+    }
+
+    /// Gives the last clearance back: the element was not ready after all, and got nothing.
+    pub fn came_to_nothing(&self) {
+        self.guard.came_to_nothing();
     }
 
     /// The deadline of the op that the gesture belongs to.

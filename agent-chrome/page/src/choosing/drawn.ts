@@ -86,12 +86,13 @@ export async function surplusOption(id: number, keep: string[]): Promise<Describ
   return option ? describe(option) : null;
 }
 
-/** Leaves a drop-down, which closes its list. */
-export async function endChoice(id: number): Promise<void> {
+/** Leaves a drop-down, which closes its list. One that is given up gets no Tab, which may choose its marked option. */
+export async function endChoice(id: number, isGivenUp: boolean = false): Promise<void> {
   stopWatchingForPopup();
   const el = elementOf(id);
   if (el.getAttribute("aria-expanded") === "true") {
-    el.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", code: "Tab", keyCode: 9, composed: true }));
+    const tab = new KeyboardEvent("keydown", { key: "Tab", code: "Tab", keyCode: 9, composed: true });
+    if (!isGivenUp) el.dispatchEvent(tab);
     if (el instanceof HTMLElement) el.blur();
   }
   await untilQuiet(200);

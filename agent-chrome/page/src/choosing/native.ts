@@ -1,5 +1,6 @@
 // Choosing in a <select>.
 
+import { noteInput } from "../dom/motion.ts";
 import { focusedElement } from "../dom/tree.ts";
 import { aim } from "../input/aim.ts";
 import { announce } from "../input/events.ts";
@@ -38,6 +39,7 @@ export async function chooseNative(id: number, wanted: string[], expected?: Choi
   if (expected && !areSameChoices(chosen, expected)) {
     throw new Refusal("STALE_REF", `the options of ${mention(select)} have changed; nothing was chosen`);
   }
+  noteInput();
   for (const option of [...select.options]) option.selected = found.includes(option);
   return { chosen };
 }

@@ -5,7 +5,11 @@ import { isCountingStep } from "../text/numbers.ts";
 export type Motion = "still" | "changing" | "counting";
 
 interface History {
+  /** How many changes in a row it has made by itself, each soon after the last. */
   changes: number;
+  /** When the last one came, and how long after the one before. */
+  changedAt: number;
+  pause: number;
   /** How many of the latest changes in a row were steps of a count. */
   steps: number;
   /** The text after the last change that was seen. If it reads otherwise now, one was missed. */
@@ -19,7 +23,21 @@ const MAX_FOLLOWED_LENGTH = 100;
 /** More mutations at once than twice this are a redraw. Only those at its two ends are looked at. */
 const RECORDS_AT_EACH_END = 100;
 
+/** A text has come to rest once it has stood for this many of its last pauses, and for the slack besides. */
+const PAUSES_FOR_REST = 3;
+const REST_SLACK_MS = 500;
+
 const histories = new WeakMap<Node, History>();
+let lastInputAt = -Infinity;
+
+/** The next change of each text may be the answer to this input, as a basket's total is. */
+export function noteInput(): void {
+  lastInputAt = performance.now();
+}
+
+function hasComeToRest(history: History, now: number): boolean {
+  return now - history.changedAt > PAUSES_FOR_REST * history.pause + REST_SLACK_MS;
+}
 
 /**
  * What a text's history is kept under. An only child's goes with its element, since `textContent =` replaces the node.
@@ -57,16 +75,20 @@ function countChange(owner: Node, before: string, after: string): void {
     histories.delete(owner);
     return;
   }
-  const history = histories.get(owner);
-  const changes = (history?.changes ?? 0) + 1;
-  const earlierSteps = history?.text === before ? history.steps : 0;
+  const now = performance.now();
+  const earlier = histories.get(owner);
+  const pause = earlier ? now - earlier.changedAt : Infinity;
+  const run = earlier && !hasComeToRest(earlier, now) ? earlier : undefined;
+  const isByItself = lastInputAt < (earlier?.changedAt ?? 0);
+  const changes = (run?.changes ?? 0) + (isByItself ? 1 : 0);
+  const earlierSteps = run?.text === before ? run.steps : 0;
   const steps = isCountingStep(before, after) ? earlierSteps + 1 : 0;
-  histories.set(owner, { changes, steps, text: after });
+  histories.set(owner, { changes, changedAt: now, pause, steps, text: after });
 }
 
 export function motionOf(text: Node): Motion {
   const history = histories.get(ownerOf(text));
-  if (!history || history.changes < CHANGES_FOR_MOTION) return "still";
+  if (!history || history.changes < CHANGES_FOR_MOTION || hasComeToRest(history, performance.now())) return "still";
   const isCounting = history.steps >= CHANGES_FOR_MOTION && history.text === text.nodeValue;
   return isCounting ? "counting" : "changing";
 }

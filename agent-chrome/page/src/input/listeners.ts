@@ -1,5 +1,6 @@
 // The engine's listeners on the window. They capture, so they hear an event before the page does.
 
+import { noteInput } from "../dom/motion.ts";
 import { focusedElement } from "../dom/tree.ts";
 import { idOf } from "../naming/refs.ts";
 import { isPassword } from "../naming/secrets.ts";
@@ -20,6 +21,7 @@ const POINTER_EVENTS = [
 
 const LISTENERS: [string, EventListener][] = [
   ...POINTER_EVENTS.map((type): [string, EventListener] => [type, checkPointer]),
+  ...["pointerdown", "keydown", "input"].map((type): [string, EventListener] => [type, noteInput]),
   ["beforeinput", checkTyping],
   ["input", reportPassword],
   ["invalid", noteInvalidField],

@@ -78,7 +78,7 @@ impl Held {
     /// Runs the op under its approval. If nothing has been sent by `begin_by`, nothing ever is.
     async fn run_approved(&self, request: &Request, turn: &mut Turn, begin_by: Instant) -> Result<Value> {
         let session = turn.session().clone();
-        let authority = Authority::Approved(Box::new(self.approval.clone()));
+        let authority = Authority::Approved { approval: Box::new(self.approval.clone()), begin_by };
         let guard =
             ActionGuard::new(request.admission(), self.op.name(), session.egress(), session.browser()?, authority);
         let too_late = async {
@@ -89,17 +89,14 @@ impl Held {
         };
         let outcome = tokio::select! {
             biased;
-            () = too_late => {
-                let message = "the approved action was not done: the page was not ready for it in time; ask again";
-                return Err(ErrorCode::Timeout.because(message));
-            }
+            () = too_late => return Err(Approval::too_late()),
             outcome = session.bounded(request, attempt(&*self.op, &self.services, request, turn, &guard)) => outcome,
         };
         let lost_its_element = |error: &agent_spi::Error| {
             use ErrorCode::{AmbiguousTarget, DialogOpen, ElementNotFound, StaleRef};
             matches!(error.code, ElementNotFound | AmbiguousTarget | StaleRef | DialogOpen) && !guard.has_begun()
         };
-        let outcome = outcome.map_err(|error| if lost_its_element(&error) { ActionGuard::changed() } else { error });
+        let outcome = outcome.map_err(|error| if lost_its_element(&error) { Approval::void() } else { error });
         finish(outcome, &self.services, request, turn).await
     }
 }
