@@ -55,7 +55,7 @@ fn an_option_whose_value_and_text_one_rule_names_is_chosen() {
 fn a_ruled_option_that_the_approver_never_read_is_refused_wherever_it_stands() {
     for values in [["1", "9"], ["9", "1"]] {
         let rules = "{op = 'select'}, {op = 'click', name = 'Admin'}";
-        let (outcome, told) = approve(rules, "select", json!({"label": "Roles", "values": values}), "1");
+        let (outcome, told) = approve(rules, "select", json!({"label": "Roles", "value": values}), "1");
         failure(outcome, "POLICY_DENIED");
         assert_eq!(told, [""; 0]);
     }
