@@ -22,6 +22,7 @@ mod miniwob;
 mod network;
 mod pagers;
 mod person;
+mod redaction;
 mod reference;
 mod requests;
 mod rule_table;

@@ -27,5 +27,5 @@ pub use guard::{ActionGuard, Authority, PersonGuard};
 pub use hosts::{HostList, Place};
 pub use proxy::Proxy;
 pub use rates::Windows;
-pub use redact::Redactor;
+pub use redact::{Redaction, Redactor};
 pub use rules::{OpNames, Rules};

@@ -140,7 +140,7 @@ impl Sessions {
     pub fn redacted_comment(&self, session_id: &str, mut comment: String) -> String {
         match self.get(session_id) {
             Some(session) => comment = session.egress().redacted(comment),
-            None => drop(self.policy.rules().redactor.text(&mut comment)),
+            None => self.policy.rules().redactor.text(&mut comment),
         }
         format!("{comment:.1000}")
     }

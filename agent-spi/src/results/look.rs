@@ -45,6 +45,8 @@ results! {
         rows: Vec<Vec<String>>,
         /// The number of rows that the page or the caller stated.
         total: u64,
+        /// How many cells have `[secret]` or `[masked]` in place of what the page shows, if any do.
+        redacted_cells: u64,
     }
     lists {
         /// Rows that sum up others.

@@ -1,8 +1,8 @@
 //! Takes in a table's rows, page after page, and writes them to a file.
 
+use super::redacting::CellRedactor;
 use super::sheet::Sheet;
 use crate::ops::page::context::PageContext;
-use crate::policy::Redactor;
 use agent_spi::Result;
 use agent_spi::driver::{Rows, Table};
 use agent_spi::results::TableRead;
@@ -17,12 +17,13 @@ const CELL_OVERHEAD: usize = 3;
 
 pub struct Collector {
     sheet: Sheet,
-    redactors: [Redactor; 2],
+    redactor: CellRedactor,
     max_rows: u64,
     /// The result so far. It has no `rows` once there are too many.
     read: TableRead,
     bytes: usize,
-    has_redacted: bool,
+    /// The totals as the page has them, so that each is kept once.
+    totals_seen: Vec<Vec<String>>,
     /// A page has begun with the last row of the one before.
     seam_repeats: bool,
     /// There are rows beyond `maxRows`.
@@ -33,14 +34,14 @@ pub struct Collector {
 }
 
 impl Collector {
-    pub fn new(sheet: Sheet, headers: Vec<String>, redactors: [Redactor; 2], max_rows: Option<u64>) -> Self {
+    pub fn new(sheet: Sheet, headers: Vec<String>, redactor: CellRedactor, max_rows: Option<u64>) -> Self {
         Self {
             sheet,
-            redactors,
+            redactor,
             max_rows: max_rows.unwrap_or(u64::MAX),
             read: TableRead::default().headers(headers).rows(Vec::new()),
             bytes: 0,
-            has_redacted: false,
+            totals_seen: Vec::new(),
             seam_repeats: false,
             is_cut: false,
             page_before: Vec::new(),
@@ -58,6 +59,11 @@ impl Collector {
 
     pub fn is_cut(&self) -> bool {
         self.is_cut
+    }
+
+    /// How many cells a secret was redacted from.
+    pub fn cells_with_secret(&self) -> u64 {
+        self.redactor.with_secret()
     }
 
     /// Notes that the table goes on. Returns whether `maxRows` ends the reading here.
@@ -103,23 +109,23 @@ impl Collector {
             }
             self.write(row)?;
         }
-        for total in rows.totals {
-            if self.read.totals.len() < MAX_ASIDE && !self.read.totals.contains(&total) {
+        for mut total in rows.totals {
+            if self.totals_seen.len() < MAX_ASIDE && !self.totals_seen.contains(&total) {
+                self.totals_seen.push(total.clone());
+                self.redactor.redact(&mut total);
                 self.read.totals.push(total);
             }
         }
-        let room = MAX_ASIDE - self.read.notes.len();
-        self.read.notes.extend(rows.notes.into_iter().take(room));
+        let mut notes = rows.notes;
+        notes.truncate(MAX_ASIDE - self.read.notes.len());
+        self.redactor.redact(&mut notes);
+        self.read.notes.extend(notes);
         Ok(())
     }
 
     fn write(&mut self, mut row: Vec<String>) -> Result<()> {
-        for cell in &mut row {
-            for redactor in &self.redactors {
-                self.has_redacted |= redactor.text(cell);
-            }
-            self.bytes += cell.len() + CELL_OVERHEAD;
-        }
+        self.redactor.redact(&mut row);
+        self.bytes += row.iter().map(|cell| cell.len() + CELL_OVERHEAD).sum::<usize>();
         self.sheet.write(&row)?;
         self.read.row_count += 1;
         if self.bytes > MAX_INLINE_BYTES {
@@ -137,7 +143,7 @@ impl Collector {
                 self.seam_repeats,
                 "a page begins with the last row of the one before; both were kept, but the data may have shifted",
             ),
-            (self.has_redacted, "secrets or masked data were struck from some cells"),
+            (self.redactor.changed() > 0, "secrets or masked data were struck from some cells"),
             (!self.read.notes.is_empty(), "rows that span the whole table are under notes, not among the rows"),
         ];
         warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning).collect()
@@ -145,6 +151,7 @@ impl Collector {
 
     /// Ends the file. Returns what was read, and the ending of the file's name.
     pub fn finish(self) -> Result<(TableRead, &'static str)> {
-        Ok((self.read, self.sheet.finish()?))
+        let redacted = Some(self.redactor.changed()).filter(|cells| *cells > 0);
+        Ok((self.read.redacted_cells(redacted), self.sheet.finish()?))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::collector::Collector;
 use super::pager::Pager;
+use super::redacting::CellRedactor;
 use super::replay::make_replayable;
 use super::sheet::Sheet;
 use super::total::given_total;
@@ -91,6 +92,7 @@ impl Walk<'_> {
             return Err(incomplete("timeoutMs ran out; raise it, or use a run"));
         };
         let stopped = stopped?;
+        self.check_unaltered()?;
         let must_match = stopped == Stopped::AtTheEnd || (self.total_is_given && !self.collector.is_cut());
         match self.total {
             Some(total) if must_match && total != self.collector.rows() => {
@@ -98,6 +100,15 @@ impl Walk<'_> {
             }
             _ => Ok(stopped),
         }
+    }
+
+    /// Nobody reads a run's result before it is used, so a run takes no table that a secret has altered.
+    fn check_unaltered(&self) -> Result<()> {
+        let cells = self.collector.cells_with_secret();
+        if cells == 0 || self.page.request.run().is_none() {
+            return Ok(());
+        }
+        Err(incomplete(format!("a password or secret was redacted from {cells} of the cells")))
     }
 
     fn warnings(&self, stopped: &Result<Stopped>) -> Vec<&'static str> {
@@ -138,11 +149,12 @@ async fn read(
     }
     let total = given_total(page, op.total.as_ref()).await?;
 
-    let egress = page.session.egress();
-    let headers: Vec<_> = table.headers.iter().map(|header| egress.redacted(header.clone())).collect();
+    let mut redactor = CellRedactor::new(page.session.egress().redactors());
+    let mut headers = table.headers.clone();
+    redactor.redact(&mut headers);
     let draft = page.services.artifacts.draft()?;
     let sheet = Sheet::begin(op.format, draft.path(), &headers)?;
-    let collector = Collector::new(sheet, headers, egress.redactors(), op.max_rows);
+    let collector = Collector::new(sheet, headers, redactor, op.max_rows);
     let mut walk = Walk { page, watcher: &watcher, pager, collector, total, total_is_given: total.is_some() };
     let stopped = walk.read_checked(table).await;
     let warnings = walk.warnings(&stopped);

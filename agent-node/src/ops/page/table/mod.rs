@@ -3,6 +3,7 @@
 mod collector;
 mod extract;
 mod pager;
+mod redacting;
 mod replay;
 mod sheet;
 mod total;
