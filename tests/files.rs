@@ -109,3 +109,15 @@ fn bad_content_and_a_path_for_an_artifact_are_refused() {
     node.fails(json!({"op": "artifact.put", "name": "a", "base64": "not base64"}), "INVALID_PARAMS");
     node.fails(json!({"op": "artifact.get", "artifactId": "../key"}), "NOT_FOUND");
 }
+
+#[test]
+fn a_deleted_file_gives_its_quota_back() {
+    let node = Node::new("limits.max_artifacts_mb = 1");
+    let put = json!({"op": "artifact.put", "name": "a", "base64": "A".repeat(800_000)});
+    let file = node.ok(put.clone())["artifact"].take();
+    node.fails(put.clone(), "QUOTA_EXCEEDED");
+    let delete = json!({"op": "artifact.delete", "artifactId": file["artifactId"]});
+    node.ok(delete.clone());
+    node.fails(delete, "NOT_FOUND");
+    node.ok(put);
+}

@@ -5,6 +5,7 @@ mod acting;
 mod approvals;
 mod approved_steps;
 mod day;
+mod disk;
 mod docs;
 mod faults;
 mod files;

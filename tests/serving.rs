@@ -113,13 +113,28 @@ fn the_roster_outlives_kill_9_and_no_browser_does() {
 
 #[test]
 fn a_damaged_store_is_reported() {
-    let home = Node::new("").stop(Signal::TERM);
-    let store = home.path("data/store/db");
-    fs::write(&store, vec![b'x'; fs::read(&store).unwrap().len()]).unwrap();
-    for _ in 0..2 {
-        let (ok, said) = home.cli(&["serve"]);
-        assert!(!ok && said.contains("damaged"), "{said}");
+    for (file, share_left) in [("store/db", 1), ("records/records.sqlite", 1), ("records/records.sqlite", 0)] {
+        let home = Node::new("").stop(Signal::TERM);
+        let file = home.path("data").join(file);
+        fs::write(&file, vec![b'x'; fs::read(&file).unwrap().len() * share_left]).unwrap();
+        for _ in 0..2 {
+            let (ok, said) = home.cli(&["serve"]);
+            assert!(!ok && said.contains("damaged"), "{said}");
+        }
     }
+}
+
+#[test]
+fn a_suspended_browser_of_a_killed_node_is_ended_at_the_restart() {
+    let (site, node) = stage("<p>Open</p>");
+    node.open(site.url());
+    let left = node.home.browsers();
+    for pid in &left {
+        rustix::process::kill_process(*pid, Signal::STOP).unwrap();
+    }
+    let node = node.stop(Signal::KILL).start();
+    until("it is gone", || node.home.browsers().is_empty());
+    assert!(!left.is_empty());
 }
 
 #[test]

@@ -4,15 +4,19 @@ use crate::harness::*;
 use rustix::process::Signal;
 
 /// `data/format-1.tar.gz` holds a data folder with one of everything. It is never made anew.
-#[test]
-fn a_data_folder_of_format_1_opens() {
-    let (site, home) = (Site::with("<script>hit(document.cookie)</script>"), Home::new("limits.keep_days = 1000000"));
+fn format_1() -> Home {
+    let home = Home::new("limits.keep_days = 1000000");
     let unpack = std::process::Command::new("tar")
         .args(["--no-same-owner", "-xzf"])
         .arg(repository("tests/data/format-1.tar.gz"))
         .current_dir(home.dir.path())
         .status();
     assert!(unpack.unwrap().success());
+    home
+}
+
+fn check_is_whole(home: Home) {
+    let site = Site::with("<script>hit(document.cookie)</script>");
     let ids: Value = serde_json::from_slice(&std::fs::read(home.path("ids.json")).unwrap()).unwrap();
     let node = home.start();
     assert_eq!(node.id, "format-1");
@@ -43,7 +47,34 @@ fn a_data_folder_of_format_1_opens() {
             .unwrap(),
         "TASK_STATE_COMPLETED",
     );
-    // Pruning reads every record of every kind, the repeats and kept messages too.
     lacks(node.process.output(), "damaged");
     node.stop(Signal::TERM);
+}
+
+#[test]
+fn a_data_folder_of_format_1_opens() {
+    check_is_whole(format_1());
+}
+
+#[test]
+fn doctor_and_roster_do_not_upgrade_a_folder() {
+    let home = format_1();
+    has(home.cli(&["doctor"]).1, "belongs to node format-1");
+    has(home.cli(&["roster"]).1, "format-1");
+    assert!(!home.path("data/records").exists());
+}
+
+#[test]
+fn a_kill_at_any_stage_of_the_upgrade_loses_nothing() {
+    for stage in ["records", "records/records.sqlite-wal", "passes", "store.old", "store.gone", "reserve"] {
+        let home = format_1();
+        let upgrading = Process::start(&mut home.command(&["serve"]));
+        let (sign, end) = (home.path("data").join(stage), home.path("data/reserve"));
+        // A stage may last less than a millisecond, so this does not pause.
+        while !sign.exists() && !end.exists() {
+            lacks(upgrading.output(), ENDED);
+        }
+        drop(upgrading);
+        check_is_whole(home);
+    }
 }

@@ -3,6 +3,7 @@
 use crate::browser::RunningBrowser;
 use crate::cdp::arguments::{self, NO_PROXY};
 use crate::cdp::connection::{BROWSER, Connection};
+use crate::cdp::os::leftovers;
 use crate::cdp::process::Process;
 use crate::cdp::program::find_program;
 use crate::options::Options;
@@ -16,7 +17,7 @@ use agent_spi::driver::{Host, Launch};
 use agent_spi::{ErrorCode, Result};
 use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::target::CreateBrowserContextParams;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio_util::task::AbortOnDropHandle;
@@ -43,6 +44,10 @@ impl Launcher for Chrome {
 
     fn program(&self) -> Result<PathBuf> {
         find_program(&self.options, false)
+    }
+
+    fn end_leftovers(&self, folder: &Path) {
+        leftovers::end_in(folder);
     }
 
     async fn launch(&self, launch: Launch, host: Arc<dyn Host>) -> Result<Arc<dyn Browser>> {

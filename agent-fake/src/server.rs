@@ -3,12 +3,14 @@
 use crate::document::Document;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use tokio::sync::watch;
 
 #[derive(Default)]
 pub(crate) struct Server {
     pub documents: Mutex<BTreeMap<String, Document>>,
     pub received: Mutex<Vec<String>>,
+    pub is_faulty: AtomicBool,
     pub is_hung: watch::Sender<bool>,
 }
 
@@ -18,6 +20,7 @@ impl Server {
     }
 
     pub fn receive(&self, what: String) {
+        assert!(!self.is_faulty.load(Relaxed), "the fake driver was told to fail");
         self.received.lock().push(what);
     }
 

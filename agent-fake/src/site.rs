@@ -32,6 +32,11 @@ impl Site {
         self.server.is_hung.send_replace(is_hung);
     }
 
+    /// From now on the driver panics at any input, as one with a bug would.
+    pub fn make_faulty(&self) {
+        self.server.is_faulty.store(true, std::sync::atomic::Ordering::Relaxed);
+    }
+
     pub fn crash_browsers(&self) {
         for browser in self.browsers.lock().drain(..) {
             browser.end();

@@ -4,8 +4,8 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 
 /// Does `work` here and now, while the thread's other tasks move on to another. A runtime with one thread has none.
 pub fn in_place<T>(work: impl FnOnce() -> T) -> T {
-    match Handle::current().runtime_flavor() {
-        RuntimeFlavor::MultiThread => tokio::task::block_in_place(work),
+    match Handle::try_current().map(|runtime| runtime.runtime_flavor()) {
+        Ok(RuntimeFlavor::MultiThread) => tokio::task::block_in_place(work),
         _ => work(),
     }
 }

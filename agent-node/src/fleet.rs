@@ -1,7 +1,7 @@
 //! The nodes that this one knows: the directory in memory, kept in step with the roster on disk.
 
-use crate::{delivery::Inbox, store::Store};
-use agent_roster::{Directory, NodeRecord, Roster, RosterError, Status};
+use crate::{delivery::Inbox, store::StoredRoster};
+use agent_roster::{Directory, NodeRecord, Status};
 use agent_spi::NodeId;
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -12,7 +12,7 @@ const MAX_NODES: usize = 1000;
 
 pub struct Fleet {
     own: NodeId,
-    roster: Roster,
+    roster: StoredRoster,
     known: Mutex<Known>,
     grace: Duration,
 }
@@ -25,9 +25,7 @@ struct Known {
 
 impl Fleet {
     /// The first point of registration: the directory is refilled from the roster, with placeholders.
-    pub fn load(store: &Store, grace: Duration) -> Result<Self, RosterError> {
-        let roster = store.roster()?;
-        let own = store.node_id().clone();
+    pub fn load(own: NodeId, roster: StoredRoster, grace: Duration) -> anyhow::Result<Self> {
         let remembered = roster.load()?;
         let were_online = remembered.iter().filter(|record| record.status == Status::Online);
         let lost_at = were_online.map(|record| (record.node_id.clone(), Instant::now())).collect();
@@ -35,9 +33,9 @@ impl Fleet {
     }
 
     /// The second point: the real handler replaces this node's placeholder, and the record is stored.
-    pub fn register(&self, record: NodeRecord, inbox: Inbox) -> Result<(), RosterError> {
+    pub fn register(&self, record: NodeRecord, inbox: Inbox) {
         self.known.lock().directory.register(record.clone(), inbox);
-        self.roster.store(&record)
+        self.roster.store(&record);
     }
 
     pub fn own_id(&self) -> &NodeId {
@@ -49,11 +47,11 @@ impl Fleet {
     }
 
     /// Takes in what a node has said of itself.
-    pub fn heard(&self, mut record: NodeRecord) -> Result<(), RosterError> {
+    pub fn heard(&self, mut record: NodeRecord) {
         let mut known = self.known.lock();
         let before = known.directory.node(&record.node_id).cloned();
         match before {
-            None if known.directory.nodes().count() >= MAX_NODES => return Ok(()),
+            None if known.directory.nodes().count() >= MAX_NODES => return,
             // A will was written when its node connected, so what was heard since is newer.
             Some(before) if record.status == Status::Offline => {
                 if before.status == Status::Online {
@@ -66,7 +64,8 @@ impl Fleet {
             _ => {}
         }
         known.directory.update(record.clone());
-        self.roster.store(&record)
+        drop(known);
+        self.roster.store(&record);
     }
 
     /// After a reconnection nobody is known to be online until heard from.
@@ -78,11 +77,21 @@ impl Fleet {
         }
     }
 
-    pub fn forget(&self, node_id: &NodeId) -> Result<(), RosterError> {
+    pub fn forget(&self, node_id: &NodeId) {
         let mut known = self.known.lock();
         known.directory.forget(node_id);
         known.lost_at.remove(node_id);
-        self.roster.forget(node_id)
+        drop(known);
+        self.roster.forget(node_id);
+    }
+
+    /// Whether the roster on disk has missed a write.
+    pub fn is_behind(&self) -> bool {
+        self.roster.has_failed()
+    }
+
+    pub fn catch_up(&self) -> anyhow::Result<()> {
+        self.roster.mend(|| self.nodes())
     }
 
     pub fn node(&self, node_id: &NodeId) -> Option<NodeRecord> {

@@ -4,7 +4,7 @@ use crate::clock;
 use crate::policy::{Admission, Caller};
 use agent_spi::driver::Progress;
 use agent_spi::results::TableProgress;
-use agent_spi::{Call, Envelope, Route};
+use agent_spi::{Call, Envelope, Error, Route};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -71,6 +71,11 @@ pub struct Request {
     run: Option<StepOf>,
     turned_away: AtomicBool,
     failure_picture: Mutex<Option<Vec<u8>>>,
+}
+
+/// What a request or a run is told after a panic.
+pub fn own_fault() -> Error {
+    Error::internal("it met a fault of its own; look at the page before trying again")
 }
 
 /// The session that a call names.

@@ -55,6 +55,9 @@ pub struct NodeRecord {
     pub profiles: Vec<String>,
     #[serde(default)]
     pub agents: Vec<Agent>,
+    /// Why its store cannot be written, while that is so. It then takes no new work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub store_fault: Option<String>,
 }
 
 impl NodeRecord {
@@ -71,6 +74,7 @@ impl NodeRecord {
             pending_gates: 0,
             profiles: Vec::new(),
             agents,
+            store_fault: None,
         }
     }
 

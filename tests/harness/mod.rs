@@ -1,11 +1,13 @@
 //! A node as its own process, a caller on the bus, and sites on loopback that record what reaches them.
 
 mod bus;
+mod disk;
 mod mosquitto;
 mod node;
 mod site;
 
 pub use bus::*;
+pub use disk::*;
 pub use mosquitto::*;
 pub use node::*;
 pub use serde_json::{Value, json};

@@ -4,13 +4,13 @@ use crate::cdp::connection::{BROWSER, Connection};
 use crate::cdp::events::{DownloadProgress, NewDownload};
 use crate::state::model::{State, TrackedDownload};
 use crate::state::tab::BLANK_URL;
-use agent_spi::ErrorCode;
-use agent_spi::driver::{Download, Launch};
+use agent_spi::driver::{Download, Host, Launch};
+use agent_spi::{Error, ErrorCode};
 use chromiumoxide::cdp::browser_protocol::browser::{
     BrowserContextId, CancelDownloadParams, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
 };
 use chromiumoxide::cdp::browser_protocol::target;
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 /// Each download is remembered for as long as its browser lives.
 const MAX_DOWNLOADS: usize = 1000;
@@ -31,13 +31,19 @@ fn folder_of(launch: &Launch) -> PathBuf {
 
 pub struct Downloads {
     connection: Connection,
+    host: Arc<dyn Host>,
     folder: PathBuf,
     max_bytes: u64,
 }
 
 impl Downloads {
-    pub fn new(connection: &Connection, launch: &Launch) -> Self {
-        Self { connection: connection.clone(), folder: folder_of(launch), max_bytes: launch.max_download_bytes }
+    pub fn new(connection: &Connection, host: &Arc<dyn Host>, launch: &Launch) -> Self {
+        Self {
+            connection: connection.clone(),
+            host: host.clone(),
+            folder: folder_of(launch),
+            max_bytes: launch.max_download_bytes,
+        }
     }
 
     pub fn began(&self, state: &mut State, began: NewDownload) {
@@ -64,17 +70,28 @@ impl Downloads {
         }
         let name = &download.name;
         let file = self.folder.join(&progress.guid);
-        if progress.received_bytes.max(progress.total_bytes) > self.max_bytes as f64 {
+        if let Some(refusal) = self.refusal(name, progress) {
             self.cancel(&state.context, &progress.guid);
             let _ = std::fs::remove_file(file);
-            let mib = self.max_bytes >> 20;
-            let message = format!("the download {name:?} is larger than [limits] max_download_mb, {mib} MiB");
-            download.outcome = Some(Err(ErrorCode::TooLarge.because(message)));
+            download.outcome = Some(Err(refusal));
         } else if progress.state == "completed" {
             download.outcome = Some(Ok(file));
         } else if progress.state == "canceled" {
             download.outcome = Some(Err(ErrorCode::Incomplete.because(format!("the download {name:?} broke off"))));
         }
+    }
+
+    /// Why a download may not go on, if it may not.
+    fn refusal(&self, name: &str, progress: &DownloadProgress) -> Option<Error> {
+        let received = progress.received_bytes as u64;
+        let size = received.max(progress.total_bytes as u64);
+        if size > self.max_bytes {
+            let mib = self.max_bytes >> 20;
+            let message = format!("the download {name:?} is larger than [limits] max_download_mb, {mib} MiB");
+            return Some(ErrorCode::TooLarge.because(message));
+        }
+        let message = format!("the node's disk has no room for the download {name:?}");
+        (!self.host.has_room_for(size - received)).then(|| ErrorCode::QuotaExceeded.because(message))
     }
 
     /// A tab that was opened only for the file goes, as it does in any browser.

@@ -35,7 +35,7 @@ impl Pump {
             host: host.clone(),
             targets: Targets::new(connection, launch, locale),
             documents: Documents::new(connection, host),
-            downloads: Downloads::new(connection, launch),
+            downloads: Downloads::new(connection, host, launch),
         }
     }
 

@@ -1,14 +1,14 @@
 //! The audit log: JSON Lines, rotated, with a picture of the page where something went wrong.
 
+use super::lines::{Lines, OLD_FILES};
+use crate::store::{Disk, Store};
 use crate::{clock::Clock, policy::Policy};
-use file_rotate::{ContentLimit, FileRotate, compression::Compression, suffix::AppendCount};
+use agent_spi::ErrorCode;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
-use std::{collections::VecDeque, fs, io, io::Write, sync::Arc};
+use std::{collections::VecDeque, fs, io, sync::Arc};
 
-const FILE_BYTES: usize = 16 << 20;
-const OLD_FILES: usize = 9;
 const PICTURES: usize = 200;
 const RECENT: usize = 30;
 
@@ -66,7 +66,8 @@ pub struct Audit {
     policy: Arc<Policy>,
     clock: Clock,
     dir: PathBuf,
-    file: Mutex<FileRotate<AppendCount>>,
+    disk: Disk,
+    lines: Mutex<Lines>,
     pictures: Mutex<VecDeque<PathBuf>>,
     recent: Mutex<VecDeque<AuditRecord>>,
 }
@@ -78,23 +79,21 @@ pub fn files(data_dir: &Path) -> Vec<PathBuf> {
 }
 
 impl Audit {
-    pub fn open(data_dir: &Path, policy: Arc<Policy>, clock: Clock) -> io::Result<Self> {
-        let dir = data_dir.join("audit");
+    pub fn open(store: &Store, policy: Arc<Policy>, clock: Clock) -> io::Result<Self> {
+        let dir = store.dir().join("audit");
         fs::create_dir_all(dir.join("pictures"))?;
-        let path = dir.join("audit.jsonl");
-        fs::OpenOptions::new().append(true).create(true).open(&path)?;
+        let lines = Lines::open(dir.join("audit.jsonl"))?;
         let mut pictures = Vec::new();
         for entry in fs::read_dir(dir.join("pictures"))? {
             pictures.push(entry?.path());
         }
         pictures.sort();
-        let limit = ContentLimit::BytesSurpassed(FILE_BYTES);
-        let file = FileRotate::new(path, AppendCount::new(OLD_FILES), limit, Compression::None, None);
         Ok(Self {
             policy,
             clock,
             dir,
-            file: file.into(),
+            disk: store.disk().clone(),
+            lines: lines.into(),
             pictures: Mutex::new(pictures.into()),
             recent: Mutex::default(),
         })
@@ -105,12 +104,31 @@ impl Audit {
         record.at = self.clock.now();
         let mut line = record.to_json();
         self.policy.rules().redactor.value(&mut line);
-        if let Err(cause) = self.file.lock().write_all(format!("{line}\n").as_bytes()) {
-            tracing::error!(%cause, "the audit log cannot be written");
+        if let Err(cause) = self.lines.lock().add(line.to_string()) {
+            self.disk.fail(cause);
         }
         let mut recent = self.recent.lock();
         recent.push_front(serde_json::from_value(line).unwrap_or_default());
         recent.truncate(RECENT);
+    }
+
+    /// Whether records wait in memory.
+    pub fn is_behind(&self) -> bool {
+        self.lines.lock().is_behind()
+    }
+
+    /// Writes the records that wait, and one that counts those that were lost.
+    pub fn catch_up(&self) -> io::Result<()> {
+        let lost = self.lines.lock().catch_up()?;
+        if lost > 0 {
+            self.write(AuditRecord {
+                kind: AuditKind::Limit,
+                outcome: ErrorCode::Incomplete.to_string(),
+                message: Some(format!("{lost} records were lost while the disk took no writes")),
+                ..AuditRecord::default()
+            });
+        }
+        Ok(())
     }
 
     /// The last few records, the newest first.
@@ -121,7 +139,8 @@ impl Audit {
     /// Keeps a JPEG, in place of the oldest once there are enough, and returns its path.
     pub fn keep_picture(&self, jpeg: &[u8]) -> Option<String> {
         let path = self.dir.join(format!("pictures/{}-{:.8}.jpg", self.clock.now(), uuid::Uuid::new_v4().to_string()));
-        fs::write(&path, jpeg).ok()?;
+        self.disk.check_room_for(jpeg.len() as u64).ok()?;
+        fs::write(&path, jpeg).inspect_err(|_| drop(fs::remove_file(&path))).ok()?;
         let mut pictures = self.pictures.lock();
         pictures.push_back(path.clone());
         let surplus = pictures.len().saturating_sub(PICTURES);

@@ -1,5 +1,6 @@
 //! What the operator can read afterwards: the audit log, and the metrics.
 
+mod lines;
 mod log;
 mod metrics;
 

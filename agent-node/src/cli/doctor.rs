@@ -2,7 +2,7 @@
 
 use super::flags::{Common, MakeLauncher};
 use super::reach;
-use crate::{client::show, ops, policy::Rules, presence::Presence, settings::Settings, store::Store};
+use crate::{client::show, ops, policy::Rules, presence::Presence, settings::Settings, store::Folder};
 use agent_spi::browser::Launcher;
 use agent_spi::driver::{Host, Launch};
 use anyhow::{Context, anyhow, ensure};
@@ -66,12 +66,10 @@ fn data_folder(settings: &Settings) -> anyhow::Result<String> {
     if let Some(running) = Presence::find(dir) {
         return Ok(format!("{} is in use by node {}", dir.display(), running.node_id));
     }
-    if dir.join("store").exists() {
-        return Ok(format!(
-            "{} opens, and belongs to node {}",
-            dir.display(),
-            Store::open(dir, settings.node.id.as_ref())?.node_id()
-        ));
+    if dir.join("store").exists()
+        && let Some(node_id) = Folder::open(dir, settings.node.id.as_ref())?.node_id()
+    {
+        return Ok(format!("{} opens, and belongs to node {node_id}", dir.display()));
     }
     let nearest = dir.ancestors().find(|folder| folder.exists()).unwrap_or(dir);
     ensure!(

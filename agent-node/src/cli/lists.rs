@@ -2,7 +2,7 @@
 
 use super::flags::Common;
 use super::{print, reach};
-use crate::{client::show, clock, presence::Presence, settings::Settings, store::Store};
+use crate::{client::show, clock, presence::Presence, settings::Settings, store::Folder};
 use agent_roster::Directory;
 use agent_spi::results::{BlockedList, NodeList, ProfileList, SessionList};
 use agent_spi::{NodeRecord, Status};
@@ -68,14 +68,19 @@ async fn live_roster(common: &Common, settings: &Settings) -> anyhow::Result<Nod
 fn stored_roster(settings: &Settings) -> anyhow::Result<NodeList> {
     let dir = &settings.node.data_dir;
     show::warn(format!("No node is running on {}; this is the roster as it was stored.", dir.display()));
-    let remembered = Directory::<()>::refill(Store::open(dir, None)?.roster()?.load()?);
+    let remembered = Directory::<()>::refill(Folder::open(dir, None)?.roster()?);
     Ok(NodeList::default().nodes(remembered.nodes().cloned().collect::<Vec<_>>()))
 }
 
 fn node_row(node: NodeRecord) -> [String; 8] {
+    let status = match node.store_fault {
+        _ if node.status != Status::Online => "offline".into(),
+        Some(why) => format!("online, but its store has failed: {why}"),
+        None => "online".into(),
+    };
     [
         node.node_id.to_string(),
-        if node.status == Status::Online { "online" } else { "offline" }.into(),
+        status,
         node.sessions.to_string(),
         node.max_sessions.to_string(),
         node.pending_gates.to_string(),

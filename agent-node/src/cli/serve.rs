@@ -60,6 +60,8 @@ pub async fn serve(source: &Source, make_launcher: MakeLauncher) -> anyhow::Resu
     logging::start(&settings.log)?;
     let mut stop = Box::pin(interrupted()?);
     let mut hang_up = signal(SignalKind::hangup())?;
+    // Unheard, this signal would kill the node at a limit on file size. Heard, only the write fails.
+    let _too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
     let launcher = make_launcher(&settings.browser);
     let mut node = Node::start(&settings, launcher.clone()).await?;
     say(banner(&node, &settings, &*launcher));

@@ -3,12 +3,12 @@
 use super::visit::Visit;
 use crate::audit::{Audit, AuditRecord};
 use crate::gate::{GateRecord, gate_url};
-use crate::store::{ArtifactRecord, Record, Store};
+use crate::store::{ArtifactRecord, Filter, Store};
 use crate::{clock, fleet::Fleet, flow::RunRecord, notice::Outbox, policy::Caller, session::Sessions};
 use agent_spi::results::SessionEntry;
 use agent_spi::{NodeRecord, Result, Status};
 use askama::Template;
-use std::{borrow::Borrow, cmp::Reverse, sync::Arc};
+use std::{borrow::Borrow, sync::Arc};
 
 const MAX_SHOWN: usize = 15;
 const MAX_SESSIONS: usize = 100;
@@ -25,6 +25,7 @@ pub struct Panels<'a> {
     artifacts: Vec<ArtifactRecord>,
     records: Vec<AuditRecord>,
     connected: bool,
+    store_fault: Option<String>,
 }
 
 /// The template's helpers.
@@ -78,8 +79,7 @@ impl PanelSources {
             let link = gate_url(".", &gate.confirm_id, &self.store.key().gate_token(&gate.confirm_id));
             (gate, format!("{link}&lang={}", v.t("en", "zh")))
         };
-        let mut sessions = self.sessions.list(&Caller::operator())?;
-        sessions.truncate(MAX_SESSIONS);
+        let sessions = self.sessions.list(&Caller::operator()).take(MAX_SESSIONS).collect::<Result<_>>()?;
         let mut records = self.audit.recent();
         records.truncate(MAX_SHOWN);
         Ok(Panels {
@@ -87,25 +87,22 @@ impl PanelSources {
             gates: gates.into_iter().map(with_link).collect(),
             nodes: self.fleet.nodes(),
             sessions,
-            // A run that has not ended comes first.
-            runs: self.newest(|run: &RunRecord| Some(if run.is_over() { run.began_at } else { u64::MAX }))?,
-            artifacts: self.newest(|file: &ArtifactRecord| (file.name != "gate.jpg").then_some(file.made_at))?,
+            runs: self.newest_runs()?,
+            artifacts: self.newest_files()?,
             records,
             connected: self.outbox.is_connected(),
+            store_fault: self.store.disk().fault(),
         })
     }
 
-    /// The newest few records of a kind, without holding them all. One that has no time is left out.
-    fn newest<R: Record>(&self, time_of: impl Fn(&R) -> Option<u64>) -> Result<Vec<R>> {
-        let mut newest = Vec::new();
-        for record in self.store.all::<R>() {
-            let record = record?;
-            if time_of(&record).is_some() {
-                newest.push(record);
-                newest.sort_by_key(|record| Reverse(time_of(record)));
-                newest.truncate(MAX_SHOWN);
-            }
-        }
-        Ok(newest)
+    /// Those that have not ended come first.
+    fn newest_runs(&self) -> Result<Vec<RunRecord>> {
+        let ended = self.store.list(Filter::ended_before(u64::MAX));
+        self.store.list(Filter::live()).chain(ended).take(MAX_SHOWN).collect()
+    }
+
+    fn newest_files(&self) -> Result<Vec<ArtifactRecord>> {
+        let is_of_a_gate = |file: &Result<ArtifactRecord>| file.as_ref().is_ok_and(|file| file.name == "gate.jpg");
+        self.store.list(Filter::default()).filter(|file| !is_of_a_gate(file)).take(MAX_SHOWN).collect()
     }
 }

@@ -7,7 +7,7 @@ use super::repeats::{self, Earlier, Entry, Repeats, Stage};
 use super::routing::{Needs, Placement, Router};
 use crate::policy::{Caller, Policy};
 use crate::request::{Request, TimeLimit};
-use crate::{clock::Clock, delivery::Hop, ops::Op};
+use crate::{clock::Clock, delivery::Hop, ops::Op, store::Need};
 use agent_spi::ops::{HumanResume, Params};
 use agent_spi::{Call, ErrorCode, NodeId, Object, Reply, Result, Topics};
 use std::{sync::Arc, time::Duration};
@@ -84,12 +84,21 @@ impl Dispatcher {
 
         let message_id = incoming.envelope.message_id.clone().filter(|_| op.changes_something());
         let entry = message_id.as_ref().map(|id| self.repeats.entry(&caller.id, id, &call));
+        let has_expired = incoming.envelope.has_expired(self.clock.now()) && call.op != HumanResume::NAME;
+        // A veto kills first, and is recorded second.
+        if self.executor.is_fresh_veto(&op) && !has_expired {
+            let reply = self.run_here(incoming, call, op, None).await?;
+            if let Some(entry) = entry.filter(|_| reply.success) {
+                entry.record_late(&reply);
+            }
+            return Ok(Some(reply));
+        }
         match self.check_repeat(entry.as_ref(), &op)? {
             Repeat::Run => {}
             Repeat::GoTo(other) => return self.forwarder.forward(incoming, &other, Hop::Last).await,
             Repeat::Replay(earlier) => return Ok(Some(replay(incoming, earlier).await)),
         }
-        if incoming.envelope.has_expired(self.clock.now()) && call.op != HumanResume::NAME {
+        if has_expired {
             return Err(ErrorCode::Timeout.because(
                 "timestamp plus timeoutMs had passed when the request arrived, so it was not run; check the clocks, or send it afresh",
             ));
@@ -102,7 +111,7 @@ impl Dispatcher {
             Placement::Holder(other) => self.forwarder.forward(incoming, &other, Hop::Last).await,
             Placement::Spill(other) => {
                 if let Some(entry) = &entry {
-                    entry.record(Stage::Passed(other.clone()))?;
+                    entry.record(Stage::Passed(other.clone()), Need::Outcome)?;
                 }
                 self.forwarder.forward(incoming, &other, Hop::Last).await
             }
@@ -152,10 +161,10 @@ impl Dispatcher {
 
     async fn run_here(&self, incoming: &mut Incoming, call: Call, op: Op, entry: Option<Entry<'_>>) -> Result<Reply> {
         let admission = self.policy.admit(&incoming.origin.caller, &op.intent(&call))?;
-        let claim = match entry.map(Entry::claim).transpose() {
-            // A stop goes ahead even if it cannot be recorded.
-            Err(_) if op.stops() => None,
-            claim => claim?,
+        let claim = match entry {
+            Some(entry) if op.runs_unrecorded() => entry.claim(Need::Outcome).ok(),
+            Some(entry) => Some(entry.claim(Need::Work)?),
+            None => None,
         };
         // A stop keeps its ack until it is stored, so that a crash cannot lose it.
         let _ack = incoming.delivery.ack.take().filter(|_| op.stops());

@@ -29,6 +29,10 @@ impl Executor {
         Self { ops, runs, fleet_lists, fleet_files, policy }
     }
 
+    pub(super) fn is_fresh_veto(&self, op: &Op) -> bool {
+        self.ops.is_fresh_veto(op)
+    }
+
     pub(super) async fn execute(&self, incoming: &Incoming, request: &Request, op: Op) -> Result<Value> {
         // With no [callers] anyone can read the bus, and the operator's token must stay off it.
         let token = incoming.token().filter(|_| self.policy.has_callers());

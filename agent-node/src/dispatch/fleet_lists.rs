@@ -1,7 +1,7 @@
 //! Gathers a list from every node.
 
 use super::relay::{Asker, Relay};
-use crate::ops::{Lists, page_of};
+use crate::ops::{Lists, items_needed, page_of};
 use crate::{fleet::Fleet, request::Request};
 use agent_spi::ops::{self, Paging};
 use agent_spi::results::{GateList, List, ListPage, MessageList, SessionList};
@@ -30,7 +30,7 @@ impl FleetLists {
     }
 
     pub(super) async fn gates(&self, request: &Request, asker: Asker<'_>, op: &ops::Gates) -> Result<GateList> {
-        let own = self.lists.gates(request.caller(), op)?.collect();
+        let own = self.lists.gates(request.caller(), op, 0);
         self.gather::<GateList>(request, asker, own, &op.paging, |gate| gate.opened_at).await
     }
 
@@ -40,7 +40,7 @@ impl FleetLists {
         asker: Asker<'_>,
         op: &ops::Sessions,
     ) -> Result<SessionList> {
-        let own = self.lists.sessions(request.caller(), op)?;
+        let own = self.lists.sessions(request.caller(), op);
         self.gather::<SessionList>(request, asker, own, &op.paging, |session| session.opened_at).await
     }
 
@@ -50,19 +50,20 @@ impl FleetLists {
         asker: Asker<'_>,
         op: &ops::Messages,
     ) -> Result<MessageList> {
-        let own = self.lists.messages(request.caller(), op).collect::<Result<_>>()?;
+        let own = self.lists.messages(request.caller(), op, 0);
         self.gather::<MessageList>(request, asker, own, &op.paging, |kept| kept.message.timestamp).await
     }
 
-    /// Adds the other nodes' entries to this node's `items`, and returns a page of them all, the newest first.
+    /// Adds the other nodes' entries to this node's `own`, and returns a page of them all, the newest first.
     async fn gather<L: List>(
         &self,
         request: &Request,
         asker: Asker<'_>,
-        mut items: Vec<L::Item>,
+        own: impl Iterator<Item = Result<L::Item>>,
         paging: &Paging,
         time_of: fn(&L::Item) -> u64,
     ) -> Result<L> {
+        let mut items = own.take(items_needed(paging)).collect::<Result<Vec<_>>>()?;
         let mut params = request.call().params.clone();
         params.retain(|key, _| !["fleet", "offset"].contains(&key.as_str()));
         params.insert("limit".into(), MAX_ENTRIES.into());

@@ -7,9 +7,9 @@ use crate::delivery::Delivery;
 use crate::notice::{Outbox, ReplyKind};
 use crate::ops::{Accounts, Finished};
 use crate::policy::{Caller, Role};
-use crate::{flow::Runs, request::Origin, signals::Shutdown};
+use crate::{flow::Runs, request::Origin, request::own_fault, signals::Shutdown};
 use agent_spi::results::{KeptStatus, Run};
-use agent_spi::{Envelope, Error, Message, Reply, Route};
+use agent_spi::{Envelope, Message, Reply, Route};
 use futures_util::FutureExt;
 use std::{panic::AssertUnwindSafe, sync::Arc};
 use tokio::sync::{Semaphore, mpsc};
@@ -72,9 +72,7 @@ impl Intake {
             // Another node replies.
             Ok(Ok(None)) => return,
             Ok(Err(error)) => incoming.reply(Err(error)),
-            Err(_) => {
-                incoming.reply(Err(Error::internal("it met a fault of its own; look at the page before trying again")))
-            }
+            Err(_) => incoming.reply(Err(own_fault())),
         };
         self.reply(incoming, self.dispatcher.redacted(reply)).instrument(span).await;
     }

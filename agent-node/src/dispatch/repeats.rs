@@ -1,7 +1,7 @@
 //! Once only: a request that changes something is recorded under its caller and `messageId`.
 
 use crate::clock::{Clock, DAY_MS};
-use crate::store::{Record, Store};
+use crate::store::{Index, Need, Record, Store, restore_results, strip_results};
 use agent_spi::{Call, Error, ErrorCode, NodeId, Reply, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -26,14 +26,20 @@ pub struct RepeatRecord {
     key: String,
     /// A keyed hash: the parameters may hold a password.
     fingerprint: String,
-    pub at: u64,
+    at: u64,
     stage: Stage,
+    /// Its reply shows a run, whose results are stored with that run's steps.
+    #[serde(default)]
+    is_stripped: bool,
 }
 
 impl Record for RepeatRecord {
     const KIND: &'static str = "seen";
     fn key(&self) -> String {
         self.key.clone()
+    }
+    fn index(&self) -> Index {
+        Index { at: self.at, ended_at: Some(self.at), ..Index::default() }
     }
 }
 
@@ -119,21 +125,38 @@ impl<'a> Entry<'a> {
                 Err(ErrorCode::RateLimited.because(message).retry_after(std::time::Duration::from_secs(1)))
             }
             (Some(_), Some(running)) => Ok(Earlier::Running(running.subscribe())),
-            (seen, _) => Ok(seen.map_or(Earlier::None, |seen| Earlier::Stored(seen.stage))),
+            (Some(mut seen), None) => {
+                if let Stage::Done(reply) = &mut seen.stage
+                    && seen.is_stripped
+                {
+                    restore_results(&self.repeats.store, reply)?;
+                }
+                Ok(Earlier::Stored(seen.stage))
+            }
+            (None, _) => Ok(Earlier::None),
         }
     }
 
-    pub fn record(&self, stage: Stage) -> Result<()> {
-        self.repeats.store.put(&RepeatRecord {
-            key: self.key.clone(),
-            fingerprint: self.fingerprint.clone(),
-            at: self.repeats.clock.now(),
-            stage,
-        })
+    pub fn record(&self, mut stage: Stage, need: Need) -> Result<()> {
+        let Repeats { store, clock, .. } = self.repeats;
+        let is_stripped = match &mut stage {
+            Stage::Done(reply) => strip_results(store, &mut reply.result),
+            _ => false,
+        };
+        let (key, fingerprint) = (self.key.clone(), self.fingerprint.clone());
+        store.put(&RepeatRecord { key, fingerprint, at: clock.now(), stage, is_stripped }, need)
     }
 
-    pub fn claim(self) -> Result<Claim<'a>> {
-        self.record(Stage::Begun)?;
+    /// Records the reply of a request that has run with no claim, unless its id is another request's.
+    pub fn record_late(&self, reply: &Reply) {
+        if matches!(self.earlier(), Ok(Earlier::None)) {
+            // Without the record a repeat runs again, which does no harm to such a request.
+            let _ = self.record(Stage::Done(reply.clone()), Need::Outcome);
+        }
+    }
+
+    pub fn claim(self, need: Need) -> Result<Claim<'a>> {
+        self.record(Stage::Begun, need)?;
         let reply = watch::Sender::new(None);
         self.repeats.running.lock().insert(self.key.clone(), reply.clone());
         Ok(Claim { entry: self, reply })
@@ -144,9 +167,9 @@ impl Claim<'_> {
     /// Stores the reply, or forgets the request if it was refused, and hands the reply to the repeats that wait.
     pub fn settle(self, reply: &Reply, refused: bool) {
         let stored = if refused {
-            self.entry.repeats.store.remove::<RepeatRecord>(&self.entry.key)
+            self.entry.repeats.store.remove::<RepeatRecord>(&self.entry.key, Need::Outcome)
         } else {
-            self.entry.record(Stage::Done(reply.clone()))
+            self.entry.record(Stage::Done(reply.clone()), Need::Outcome)
         };
         if let Err(error) = stored {
             tracing::error!(%error, "a reply could not be recorded; a repeat will get OUTCOME_UNKNOWN");

@@ -1,7 +1,7 @@
 //! A run as it is stored, and its state machine: an event and the time go in, and the run changes. No I/O.
 
 use crate::request::Origin;
-use crate::store::{Record, Sealed};
+use crate::store::{Index, Record, Sealed, StepRecord};
 use agent_spi::results::{Artifact, Gate, Run, RunFile, RunState, Summary, TableProgress};
 use agent_spi::{Error, ErrorCode, Object, Result};
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,10 @@ pub struct RunRecord {
     pub op: Option<String>,
     pub steps: Option<usize>,
     pub progress: Option<TableProgress>,
+    /// These two are stored step by step, as [`StepRecord`]s. Format 1 had them here.
+    #[serde(default, skip_serializing)]
     pub outputs: Object,
+    #[serde(default, skip_serializing)]
     pub artifacts: Vec<RunFile>,
     pub warnings: Vec<String>,
     pub gate_id: Option<String>,
@@ -44,6 +47,14 @@ impl Record for RunRecord {
     const KIND: &'static str = "run";
     fn key(&self) -> String {
         self.run_id.clone()
+    }
+    fn index(&self) -> Index {
+        Index {
+            at: self.began_at,
+            ended_at: self.is_over().then_some(self.changed_at),
+            owner: self.origin.caller.id.clone(),
+            ..Index::default()
+        }
     }
 }
 
@@ -117,8 +128,10 @@ impl RunRecord {
         self.status.is_over()
     }
 
-    pub fn apply(&mut self, event: Event, now: u64) {
+    /// Returns what the event has added to the run's results.
+    pub fn apply(&mut self, event: Event, now: u64) -> StepRecord {
         self.changed_at = now;
+        let mut added = StepRecord { run_id: self.run_id.clone(), step: self.step, ..StepRecord::default() };
         match event {
             Event::StepBegan { op } => self.op = Some(op),
             Event::GateOpened { gate_id, plan } => {
@@ -136,7 +149,7 @@ impl RunRecord {
             }
             Event::StepEnded { name, outcome } => {
                 let warning = outcome.as_ref().err().map(|error| format!("it failed, and the run went on: {error}"));
-                self.keep(name, outcome.unwrap_or_else(failure_as_result));
+                self.keep(name, outcome.unwrap_or_else(failure_as_result), &mut added);
                 if let Some(warning) = warning {
                     self.warn(&warning);
                 }
@@ -144,12 +157,15 @@ impl RunRecord {
                 self.progress = None;
             }
             Event::StepFailed { name, error, screenshot } => {
-                self.keep(name, failure_as_result(error));
+                self.keep(name, failure_as_result(error), &mut added);
                 self.screenshot = screenshot;
             }
             Event::Answered(answer) => self.answer = Some(answer),
             Event::Ended { error, warning } => self.end(error, warning),
         }
+        self.outputs.extend(added.outputs.clone());
+        self.artifacts.extend(added.files.clone());
+        added
     }
 
     fn end(&mut self, mut error: Option<Error>, warning: Option<String>) {
@@ -173,12 +189,12 @@ impl RunRecord {
         self.plan = None;
     }
 
-    /// Keeps a step's session, files and warnings and, under `name`, its result.
-    fn keep(&mut self, name: Option<String>, result: Value) {
+    /// Keeps a step's session and warnings. Its files and, under `name`, its result go into `added`.
+    fn keep(&mut self, name: Option<String>, result: Value, added: &mut StepRecord) {
         let summary = Summary::of(&result);
         for file in summary.files() {
             if !self.artifacts.iter().any(|known| known.artifact.artifact_id == file.artifact.artifact_id) {
-                self.artifacts.push(file);
+                added.files.push(file);
             }
         }
         for warning in &summary.report.warnings {
@@ -193,7 +209,7 @@ impl RunRecord {
             fields.retain(|key, _| !LONG_KEYS.contains(&key.as_str()));
             self.warn("its rows, text or value were left out, since a run's outputs may have 512 KiB");
         }
-        self.outputs.insert(name, fields.into());
+        added.outputs.insert(name, fields.into());
     }
 
     fn warn(&mut self, warning: &str) {

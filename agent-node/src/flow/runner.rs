@@ -7,13 +7,14 @@ use super::record::{Event, RunRecord};
 use super::step::Step;
 use super::task;
 use crate::session::{Endings, Gates, Sessions, Status};
-use crate::store::{Artifacts, Store};
-use crate::{clock::Clock, gate::GateRecord, signals::Shutdown};
+use crate::store::{Artifacts, Batch, Need, Store};
+use crate::{clock::Clock, gate::GateRecord, request::own_fault, signals::Shutdown};
 use agent_spi::results::{Artifact, GateState, Summary};
 use agent_spi::{Error, ErrorCode, Result};
+use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::sync::Arc;
+use std::{panic::AssertUnwindSafe, sync::Arc};
 use tokio::sync::watch;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
@@ -78,8 +79,13 @@ impl Runner {
     /// Every change of a run: update, save, then publish. Its end is published even if it cannot be saved.
     fn apply(&self, event: Event) -> Result<()> {
         let mut run = self.record();
-        run.apply(event, self.services.clock.now());
-        let saved = self.services.store.put(&run);
+        let need = if matches!(event, Event::StepBegan { .. }) { Need::Work } else { Need::Outcome };
+        let added = run.apply(event, self.services.clock.now());
+        let mut batch = Batch::of(&run)?;
+        if !added.is_empty() {
+            batch.put(&added)?;
+        }
+        let saved = self.services.store.write(batch, need);
         if saved.is_ok() || run.is_over() {
             self.live.record.send_replace(run);
         }
@@ -95,7 +101,9 @@ impl Runner {
         let (ended, by) = tokio::select! {
             biased;
             by = cancelled => (Err(ErrorCode::Cancelled.because(format!("{by} cancelled the run"))), by),
-            ended = self.advance() => (ended, "its run".into()),
+            ended = AssertUnwindSafe(self.advance()).catch_unwind() => {
+                (ended.unwrap_or_else(|_| Err(own_fault())), "its run".into())
+            }
         };
         let warning = self.release_session(&by).await.unwrap_or_else(|error| Some(error.message));
         if let Err(error) = self.apply(Event::Ended { error: ended.err(), warning }) {

@@ -5,8 +5,9 @@ use super::planner::Planner;
 use super::record::RunRecord;
 use super::runner::{LiveRun, Plan, RunServices, Runner};
 use crate::notice::{Outbox, ReplyKind};
+use crate::store::{Filter, Need, StepRecord};
 use crate::{ops::FlowOp, request::Request, signals::Shutdown};
-use agent_spi::results::{Run, RunState};
+use agent_spi::results::{GateState, Run, RunState};
 use agent_spi::{Error, ErrorCode, Reply, Result, ops};
 use parking_lot::Mutex;
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -99,8 +100,15 @@ impl Runs {
     fn current(&self, run_id: &str) -> Result<RunRecord> {
         match self.watch(run_id) {
             Some(watched) => Ok(watched.borrow().clone()),
-            None => self.services.store.get(run_id)?.ok_or_else(|| not_found(run_id)),
+            None => self.stored(run_id),
         }
+    }
+
+    fn stored(&self, run_id: &str) -> Result<RunRecord> {
+        let store = &self.services.store;
+        let mut run: RunRecord = store.get(run_id)?.ok_or_else(|| not_found(run_id))?;
+        (run.outputs, run.artifacts) = StepRecord::gathered(store, run_id, run.step + 1)?;
+        Ok(run)
     }
 
     /// The run once `is_ready` says so, or after `most`, or just before the request's time is up.
@@ -130,7 +138,7 @@ impl Runs {
         let steps = if let Plan::Flow(steps) = &plan { Some(steps.len()) } else { None };
         let run_id = store.node_id().mint();
         let run = RunRecord::new(run_id.clone(), request.origin().clone(), session_id, steps, clock.now());
-        store.put(&run)?;
+        store.put(&run, Need::Work)?;
         request.progress().acting();
         live.insert(run_id.clone(), self.spawn(run, plan));
         Ok(run_id)
@@ -177,12 +185,20 @@ impl Runs {
         }
     }
 
+    /// Whether a restored run can learn its future from its gate. Once that has been passed, its session was not brought
+    /// back, so the node has stopped between two steps.
+    fn can_go_on(&self, run: &RunRecord) -> bool {
+        let gate = run.gate_id.as_ref().and_then(|id| self.services.gates.get(id).ok());
+        gate.is_some_and(|gate| !matches!(gate.state, GateState::Confirmed | GateState::Skipped))
+    }
+
     /// After a restart: a run that waited goes on waiting, and one that was in mid-step fails.
     pub fn restore(self: &Arc<Self>) -> Result<()> {
         let store = &self.services.store;
-        for run in store.matching(|run: &RunRecord| !run.is_over())? {
+        for run_id in store.keys::<RunRecord>(Filter::live()) {
+            let run = self.stored(&run_id?)?;
             let plan = match &run.plan {
-                Some(sealed) if run.status == RunState::Waiting => store.key().unseal(sealed)?,
+                Some(sealed) if self.can_go_on(&run) => store.key().unseal(sealed)?,
                 _ => Plan::Lost,
             };
             let told = run.view(None);

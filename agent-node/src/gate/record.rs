@@ -1,7 +1,7 @@
 //! A gate as it is stored, and as the protocol shows it.
 
 use crate::request::Origin;
-use crate::store::{ArtifactRecord, Artifacts, Record};
+use crate::store::{ArtifactRecord, Artifacts, Index, Record};
 use agent_spi::ops::Until;
 use agent_spi::results::{Gate, GateKind, GateOption, GateState, HeldAction};
 use agent_spi::{Error, ErrorCode, Reply, Result};
@@ -44,6 +44,16 @@ impl Record for GateRecord {
     const KIND: &'static str = "gate";
     fn key(&self) -> String {
         self.confirm_id.clone()
+    }
+    fn index(&self) -> Index {
+        Index {
+            at: self.opened_at,
+            ended_at: self.decided_at.filter(|_| self.is_over()),
+            owner: self.owner.clone(),
+            state: Some(self.state.to_string()),
+            parent: Some(self.session_id.clone()),
+            reference: self.origin.request_id.clone(),
+        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! Everything that the node says on the bus leaves through here, with its secrets redacted.
 
+use super::kept::KeptRecord;
 use crate::clock::Clock;
 use crate::delivery::Hop;
 use crate::policy::Policy;
 use crate::request::Origin;
-use crate::store::{Record, Store};
-use agent_spi::results::{KeptMessage, KeptStatus, MessageHeaders, MessageType, NodeMessage};
+use crate::store::{Need, Store};
+use agent_spi::results::{KeptStatus, MessageHeaders, MessageType, NodeMessage};
 use agent_spi::{AGENT_ID, ErrorCode, Reply, Route, Topics};
 use bytes::Bytes;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{sync::Arc, time::Duration};
@@ -48,33 +48,6 @@ impl Outgoing {
 pub struct Queued {
     pub outgoing: Outgoing,
     _room: OwnedSemaphorePermit,
-}
-
-/// A message that the `messages` op returns.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct KeptRecord {
-    pub serial: u64,
-    pub owner: String,
-    pub kept_at: u64,
-    /// It had no usable route, as against one whose sender asked for it to be kept.
-    pub undeliverable: bool,
-    pub message: NodeMessage,
-}
-
-impl Record for KeptRecord {
-    const KIND: &'static str = "message";
-    fn key(&self) -> String {
-        format!("{:020}", self.serial)
-    }
-}
-
-impl KeptRecord {
-    pub fn into_view(self) -> KeptMessage {
-        let status = if self.undeliverable { KeptStatus::Undeliverable } else { KeptStatus::Kept };
-        let request_id = self.message.headers.request_id.clone();
-        KeptMessage::default().message(self.message).request_id(request_id).status(status)
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -176,17 +149,8 @@ impl Outbox {
     }
 
     pub fn keep(&self, owner: &str, message: NodeMessage, status: KeptStatus) {
-        let undeliverable = status == KeptStatus::Undeliverable;
-        let kept = self.store.next_serial().and_then(|serial| {
-            self.store.put(&KeptRecord {
-                serial,
-                owner: owner.into(),
-                kept_at: self.clock.now(),
-                undeliverable,
-                message,
-            })
-        });
-        if let Err(error) = kept {
+        let kept = KeptRecord::new(&self.store, owner, message, status, self.clock.now());
+        if let Err(error) = self.store.put(&kept, Need::Outcome) {
             tracing::error!(%error, "a reply could not be kept");
         }
     }

@@ -85,6 +85,7 @@ catalogue! {
         HumanResume => human,
         HumanRemind => human,
         ArtifactPut => files,
+        ArtifactDelete => files,
         ProfileForget => profiles,
         RosterForget => roster,
     }
@@ -141,6 +142,17 @@ pub fn names() -> OpNames {
     }
 }
 
+impl Ops {
+    /// Whether `op` is a veto of a session that is still open, which it is known to be without the store.
+    pub fn is_fresh_veto(&self, op: &Op) -> bool {
+        match op {
+            Op::HumanResume(answer) => op.stops() && self.human.is_pending(&answer.confirm_id),
+            Op::SessionFreeze(freeze) => self.lifecycle.is_running(&freeze.session_id),
+            _ => false,
+        }
+    }
+}
+
 impl Op {
     /// Whether a repeat of it must not run again.
     pub fn changes_something(&self) -> bool {
@@ -159,6 +171,11 @@ impl Op {
     /// Whether it is taken however busy the node is.
     pub fn is_urgent(&self) -> bool {
         self.stops() || matches!(self, Self::HumanResume(_) | Self::Health(_))
+    }
+
+    /// Whether it runs even if the store cannot record it: it is safe to do twice, and must not wait for the disk.
+    pub fn runs_unrecorded(&self) -> bool {
+        self.is_urgent() || matches!(self, Self::ArtifactDelete(_))
     }
 
     pub fn starts_run(&self) -> bool {

@@ -46,6 +46,21 @@ impl Caller {
         self.uses(owner) || self.role == Role::Approver
     }
 
+    /// The only owner whose things it uses; `None` if it uses everyone's. A list is narrowed to this.
+    pub fn used_owner(&self) -> Option<String> {
+        match self.role {
+            Role::Anyone | Role::Operator => None,
+            // An id is never a line break.
+            Role::Person => Some("\n".into()),
+            Role::Caller | Role::Approver => Some(self.id.clone()),
+        }
+    }
+
+    /// As [`Self::used_owner`], for what it oversees.
+    pub fn overseen_owner(&self) -> Option<String> {
+        self.used_owner().filter(|_| self.role != Role::Approver)
+    }
+
     /// Whose profiles it means. With no `[callers]`, all share the operator's.
     pub fn profile_owner(&self) -> &str {
         if self.is_operator() { OPERATOR } else { &self.id }

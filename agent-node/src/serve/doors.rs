@@ -48,6 +48,7 @@ pub fn serve_http(
         GatePages::new(gates.clone(), sessions.clone(), links.clone(), inbox.clone(), leaves.clock, shutdown.clone());
     let panels = PanelSources::new(store.clone(), sessions.clone(), fleet.clone(), audit.clone(), outbox.clone());
     let routes = http::api::routes(inbox.clone())
+        .merge(http::health::routes(store.disk().clone()))
         .merge(http::metrics::routes(metrics.clone(), sessions.clone(), outbox.clone(), policy.clone()))
         .merge(a2a::routes(tasks, settings.llm.model.is_some()))
         .merge(gate_pages.routes())

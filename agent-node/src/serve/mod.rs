@@ -1,6 +1,8 @@
 //! Puts a node together, starts it in order, and shuts it down. Only this folder sees all the parts.
 
 mod doors;
+mod mender;
+mod migrate;
 mod node;
 mod parts;
 #[cfg(test)]

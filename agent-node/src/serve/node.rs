@@ -1,15 +1,15 @@
 //! A running node, as the program that has started it holds it.
 
-use super::doors;
 use super::parts::{Leaves, SessionParts, start_inside};
+use super::{doors, migrate};
 use crate::delivery::{Credential, Inbox};
 use crate::door::mqtt::{Fault, broker};
 use crate::policy::{Policy, Rules};
-use crate::store::{self, Store};
+use crate::store::{self, Store, StoredRoster};
 use crate::{clock::Clock, ops, outbound, presence::Presence, settings::Settings};
 use agent_spi::browser::Launcher;
 use agent_spi::{NodeId, Reply, Status};
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use secrecy::{ExposeSecret, SecretString};
 use std::{fs::File, net::SocketAddr, sync::Arc, time::Duration};
 use tokio::{task::JoinHandle, time::timeout};
@@ -31,12 +31,12 @@ pub fn operator_token(settings: &Settings) -> anyhow::Result<SecretString> {
 }
 
 /// Checks the rules, and opens the data folder.
-pub(super) fn open_store(settings: &Settings, clock: Clock) -> anyhow::Result<(Store, Arc<Policy>)> {
+pub(super) fn open_store(settings: &Settings, clock: Clock) -> anyhow::Result<(Store, StoredRoster, Arc<Policy>)> {
     settings.check()?;
     let rules = Rules::compile(settings, &ops::names())?;
-    let store = Store::open(&settings.node.data_dir, settings.node.id.as_ref())?;
+    let (store, roster) = Store::open(&settings.node.data_dir, settings.node.id.as_ref(), migrate::from_format_1)?;
     store.sweep_scratch()?;
-    Ok((store, Arc::new(Policy::new(rules, operator_token(settings)?, clock))))
+    Ok((store, roster, Arc::new(Policy::new(rules, operator_token(settings)?, clock))))
 }
 
 /// The node's place on the bus.
@@ -67,7 +67,8 @@ impl Node {
     /// it must wait for its broker.
     pub async fn start(settings: &Settings, launcher: Arc<dyn Launcher>) -> anyhow::Result<Self> {
         outbound::install_tls();
-        let (store, policy) = open_store(settings, Clock::System)?;
+        let (store, roster, policy) = open_store(settings, Clock::System)?;
+        launcher.end_leftovers(&store.scratch());
         let (listener, http_url) = doors::listen_for_http(settings, &policy).await?;
         let (access, embedded) = doors::find_broker(settings, &policy).await?;
         let presence = Presence {
@@ -79,7 +80,7 @@ impl Node {
             has_callers: policy.has_callers(),
         };
 
-        let (leaves, queued) = Leaves::build(settings, store, policy, Clock::System, &http_url)?;
+        let (leaves, queued) = Leaves::build(settings, store, roster, policy, Clock::System, &http_url)?;
         let parts = SessionParts::build(settings, &leaves, launcher)?;
         let (inbox, mut tasks) = start_inside(settings, &leaves, &parts).await?;
         tasks.push(doors::serve_http(listener, &http_url, settings, &leaves, &parts, &inbox));
@@ -153,7 +154,7 @@ impl Node {
 
     /// Takes no more work, finishes what it has, closes the browsers, and says that it is offline.
     pub async fn shut_down(self) {
-        let Leaves { shutdown, changes, fleet, store, .. } = &self.leaves;
+        let Leaves { shutdown, changes, fleet, .. } = &self.leaves;
         shutdown.begin();
         changes.announce();
         let _ = timeout(DRAIN_LIMIT, shutdown.work_done()).await;
@@ -163,8 +164,8 @@ impl Node {
         if !self.bus.link.is_finished() {
             let _ = timeout(STAGE_LIMIT, self.bus.link).await;
         }
-        let offline = fleet.heard(self.parts.own.read(Status::Offline)).context("the roster");
-        if let Err(error) = offline.and_then(|()| store.mark()) {
+        fleet.heard(self.parts.own.read(Status::Offline));
+        if let Err(error) = self.leaves.mender().mend() {
             tracing::error!("the store could not be written: {error:#}");
         }
     }

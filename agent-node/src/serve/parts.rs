@@ -2,6 +2,7 @@
 //!
 //! The structs here only carry handles from one stage of building to the next. No part is ever given one of them.
 
+use super::mender::Mender;
 use super::upkeep::Upkeep;
 use crate::audit::{Audit, Metrics};
 use crate::delivery::Inbox;
@@ -11,7 +12,7 @@ use crate::notice::{GateNotices, Outbox, Queued, Webhook};
 use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Opener, Ops, PageServices, Pages};
 use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};
 use crate::signals::{Changes, Shutdown};
-use crate::store::{Artifacts, Store};
+use crate::store::{Artifacts, Store, StoredRoster};
 use crate::{clock::Clock, fleet::Fleet, gate::GateLinks, policy::Policy, settings::Settings};
 use agent_spi::browser::Launcher;
 use agent_spi::{Status, Topics};
@@ -40,13 +41,14 @@ impl Leaves {
     pub fn build(
         settings: &Settings,
         store: Store,
+        roster: StoredRoster,
         policy: Arc<Policy>,
         clock: Clock,
         http_url: &str,
     ) -> anyhow::Result<(Self, mpsc::Receiver<Queued>)> {
         let grace = Duration::from_secs(settings.mqtt.grace_seconds);
-        let fleet = Fleet::load(&store, grace).context("the roster cannot be loaded")?;
-        let audit = Audit::open(store.dir(), policy.clone(), clock).context("the audit log cannot be opened")?;
+        let fleet = Fleet::load(store.node_id().clone(), roster, grace).context("the roster cannot be loaded")?;
+        let audit = Audit::open(&store, policy.clone(), clock).context("the audit log cannot be opened")?;
         let (outbox, queued) =
             Outbox::new(store.clone(), policy.clone(), clock, Topics::new(&settings.mqtt.topic_root));
         let leaves = Self {
@@ -63,6 +65,10 @@ impl Leaves {
             clock,
         };
         Ok((leaves, queued))
+    }
+
+    pub fn mender(&self) -> Mender {
+        Mender::new(self.store.clone(), self.fleet.clone(), self.audit.clone(), self.changes.clone())
     }
 }
 
@@ -83,7 +89,7 @@ impl SessionParts {
         let notices =
             GateNotices::new(outbox.clone(), webhook, links.clone(), artifacts.clone(), audit.clone(), metrics.clone());
         let notices = Arc::new(notices);
-        let sessions = Arc::new(Sessions::new(store.clone(), policy.clone(), leaves.clock, changes.clone()));
+        let sessions = Arc::new(Sessions::new(store.clone(), policy.clone(), leaves.clock, changes.clone())?);
         let profiles = Arc::new(Profiles::load(sessions.clone())?);
         let keeps_spare = settings.browser.spare;
         let browsers = Arc::new(Browsers::new(
@@ -202,8 +208,8 @@ pub async fn start_inside(
     let intake = build_intake(settings, leaves, own.clone(), ops, runs.clone(), accounts);
 
     let (inbox, deliveries) = Inbox::new();
-    fleet.register(own.read(Status::Online), inbox.clone()).context("the node cannot be registered")?;
-    let recovery = Recovery::new(sessions.clone(), gates.clone(), browsers.clone(), outbox.clone());
+    fleet.register(own.read(Status::Online), inbox.clone());
+    let recovery = Recovery::new(sessions.clone(), gates.clone(), endings.clone(), browsers.clone(), outbox.clone());
     recovery.restore().await?;
     runs.restore()?;
 
@@ -214,6 +220,7 @@ pub async fn start_inside(
         tokio::spawn(intake.serve(deliveries, shutdown.clone())),
         tokio::spawn(watchdog.run()),
         tokio::spawn(upkeep.run()),
+        tokio::spawn(leaves.mender().run()),
     ];
     Ok((inbox, tasks.into_iter().map(AbortOnDropHandle::new).collect()))
 }

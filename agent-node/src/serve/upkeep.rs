@@ -1,18 +1,18 @@
 //! Keeps the data folder bounded.
 
 use crate::clock::{Clock, DAY_MS};
-use crate::session::{SessionRecord, Status};
-use crate::store::{Artifacts, Store};
+use crate::session::SessionRecord;
+use crate::store::{Artifacts, Filter, Need, StepRecord, Store};
 use crate::{
     dispatch::RepeatRecord, door::a2a::TaskRecord, flow::RunRecord, gate::GateRecord, notice::KeptRecord,
     policy::Policy,
 };
-use agent_spi::{Error, Result};
+use agent_spi::Result;
 use std::{sync::Arc, time::Duration};
 
 const MAX_MESSAGES: usize = 2000;
 const EVERY: Duration = Duration::from_secs(60);
-/// The large kinds are looked through only once in this many rounds.
+/// What is kept for `keep_days` is looked through only once in this many rounds.
 const ROUNDS: u32 = 60;
 
 #[derive(Clone)]
@@ -39,30 +39,31 @@ impl Upkeep {
     }
 
     fn prune(&self, everything: bool) -> Result<()> {
-        let day_ago = self.clock.now().saturating_sub(DAY_MS);
-        let mut newer = 0;
-        self.store.prune(|kept: &KeptRecord| {
-            newer += 1;
-            kept.kept_at < day_ago || newer > MAX_MESSAGES
-        })?;
+        let store = &self.store;
+        let now = self.clock.now();
+        let day_ago = now.saturating_sub(DAY_MS);
+        store.prune::<KeptRecord>(Filter { skip: MAX_MESSAGES, ..Filter::default() })?;
+        store.prune::<KeptRecord>(Filter::before(day_ago))?;
+        store.prune::<RepeatRecord>(Filter::before(day_ago))?;
         if everything {
-            self.prune_large_kinds(day_ago)?;
+            let closed = Some(SessionRecord::CLOSED.into());
+            store.prune::<SessionRecord>(Filter { state: closed, ..Filter::ended_before(day_ago) })?;
+            self.prune_before(now.saturating_sub(self.policy.rules().limits.keep_days * DAY_MS))?;
         }
-        self.store.mark().map_err(Error::internal)
+        store.mark().map_err(|cause| store.disk().fail(cause.root_cause()))
     }
 
-    fn prune_large_kinds(&self, day_ago: u64) -> Result<()> {
+    fn prune_before(&self, long_ago: u64) -> Result<()> {
         let store = &self.store;
-        let long_ago = self.clock.now().saturating_sub(self.policy.rules().limits.keep_days * DAY_MS);
-        store.prune(|repeat: &RepeatRecord| repeat.at < day_ago)?;
-        store.prune(|gate: &GateRecord| gate.is_over() && gate.decided_at < Some(long_ago))?;
-        store.prune(|run: &RunRecord| run.is_over() && run.changed_at < long_ago)?;
-        store.prune(|task: &TaskRecord| task.changed_at < long_ago)?;
-        store.prune(|session: &SessionRecord| match session.status {
-            Status::Open => false,
-            Status::Closed => session.changed_at < day_ago,
-            _ => session.changed_at < long_ago,
-        })?;
-        self.artifacts.prune(long_ago)
+        self.artifacts.prune(long_ago)?;
+        store.prune::<GateRecord>(Filter::ended_before(long_ago))?;
+        store.prune::<SessionRecord>(Filter::ended_before(long_ago))?;
+        store.prune::<TaskRecord>(Filter::before(long_ago))?;
+        for run_id in store.keys::<RunRecord>(Filter::ended_before(long_ago)) {
+            let run_id = run_id?;
+            StepRecord::remove_all(store, &run_id)?;
+            store.remove::<RunRecord>(&run_id, Need::Outcome)?;
+        }
+        Ok(())
     }
 }

@@ -72,8 +72,8 @@ impl Browsers {
     fn launch(&self, launch: Launch) -> impl Future<Output = Result<Instance>> + use<> {
         let launcher = self.launcher.clone();
         let policy = self.sessions.policy().clone();
-        let scratch = self.sessions.store().scratch();
-        async move { Instance::start(&*launcher, policy, &scratch, launch).await }
+        let store = self.sessions.store().clone();
+        async move { Instance::start(&*launcher, policy, &store, launch).await }
     }
 
     /// The spare, if that is the right kind, or else a new one.

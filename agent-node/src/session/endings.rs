@@ -1,20 +1,24 @@
-//! Every end of a gate or of a session goes through [`Endings::commit`]: update, save, then publish.
+//! Every end of a gate or of a session goes through [`Endings::commit`]: save, then publish. A session is halted first.
 
 use super::browsers::Browsers;
 use super::live::Session;
 use super::profiles::Profiles;
 use super::record::{SessionRecord, Status};
 use super::registry::Sessions;
-use crate::{gate::GateRecord, notice::GateNotices, signals::Shutdown, store::Batch};
+use crate::store::{Batch, Need};
+use crate::{gate::GateRecord, notice::GateNotices, signals::Shutdown};
 use agent_spi::results::GateState;
 use agent_spi::{ErrorCode, Result};
+use futures_util::FutureExt;
 use std::sync::Arc;
 use tokio::task::JoinHandle;
 
-/// The end of a session: what it becomes, and who has ended it.
+/// A session that has been halted: what it becomes, and who has ended it.
 pub(super) struct SessionEnd<'a> {
-    pub status: Status,
-    pub by: &'a str,
+    status: Status,
+    by: &'a str,
+    /// The task that waits for its browser to die.
+    dying: Option<JoinHandle<()>>,
 }
 
 pub struct Endings {
@@ -36,8 +40,23 @@ impl Endings {
         Self { sessions, browsers, profiles, notices, shutdown }
     }
 
+    /// Cuts a session's network, ends its ops and kills its browser. It waits for no lock and no write.
+    pub(super) fn halt<'a>(&self, session_id: &str, status: Status, by: &'a str) -> SessionEnd<'a> {
+        let Some(session) = self.sessions.get(session_id) else { return SessionEnd { status, by, dying: None } };
+        let mut dying = None;
+        if let Some(instance) = session.halt(status.error()) {
+            let mut stopping = Box::pin(instance.stop());
+            // The signal leaves in the first poll. A spawned task might not get that before this thread is in the store.
+            if (&mut stopping).now_or_never().is_none() {
+                dying = Some(self.shutdown.spawn(stopping));
+            }
+        }
+        self.sessions.passes().revoke(session_id);
+        SessionEnd { status, by, dying }
+    }
+
     /// Stores an ended gate and a session's end in one write. A session that ends takes its pending gate with it.
-    /// The caller has locked the records. The returned task kills the browser and announces the gate.
+    /// The caller has locked the records. The returned task announces the gate, and ends once the browser is dead.
     pub(super) fn commit(
         &self,
         session_id: &str,
@@ -48,9 +67,6 @@ impl Endings {
         let session = self.sessions.get(session_id);
         let record = match (&session, &end) {
             (Some(session), Some(end)) => {
-                // Before the write: a veto holds even if the disk fails.
-                session.egress().cut();
-                session.stop(end.status.error());
                 let pending = || Some(session.gate()?.ended(GateState::Cancelled, end.by, None, now));
                 ended_gate = ended_gate.or_else(pending);
                 Some(session.record(now))
@@ -68,34 +84,46 @@ impl Endings {
             }
             batch.put(&SessionRecord { changed_at: now, resume: None, ..record })?;
         }
-        self.sessions.store().write(batch)?;
+        let state = ended_gate.as_ref().map(|gate| gate.state);
+        let goes_on = end.is_none() && matches!(state, Some(GateState::Confirmed | GateState::Skipped));
+        self.sessions.store().write(batch, if goes_on { Need::Decision } else { Need::Stop })?;
 
-        let mut instance = None;
         if let Some(session) = session {
             session.leave_gate();
+            self.sessions.passes().revoke(session_id);
             if end.is_some() {
                 self.sessions.remove(session_id);
-                instance = session.take_instance();
             }
         }
         self.sessions.changes().announce();
+        Ok(self.follow_up(ended_gate, end.and_then(|end| end.dying)))
+    }
+
+    fn follow_up(&self, ended_gate: Option<GateRecord>, dying: Option<JoinHandle<()>>) -> JoinHandle<()> {
         let browsers = self.browsers.clone();
         let notices = self.notices.clone();
-        Ok(self.shutdown.spawn(async move {
-            if let Some(instance) = instance {
-                instance.stop().await;
+        self.shutdown.spawn(async move {
+            if let Some(dying) = dying {
+                let _ = dying.await;
                 browsers.ready_spare();
             }
             if let Some(gate) = ended_gate {
                 notices.ended(&gate).await;
             }
-        }))
+        })
     }
 
     /// Ends a session at once, and keeps nothing of its login. The returned task ends once its browser is dead.
     pub fn end_now(&self, session_id: &str, status: Status, by: &str) -> Result<JoinHandle<()>> {
+        let end = self.halt(session_id, status, by);
         let _records = self.sessions.lock_records();
-        self.commit(session_id, None, Some(SessionEnd { status, by }))
+        self.commit(session_id, None, Some(end))
+    }
+
+    /// What the reply to a veto adds if the disk has not taken its record.
+    pub fn veto_warning(&self, session_id: &str) -> Option<String> {
+        let warning = "the session is stopped, but the node's disk has not taken the record of that yet; see health";
+        self.sessions.store().is_held::<SessionRecord>(session_id).then(|| warning.into())
     }
 
     /// Ends a session after saving its profile. Returns a warning if that could not be saved.
@@ -139,8 +167,9 @@ impl Endings {
             instance.stop().await;
         }
         let _records = self.sessions.lock_records();
-        if session.gate_id().is_some() {
-            self.sessions.store().put(&self.sessions.resumable_record(session)?)?;
+        if session.gate_id().is_some() && !session.is_halted() {
+            self.sessions.passes().extend(session.id())?;
+            self.sessions.store().put(&self.sessions.resumable_record(session)?, Need::Decision)?;
         }
         Ok(())
     }

@@ -1,16 +1,16 @@
 //! Opens and ends gates. What an answer does is decided in [`crate::gate`]; here it is done.
 
-use super::endings::{Endings, SessionEnd};
+use super::endings::Endings;
 use super::live::{HeldOp, Session, Turn};
 use super::record::Status;
 use super::registry::Sessions;
 use crate::gate::{self, Effect, GateRecord};
-use crate::store::{Artifacts, Batch};
-use crate::{notice::GateNotices, policy::Caller, request::Request};
+use crate::store::{Artifacts, Batch, Need};
+use crate::{notice::GateNotices, request::Request};
 use agent_spi::ops::{Decision, Until};
 use agent_spi::results::{Gate, GateState, HeldAction};
 use agent_spi::{Reply, Result};
-use std::{cmp::Reverse, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 const PICTURE_LIMIT: Duration = Duration::from_secs(3);
 const DEFAULT_SECONDS: u64 = 600;
@@ -43,20 +43,17 @@ impl Gates {
         Self { sessions, endings, notices, artifacts }
     }
 
+    /// A pending gate is found without the store, which a veto must not wait for.
     pub fn find(&self, confirm_id: &str) -> Result<Option<GateRecord>> {
-        self.sessions.store().get(confirm_id)
+        let pending = self.sessions.at_gate(confirm_id).and_then(|session| session.gate());
+        match pending.filter(|gate| gate.confirm_id == confirm_id) {
+            Some(gate) => Ok(Some(gate)),
+            None => self.sessions.store().get(confirm_id),
+        }
     }
 
     pub fn get(&self, confirm_id: &str) -> Result<GateRecord> {
         self.find(confirm_id)?.ok_or_else(|| gate::not_found(confirm_id))
-    }
-
-    /// The gates that `caller` oversees and `wanted` picks, the newest first.
-    pub fn list(&self, caller: &Caller, wanted: impl Fn(&GateRecord) -> bool) -> Result<Vec<GateRecord>> {
-        let mut gates =
-            self.sessions.store().matching(|gate: &GateRecord| caller.oversees(&gate.owner) && wanted(gate))?;
-        gates.sort_by_key(|gate| Reverse(gate.opened_at));
-        Ok(gates)
     }
 
     /// The gate as replies show it.
@@ -135,11 +132,13 @@ impl Gates {
     fn store_pending(&self, session: &Session, request: &Request, gate: &GateRecord) -> Result<()> {
         let _records = self.sessions.lock_records();
         session.check_not_stopped()?;
-        request.progress().acting();
         let mut batch = Batch::default();
         batch.put(gate)?;
         batch.put(&self.sessions.resumable_record(session)?)?;
-        self.sessions.store().write(batch)?;
+        let store = self.sessions.store();
+        self.sessions.passes().grant(session.id()).map_err(|cause| store.disk().fail(cause))?;
+        store.write(batch, Need::Work)?;
+        request.progress().acting();
         session.wait_at(gate.clone());
         self.sessions.changes().announce();
         Ok(())
@@ -171,7 +170,7 @@ impl Gates {
             if session.gate_id().as_ref() != Some(&gate.confirm_id) {
                 return Ok(None);
             }
-            self.sessions.store().put(&gate)?;
+            self.sessions.store().put(&gate, Need::Outcome)?;
             session.change_gate(|pending| pending.clone_from(&gate));
         }
         self.notices.call_person(&gate).await;
@@ -201,6 +200,11 @@ impl Gates {
         by: &str,
         comment: Option<String>,
     ) -> Result<(GateRecord, Effect)> {
+        let mut freeze = None;
+        if decision == Decision::Cancelled {
+            let frozen = Status::Frozen { by: by.into(), comment: comment.clone() };
+            freeze = Some(self.endings.halt(&self.get(confirm_id)?.session_id, frozen, by));
+        }
         let (gate, effect, aftermath) = {
             let _records = self.sessions.lock_records();
             let now = self.sessions.now();
@@ -208,12 +212,11 @@ impl Gates {
             let effect = gate::effect_of(decision, before.state, before.expires_at, now);
             let gate = match effect.ends {
                 Some(GateState::Timeout) => before.ended(GateState::Timeout, "nobody", None, now),
-                Some(state) => before.ended(state, by, comment.clone(), now),
+                Some(state) => before.ended(state, by, comment, now),
                 None if effect.freezes => before,
                 None => return Ok((before, effect)),
             };
             let ended_gate = effect.ends.map(|_| gate.clone());
-            let freeze = effect.freezes.then(|| SessionEnd { status: Status::Frozen { by: by.into(), comment }, by });
             let aftermath = self.endings.commit(&gate.session_id, ended_gate, freeze)?;
             (gate, effect, aftermath)
         };
@@ -221,10 +224,14 @@ impl Gates {
         Ok((gate, effect))
     }
 
+    pub fn veto_warning(&self, gate: &GateRecord) -> Option<String> {
+        self.endings.veto_warning(&gate.session_id)
+    }
+
     /// Stores the reply of an approved action, and tells the one who asked.
     pub async fn conclude(&self, mut gate: GateRecord, outcome: Reply) -> Result<()> {
         gate.outcome = Some(outcome);
-        self.sessions.store().put(&gate)?;
+        self.sessions.store().put(&gate, Need::Outcome)?;
         self.sessions.changes().announce();
         self.notices.tell_requester(&gate).await;
         Ok(())

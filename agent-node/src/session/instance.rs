@@ -1,6 +1,7 @@
 //! One running browser, with its proxy and its folder.
 
 use crate::policy::{Egress, Policy, Proxy};
+use crate::store::{Disk, Store};
 use agent_spi::browser::{Browser, Launcher};
 use agent_spi::driver::{Host, Launch};
 use agent_spi::{Error, Result};
@@ -13,8 +14,8 @@ use tempfile::TempDir;
 const REMOVAL_TRIES: usize = 20;
 
 /// The host of a browser that may not have a session yet. Until it has, nothing loads.
-#[derive(Default)]
 struct SessionHost {
+    disk: Disk,
     /// Shared with the proxy.
     egress: Arc<OnceLock<Arc<Egress>>>,
     last_ref: OnceLock<Arc<AtomicU64>>,
@@ -44,6 +45,10 @@ impl Host for SessionHost {
     fn strike(&self, text: String) -> String {
         self.egress.get().map(|egress| egress.redacted(text)).unwrap_or_default()
     }
+
+    fn has_room_for(&self, bytes: u64) -> bool {
+        self.disk.has_room_for(bytes)
+    }
 }
 
 pub struct Instance {
@@ -56,9 +61,10 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub async fn start(launcher: &dyn Launcher, policy: Arc<Policy>, scratch: &Path, launch: Launch) -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("browser-").tempdir_in(scratch)?;
-        let host = Arc::<SessionHost>::default();
+    pub async fn start(launcher: &dyn Launcher, policy: Arc<Policy>, store: &Store, launch: Launch) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("browser-").tempdir_in(store.scratch())?;
+        let host =
+            Arc::new(SessionHost { disk: store.disk().clone(), egress: Arc::default(), last_ref: OnceLock::new() });
         let proxy = Proxy::start(policy, host.egress.clone()).await?;
         let mut placed = launch.clone();
         placed.folder = folder.path().into();

@@ -56,6 +56,8 @@ struct State {
     handed_over: bool,
     usage: Usage,
     busy: bool,
+    /// Its end has begun, and nothing more of it may be kept.
+    halted: bool,
     /// The login as it was last taken, for a browser that must be started again.
     login: Option<Value>,
 }
@@ -297,6 +299,18 @@ impl Session {
     /// Ends the op that runs, and all that wait, with `why`.
     pub(super) fn stop(&self, why: Error) {
         self.stopped.send_replace(Some(why));
+    }
+
+    /// Cuts it off for good. Returns its browser, which is to be killed.
+    pub(super) fn halt(&self, why: Error) -> Option<Instance> {
+        self.egress.cut();
+        self.stop(why);
+        self.state.lock().halted = true;
+        self.take_instance()
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.state.lock().halted
     }
 
     /// Stops the session unless it is stopped already, and waits until the op that runs has let go.

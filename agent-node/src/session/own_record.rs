@@ -49,7 +49,9 @@ impl OwnRecord {
         record.version = env!("CARGO_PKG_VERSION").into();
         record.last_seen_at = self.sessions.now();
         record.driver_present = self.launcher.program().is_ok();
-        record.max_sessions = if self.shutdown.has_begun() { 0 } else { rules.limits.max_sessions };
+        record.store_fault = self.sessions.store().disk().fault();
+        let takes_none = self.shutdown.has_begun() || record.store_fault.is_some();
+        record.max_sessions = if takes_none { 0 } else { rules.limits.max_sessions };
         record.sessions = self.sessions.count();
         record.pending_gates = self.sessions.pending_gates().len();
         record.profiles = self.profiles.tags();

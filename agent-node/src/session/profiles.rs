@@ -1,10 +1,9 @@
 //! Keeps a session's login from one session to the next.
 
 use super::live::Session;
-use super::record::Status;
 use super::registry::Sessions;
 use crate::policy::Caller;
-use crate::store::{ProfileName, ProfileRecord};
+use crate::store::{Filter, Need, ProfileName, ProfileRecord};
 use agent_spi::results::ProfileEntry;
 use agent_spi::{ErrorCode, Result};
 use parking_lot::Mutex;
@@ -20,7 +19,7 @@ pub struct Profiles {
 impl Profiles {
     pub fn load(sessions: Arc<Sessions>) -> Result<Self> {
         let mut kept = BTreeSet::new();
-        for profile in sessions.store().all::<ProfileRecord>() {
+        for profile in sessions.store().list::<ProfileRecord>(Filter::default()) {
             kept.insert(profile?.id);
         }
         Ok(Self { sessions, kept: Mutex::new(kept) })
@@ -34,12 +33,14 @@ impl Profiles {
     }
 
     pub fn list(&self, caller: &Caller) -> Result<Vec<ProfileEntry>> {
-        let own = self.sessions.store().matching(|kept: &ProfileRecord| caller.uses(&kept.id.owner))?;
-        let entry = |kept: ProfileRecord| {
-            let user = self.sessions.user_of(&kept.id);
-            ProfileEntry::default().profile(kept.id.name).owner(kept.id.owner).saved_at(kept.saved_at).session_id(user)
-        };
-        Ok(own.into_iter().map(entry).collect())
+        let mut entries = Vec::new();
+        for kept in self.sessions.store().list(Filter { owner: caller.used_owner(), ..Filter::default() }) {
+            let ProfileRecord { id, saved_at, .. } = kept?;
+            let user = self.sessions.user_of(&id);
+            entries.push(ProfileEntry::default().profile(id.name).owner(id.owner).saved_at(saved_at).session_id(user));
+        }
+        entries.sort_by(|one, other| (&one.owner, &one.profile).cmp(&(&other.owner, &other.profile)));
+        Ok(entries)
     }
 
     /// The login that a session's next browser starts with: the last one taken from it, or else its profile's.
@@ -65,8 +66,8 @@ impl Profiles {
         let login = store.key().seal(&session.take_login().await?)?;
         let _records = self.sessions.lock_records();
         // A veto may have come meanwhile.
-        if self.sessions.record(session.id())?.is_some_and(|record| record.status == Status::Open) {
-            store.put(&ProfileRecord { id: name.clone(), saved_at: self.sessions.now(), login })?;
+        if !session.is_halted() {
+            store.put(&ProfileRecord { id: name.clone(), saved_at: self.sessions.now(), login }, Need::Decision)?;
             self.kept.lock().insert(name);
         }
         Ok(())
@@ -81,7 +82,7 @@ impl Profiles {
             let message = format!("session {user} is using that profile, and would save it again; close it first");
             return Err(ErrorCode::ProfileBusy.because(message));
         }
-        self.sessions.store().remove::<ProfileRecord>(&profile.key())?;
+        self.sessions.store().remove::<ProfileRecord>(&profile.key(), Need::Decision)?;
         self.kept.lock().remove(profile);
         self.sessions.changes().announce();
         Ok(())

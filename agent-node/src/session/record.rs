@@ -1,7 +1,7 @@
 //! What is stored of a session.
 
 use crate::policy::Caller;
-use crate::store::{ProfileName, Record, Sealed};
+use crate::store::{Index, ProfileName, Record, Sealed};
 use agent_spi::ops::Viewport;
 use agent_spi::{Error, ErrorCode};
 use serde::{Deserialize, Serialize};
@@ -97,9 +97,30 @@ pub struct Resume {
     pub typed: Vec<String>,
 }
 
+/// The states by which it is indexed.
+impl SessionRecord {
+    /// Open or frozen.
+    pub const LISTED: &str = "listed";
+    pub const CLOSED: &str = "closed";
+}
+
 impl Record for SessionRecord {
     const KIND: &'static str = "session";
     fn key(&self) -> String {
         self.session_id.clone()
+    }
+    fn index(&self) -> Index {
+        let state = match self.status {
+            Status::Open | Status::Frozen { .. } => Self::LISTED,
+            Status::Closed => Self::CLOSED,
+            Status::Ended { .. } => "ended",
+        };
+        Index {
+            at: self.opened_at,
+            ended_at: (self.status != Status::Open).then_some(self.changed_at),
+            owner: self.owner.id.clone(),
+            state: Some(state.into()),
+            ..Index::default()
+        }
     }
 }

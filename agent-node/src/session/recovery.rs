@@ -1,10 +1,12 @@
 //! Brings a session at a gate back, after the node or its browser has died.
 
 use super::browsers::Browsers;
+use super::endings::Endings;
 use super::gates::Gates;
 use super::live::{Session, Turn};
 use super::record::{SessionRecord, Status};
 use super::registry::Sessions;
+use crate::store::{Filter, Need};
 use crate::{clock, gate::GateRecord, notice::Outbox, policy::PersonGuard};
 use agent_spi::browser::{Permit, gesture::Load};
 use agent_spi::driver::Progress;
@@ -22,19 +24,27 @@ const VETO_WAIT: Duration = Duration::from_secs(2);
 pub struct Recovery {
     sessions: Arc<Sessions>,
     gates: Arc<Gates>,
+    endings: Arc<Endings>,
     browsers: Arc<Browsers>,
     outbox: Arc<Outbox>,
 }
 
 impl Recovery {
-    pub fn new(sessions: Arc<Sessions>, gates: Arc<Gates>, browsers: Arc<Browsers>, outbox: Arc<Outbox>) -> Self {
-        Self { sessions, gates, browsers, outbox }
+    pub fn new(
+        sessions: Arc<Sessions>,
+        gates: Arc<Gates>,
+        endings: Arc<Endings>,
+        browsers: Arc<Browsers>,
+        outbox: Arc<Outbox>,
+    ) -> Self {
+        Self { sessions, gates, endings, browsers, outbox }
     }
 
     /// At a start: brings back the sessions that were at a gate, and ends the others.
     pub async fn restore(&self) -> Result<()> {
         let store = self.sessions.store();
-        for gate in store.matching(|gate: &GateRecord| !gate.is_over())? {
+        for gate in store.list::<GateRecord>(Filter::live()) {
+            let gate = gate?;
             if gate.is_pending() {
                 self.restore_pending(gate)?;
             } else {
@@ -43,13 +53,15 @@ impl Recovery {
                 self.gates.conclude(gate, unknown).await?;
             }
         }
-        let is_lost =
-            |record: &SessionRecord| record.status == Status::Open && self.sessions.get(&record.session_id).is_none();
-        for record in store.matching(is_lost)? {
-            let status = Status::ended("the node has restarted");
-            store.put(&SessionRecord { status, changed_at: self.sessions.now(), ..record })?;
+        for record in store.list::<SessionRecord>(Filter::live()) {
+            let record = record?;
+            if self.sessions.get(&record.session_id).is_none() {
+                let status = Status::ended("the node has restarted");
+                store.put(&SessionRecord { status, changed_at: self.sessions.now(), ..record }, Need::Stop)?;
+            }
         }
-        Ok(())
+        let restored = self.sessions.all();
+        Ok(self.sessions.passes().keep_only(restored.iter().map(|session| session.id()))?)
     }
 
     fn restore_pending(&self, gate: GateRecord) -> Result<()> {
@@ -61,8 +73,14 @@ impl Recovery {
         let resume = self.sessions.store().key().unseal(&sealed)?;
         let session = Session::resumed(self.sessions.policy().clone(), record, resume)?;
         session.wait_at(gate);
-        self.reopen(&self.sessions.insert(session));
-        Ok(())
+        let session = self.sessions.insert(session);
+        if self.sessions.passes().redeem(session.id()) {
+            self.reopen(&session);
+            return Ok(());
+        }
+        let comment = "it was stopped, or may have been, and the record of that was lost";
+        let frozen = Status::Frozen { by: "the node".into(), comment: Some(comment.into()) };
+        self.endings.end_now(session.id(), frozen, "the node").map(drop)
     }
 
     /// Gives a session at a gate a new browser, unless an op is using it, and announces the gate again.

@@ -4,15 +4,16 @@ use super::live::Session;
 use super::record::{SessionRecord, Setup, Status};
 use crate::gate::GateRecord;
 use crate::policy::{Admission, Caller, Policy};
-use crate::store::{ProfileName, Store};
-use crate::{clock::Clock, signals::Changes};
+use crate::store::{Filter, Need, Passes, ProfileName, Store};
+use crate::{blocking, clock::Clock, signals::Changes};
 use agent_spi::results::{SessionEntry, SessionState};
 use agent_spi::{Error, ErrorCode, Result};
 use parking_lot::{Mutex, MutexGuard};
-use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 pub struct Sessions {
     store: Store,
+    passes: Passes,
     policy: Arc<Policy>,
     clock: Clock,
     changes: Changes,
@@ -27,8 +28,13 @@ fn not_found(session_id: &str) -> Error {
 }
 
 impl Sessions {
-    pub fn new(store: Store, policy: Arc<Policy>, clock: Clock, changes: Changes) -> Self {
-        Self { store, policy, clock, changes, open: Mutex::default(), records: Mutex::default() }
+    pub fn new(store: Store, policy: Arc<Policy>, clock: Clock, changes: Changes) -> Result<Self> {
+        let passes = Passes::open(store.dir())?;
+        Ok(Self { store, passes, policy, clock, changes, open: Mutex::default(), records: Mutex::default() })
+    }
+
+    pub(super) fn passes(&self) -> &Passes {
+        &self.passes
     }
 
     pub(super) fn store(&self) -> &Store {
@@ -49,7 +55,7 @@ impl Sessions {
 
     /// Held while a gate's or a session's record is read, changed and written.
     pub(super) fn lock_records(&self) -> MutexGuard<'_, ()> {
-        self.records.lock()
+        self.records.try_lock().unwrap_or_else(|| blocking::in_place(|| self.records.lock()))
     }
 
     pub fn count(&self) -> usize {
@@ -72,6 +78,11 @@ impl Sessions {
         self.all().iter().filter_map(|session| session.gate()).collect()
     }
 
+    /// The open session that waits at a gate.
+    pub fn at_gate(&self, confirm_id: &str) -> Option<Arc<Session>> {
+        self.all().into_iter().find(|session| session.gate_id().as_deref() == Some(confirm_id))
+    }
+
     /// The session that is using a profile.
     pub(super) fn user_of(&self, profile: &ProfileName) -> Option<String> {
         let uses_it = |session: &Arc<Session>| session.setup().profile.as_ref() == Some(profile);
@@ -92,6 +103,10 @@ impl Sessions {
 
     /// Fails unless an admitted caller may stop this session, and nobody has closed it.
     pub fn check_stoppable(&self, admission: &Admission, session_id: &str) -> Result<()> {
+        // An open session is known without the store, which a veto must not wait for.
+        if self.get(session_id).is_some_and(|session| admission.caller().oversees(&session.owner().id)) {
+            return Ok(());
+        }
         let record = self.record(session_id)?.filter(|record| admission.caller().oversees(&record.owner.id));
         match record.ok_or_else(|| not_found(session_id))?.status {
             closed @ Status::Closed => Err(closed.error()),
@@ -115,7 +130,7 @@ impl Sessions {
             let message = format!("the node has its {most} sessions ([limits] max_sessions); close one, or try later");
             return Err(ErrorCode::QuotaExceeded.because(message).retry_after(Duration::from_secs(5)));
         }
-        self.store.put(&session.record(self.now()))?;
+        self.store.put(&session.record(self.now()), Need::Work)?;
         Ok(self.insert(session))
     }
 
@@ -146,13 +161,10 @@ impl Sessions {
     }
 
     /// The open and frozen sessions that `caller` oversees, the newest first.
-    pub fn list(&self, caller: &Caller) -> Result<Vec<SessionEntry>> {
-        let mut records = self.store.matching(|record: &SessionRecord| {
-            let is_listed = record.status == Status::Open || record.status.is_frozen();
-            is_listed && caller.oversees(&record.owner.id)
-        })?;
-        records.sort_by_key(|record| Reverse(record.opened_at));
-        Ok(records.into_iter().map(|record| self.entry(record)).collect())
+    pub fn list(&self, caller: &Caller) -> impl Iterator<Item = Result<SessionEntry>> + use<'_> {
+        let listed =
+            Filter { owner: caller.overseen_owner(), state: Some(SessionRecord::LISTED.into()), ..Filter::default() };
+        self.store.list(listed).map(|record| Ok(self.entry(record?)))
     }
 
     fn entry(&self, stored: SessionRecord) -> SessionEntry {

@@ -1,12 +1,13 @@
 //! Files that sessions make and callers send. Each has a folder of its own, so that it keeps its real name.
 
-use super::database::{Record, Store};
+use super::database::{Need, Store};
+use super::hashes::{Growing, Measure};
+use super::record::{Filter, Index, Record};
 use crate::clock::Clock;
 use agent_spi::results::Artifact;
-use agent_spi::{ErrorCode, Result};
+use agent_spi::{Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-use std::io::{BufRead, Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{fs, io, sync::Arc};
@@ -33,6 +34,9 @@ impl Record for ArtifactRecord {
     fn key(&self) -> String {
         self.artifact_id.clone()
     }
+    fn index(&self) -> Index {
+        Index { at: self.made_at, ended_at: Some(self.made_at), owner: self.owner.clone(), ..Index::default() }
+    }
 }
 
 #[derive(Clone)]
@@ -41,6 +45,7 @@ pub struct Artifacts {
     clock: Clock,
     used: Arc<AtomicU64>,
     limit: u64,
+    growing: Arc<Growing>,
 }
 
 /// A name that stays inside its folder, and keeps its ending when it is cut.
@@ -55,8 +60,9 @@ pub fn safe_name(name: &str) -> String {
 
 impl Artifacts {
     pub fn open(store: Store, clock: Clock, limit_mb: u64) -> Result<Self> {
-        let used = store.all::<ArtifactRecord>().map(|artifact| Ok(artifact?.bytes)).sum::<Result<u64>>()?;
-        Ok(Self { store, clock, used: Arc::new(used.into()), limit: limit_mb << 20 })
+        let used =
+            store.list::<ArtifactRecord>(Filter::default()).map(|artifact| Ok(artifact?.bytes)).sum::<Result<u64>>()?;
+        Ok(Self { store, clock, used: Arc::new(used.into()), limit: limit_mb << 20, growing: Arc::default() })
     }
 
     pub fn path(&self, artifact: &ArtifactRecord) -> PathBuf {
@@ -83,13 +89,18 @@ impl Artifacts {
             .path(self.path(artifact).to_string_lossy())
     }
 
-    /// Fails unless `bytes` more would fit.
+    /// Fails unless `bytes` more would fit, in the quota and on the disk.
     pub fn check_room(&self, bytes: u64) -> Result<()> {
+        self.check_quota(bytes)?;
+        self.store.disk().check_room_for(bytes)
+    }
+
+    fn check_quota(&self, bytes: u64) -> Result<()> {
         if self.used.load(Relaxed) + bytes <= self.limit {
             return Ok(());
         }
         let message = format!(
-            "the node's artifacts would pass [limits] max_artifacts_mb, {} MiB; raise it, or lower keep_days",
+            "the node's artifacts would pass [limits] max_artifacts_mb, {} MiB; raise it, lower keep_days, or use artifact.delete",
             self.limit >> 20
         );
         Err(ErrorCode::QuotaExceeded.because(message))
@@ -97,7 +108,11 @@ impl Artifacts {
 
     /// A file to write and then [`Self::adopt`]. It is on the artifacts' own disk, and swept up after a crash.
     pub fn draft(&self) -> Result<tempfile::NamedTempFile> {
-        Ok(tempfile::NamedTempFile::new_in(self.store.scratch())?)
+        tempfile::NamedTempFile::new_in(self.store.scratch()).map_err(|cause| self.not_written(cause))
+    }
+
+    fn not_written(&self, cause: io::Error) -> Error {
+        self.store.disk().fail(cause)
     }
 
     /// Moves a finished file in.
@@ -114,8 +129,11 @@ impl Artifacts {
         name: &str,
         file: &Path,
     ) -> Result<ArtifactRecord> {
-        let (bytes, sha256) = measure(file)?;
-        self.check_room(bytes)?;
+        let measure = Measure::of(file)?;
+        let (bytes, sha256) = (measure.bytes, measure.sha256());
+        self.check_quota(bytes)?;
+        // The file already has its room.
+        self.store.disk().check_room_for(0)?;
         let replaced = self.store.get::<ArtifactRecord>(&artifact_id)?.map_or(0, |earlier| earlier.bytes);
         let artifact = ArtifactRecord {
             artifact_id,
@@ -127,20 +145,21 @@ impl Artifacts {
             made_at: self.clock.now(),
         };
         // The record comes first: a file without one would never be pruned.
-        self.store.put(&artifact)?;
+        self.store.put(&artifact, Need::Work)?;
         self.used.fetch_add(bytes, Relaxed);
         self.used.fetch_sub(replaced, Relaxed);
         let path = self.path(&artifact);
         if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder)?;
+            fs::create_dir_all(folder).map_err(|cause| self.not_written(cause))?;
         }
-        fs::rename(file, path)?;
+        fs::rename(file, path).map_err(|cause| self.not_written(cause))?;
         Ok(artifact)
     }
 
     pub fn add(&self, owner: &str, folder: &str, name: &str, bytes: &[u8]) -> Result<ArtifactRecord> {
+        self.check_room(bytes.len() as u64)?;
         let mut draft = self.draft()?;
-        draft.write_all(bytes)?;
+        draft.as_file_mut().write_all(bytes).map_err(|cause| self.not_written(cause))?;
         self.adopt(owner, folder, name, draft.path())
     }
 
@@ -150,9 +169,15 @@ impl Artifacts {
         let mut file = fs::OpenOptions::new().append(true).open(&path)?;
         // A crash may have left a piece that was never answered.
         file.set_len(artifact.bytes)?;
-        file.write_all(bytes)?;
-        (artifact.bytes, artifact.sha256) = measure(&path)?;
-        self.store.put(&artifact)?;
+        let mut measure = self.growing.take(&artifact.sha256).map_or_else(|| Measure::of(&path), Ok)?;
+        measure.add(bytes);
+        (artifact.bytes, artifact.sha256) = (measure.bytes, measure.sha256());
+        let written = file.write_all(bytes).map_err(|cause| self.not_written(cause));
+        if let Err(error) = written.and_then(|()| self.store.put(&artifact, Need::Work)) {
+            let _ = file.set_len(artifact.bytes - bytes.len() as u64);
+            return Err(error);
+        }
+        self.growing.remember(measure);
         self.used.fetch_add(bytes.len() as u64, Relaxed);
         Ok(artifact)
     }
@@ -169,32 +194,24 @@ impl Artifacts {
         Ok(bytes)
     }
 
-    pub fn prune(&self, before: u64) -> Result<()> {
-        self.store.prune(|artifact: &ArtifactRecord| {
-            if artifact.made_at < before {
-                let path = self.path(artifact);
-                let _ = fs::remove_file(&path);
-                // Its own folder, and its session's once that is empty.
-                for folder in path.ancestors().skip(1).take(2) {
-                    let _ = fs::remove_dir(folder);
-                }
-                self.used.fetch_sub(artifact.bytes, Relaxed);
-            }
-            artifact.made_at < before
-        })
+    /// The file goes first, so this works on a full disk too.
+    pub fn delete(&self, artifact: &ArtifactRecord) -> Result<()> {
+        let path = self.path(artifact);
+        if path.exists() {
+            fs::remove_file(&path)?;
+        }
+        // Its own folder, and its session's once that is empty.
+        for folder in path.ancestors().skip(1).take(2) {
+            let _ = fs::remove_dir(folder);
+        }
+        self.store.remove::<ArtifactRecord>(&artifact.artifact_id, Need::Outcome)?;
+        self.used.fetch_sub(artifact.bytes, Relaxed);
+        Ok(())
     }
-}
 
-fn measure(file: &Path) -> io::Result<(u64, String)> {
-    let mut reader = io::BufReader::with_capacity(1 << 16, fs::File::open(file)?);
-    let (mut hash, mut bytes) = (Sha256::new(), 0);
-    while let piece @ [_, ..] = reader.fill_buf()? {
-        let length = piece.len();
-        hash.update(piece);
-        reader.consume(length);
-        bytes += length as u64;
+    pub fn prune(&self, before: u64) -> Result<()> {
+        self.store.list(Filter::before(before)).try_for_each(|artifact| self.delete(&artifact?))
     }
-    Ok((bytes, hex::encode(hash.finalize())))
 }
 
 #[cfg(test)]
@@ -209,10 +226,21 @@ mod tests {
     }
 
     #[test]
+    fn a_file_put_in_pieces_has_the_hash_of_the_whole_across_a_restart() {
+        let (store, _dir) = Store::temporary();
+        let before = Artifacts::open(store.clone(), Clock::System, 1).unwrap();
+        let begun = before.add("a", UPLOADS, "f", b"one ").unwrap();
+        let grown = before.append(before.append(begun, b"two ").unwrap(), b"three ").unwrap();
+        let after = Artifacts::open(store, Clock::System, 1).unwrap();
+        let pieced = after.append(grown, b"four").unwrap();
+        let whole = after.add("a", UPLOADS, "g", b"one two three four").unwrap();
+        assert_eq!((pieced.bytes, pieced.sha256), (whole.bytes, whole.sha256));
+    }
+
+    #[test]
     fn pruning_frees_the_disk_and_the_quota() {
-        let dir = tempfile::tempdir().unwrap();
-        fs::create_dir(dir.path().join("scratch")).unwrap();
-        let artifacts = Artifacts::open(Store::open(dir.path(), None).unwrap(), Clock::System, 1).unwrap();
+        let (store, dir) = Store::temporary();
+        let artifacts = Artifacts::open(store, Clock::System, 1).unwrap();
         let old = artifacts.add("a", "s", "old.bin", &[0; 700_000]).unwrap();
         assert_eq!(artifacts.check_room(700_000).unwrap_err().code, ErrorCode::QuotaExceeded);
         artifacts.prune(old.made_at).unwrap();

@@ -1,132 +1,88 @@
-//! One sled database of JSON records.
+//! The store: JSON records by kind and key, and what becomes of a write that the disk does not take.
 
+use super::disk::{Disk, unwritable};
+use super::folder::{Folder, FormatOne, not_written};
+use super::held::Held;
 use super::key::Key;
 use super::private::{secret_file, write_private};
-use agent_roster::{Roster, RosterError};
+use super::record::{Batch, Record, decode};
+use super::roster::{self, FORMAT, Header, StoredRoster};
+use super::table::Table;
+use crate::blocking;
+use agent_roster::Roster;
 use agent_spi::{Error, NodeId, Result};
-use anyhow::{Context, bail, ensure};
-use serde::{Serialize, de::DeserializeOwned};
-use std::fs;
-use std::os::unix::fs::DirBuilderExt;
+use anyhow::Context;
+use parking_lot::{Mutex, MutexGuard};
 use std::path::{Path, PathBuf};
+use std::{fs, sync::Arc};
 
-/// The format of everything in a data folder.
-const FORMAT: u32 = 1;
-const CACHE_BYTES: u64 = 2 << 20;
-
-/// Something that is stored. Its JSON is part of the format.
-pub trait Record: Serialize + DeserializeOwned {
-    const KIND: &'static str;
-    fn key(&self) -> String;
+/// How badly a write is needed, which decides what a failed store does with it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// New work. It is refused, so nothing happens that has no record.
+    Work,
+    /// What has already happened. It waits in memory, while there is room there.
+    Outcome,
+    /// A person's yes or no. It may use the reserve, and fails if that does not help.
+    Decision,
+    /// The end of a session. It may use the reserve, or else waits in memory. It never fails.
+    Stop,
 }
 
-#[derive(Serialize, serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Header {
-    format: u32,
-    node_id: NodeId,
-    /// Also kept in a file. sled opens a damaged log as an older or empty one, and only this shows it.
-    mark: u64,
-}
-
-impl Record for Header {
-    const KIND: &'static str = "header";
-    fn key(&self) -> String {
-        String::new()
-    }
+pub(super) struct Records {
+    pub table: Table,
+    pub held: Held,
 }
 
 #[derive(Clone)]
 pub struct Store {
-    db: sled::Db,
+    records: Arc<Mutex<Records>>,
+    disk: Disk,
     dir: PathBuf,
     node_id: NodeId,
     key: Key,
+    _lock: Arc<fs::File>,
 }
 
-/// Changes that are written together or not at all.
-#[derive(Default)]
-pub struct Batch(sled::Batch);
-
-impl Batch {
-    pub fn put<R: Record>(&mut self, record: &R) -> Result<()> {
-        let json = serde_json::to_vec(record).map_err(Error::internal)?;
-        self.0.insert(path_of::<R>(&record.key()).as_bytes(), json);
-        Ok(())
-    }
-}
-
-fn path_of<R: Record>(key: &str) -> String {
-    format!("{}/{key}", R::KIND)
-}
-
-fn failed(cause: sled::Error) -> Error {
-    Error::internal(format!("its store cannot be read or written: {cause}"))
-}
-
-fn decode<R: Record>(json: &[u8]) -> Result<R> {
-    serde_json::from_slice(json).map_err(|cause| Error::internal(format!("a stored {} is damaged: {cause}", R::KIND)))
-}
-
-fn open_database(dir: &Path) -> anyhow::Result<sled::Db> {
-    let shown = dir.display();
-    let made = fs::DirBuilder::new().recursive(true).mode(0o700).create(dir);
-    made.with_context(|| format!("the data folder {shown} cannot be made"))?;
-    match sled::Config::new().path(dir.join("store")).cache_capacity(CACHE_BYTES).open() {
-        Err(cause) if cause.to_string().contains("lock") => {
-            bail!(
-                "the data folder {shown} is locked: another node is using it; stop that one, or pass another --data-dir"
-            )
-        }
-        Err(sled::Error::Io(cause)) if cause.kind() == std::io::ErrorKind::PermissionDenied => {
-            bail!("the data folder {shown} cannot be written: {cause}")
-        }
-        opened => opened.with_context(|| format!("the store in {shown} is damaged")),
-    }
-}
-
-/// The store's header, unless the store is new. Fails if the store is of a newer format, or has lost records.
-fn read_header(db: &sled::Db, dir: &Path) -> anyhow::Result<Option<Header>> {
-    /// The one field that a header of any format has.
-    #[derive(serde::Deserialize)]
-    struct Versioned {
-        format: u64,
-    }
-    let shown = dir.display();
-    let json = db.get(path_of::<Header>(""))?;
-    let versioned = json.as_ref().and_then(|json| serde_json::from_slice::<Versioned>(json).ok());
-    ensure!(
-        versioned.is_none_or(|versioned| versioned.format <= FORMAT.into()),
-        "the data folder {shown} is of a newer format than this agent-node reads; upgrade it"
-    );
-    let header: Option<Header> = json.map(|json| decode(&json)).transpose()?;
-    let marked = fs::read_to_string(dir.join("store.mark")).ok().and_then(|mark| mark.trim().parse().ok());
-    ensure!(
-        header.as_ref().map(|header| header.mark) >= marked,
-        "the store in {shown} is damaged: it has lost records that it once held; restore the folder from a backup, \
-         or delete store.mark there to go on with what is left"
-    );
-    Ok(header)
+pub(super) fn unreadable(cause: anyhow::Error) -> Error {
+    Error::internal(format!("its store cannot be read: {cause}"))
 }
 
 impl Store {
-    pub fn open(dir: &Path, wanted: Option<&NodeId>) -> anyhow::Result<Self> {
-        let db = open_database(dir)?;
-        let own = read_header(&db, dir)?.map(|header| header.node_id);
-        if let (Some(own), Some(wanted)) = (&own, wanted) {
-            let shown = dir.display();
-            ensure!(
-                own == wanted,
-                "the data folder {shown} belongs to node {own}, not {wanted}; pass another --data-dir"
-            );
-        }
-        if own.is_none() {
+    /// Opens a folder for a node. `migrate` copies the records of a folder of format 1.
+    pub fn open(
+        dir: &Path,
+        wanted: Option<&NodeId>,
+        migrate: impl FnOnce(FormatOne<'_>, &Self) -> anyhow::Result<()>,
+    ) -> anyhow::Result<(Self, StoredRoster)> {
+        let folder = Folder::open(dir, wanted)?;
+        let nodes = folder.roster().context("the roster cannot be loaded")?;
+        if folder.node_id().is_none() {
             secret_file(&dir.join("key"))?;
         }
-        let node_id = own.or(wanted.cloned()).unwrap_or_else(NodeId::random);
-        let store = Self { db, dir: dir.into(), node_id, key: Key::read(dir)? };
+        let node_id = folder.node_id().or(wanted).cloned().unwrap_or_else(NodeId::random);
+        let Folder { dir, lock, sled, format, header, table } = folder;
+        let table = table.map_or_else(|| empty_table(&dir), Ok).with_context(|| not_written(&dir))?;
+        table.sweep()?;
+        let records = Arc::new(Mutex::new(Records { table, held: Held::default() }));
+        let store = Self { records, disk: Disk::new(&dir), key: Key::read(&dir)?, node_id, dir, _lock: lock.into() };
+
+        if format == Some(1) {
+            migrate(FormatOne(&sled), &store).context("the data folder cannot be upgraded, and is left as it was")?;
+        }
+        let roster = if format == Some(FORMAT) {
+            Roster::open(&sled)?
+        } else {
+            drop(sled);
+            store.write_header(header.map_or(0, |header| header.mark))?;
+            roster::rebuild(&store.dir, &store.node_id, &nodes).with_context(|| not_written(&store.dir))?
+        };
         store.mark()?;
-        Ok(store)
+        if let Err(cause) = store.disk.fill_reserve() {
+            store.disk.fail(cause);
+        }
+        let roster = StoredRoster::new(&store.dir, store.node_id.clone(), store.disk.clone(), roster);
+        Ok((store, roster))
     }
 
     pub fn node_id(&self) -> &NodeId {
@@ -141,6 +97,10 @@ impl Store {
         &self.dir
     }
 
+    pub fn disk(&self) -> &Disk {
+        &self.disk
+    }
+
     /// The folder for what need not outlive the process: browsers' folders, and files that are being written.
     pub fn scratch(&self) -> PathBuf {
         self.dir.join("scratch")
@@ -152,81 +112,104 @@ impl Store {
         fs::create_dir_all(self.scratch())
     }
 
-    pub fn roster(&self) -> Result<Roster, RosterError> {
-        Roster::open(&self.db)
+    /// While a slow disk keeps one thread, those that wait for it must not keep the others from a veto.
+    pub(super) fn records(&self) -> MutexGuard<'_, Records> {
+        self.records.try_lock().unwrap_or_else(|| blocking::in_place(|| self.records.lock()))
     }
 
-    /// A number that is greater than any given before.
-    pub fn next_serial(&self) -> Result<u64> {
-        self.db.generate_id().map_err(failed)
+    fn write_header(&self, mark: u64) -> anyhow::Result<()> {
+        let header = Batch::of(&Header { format: FORMAT, node_id: self.node_id.clone(), mark })?;
+        let table = &mut self.records().table;
+        table.write(&header.0).and_then(|()| table.checkpoint()).with_context(|| not_written(&self.dir))
     }
 
-    /// Notes beside the store how far it has come.
+    /// Makes a checkpoint, and notes beside the store how far it has come.
     pub fn mark(&self) -> anyhow::Result<()> {
         let mark = self.get::<Header>("")?.map_or(0, |header| header.mark) + 1;
-        self.put(&Header { format: FORMAT, node_id: self.node_id.clone(), mark })?;
+        self.write_header(mark)?;
         write_private(&self.dir.join("store.mark"), &mark.to_string())
     }
 
     pub fn get<R: Record>(&self, key: &str) -> Result<Option<R>> {
-        self.db.get(path_of::<R>(key)).map_err(failed)?.map(|json| decode(&json)).transpose()
+        let place = (R::KIND, key.to_owned());
+        let records = self.records();
+        let json = match records.held.get(&place) {
+            Some(row) => row.as_ref().map(|row| row.json.clone()),
+            None => records.table.get(&place).map_err(unreadable)?,
+        };
+        drop(records);
+        json.map(|json| decode(&json)).transpose()
     }
 
-    /// Every record of a kind, in the order of their keys.
-    pub fn all<R: Record>(&self) -> impl DoubleEndedIterator<Item = Result<R>> + use<R> {
-        self.db.scan_prefix(path_of::<R>("")).map(|entry| decode(&entry.map_err(failed)?.1))
+    /// Whether a record waits in memory.
+    pub fn is_held<R: Record>(&self, key: &str) -> bool {
+        self.records().held.get(&(R::KIND, key.to_owned())).is_some()
     }
 
-    pub fn matching<R: Record>(&self, wanted: impl Fn(&R) -> bool) -> Result<Vec<R>> {
-        self.all().filter(|record| record.as_ref().map_or(true, &wanted)).collect()
+    /// Once this returns, the change outlives a killed process, unless its need lets it wait in memory.
+    pub fn write(&self, batch: Batch, need: Need) -> Result<()> {
+        let mut records = self.records();
+        // An outcome may build on one that is held, so it must not reach the disk first.
+        let must_wait = need == Need::Work || (need == Need::Outcome && !records.held.is_empty());
+        let written = match self.disk.fault() {
+            Some(why) if must_wait => Err(unwritable(&why)),
+            _ => self.write_to_disk(&mut records.table, &batch, need),
+        };
+        match (written, need) {
+            (Ok(()), _) => records.held.forget(&batch),
+            (Err(_), Need::Stop) => records.held.add(batch),
+            (Err(_), Need::Outcome) if records.held.has_room() => records.held.add(batch),
+            (Err(error), _) => return Err(error),
+        }
+        Ok(())
     }
 
-    /// Writes and flushes, so that the change outlives a killed process.
-    pub fn write(&self, batch: Batch) -> Result<()> {
-        self.db.apply_batch(batch.0).map_err(failed)?;
-        self.flush()
-    }
-
-    pub fn put<R: Record>(&self, record: &R) -> Result<()> {
-        let json = serde_json::to_vec(record).map_err(Error::internal)?;
-        self.db.insert(path_of::<R>(&record.key()), json).map_err(failed)?;
-        self.flush()
-    }
-
-    pub fn remove<R: Record>(&self, key: &str) -> Result<()> {
-        self.db.remove(path_of::<R>(key)).map_err(failed)?;
-        self.flush()
-    }
-
-    fn flush(&self) -> Result<()> {
-        self.db.flush().map(drop).map_err(failed)
-    }
-
-    /// Removes the records that `is_old` picks, which sees them from the last key to the first.
-    pub fn prune<R: Record>(&self, mut is_old: impl FnMut(&R) -> bool) -> Result<()> {
-        for record in self.all::<R>().rev() {
-            let record = record?;
-            if is_old(&record) {
-                self.db.remove(path_of::<R>(&record.key())).map_err(failed)?;
+    fn write_to_disk(&self, table: &mut Table, batch: &Batch, need: Need) -> Result<()> {
+        let Err(cause) = table.write(&batch.0) else { return Ok(()) };
+        let error = self.disk.fail(cause);
+        let may_use_reserve = matches!(need, Need::Decision | Need::Stop);
+        while may_use_reserve && self.disk.give_from_reserve() {
+            if table.write(&batch.0).is_ok() {
+                return Ok(());
             }
         }
+        Err(error)
+    }
+
+    pub fn put<R: Record>(&self, record: &R, need: Need) -> Result<()> {
+        self.write(Batch::of(record)?, need)
+    }
+
+    pub fn remove<R: Record>(&self, key: &str, need: Need) -> Result<()> {
+        self.write(Batch::removing::<R>(key), need)
+    }
+
+    /// Writes what is held, and takes new work again. It fails while the disk takes no writes.
+    pub fn recover(&self) -> anyhow::Result<()> {
+        self.disk.fill_reserve()?;
+        self.mark()?;
+        let mut records = self.records();
+        let held = records.held.to_batch();
+        records.table.write(&held.0)?;
+        records.held.forget(&held);
+        self.disk.clear_fault();
         Ok(())
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// What lies in its place was left by a migration that was cut short.
+fn empty_table(dir: &Path) -> anyhow::Result<Table> {
+    roster::remove_folder(&dir.join("records"))?;
+    Table::open(&dir.join("records"))
+}
 
-    #[test]
-    fn a_newer_format_is_refused() {
+#[cfg(test)]
+impl Store {
+    /// A new store, with the folder that must outlive it.
+    pub fn temporary() -> (Self, tempfile::TempDir) {
         let dir = tempfile::tempdir().unwrap();
-        let store = Store::open(dir.path(), None).unwrap();
-        store.put(&Header { format: FORMAT + 1, node_id: store.node_id.clone(), mark: 9 }).unwrap();
-        drop(store);
-        // sled's own threads let go of the lock a moment after the last handle.
-        let refusal = std::iter::repeat_with(|| Store::open(dir.path(), None).err().unwrap().to_string())
-            .find(|why| !why.contains("locked"));
-        assert!(refusal.unwrap().contains("newer format"));
+        let (store, _) = Self::open(dir.path(), None, |_, _| Ok(())).unwrap();
+        store.sweep_scratch().unwrap();
+        (store, dir)
     }
 }

@@ -1,13 +1,30 @@
-//! The data folder: a database of JSON records, the node's key, and the files beside them.
+//! The data folder: a database of JSON records, the roster, the node's key, and the files beside them.
 
 mod artifacts;
 mod database;
+mod disk;
+mod folder;
+mod hashes;
+mod held;
 mod key;
+mod listing;
+mod passes;
 mod private;
 mod profiles;
+mod record;
+mod roster;
+mod run_steps;
+mod table;
+mod values;
 
 pub use artifacts::{ArtifactRecord, Artifacts, UPLOADS, safe_name};
-pub use database::{Batch, Record, Store};
+pub use database::{Need, Store};
+pub use disk::Disk;
+pub use folder::{Folder, FormatOne};
 pub use key::{Key, Sealed};
+pub use passes::Passes;
 pub use private::secret_file;
 pub use profiles::{OPERATOR, ProfileName, ProfileRecord};
+pub use record::{Batch, Filter, Index, Record};
+pub use roster::StoredRoster;
+pub use run_steps::{StepRecord, restore_results, strip_results};

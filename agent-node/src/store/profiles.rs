@@ -1,7 +1,7 @@
 //! Kept logins.
 
-use super::database::Record;
 use super::key::Sealed;
+use super::record::{Index, Record};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -43,5 +43,8 @@ impl Record for ProfileRecord {
     const KIND: &'static str = "profile";
     fn key(&self) -> String {
         self.id.key()
+    }
+    fn index(&self) -> Index {
+        Index { at: self.saved_at, owner: self.id.owner.clone(), ..Index::default() }
     }
 }

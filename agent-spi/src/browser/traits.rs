@@ -12,7 +12,8 @@ use crate::ops::{Budget, Screenshot};
 use crate::{Result, Target};
 use async_trait::async_trait;
 use serde_json::Value;
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::path::{Path, PathBuf};
+use std::{sync::Arc, time::Duration};
 
 /// Starts browsers.
 #[async_trait]
@@ -24,6 +25,9 @@ pub trait Launcher: Send + Sync {
     fn program(&self) -> Result<PathBuf>;
 
     async fn launch(&self, launch: Launch, host: Arc<dyn Host>) -> Result<Arc<dyn Browser>>;
+
+    /// Ends the browsers that a killed node has left, whose [`Launch::folder`] is in `folder`.
+    fn end_leftovers(&self, _folder: &Path) {}
 }
 
 /// One running browser: whatever implements all the traits below.

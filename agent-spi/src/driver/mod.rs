@@ -42,6 +42,11 @@ pub trait Host: Send + Sync {
 
     /// Strikes secrets from text that is about to be cut into pieces.
     fn strike(&self, text: String) -> String;
+
+    /// Whether a download may put this many more bytes on the disk.
+    fn has_room_for(&self, _bytes: u64) -> bool {
+        true
+    }
 }
 
 /// One running browser. Actions return once what they started has settled; one that cannot be sure of hitting its

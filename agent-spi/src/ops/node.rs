@@ -120,6 +120,14 @@ op! {
 }
 
 op! {
+    /// Removes a file, and gives its room back.
+    "artifact.delete" ArtifactDelete {
+        /// The file, as a result named it.
+        pub artifact_id: String,
+    }
+}
+
+op! {
     /// Stores a file for upload, in one piece or several.
     "artifact.put" ArtifactPut {
         /// The name of a new file.

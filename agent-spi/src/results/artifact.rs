@@ -36,3 +36,11 @@ gives!(ops::ArtifactGet => FilePiece,
 gives!(ops::ArtifactPut => OneFile,
     r#"{"name": "a.txt", "base64": "aGk="}"#,
     r#"{"artifact": {"artifactId": "n1.5d…", "name": "a.txt", "mediaType": "text/plain", "bytes": 2, "sha256": "8f43…", "path": "…/a.txt"}}"#);
+
+results! {
+    pub struct FileDeleted {
+        artifact_id: String,
+        deleted: bool,
+    }
+}
+gives!(ops::ArtifactDelete => FileDeleted, r#"{"artifactId": "n1.5d…"}"#, r#"{"artifactId": "n1.5d…", "deleted": true}"#);

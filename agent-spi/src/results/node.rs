@@ -15,6 +15,7 @@ gives!(ops::Ping => Pong, "{}", r#"{"ok": true, "nodeId": "n1"}"#);
 
 results! {
     pub struct Health {
+        /// False while the store cannot be written.
         ok: bool,
         node_id: String,
         version: String,
@@ -24,6 +25,10 @@ results! {
         sessions: usize,
         broker_connected: bool,
         pending_gates: Vec<Gate>,
+    }
+    optional {
+        /// Why the store cannot be written. The node takes no new work until it can.
+        store_fault: String,
     }
 
     pub struct DriverName {

@@ -34,6 +34,10 @@ results! {
         session_id: String,
         frozen: bool,
     }
+    lists {
+        /// That the node's disk has not yet taken the record of it.
+        warnings: String,
+    }
 }
 gives!(ops::SessionFreeze => Frozen, r#"{"comment": "wrong account"}"#, r#"{"sessionId": "n1.3f…", "frozen": true}"#);
 

@@ -3,5 +3,7 @@
 pub mod descriptors;
 pub mod environment;
 pub mod group;
+pub mod leftovers;
 pub mod memory;
+mod processes;
 pub mod trust;

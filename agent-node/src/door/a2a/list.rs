@@ -1,31 +1,24 @@
 //! `ListTasks`.
 
-use super::tasks::{Tasks, internal};
-use crate::door::http::Bearer;
+use super::record::state_name;
+use super::tasks::Tasks;
+use crate::{door::http::Bearer, store::Filter};
 use a2a::{A2AError, ListTasksRequest, ListTasksResponse, TaskState};
-use std::{cmp::Reverse, time::Duration};
+use std::time::Duration;
 
 const DEFAULT_PAGE_SIZE: i32 = 50;
 const MAX_PAGE_SIZE: i32 = 100;
 
-/// The ids of the caller's tasks that pass the filter, the last changed first.
-async fn matching_ids(tasks: &Tasks, bearer: &Bearer, filter: &ListTasksRequest) -> Result<Vec<String>, A2AError> {
-    let context = filter.context_id.as_ref().filter(|id| !id.is_empty());
-    let state = filter.status.as_ref().filter(|state| **state != TaskState::Unspecified);
-    let mut found = Vec::new();
-    for stored in tasks.all() {
-        let stored = stored.map_err(internal)?;
-        if !bearer.caller.uses(&stored.owner) || context.is_some_and(|id| *id != stored.task.context_id) {
-            continue;
-        }
-        let now = tasks.refresh(bearer, stored, Duration::ZERO).await?;
-        if state.is_none_or(|state| state == now.state()) && now.task.status.timestamp >= filter.status_timestamp_after
-        {
-            found.push((Reverse(now.changed_at), now.task.id));
-        }
+/// Brings the caller's tasks up to date, and returns what picks those that are asked for.
+async fn wanted(tasks: &Tasks, bearer: &Bearer, asked: &ListTasksRequest) -> Result<Filter, A2AError> {
+    let context = asked.context_id.clone().filter(|id| !id.is_empty());
+    let own = Filter { owner: bearer.caller.used_owner(), reference: context, ..Filter::default() };
+    for task in tasks.list(Filter { live: true, ..own.clone() }) {
+        tasks.refresh(bearer, task?, Duration::ZERO).await?;
     }
-    found.sort();
-    Ok(found.into_iter().map(|(_, id)| id).collect())
+    let state = asked.status.as_ref().filter(|state| **state != TaskState::Unspecified);
+    let since = asked.status_timestamp_after.map(|time| time.timestamp_millis().max(0) as u64);
+    Ok(Filter { state: state.map(state_name), since, ..own })
 }
 
 pub async fn list(tasks: &Tasks, bearer: &Bearer, filter: ListTasksRequest) -> Result<ListTasksResponse, A2AError> {
@@ -36,16 +29,17 @@ pub async fn list(tasks: &Tasks, bearer: &Bearer, filter: ListTasksRequest) -> R
         }
     };
     let page_size = filter.page_size.filter(|size| *size > 0).unwrap_or(DEFAULT_PAGE_SIZE).min(MAX_PAGE_SIZE);
-    let ids = matching_ids(tasks, bearer, &filter).await?;
+    let wanted = wanted(tasks, bearer, &filter).await?;
+    let total = tasks.count(&wanted)?;
     let mut page = Vec::new();
-    for id in ids.iter().skip(offset).take(page_size as usize) {
-        let mut task = tasks.load(bearer, id)?.task;
+    for stored in tasks.list(Filter { skip: offset, ..wanted }).take(page_size as usize) {
+        let mut task = stored?.task;
         if filter.include_artifacts != Some(true) {
             task.artifacts = None;
         }
         page.push(task);
     }
     let next = offset.saturating_add(page.len());
-    let next_page_token = if next < ids.len() { next.to_string() } else { String::new() };
-    Ok(ListTasksResponse { tasks: page, next_page_token, page_size, total_size: ids.len() as i32 })
+    let next_page_token = if next < total { next.to_string() } else { String::new() };
+    Ok(ListTasksResponse { tasks: page, next_page_token, page_size, total_size: total as i32 })
 }

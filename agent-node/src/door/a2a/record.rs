@@ -1,6 +1,6 @@
 //! An A2A task as it is stored: one request, and what its latest reply makes of it. No I/O.
 
-use crate::store::Record;
+use crate::store::{Index, Record};
 use a2a::{Artifact, Message, Part, Role, Task, TaskState, TaskStatus};
 use agent_spi::results::{Separated, Summary};
 use agent_spi::{ErrorCode, Reply};
@@ -25,6 +25,20 @@ impl Record for TaskRecord {
     fn key(&self) -> String {
         self.task.id.clone()
     }
+    fn index(&self) -> Index {
+        Index {
+            at: self.changed_at,
+            ended_at: self.state().is_terminal().then_some(self.changed_at),
+            owner: self.owner.clone(),
+            state: Some(state_name(self.state())),
+            reference: Some(self.task.context_id.clone()),
+            ..Index::default()
+        }
+    }
+}
+
+pub(super) fn state_name(state: &TaskState) -> String {
+    json!(state).to_string()
 }
 
 fn status(state: TaskState, message: Option<Message>, now: u64) -> TaskStatus {

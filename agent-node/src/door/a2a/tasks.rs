@@ -2,7 +2,8 @@
 
 use super::record::TaskRecord;
 use crate::signals::{Changes, Shutdown};
-use crate::{clock::Clock, delivery::Inbox, dispatch::cut_short, door::http::Bearer, store::Store};
+use crate::store::{Filter, Need, Store};
+use crate::{clock::Clock, delivery::Inbox, dispatch::cut_short, door::http::Bearer};
 use a2a::{A2AError, TaskState};
 use agent_spi::results::{Gate, GateKind, GateList, GateState};
 use agent_spi::{Error, ErrorCode, Reply};
@@ -72,8 +73,12 @@ impl Tasks {
         self.store.key().sign("a2a", &json!([bearer.caller.id, message_id, body]).to_string())
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = agent_spi::Result<TaskRecord>> + use<> {
-        self.store.all()
+    pub(super) fn list(&self, filter: Filter) -> impl Iterator<Item = Result<TaskRecord, A2AError>> + use<> {
+        self.store.list(filter).map(|task| task.map_err(internal))
+    }
+
+    pub(super) fn count(&self, filter: &Filter) -> Result<usize, A2AError> {
+        self.store.count::<TaskRecord>(filter).map_err(internal)
     }
 
     /// A task as it was stored. An approver also sees the tasks that wait at a gate.
@@ -100,7 +105,7 @@ impl Tasks {
     ) -> Result<TaskRecord, A2AError> {
         let now = self.clock.now();
         let task = TaskRecord::submitted(id, context_id, bearer.caller.id.clone(), now + due.as_millis() as u64, now);
-        self.store.put(&task).map_err(internal)?;
+        self.store.put(&task, Need::Work).map_err(internal)?;
         Ok(task)
     }
 
@@ -115,7 +120,7 @@ impl Tasks {
         self.shutdown.spawn(async move {
             let reply = tasks.ask(&bearer, request).await;
             task.apply(reply, &tasks.http_url, tasks.clock.now());
-            let stored = tasks.store.put(&task);
+            let stored = tasks.store.put(&task, Need::Outcome);
             tasks.changes.announce();
             stored.map(|()| task).map_err(internal)
         })
@@ -144,7 +149,7 @@ impl Tasks {
         let before = task.task.clone();
         task.apply(reply, &self.http_url, self.clock.now());
         if task.task != before {
-            self.store.put(&task).map_err(internal)?;
+            self.store.put(&task, Need::Outcome).map_err(internal)?;
         }
         Ok(task)
     }

@@ -2,6 +2,7 @@
 
 pub mod api;
 mod bearer;
+pub mod health;
 pub mod metrics;
 mod refusal;
 mod server;

@@ -5,7 +5,7 @@ use super::refusal::{refusal, text_of};
 use agent_spi::MAX_REQUEST_BYTES;
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
-use axum::{Extension, Router, middleware, response::Response, routing::get, serve::ListenerExt};
+use axum::{Extension, Router, middleware, response::Response, serve::ListenerExt};
 use tokio::net::TcpListener;
 use url::Url;
 
@@ -20,7 +20,6 @@ const SAFE_HEADERS: [(HeaderName, &str); 5] = [
 
 pub async fn serve(listener: TcpListener, routes: Router, tokens: TokenCheck, public_url: Option<Url>) {
     let routes = routes
-        .route("/healthz", get(async || "ok\n"))
         .fallback(async |_: Bearer| refusal(StatusCode::NOT_FOUND, "there is no such route"))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(Extension(tokens))

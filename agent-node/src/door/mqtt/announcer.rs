@@ -36,9 +36,7 @@ impl Announcer {
     async fn say(&self, record: NodeRecord) {
         let topic = self.outbox.topics().roster(record.node_id.as_str());
         let outgoing = Outgoing { retain: true, ..Outgoing::new(topic, serde_json::json!(record).to_string()) };
-        if let Err(error) = self.fleet.heard(record) {
-            tracing::error!(%error, "the node's own record could not be stored");
-        }
+        self.fleet.heard(record);
         self.outbox.deliver(outgoing).await;
     }
 

@@ -88,13 +88,10 @@ impl Receiver {
             }
             return;
         }
-        let stored = match record {
+        match record {
             Some(record) => self.fleet.heard(record),
             None if bytes.is_empty() => self.fleet.forget(node_id),
-            None => Ok(()),
-        };
-        if let Err(error) = stored {
-            tracing::error!(%error, "the roster could not be written");
+            None => {}
         }
     }
 }

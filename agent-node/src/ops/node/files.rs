@@ -1,9 +1,9 @@
-//! `artifact.get` and `artifact.put`.
+//! `artifact.get`, `artifact.put` and `artifact.delete`.
 
 use crate::ops::{artifact::own_artifact, handles::Handles};
 use crate::store::{Artifacts, UPLOADS};
 use crate::{notice::Outbox, policy::Caller, request::Request};
-use agent_spi::results::{FilePiece, OneFile};
+use agent_spi::results::{FileDeleted, FilePiece, OneFile};
 use agent_spi::{Error, ErrorCode, Result, ops};
 use base64::prelude::*;
 use std::sync::Arc;
@@ -13,13 +13,13 @@ const PIECE_BYTES: usize = 512 << 10;
 pub struct Files {
     artifacts: Artifacts,
     outbox: Arc<Outbox>,
-    /// The pieces of a file are appended in the order in which they came.
-    putting: tokio::sync::Mutex<()>,
+    /// Files are appended to, and deleted, in the order in which that was asked for.
+    changing: tokio::sync::Mutex<()>,
 }
 
 impl Files {
     pub fn new(artifacts: Artifacts, outbox: Arc<Outbox>) -> Self {
-        Self { artifacts, outbox, putting: Default::default() }
+        Self { artifacts, outbox, changing: Default::default() }
     }
 }
 
@@ -44,10 +44,20 @@ impl Handles<ops::ArtifactGet> for Files {
 
 impl Handles<ops::ArtifactPut> for Files {
     async fn handle(&self, request: &Request, op: ops::ArtifactPut) -> Result<OneFile> {
-        let _in_order = self.putting.lock().await;
+        let _in_order = self.changing.lock().await;
         let artifacts = self.artifacts.clone();
         let caller = request.caller().clone();
         tokio::task::spawn_blocking(move || put(&artifacts, &caller, op)).await.map_err(Error::internal)?
+    }
+}
+
+impl Handles<ops::ArtifactDelete> for Files {
+    async fn handle(&self, request: &Request, op: ops::ArtifactDelete) -> Result<FileDeleted> {
+        let _in_order = self.changing.lock().await;
+        let artifact = own_artifact(&self.artifacts, request.caller(), &op.artifact_id)?;
+        let artifacts = self.artifacts.clone();
+        tokio::task::spawn_blocking(move || artifacts.delete(&artifact)).await.map_err(Error::internal)??;
+        Ok(FileDeleted::default().artifact_id(op.artifact_id).deleted(true))
     }
 }
 

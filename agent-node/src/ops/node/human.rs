@@ -46,6 +46,10 @@ impl Human {
         Self { sessions, gates, profiles, policy, links, shutdown }
     }
 
+    pub fn is_pending(&self, confirm_id: &str) -> bool {
+        self.sessions.at_gate(confirm_id).is_some_and(|session| !session.is_halted())
+    }
+
     fn check_answerer(&self, request: &Request, gate: &GateRecord, op: &ops::HumanResume) -> Result<()> {
         let token = match &op.token {
             None => TokenCheck::Missing,
@@ -140,7 +144,7 @@ impl Handles<ops::HumanResume> for Human {
         if effect.refused {
             return Err(closed(&gate));
         }
-        let mut warning = None;
+        let mut warning = effect.freezes.then(|| self.gates.veto_warning(&gate)).flatten();
         if effect.ends == Some(GateState::Confirmed) {
             warning = self.confirm(request, gate, turn).await?;
             gate = self.gates.get(&op.confirm_id)?;

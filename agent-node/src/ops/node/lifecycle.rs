@@ -15,6 +15,10 @@ impl Lifecycle {
     pub fn new(sessions: Arc<Sessions>, endings: Arc<Endings>) -> Self {
         Self { sessions, endings }
     }
+
+    pub fn is_running(&self, session_id: &str) -> bool {
+        self.sessions.get(session_id).is_some_and(|session| !session.is_halted())
+    }
 }
 
 impl Handles<ops::Close> for Lifecycle {
@@ -34,6 +38,7 @@ impl Handles<ops::SessionFreeze> for Lifecycle {
         let comment = op.comment.map(|comment| self.sessions.redacted_comment(&op.session_id, comment));
         let killing = self.endings.end_now(&op.session_id, Status::Frozen { by: by.clone(), comment }, by)?;
         let _ = killing.await;
-        Ok(Frozen::default().session_id(op.session_id).frozen(true))
+        let warning = self.endings.veto_warning(&op.session_id);
+        Ok(Frozen::default().session_id(op.session_id).frozen(true).warnings(Vec::from_iter(warning)))
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::policy::{Caller, Policy};
 use crate::session::{Gates, Sessions};
-use crate::{gate::GateRecord, notice::KeptRecord, ops::handles::Handles, request::Request, store::Store};
+use crate::store::{Filter, Store};
+use crate::{gate::GateRecord, notice::KeptRecord, ops::handles::Handles, request::Request};
 use agent_spi::results::{
     BlockedList, Gate, GateList, KeptMessage, List, ListPage, MessageList, SessionEntry, SessionList,
 };
@@ -14,19 +15,25 @@ const DEFAULT_PAGE_ITEMS: usize = 100;
 /// A page ends early at this size, so that it fits a message.
 const MAX_PAGE_BYTES: usize = 768 << 10;
 
-/// One page of a list. It reads no further than it must.
+/// How many items must be known to make this page, and to say whether another follows.
+pub fn items_needed(paging: &Paging) -> usize {
+    paging.offset.unwrap_or(0).saturating_add(paging.limit.unwrap_or(DEFAULT_PAGE_ITEMS) + 1)
+}
+
+/// One page of a whole list.
 pub fn page_of<T: Serialize>(items: impl IntoIterator<Item = Result<T>>, paging: &Paging) -> Result<ListPage<T>> {
-    let offset = paging.offset.unwrap_or(0);
+    page_from(items.into_iter().skip(paging.offset.unwrap_or(0)), paging)
+}
+
+/// One page, of the items from its offset on. It reads no further than it must.
+fn page_from<T: Serialize>(items: impl Iterator<Item = Result<T>>, paging: &Paging) -> Result<ListPage<T>> {
     let most = paging.limit.unwrap_or(DEFAULT_PAGE_ITEMS);
     let mut page = ListPage::new(Vec::new(), None);
     let mut bytes = 0;
-    for (at, item) in items.into_iter().enumerate() {
+    for item in items {
         let item = item?;
-        if at < offset {
-            continue;
-        }
         if page.items.len() == most || bytes >= MAX_PAGE_BYTES {
-            page.next = Some(at);
+            page.next = Some(paging.offset.unwrap_or(0) + page.items.len());
             break;
         }
         bytes += serde_json::to_vec(&item).map_or(0, |json| json.len());
@@ -54,61 +61,56 @@ impl Lists {
     }
 
     /// The open and frozen sessions, the newest first.
-    pub fn sessions(&self, caller: &Caller, filter: &ops::Sessions) -> Result<Vec<SessionEntry>> {
-        let mut entries = self.sessions.list(caller)?;
-        entries.retain(|entry| {
-            passes(&filter.session_id, &entry.session_id) && passes(&filter.state, &entry.state.to_string())
-        });
-        Ok(entries)
+    pub fn sessions(&self, caller: &Caller, op: &ops::Sessions) -> impl Iterator<Item = Result<SessionEntry>> {
+        let is_wanted = |entry: &SessionEntry| {
+            passes(&op.session_id, &entry.session_id) && passes(&op.state, &entry.state.to_string())
+        };
+        self.sessions.list(caller).filter(move |entry| entry.as_ref().map_or(true, is_wanted))
     }
 
-    /// The gates, the newest first.
-    pub fn gates(&self, caller: &Caller, filter: &ops::Gates) -> Result<impl Iterator<Item = Gate> + use<'_>> {
-        let wanted = |gate: &GateRecord| {
-            let of_request = filter.request_id.is_none() || filter.request_id == gate.origin.request_id;
-            of_request && passes(&filter.session_id, &gate.session_id) && passes(&filter.state, &gate.state.to_string())
+    /// The gates, the newest first, less the first `skip`.
+    pub fn gates(&self, caller: &Caller, op: &ops::Gates, skip: usize) -> impl Iterator<Item = Result<Gate>> {
+        let filter = Filter {
+            key: op.confirm_id.clone(),
+            owner: caller.overseen_owner(),
+            state: op.state.clone(),
+            parent: op.session_id.clone(),
+            reference: op.request_id.clone(),
+            skip,
+            ..Filter::default()
         };
-        let gates = match &filter.confirm_id {
-            Some(id) => {
-                Vec::from_iter(self.gates.find(id)?.filter(|gate| caller.oversees(&gate.owner) && wanted(gate)))
-            }
-            None => self.gates.list(caller, wanted)?,
-        };
-        Ok(gates.into_iter().map(|gate| self.gates.view(&gate)))
+        self.store.list::<GateRecord>(filter).map(|gate| Ok(self.gates.view(&gate?)))
     }
 
-    /// The kept messages, the newest first.
-    pub fn messages<'a>(
+    /// The kept messages, the newest first, less the first `skip`.
+    pub fn messages(
         &self,
-        caller: &'a Caller,
-        filter: &'a ops::Messages,
-    ) -> impl Iterator<Item = Result<KeptMessage>> + use<'a> {
-        let wanted = |kept: &KeptRecord| {
-            let of_request = filter.request_id.is_none() || filter.request_id == kept.message.headers.request_id;
-            of_request && caller.uses(&kept.owner)
-        };
-        let newest_first = self.store.all::<KeptRecord>().rev();
-        let own = newest_first.filter(move |kept| kept.as_ref().map_or(true, wanted));
-        own.map(|kept| kept.map(KeptRecord::into_view))
+        caller: &Caller,
+        op: &ops::Messages,
+        skip: usize,
+    ) -> impl Iterator<Item = Result<KeptMessage>> {
+        let filter = Filter { owner: caller.used_owner(), reference: op.request_id.clone(), skip, ..Filter::default() };
+        self.store.list::<KeptRecord>(filter).map(|kept| kept?.into_view(&self.store))
     }
 }
 
 impl Handles<ops::Sessions> for Lists {
     async fn handle(&self, request: &Request, op: ops::Sessions) -> Result<SessionList> {
-        let sessions = self.sessions(request.caller(), &op)?;
-        page_of(sessions.into_iter().map(Ok), &op.paging).map(List::from_page)
+        page_of(self.sessions(request.caller(), &op), &op.paging).map(List::from_page)
     }
 }
 
 impl Handles<ops::Gates> for Lists {
     async fn handle(&self, request: &Request, op: ops::Gates) -> Result<GateList> {
-        page_of(self.gates(request.caller(), &op)?.map(Ok), &op.paging).map(List::from_page)
+        let gates = self.gates(request.caller(), &op, op.paging.offset.unwrap_or(0));
+        page_from(gates, &op.paging).map(List::from_page)
     }
 }
 
 impl Handles<ops::Messages> for Lists {
     async fn handle(&self, request: &Request, op: ops::Messages) -> Result<MessageList> {
-        page_of(self.messages(request.caller(), &op), &op.paging).map(List::from_page)
+        let messages = self.messages(request.caller(), &op, op.paging.offset.unwrap_or(0));
+        page_from(messages, &op.paging).map(List::from_page)
     }
 }
 

@@ -12,7 +12,7 @@ mod status;
 pub use files::Files;
 pub use human::Human;
 pub use lifecycle::Lifecycle;
-pub use lists::{Lists, page_of};
+pub use lists::{Lists, items_needed, page_of};
 pub use open::Opener;
 pub use profiles::ProfileOps;
 pub use roster::RosterOps;

@@ -3,7 +3,7 @@
 use crate::notice::{Outbox, Outgoing};
 use crate::{fleet::Fleet, ops::handles::Handles, request::Request, session::OwnRecord};
 use agent_spi::results::{NodeForgotten, NodeList};
-use agent_spi::{Error, ErrorCode, NodeId, Result, Status, ops};
+use agent_spi::{ErrorCode, NodeId, Result, Status, ops};
 use std::sync::Arc;
 
 pub struct RosterOps {
@@ -40,7 +40,7 @@ impl Handles<ops::RosterForget> for RosterOps {
         if record.status == Status::Online {
             return Err(ErrorCode::Conflict.because(format!("node {id} is online; stop it first")));
         }
-        self.fleet.forget(&id).map_err(Error::internal)?;
+        self.fleet.forget(&id);
         // An empty retained message clears the record at the broker, and tells the other nodes.
         let topic = self.outbox.topics().roster(id.as_str());
         self.outbox.send(Outgoing { topic, retain: true, ..Outgoing::default() }).await;

@@ -42,7 +42,8 @@ impl Handles<ops::Health> for NodeStatus {
         let mut pending = self.sessions.pending_gates();
         pending.retain(|gate| request.caller().oversees(&gate.owner));
         Ok(Health::default()
-            .ok(true)
+            .ok(record.store_fault.is_none())
+            .store_fault(record.store_fault)
             .node_id(record.node_id.as_str())
             .version(record.version)
             .driver_present(record.driver_present)

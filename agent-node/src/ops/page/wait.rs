@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout_at};
 
 /// A page that does not answer has not shown what was waited for.
 const LOOK_LIMIT: Duration = Duration::from_secs(5);
+const LIFE_CHECK: Duration = Duration::from_millis(200);
 
 /// Whether `part` is in the host, path and fragment of `url`. A sign-on page carries its goal in its query.
 fn url_matches(url: &str, part: &str) -> bool {
@@ -80,6 +81,16 @@ async fn wait_for(page: &PageContext<'_>, condition: Condition<'_>, most: Durati
     Ok(())
 }
 
+/// Fails soon after the browser has died: the page that the caller waits for is gone.
+async fn let_time_pass(page: &PageContext<'_>, time: Duration) -> Result<()> {
+    let began = Instant::now();
+    while let Some(left) = time.checked_sub(began.elapsed()).filter(|left| !left.is_zero()) {
+        tokio::time::sleep(left.min(LIFE_CHECK)).await;
+        page.session.browser()?;
+    }
+    Ok(())
+}
+
 impl PageOp for ops::Wait {
     type Own = Done;
 
@@ -91,7 +102,7 @@ impl PageOp for ops::Wait {
         let most = self.target.wait();
         if let Some(ms) = self.ms {
             page.progress().waiting_for(format!("{ms} ms to pass"));
-            tokio::time::sleep(Duration::from_millis(ms)).await;
+            let_time_pass(page, Duration::from_millis(ms)).await?;
         } else if let Some(part) = &self.url {
             wait_for(page, Condition::Url(part), most).await?;
             page.browser.settle(page.progress()).await;

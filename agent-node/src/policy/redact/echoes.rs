@@ -76,7 +76,8 @@ mod tests {
 
     #[test]
     fn short_numeric_wordy_and_common_secrets_are_guessable() {
-        for secret in ["2026", "a1!x", "13800138000", "2026-01-31", "Invoices", "北京示例科技有限公司", "Admin@123"] {
+        for secret in ["2026", "a1!x", "13800138000", "2026-01-31", "Invoices", "北京示例科技有限公司", "Admin@123"]
+        {
             assert!(is_guessable(secret), "{secret}");
         }
         for secret in ["hunter22", "Tr0ub4dor&3", "correcthorsebatterystaple", "hunter 2密"] {

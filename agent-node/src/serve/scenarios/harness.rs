@@ -8,8 +8,8 @@ use crate::serve::parts::{Leaves, SessionParts, start_inside};
 use crate::settings::Settings;
 pub use agent_fake::{Document, Site};
 pub use serde_json::{Value, json};
-use std::sync::Arc;
 pub use std::time::Duration;
+use std::{path::Path, sync::Arc};
 use tokio::{sync::mpsc, time::Instant};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -27,7 +27,7 @@ pub struct FakeNode {
     /// What has been published, and no wait has taken yet.
     unread: Vec<Value>,
     _tasks: Vec<AbortOnDropHandle<()>>,
-    _folder: tempfile::TempDir,
+    folder: tempfile::TempDir,
 }
 
 /// Moves the clock on at once, and lets the node catch up.
@@ -55,10 +55,33 @@ pub fn on(session: &Value, op: &str, mut parameters: Value) -> Value {
     parameters
 }
 
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_file() {
+            std::fs::copy(from, to).unwrap();
+        } else if !from.ends_with("scratch") {
+            copy_folder(&from, &to);
+        }
+    }
+}
+
 impl FakeNode {
     /// A node with these lines of settings, whose site has `home` at [`HOME`].
     pub async fn start(settings: &str, home: Document) -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::start_in(tempfile::tempdir().unwrap(), settings, home).await
+    }
+
+    /// The node that would start if this one were killed once the tasks that are ready have had one turn.
+    pub async fn after_a_kill(&self, home: Document) -> Self {
+        let copy = tempfile::tempdir().unwrap();
+        let (from, to) = (self.folder.path().to_owned(), copy.path().to_owned());
+        tokio::spawn(async move { copy_folder(&from, &to) }).await.unwrap();
+        Self::start_in(copy, "", home).await
+    }
+
+    async fn start_in(folder: tempfile::TempDir, settings: &str, home: Document) -> Self {
         let mut settings: Settings = toml::from_str(settings).unwrap();
         settings.node.data_dir = folder.path().into();
         settings.policy.allow_domains = vec!["portal.test".into()];
@@ -67,12 +90,12 @@ impl FakeNode {
         site.put(HOME, home);
 
         let clock = Clock::Fake { epoch_ms: START_MS, since: Instant::now() };
-        let (store, policy) = open_store(&settings, clock).unwrap();
-        let (leaves, published) = Leaves::build(&settings, store, policy, clock, "http://node.test").unwrap();
+        let (store, roster, policy) = open_store(&settings, clock).unwrap();
+        let (leaves, published) = Leaves::build(&settings, store, roster, policy, clock, "http://node.test").unwrap();
         leaves.outbox.set_connected(true);
         let parts = SessionParts::build(&settings, &leaves, site.clone()).unwrap();
         let (inbox, tasks) = start_inside(&settings, &leaves, &parts).await.unwrap();
-        Self { site, inbox, published, unread: Vec::new(), _tasks: tasks, _folder: folder }
+        Self { site, inbox, published, unread: Vec::new(), _tasks: tasks, folder }
     }
 
     /// Sends a request without waiting, and returns its id.

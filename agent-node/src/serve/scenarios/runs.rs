@@ -116,3 +116,48 @@ async fn an_exported_session_does_the_same_again() {
     success(node.ask(json!({"op": "run", "steps": flow["steps"]})).await);
     assert_eq!(node.input(), ["click Query", "click Query"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_panic_in_a_step_fails_the_run_and_ends_its_browser() {
+    let (mut node, _, gate) = waiting().await;
+    node.site.make_faulty();
+    success(node.resume(&gate, "confirmed").await);
+    assert_eq!(failure(node.last_status("run").await, "INTERNAL")["status"], "failed");
+    assert_eq!(node.site.running_browsers(), 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wait_fails_when_its_browser_dies() {
+    let (mut node, _) = start("", &[json!({"op": "wait", "ms": 60_000})]).await;
+    node.site.crash_browsers();
+    failure(node.last_status("run").await, "BROWSER_CRASHED");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_kill_just_after_the_gate_is_confirmed_leaves_the_outcome_unknown() {
+    let (node, run, gate) = waiting().await;
+    node.send(resume(&gate, "confirmed")).await;
+    // The answer is stored in the node's next turn, and the run wakes in the one after.
+    let mut restarted = node.after_a_kill(portal()).await;
+    assert_eq!(success(restarted.ask(json!({"op": "gates"})).await)["gates"][0]["state"], "CONFIRMED");
+    let status = restarted.ask(json!({"op": "run.status", "runId": run["runId"], "waitMs": 1000})).await;
+    assert_eq!(failure(status, "OUTCOME_UNKNOWN")["step"], 1);
+    assert!(restarted.input().is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_repeat_of_a_run_has_the_results_of_its_first_reply_and_no_later_ones() {
+    let table = |name: &str| json!({"op": "extract.table", "as": name});
+    let steps = [json!({"op": "open", "url": HOME}), table("before"), json!({"op": "human.request"}), table("after")];
+    let request = json!({"op": "run", "messageId": "run", "steps": steps});
+    let mut node = FakeNode::start("", portal()).await;
+    let first = node.ask(request.clone()).await;
+    let gate = node.notified("PENDING").await;
+    success(node.resume(&gate, "confirmed").await);
+    let last = success(node.last_status("run").await);
+
+    let mut restarted = node.after_a_kill(portal()).await;
+    assert_eq!(restarted.ask(request).await, first);
+    assert_eq!(success(restarted.ask(json!({"op": "run.status", "runId": last["runId"]})).await), last);
+    assert_eq!(last["artifacts"].as_array().unwrap().len(), 2);
+}
