@@ -7,10 +7,6 @@ use std::time::{Duration, Instant};
 
 const BUTTONS: usize = 14;
 
-fn setting(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
 struct Caller<'a> {
     port: u16,
     name: String,
@@ -80,11 +76,7 @@ fn work(caller: &mut Caller, site: &Site, job: usize) -> Told {
 
 #[test]
 fn nothing_happens_twice_or_after_a_veto_and_every_success_is_true() {
-    let (mut seed, requests) = (setting("FAULT_SEED", 1) as u64, setting("FAULT_REQUESTS", 300));
-    let mut random = move |below: usize| {
-        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (seed >> 33) as usize % below
-    };
+    let (mut random, requests) = (seeded(), setting("FAULT_REQUESTS", 300));
     let site = Site::with(
         &(0..BUTTONS)
             .map(|at| format!("<button id=b{at} onclick=\"hit(location.search.slice(1) + ' {at}')\">B</button>"))

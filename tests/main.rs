@@ -28,6 +28,7 @@ mod reference;
 mod requests;
 mod rule_table;
 mod rules;
+mod sent_once;
 mod serving;
 mod stored;
 mod tables;

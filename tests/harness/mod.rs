@@ -2,12 +2,14 @@
 
 mod bus;
 mod disk;
+mod line;
 mod mosquitto;
 mod node;
 mod site;
 
 pub use bus::*;
 pub use disk::*;
+pub use line::*;
 pub use mosquitto::*;
 pub use node::*;
 pub use serde_json::{Value, json};
@@ -121,6 +123,20 @@ pub fn http() -> reqwest::blocking::Client {
         .timeout(PATIENCE)
         .build()
         .unwrap()
+}
+
+/// A number from the environment, by which `scripts/faults` varies a test.
+pub fn setting(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+/// Gives numbers below a bound, in the order that `FAULT_SEED` decides.
+pub fn seeded() -> impl FnMut(usize) -> usize {
+    let mut seed = setting("FAULT_SEED", 1) as u64;
+    move |below| {
+        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (seed >> 33) as usize % below
+    }
 }
 
 /// A port for a program that must come back on the same one. It is below the range that the system hands out.

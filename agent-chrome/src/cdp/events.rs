@@ -52,6 +52,8 @@ events! {
     "Page.javascriptDialogClosed" => DialogClosed(Nothing),
     "Page.fileChooserOpened" => ChooserOpened(NewChooser),
     "Network.requestWillBeSent" => RequestSent(RequestStart),
+    "Network.requestWillBeSentExtraInfo" => RequestLeaving(OnTheWire),
+    "Network.responseReceivedExtraInfo" => AnswerArrived(OnTheWire),
     "Network.responseReceived" => RequestAnswered(RequestAnswer),
     "Network.loadingFinished" => RequestFinished(RequestEnd),
     "Network.loadingFailed" => RequestFailed(RequestEnd),
@@ -107,11 +109,21 @@ parameters! {
         r#type: String,
         request: RequestInfo,
         redirect_response: Option<ResponseInfo>,
+        /// One moment, in seconds on the browser's clock and since 1970.
+        timestamp: f64,
+        wall_time: f64,
     }
     RequestInfo { method: String, url: String }
     RequestAnswer { request_id: String, frame_id: String, r#type: String, response: Option<ResponseInfo> }
-    ResponseInfo { status: u16 }
-    RequestEnd { request_id: String, error_text: String }
+    ResponseInfo { status: u16, url: String, protocol: String, timing: Option<Timing> }
+    Timing {
+        /// In seconds on the browser's clock.
+        request_time: f64,
+        /// In milliseconds after that.
+        send_start: f64,
+    }
+    OnTheWire { request_id: String, connect_timing: Timing }
+    RequestEnd { request_id: String, error_text: String, canceled: bool }
 
     NewDownload { guid: String, frame_id: String, suggested_filename: String }
     DownloadProgress { guid: String, state: String, total_bytes: f64, received_bytes: f64 }

@@ -8,3 +8,4 @@ pub mod loading;
 pub mod pump;
 pub mod requests;
 pub mod targets;
+mod traffic;

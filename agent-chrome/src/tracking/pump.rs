@@ -3,6 +3,7 @@
 use super::documents::Documents;
 use super::downloads::Downloads;
 use super::targets::Targets;
+use super::traffic::TrafficReporter;
 use super::{contexts, dialogs, loading, requests};
 use crate::cdp::connection::{Connection, Incoming};
 use crate::cdp::events::Event;
@@ -41,9 +42,11 @@ impl Pump {
 
     /// Runs until the browser closes its end, and then kills what is left of it.
     pub async fn run(self, mut incoming: Incoming, process: Weak<Process>) {
+        let mut traffic = TrafficReporter::new(&self.host);
         while let Some(Ok(bytes)) = incoming.next().await {
             let Some(raw) = self.connection.receive(&bytes) else { continue };
             let Some(event) = Event::decode(&raw) else { continue };
+            traffic.report(&event);
             self.apply(&raw.session, event);
             self.tracker.announce_change();
         }
@@ -83,6 +86,7 @@ impl Pump {
             Event::ChooserOpened(chooser) => dialogs::chooser_opened(state, session, chooser),
 
             Event::RequestSent(start) => requests::sent(state, start),
+            Event::RequestLeaving(_) | Event::AnswerArrived(_) => {}
             Event::RequestAnswered(answer) => requests::answered(state, answer),
             Event::RequestFinished(end) => requests::finished(state, &end),
             Event::RequestFailed(end) => requests::failed(state, end),

@@ -1,7 +1,7 @@
 //! Waits until what an action started has ended: navigations, requests and redrawing.
 
 use super::active_page::note_settled;
-use super::unfinished::unfinished;
+use super::unfinished::{ABOUT_THE_SERVER, unfinished};
 use crate::engine::answers::{PageState, Verdict};
 use crate::engine::calls::Engine;
 use crate::engine::refs::Refs;
@@ -133,6 +133,7 @@ fn end_of_waiting(state: &State, at_the_latest: Instant) -> Option<Instant> {
 }
 
 fn warn_of_unfinished(state: &mut State) {
+    state.news.warnings.retain(|warning| !ABOUT_THE_SERVER.contains(&warning.as_str()));
     for warning in unfinished(state).iter().filter_map(|one| one.warning) {
         state.warn(warning.into());
     }

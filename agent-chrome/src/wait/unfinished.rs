@@ -17,6 +17,11 @@ const LOAD_REQUEST_LIMIT: Duration = Duration::from_secs(2);
 /// A page that does not read a response never lets its request end.
 const BODY_LIMIT: Duration = Duration::from_secs(1);
 
+const NO_PAGE_YET: &str = "the server has not answered yet; wait for the page that you expect";
+const NO_ANSWER_YET: &str = "a request of the page has no answer yet; wait for what you expect to see";
+/// The warnings that a later wait for the same reply may prove wrong.
+pub const ABOUT_THE_SERVER: [&str; 2] = [NO_PAGE_YET, NO_ANSWER_YET];
+
 /// Something that is still going on.
 pub struct Unfinished {
     /// When to stop waiting for it.
@@ -51,9 +56,7 @@ pub fn unfinished(state: &State) -> Vec<Unfinished> {
 fn of_navigation(loading: Loading, is_top: bool) -> Unfinished {
     let (limit, warning) = match loading.stage {
         Stage::Requested => (REQUESTED_LIMIT, None),
-        Stage::Started if is_top => {
-            (PAGE_LIMIT, Some("the server has not answered yet; wait for the page that you expect"))
-        }
+        Stage::Started if is_top => (PAGE_LIMIT, Some(NO_PAGE_YET)),
         Stage::Committed if is_top => (PAGE_LIMIT, Some("the page has not finished loading")),
         Stage::Started | Stage::Committed => (FRAME_LIMIT, Some("a frame has not finished loading")),
         Stage::Parsed => (PARSED_LIMIT, None),
@@ -64,9 +67,6 @@ fn of_navigation(loading: Loading, is_top: bool) -> Unfinished {
 fn of_request(request: &Request, until: Instant) -> Unfinished {
     match request.answered {
         Some(answered) => Unfinished { until: until.min(answered + BODY_LIMIT), warning: None },
-        None => {
-            let warning = "a request of the page has no answer yet; wait for what you expect to see";
-            Unfinished { until, warning: Some(warning) }
-        }
+        None => Unfinished { until, warning: Some(NO_ANSWER_YET) },
     }
 }

@@ -6,6 +6,7 @@ use super::confirm::Effect;
 use super::hosts::{HostList, Place};
 use super::redact::{Redactor, TypedPasswords};
 use super::rules::Rules;
+use super::sent_once::Sends;
 use agent_spi::{Error, ErrorCode, Result};
 use parking_lot::{Mutex, MutexGuard};
 use std::{net::IpAddr, sync::Arc};
@@ -66,6 +67,7 @@ pub struct Egress {
     pass: watch::Sender<Pass>,
     blocked: Mutex<Blocked>,
     passwords: Mutex<TypedPasswords>,
+    sends: Sends,
 }
 
 fn without_fragment(url: &str) -> Option<Url> {
@@ -95,11 +97,16 @@ impl Egress {
             pass: watch::Sender::default(),
             blocked: Mutex::default(),
             passwords: Mutex::default(),
+            sends: Sends::default(),
         }
     }
 
     pub fn policy(&self) -> &Policy {
         &self.policy
+    }
+
+    pub fn sends(&self) -> &Sends {
+        &self.sends
     }
 
     pub fn rules(&self) -> Arc<Rules> {

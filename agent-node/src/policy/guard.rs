@@ -268,7 +268,12 @@ impl Guard for ActionGuard<'_> {
 
     async fn recheck(&self, gesture: &Gesture, _: Asker) -> Result<()> {
         self.egress.check_not_cut()?;
-        let Authority::Approved { approval, begin_by } = &self.authority else { return Ok(()) };
+        let Authority::Approved { approval, begin_by } = &self.authority else {
+            if matches!(self.authority, Authority::MayAsk) {
+                self.egress.sends().action_begins(false);
+            }
+            return Ok(());
+        };
         let (own, stage) = {
             let memory = self.memory.lock();
             (memory.own.clone().ok_or_else(Approval::void)?, memory.stage)
@@ -283,6 +288,7 @@ impl Guard for ActionGuard<'_> {
         memory.stage_before = stage;
         memory.stage = stage.after(&own, gesture);
         self.egress.set_visitor(Visitor::ApprovedAction);
+        self.egress.sends().action_begins(true);
         Ok(())
     }
 
@@ -294,6 +300,7 @@ impl Guard for ActionGuard<'_> {
 
 impl Drop for ActionGuard<'_> {
     fn drop(&mut self) {
+        self.egress.sends().action_ends();
         if matches!(self.authority, Authority::Approved { .. }) {
             self.egress.set_visitor(Visitor::Agent);
         }

@@ -17,6 +17,7 @@ mod redact;
 mod refused;
 mod rules;
 mod scene;
+mod sent_once;
 mod spellings;
 
 pub use access::{Admission, Intent, Policy, same_token};
@@ -29,3 +30,4 @@ pub use proxy::Proxy;
 pub use rates::Windows;
 pub use redact::{Redaction, Redactor};
 pub use rules::{OpNames, Rules};
+pub use sent_once::{Mishap, Trouble};

@@ -2,7 +2,9 @@
 
 use super::dial::{Failure, dial};
 use super::egress::Egress;
+use super::sent_once::Tunnel;
 use super::{access::Policy, hosts::Place};
+use socket2::{SockRef, TcpKeepalive};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, OnceLock};
 use std::{io, time::Duration};
@@ -13,6 +15,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 const MAX_CONNECTIONS: usize = 512;
 const DIAL_LIMIT: Duration = Duration::from_secs(25);
+/// A firewall forgets an idle connection, and the next request on that would be lost.
+const KEEP_ALIVE: Duration = Duration::from_secs(45);
 const GRANTED: u8 = 0;
 const NOT_ALLOWED: u8 = 2;
 const UNREACHABLE: u8 = 4;
@@ -81,6 +85,7 @@ async fn requested(browser: &mut TcpStream) -> io::Result<Place> {
 async fn serve(mut browser: TcpStream, egress: Arc<Egress>) -> io::Result<()> {
     browser.set_nodelay(true)?;
     let place = tokio::time::timeout(DIAL_LIMIT, requested(&mut browser)).await??;
+    let tunnel = Tunnel::new(egress.sends(), &place);
     let dialled = tokio::time::timeout(DIAL_LIMIT, dial(&egress, &place))
         .await
         .unwrap_or_else(|late| Err(Failure::Unreachable(late.into())));
@@ -88,12 +93,13 @@ async fn serve(mut browser: TcpStream, egress: Arc<Egress>) -> io::Result<()> {
     match dialled {
         Ok((mut server, ip)) => {
             server.set_nodelay(true)?;
+            SockRef::from(&server).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEP_ALIVE))?;
             browser.write_all(&answer(GRANTED)).await?;
             tokio::select! {
                 biased;
                 // A reset, so that nothing that is still buffered goes out.
                 () = egress.revoked(&place, ip) => server.set_zero_linger(),
-                copied = tokio::io::copy_bidirectional(&mut browser, &mut server) => copied.map(drop),
+                carried = tunnel.carry(&mut browser, &mut server) => carried,
             }
         }
         Err(Failure::Refused(why)) => {

@@ -3,7 +3,7 @@
 use crate::policy::{Egress, Policy, Proxy};
 use crate::store::{Disk, Store};
 use agent_spi::browser::{Browser, Launcher};
-use agent_spi::driver::{Host, Launch};
+use agent_spi::driver::{Host, Launch, Traffic};
 use agent_spi::{Error, Result};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -44,6 +44,12 @@ impl Host for SessionHost {
 
     fn strike(&self, text: String) -> String {
         self.egress.get().map(|egress| egress.redacted(text)).unwrap_or_default()
+    }
+
+    fn traffic(&self, event: Traffic<'_>) {
+        if let Some(egress) = self.egress.get() {
+            egress.sends().take(event);
+        }
     }
 
     fn has_room_for(&self, bytes: u64) -> bool {

@@ -23,6 +23,6 @@ pub use profiles::Profiles;
 pub use record::{SessionRecord, Setup, Status};
 pub use recovery::Recovery;
 pub use registry::Sessions;
-pub use report::{collect_downloads, report_on_page};
+pub use report::{collect_downloads, describe_trouble, report_on_page};
 pub use watchdog::Watchdog;
 pub use workspace::{Failure, Recording};

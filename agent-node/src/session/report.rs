@@ -2,6 +2,7 @@
 
 use super::live::Turn;
 use super::workspace::TrackedDownload;
+use crate::policy::{Mishap, Trouble};
 use crate::{blocking, store::Artifacts};
 use agent_spi::browser::Browser;
 use agent_spi::results::{DownloadReport, PageReport};
@@ -78,6 +79,14 @@ fn tell(download: &mut TrackedDownload) -> DownloadReport {
     }
 }
 
+pub fn describe_trouble(Trouble { mishap, request, .. }: &Trouble) -> String {
+    match mishap {
+        Mishap::NoAnswer => format!("{request} got no answer, so the site may or may not have acted on it"),
+        Mishap::SentTwice => format!("the browser sent {request} twice, so the site may have acted on it twice"),
+        Mishap::GivenUp => format!("the page did not wait for the answer to {request}"),
+    }
+}
+
 /// Gathers what has happened since the session's last reply.
 pub async fn report_on_page(turn: &mut Turn, browser: &dyn Browser, artifacts: &Artifacts) -> PageReport {
     let session = turn.session().clone();
@@ -96,6 +105,7 @@ pub async fn report_on_page(turn: &mut Turn, browser: &dyn Browser, artifacts: &
     let blocked = session.egress().take_blocked();
     let mut warnings = news.warnings;
     warnings.append(&mut workspace.warnings);
+    warnings.extend(session.egress().sends().take_troubles().iter().map(describe_trouble));
     warnings.extend(blocked.page.map(|why| format!("a page was not loaded: {}", why.message)));
     PageReport::default()
         .page(page)

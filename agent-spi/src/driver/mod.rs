@@ -4,9 +4,11 @@
 //! serves a node through [`Adapter`](crate::browser::Adapter).
 
 mod progress;
+mod traffic;
 mod types;
 
 pub use progress::Progress;
+pub use traffic::{RequestPurpose, Traffic};
 pub use types::*;
 
 use crate::ops::{Budget, Button, Direction, History, Screenshot};
@@ -42,6 +44,9 @@ pub trait Host: Send + Sync {
 
     /// Strikes secrets from text that is about to be cut into pieces.
     fn strike(&self, text: String) -> String;
+
+    /// Tells of a request. With a driver that does not, the node cannot see or stop one that is sent twice.
+    fn traffic(&self, _event: Traffic<'_>) {}
 
     /// Whether a download may put this many more bytes on the disk.
     fn has_room_for(&self, _bytes: u64) -> bool {

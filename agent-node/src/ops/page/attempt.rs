@@ -1,5 +1,6 @@
 //! Runs a page op once under a guard, and finishes its outcome.
 
+use super::answers::check_answers;
 use super::context::{AnyPageOp, PageContext, PageServices};
 use super::step::Step;
 use crate::policy::ActionGuard;
@@ -23,7 +24,8 @@ pub async fn attempt(
     let browser = session.browser()?;
     let step = Step::of(request.call());
     let mut page = PageContext { request, session: &session, turn, browser: &*browser, services, step, guard };
-    let result = op.run_to_json(&mut page).await?;
+    let outcome = op.run_to_json(&mut page).await;
+    let result = check_answers(&mut page, outcome).await?;
     page.step.record(&mut page.turn.workspace().recording);
     Ok(result)
 }

@@ -1,6 +1,7 @@
 //! The ops that take a turn on a session's page. Each implements [`context::PageOp`], and [`Pages`] runs them all alike.
 
 mod act;
+mod answers;
 mod approval;
 mod attempt;
 mod context;

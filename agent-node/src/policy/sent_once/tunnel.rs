@@ -1,0 +1,124 @@
+//! Carries the bytes of one connection, notes how it ends, and asks before it lets a request through.
+
+use super::drops::Span;
+use super::sends::Sends;
+use super::tls::{self, Contents, Records};
+use crate::policy::hosts::Place;
+use parking_lot::Mutex;
+use std::{io, time::Instant};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::net::tcp::{ReadHalf, WriteHalf};
+
+const BUFFER_BYTES: usize = 16 << 10;
+
+/// What has passed so far.
+#[derive(Default)]
+struct Talk {
+    /// `None` until the browser has spoken.
+    is_tls: Option<bool>,
+    from_browser: Records,
+    from_server: Records,
+    /// What the server has been sent beyond the handshake: all of it, and the part since it last spoke.
+    all: Option<Span>,
+    unanswered: Option<Span>,
+    has_had_an_answer: bool,
+}
+
+fn extend(span: &mut Option<Span>, now: Instant) {
+    span.get_or_insert(Span { first: now, last: now }).last = now;
+}
+
+impl Talk {
+    fn may_hold_a_request(&mut self, from_browser: &[u8]) -> bool {
+        let is_tls = *self.is_tls.get_or_insert(tls::begins_handshake(from_browser));
+        !is_tls || self.from_browser.read(from_browser).data
+    }
+
+    fn note_sent(&mut self) {
+        let now = Instant::now();
+        extend(&mut self.all, now);
+        extend(&mut self.unanswered, now);
+    }
+
+    fn note_received(&mut self, bytes: &[u8]) {
+        let is_only_an_alert = self.is_tls == Some(true) && self.from_server.read(bytes) == Contents::default();
+        if !is_only_an_alert {
+            self.unanswered = None;
+            self.has_had_an_answer |= self.all.is_some();
+        }
+    }
+}
+
+pub struct Tunnel<'a> {
+    sends: &'a Sends,
+    place: &'a Place,
+    /// When the browser asked for the connection.
+    asked: Instant,
+    talk: Mutex<Talk>,
+}
+
+impl<'a> Tunnel<'a> {
+    pub fn new(sends: &'a Sends, place: &'a Place) -> Self {
+        Self { sends, place, asked: Instant::now(), talk: Mutex::default() }
+    }
+
+    /// Returns when both sides have closed, or one has failed.
+    pub async fn carry(&self, browser: &mut TcpStream, server: &mut TcpStream) -> io::Result<()> {
+        let (from_browser, to_browser) = browser.split();
+        let (from_server, to_server) = server.split();
+        tokio::try_join!(self.to_server(from_browser, to_server), self.to_browser(from_server, to_browser)).map(drop)
+    }
+
+    /// The first end counts. It is noted before the browser learns of it.
+    fn note_end_by_server(&self) {
+        let mut talk = self.talk.lock();
+        if let Some(all) = talk.all.take() {
+            self.sends.connection_ended(self.place, all, talk.unanswered);
+        }
+    }
+
+    /// A browser that closes has given its request up, unless HTTP/2 has made it close.
+    fn note_end_by_browser(&self) {
+        self.talk.lock().unanswered = None;
+        self.note_end_by_server();
+    }
+
+    async fn to_server(&self, mut browser: ReadHalf<'_>, mut server: WriteHalf<'_>) -> io::Result<()> {
+        let mut buffer = vec![0; BUFFER_BYTES];
+        loop {
+            let length = browser.read(&mut buffer).await.inspect_err(|_| self.note_end_by_browser())?;
+            if length == 0 {
+                self.note_end_by_browser();
+                return server.shutdown().await;
+            }
+            if self.talk.lock().may_hold_a_request(&buffer[..length]) {
+                self.clear().await?;
+            }
+            server.write_all(&buffer[..length]).await.inspect_err(|_| self.note_end_by_server())?;
+        }
+    }
+
+    async fn clear(&self) -> io::Result<()> {
+        // A resend may have had to wait for its connection.
+        let since = if self.talk.lock().has_had_an_answer { Instant::now() } else { self.asked };
+        if !self.sends.may_pass(self.place, since).await {
+            return Err(io::Error::other("a request might have been sent twice"));
+        }
+        self.talk.lock().note_sent();
+        Ok(())
+    }
+
+    async fn to_browser(&self, mut server: ReadHalf<'_>, mut browser: WriteHalf<'_>) -> io::Result<()> {
+        let mut buffer = vec![0; BUFFER_BYTES];
+        loop {
+            let length = server.read(&mut buffer).await.inspect_err(|_| self.note_end_by_server())?;
+            if length == 0 {
+                self.note_end_by_server();
+                return browser.shutdown().await;
+            }
+            self.talk.lock().note_received(&buffer[..length]);
+            browser.write_all(&buffer[..length]).await?;
+        }
+    }
+}
