@@ -4,6 +4,7 @@
 mod acting;
 mod approvals;
 mod approved_steps;
+mod brokers;
 mod day;
 mod disk;
 mod docs;
@@ -21,6 +22,7 @@ mod limits;
 mod looking;
 mod miniwob;
 mod network;
+mod order;
 mod pagers;
 mod person;
 mod redaction;

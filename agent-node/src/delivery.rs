@@ -1,14 +1,49 @@
 //! A message on its way in, as a door hands it to dispatch.
 
-use agent_spi::{ErrorCode, Reply, Result};
+use agent_spi::ops::{Decision, HumanResume, Params, RunCancel, SessionFreeze};
+use agent_spi::{Call, ErrorCode, Message, NodeId, Reply, Result};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
-/// Dispatch never waits for anything but the next message, so a short queue is enough.
-const QUEUE_LENGTH: usize = 64;
+/// A veto can overtake only what the node has read, so it reads far ahead: this many messages, a large one counting once
+/// for each [`SLOT_BYTES`].
+const SLOTS: usize = 65_536;
+const SLOT_BYTES: usize = 1 << 10;
+/// Vetoes beyond this many wait with the rest.
+const VETO_SLOTS: usize = 1024;
+const MAX_VETO_BYTES: usize = 16 << 10;
+/// The parameters whose value is an id that names its node.
+const OWNED_KEYS: [&str; 4] = ["confirmId", "runId", "sessionId", "artifactId"];
+
+/// The node that owns what a call names.
+pub fn owner_of(call: &Call) -> Option<NodeId> {
+    OWNED_KEYS.into_iter().find_map(|key| NodeId::owner_of(call.params.get(key)?.as_str()?))
+}
+
+/// The call in a message, if it is a request.
+pub fn call_in(bytes: &[u8]) -> Option<Call> {
+    let Message { envelope, body, .. } = Message::parse(bytes);
+    Call::flatten(body.ok().filter(|_| envelope.is_request())?).ok()
+}
+
+pub fn is_veto(bytes: &[u8]) -> bool {
+    static HINT: LazyLock<regex::bytes::Regex> =
+        LazyLock::new(|| regex::bytes::Regex::new("(?i-u)cancel|freeze").expect("the pattern is fixed"));
+    // Only a few messages are worth parsing twice.
+    if bytes.len() > MAX_VETO_BYTES || !HINT.is_match(bytes) {
+        return false;
+    }
+    let Some(call) = call_in(bytes) else { return false };
+    match call.op.as_str() {
+        SessionFreeze::NAME | RunCancel::NAME => true,
+        HumanResume::NAME => HumanResume::parse(call.params).is_ok_and(|answer| answer.action == Decision::Cancelled),
+        _ => false,
+    }
+}
 
 /// How far a request may still be passed on. Each hop only goes down this list, so there are no loops.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -51,19 +86,40 @@ pub enum Credential {
     Person,
 }
 
-/// The handler of the node's agent: the queue that dispatch takes from.
+/// What dispatch takes messages from.
+pub struct Lanes {
+    pub vetoes: mpsc::Receiver<Delivery>,
+    /// Each with its room in the queue.
+    pub others: mpsc::Receiver<(Delivery, OwnedSemaphorePermit)>,
+}
+
+/// The handler of the node's agent.
 #[derive(Clone)]
-pub struct Inbox(mpsc::Sender<Delivery>);
+pub struct Inbox {
+    vetoes: mpsc::Sender<Delivery>,
+    others: mpsc::Sender<(Delivery, OwnedSemaphorePermit)>,
+    slots: Arc<Semaphore>,
+}
 
 impl Inbox {
-    pub fn new() -> (Self, mpsc::Receiver<Delivery>) {
-        let (inbox, deliveries) = mpsc::channel(QUEUE_LENGTH);
-        (Self(inbox), deliveries)
+    pub fn new() -> (Self, Lanes) {
+        let (vetoes, veto_lane) = mpsc::channel(VETO_SLOTS);
+        let (others, other_lane) = mpsc::channel(SLOTS);
+        let inbox = Self { vetoes, others, slots: Arc::new(Semaphore::new(SLOTS)) };
+        (inbox, Lanes { vetoes: veto_lane, others: other_lane })
     }
 
+    /// Waits while the queue is full. Once the node has stopped, the message is dropped.
     pub async fn deliver(&self, delivery: Delivery) {
-        // It fails only once the node has stopped.
-        let _ = self.0.send(delivery).await;
+        if is_veto(&delivery.bytes)
+            && let Ok(place) = self.vetoes.try_reserve()
+        {
+            return place.send(delivery);
+        }
+        let slots = (1 + delivery.bytes.len() / SLOT_BYTES).min(SLOTS) as u32;
+        if let Ok(room) = self.slots.clone().acquire_many_owned(slots).await {
+            let _ = self.others.send((delivery, room)).await;
+        }
     }
 
     /// Hands over a message whose reply comes back here. The returned future gives that reply.

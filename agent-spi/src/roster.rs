@@ -58,6 +58,9 @@ pub struct NodeRecord {
     /// Why its store cannot be written, while that is so. It then takes no new work.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub store_fault: Option<String>,
+    /// It reads all of the agent's inbox, and takes from there the requests for its own sessions, in their order.
+    #[serde(default)]
+    pub keeps_order: bool,
 }
 
 impl NodeRecord {
@@ -75,6 +78,7 @@ impl NodeRecord {
             profiles: Vec::new(),
             agents,
             store_fault: None,
+            keeps_order: false,
         }
     }
 

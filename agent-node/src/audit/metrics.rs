@@ -58,10 +58,6 @@ impl Metrics {
     }
 
     /// Counts a message that came while the node held too many to read it.
-    pub fn count_dropped(&self) {
-        self.requests.get_or_create(&[("op", "unknown".into()), ("outcome", "DROPPED".into())]).inc();
-    }
-
     pub fn count_gate(&self, kind: GateKind, state: GateState) {
         self.gates.get_or_create(&[("kind", kind.to_string()), ("state", state.to_string())]).inc();
     }

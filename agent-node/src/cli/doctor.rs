@@ -2,7 +2,9 @@
 
 use super::flags::{Common, MakeLauncher};
 use super::reach;
+use crate::door::mqtt::{Abilities, NO_ORDER, largest_payload};
 use crate::{client::show, ops, policy::Rules, presence::Presence, settings::Settings, store::Folder};
+use agent_spi::MAX_REQUEST_BYTES;
 use agent_spi::browser::Launcher;
 use agent_spi::driver::{Host, Launch};
 use anyhow::{Context, anyhow, ensure};
@@ -58,7 +60,20 @@ async fn broker(common: &Common, settings: &Settings) -> anyhow::Result<String> 
         return Ok(format!("{listen} is free for the embedded broker"));
     }
     reach::connect(common, settings, "cli", false).await?;
-    Ok(format!("{} takes connections", reach::broker(common, settings, running.as_ref())?))
+    let (access, topics, _) = reach::sign_in(common, settings, "cli")?;
+    let abilities = Abilities::of_broker(&access).await.with_context(|| access.to_string())?;
+    let mut findings = vec![format!("{access} takes connections")];
+    let most_bytes = match abilities.max_packet_bytes {
+        None => largest_payload(&access, &topics, MAX_REQUEST_BYTES).await?,
+        stated => stated.filter(|most| *most < MAX_REQUEST_BYTES),
+    };
+    if let Some(most) = most_bytes {
+        findings.push(format!("it takes messages of only about {} KiB, so a larger reply is TOO_LARGE", most >> 10));
+    }
+    if !abilities.has_subscription_ids {
+        findings.push(NO_ORDER.into());
+    }
+    Ok(findings.join("; "))
 }
 
 fn data_folder(settings: &Settings) -> anyhow::Result<String> {

@@ -16,7 +16,7 @@ use tokio::sync::broadcast::Receiver;
 const PING_LIMIT: Duration = Duration::from_millis(500);
 
 /// The broker that the flags name; else that of the node on the data folder; else that of the settings.
-pub fn broker(common: &Common, settings: &Settings, running: Option<&Presence>) -> anyhow::Result<Access> {
+fn broker(common: &Common, settings: &Settings, running: Option<&Presence>) -> anyhow::Result<Access> {
     let url = match (running, &settings.mqtt.broker) {
         (Some(running), None) => running.broker.clone(),
         (Some(running), Some(_)) if running.embedded && common.broker.is_none() => running.broker.clone(),
@@ -38,13 +38,8 @@ fn token(common: &Common, settings: &Settings, has_callers: bool) -> anyhow::Res
     Ok(token.map(|token| token.expose_secret().into()))
 }
 
-/// Connects as `name`. With `notified`, the gates' notifications are heard too, where the broker allows it.
-pub async fn connect(
-    common: &Common,
-    settings: &Settings,
-    name: &str,
-    notified: bool,
-) -> anyhow::Result<(Client, Receiver<Heard>)> {
+/// The broker to use, and what to tell it and the nodes as `name`.
+pub fn sign_in(common: &Common, settings: &Settings, name: &str) -> anyhow::Result<(Access, Topics, Identity)> {
     let running = Presence::find(&settings.node.data_dir);
     let mut access = broker(common, settings, running.as_ref())?;
     let running = running.filter(|running| running.broker.port() == Some(access.port));
@@ -55,12 +50,21 @@ pub async fn connect(
         access.login.get_or_insert((agent_id.clone(), token.clone().into()));
     }
     let topics = Topics::new(running.as_ref().map_or(&settings.mqtt.topic_root, |running| &running.topic_root));
+    Ok((access, topics, Identity { agent_id, token, node: common.node.clone() }))
+}
+
+/// Connects as `name`. With `notified`, the gates' notifications are heard too, where the broker allows it.
+pub async fn connect(
+    common: &Common,
+    settings: &Settings,
+    name: &str,
+    notified: bool,
+) -> anyhow::Result<(Client, Receiver<Heard>)> {
+    let (access, topics, identity) = sign_in(common, settings, name)?;
     let also = Vec::from_iter(notified.then(|| topics.notify()));
     let unreached =
         format!("no node can be reached at {access}; start one with agent-node serve, or pass --broker or --data-dir");
-    Client::connect(access, topics, Identity { agent_id, token, node: common.node.clone() }, also)
-        .await
-        .context(unreached)
+    Client::connect(access, topics, identity, also).await.context(unreached)
 }
 
 pub struct Reached {

@@ -3,12 +3,13 @@
 use super::fleet_files::FleetFiles;
 use super::fleet_lists::FleetLists;
 use super::incoming::Incoming;
+use super::lines::Lines;
 use super::relay::Asker;
 use crate::ops::{FlowOp, Op, Ops};
 use crate::{delivery::Hop, flow::Runs, policy::Policy, request::Request};
 use agent_spi::Result;
 use serde_json::{Value, json};
-use std::sync::Arc;
+use std::{sync::Arc, task::Poll};
 
 pub struct Executor {
     ops: Arc<Ops>,
@@ -16,6 +17,7 @@ pub struct Executor {
     fleet_lists: FleetLists,
     fleet_files: FleetFiles,
     policy: Arc<Policy>,
+    lines: Lines,
 }
 
 impl Executor {
@@ -26,7 +28,7 @@ impl Executor {
         fleet_files: FleetFiles,
         policy: Arc<Policy>,
     ) -> Self {
-        Self { ops, runs, fleet_lists, fleet_files, policy }
+        Self { ops, runs, fleet_lists, fleet_files, policy, lines: Lines::default() }
     }
 
     pub(super) fn is_fresh_veto(&self, op: &Op) -> bool {
@@ -37,10 +39,24 @@ impl Executor {
         // With no [callers] anyone can read the bus, and the operator's token must stay off it.
         let token = incoming.token().filter(|_| self.policy.has_callers());
         let asker = Asker { agent_id: incoming.envelope.from_agent_id.as_deref(), token };
+        // A stop waits for nothing.
+        let mut place = if op.stops() { None } else { self.lines.join(request).await? };
         // The futures below are boxed, or every message would pay for their size.
         if matches!(op, Op::Upload(_) | Op::Flow(FlowOp::Run(_))) {
             Box::pin(self.fleet_files.copy_named(request, asker)).await?;
         }
+        // A run takes its turns step by step, so it keeps its place until its reply.
+        let keeps_place = op.starts_run();
+        let mut running = std::pin::pin!(self.hand_on(incoming, request, asker, op));
+        // At its first wait an op has its place in its session's own queue.
+        if let Poll::Ready(outcome) = futures_util::poll!(tokio::task::unconstrained(&mut running)) {
+            return outcome;
+        }
+        place.take_if(|_| !keeps_place);
+        running.await
+    }
+
+    async fn hand_on(&self, incoming: &Incoming, request: &Request, asker: Asker<'_>, op: Op) -> Result<Value> {
         let lists = &self.fleet_lists;
         let is_for_any_node = incoming.hop() == Hop::Any;
         Ok(match op {

@@ -29,7 +29,7 @@ impl Forwarder {
         }
         let message = self.message_for_the_bus(incoming)?;
         let limit = incoming.envelope.timeout() + REPLY_GRACE;
-        let reply = self.relay.ask(node, hop, &message, &incoming.origin.caller.id, limit).await?;
+        let reply = self.relay.ask(node, hop, &message, &incoming.origin.caller.id, limit, incoming.urgency).await?;
         incoming.forwarded = true;
         Ok(Some(reply))
     }
@@ -40,6 +40,7 @@ impl Forwarder {
         let outgoing = Outgoing {
             correlation: delivery.correlation.clone(),
             hop: Some(hop),
+            urgency: incoming.urgency,
             response_topic: delivery.response_topic.clone(),
             ..Outgoing::new(self.outbox.topics().node_inbox(node.as_str()), delivery.bytes.clone())
         };

@@ -1,6 +1,7 @@
 //! One request while dispatch has it.
 
 use crate::delivery::{Credential, Delivery, Direct, Hop};
+use crate::notice::Urgency;
 use crate::request::{Origin, Request};
 use agent_spi::{Call, Envelope, Reply, Result};
 use serde_json::Value;
@@ -11,6 +12,8 @@ pub struct Incoming {
     pub envelope: Envelope,
     pub origin: Origin,
     pub began: Instant,
+    /// A veto is passed on, and answered, before other messages.
+    pub urgency: Urgency,
     /// Set once its body has been read.
     pub call: Option<Call>,
     /// Set once it has run here.
@@ -24,11 +27,12 @@ pub struct Incoming {
 }
 
 impl Incoming {
-    pub fn new(delivery: Delivery, envelope: Envelope, origin: Origin) -> Self {
+    pub fn new(delivery: Delivery, envelope: Envelope, origin: Origin, urgency: Urgency) -> Self {
         Self {
             delivery,
             envelope,
             origin,
+            urgency,
             began: Instant::now(),
             call: None,
             request: None,

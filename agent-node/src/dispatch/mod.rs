@@ -7,6 +7,7 @@ mod fleet_lists;
 mod forward;
 mod incoming;
 mod intake;
+mod lines;
 mod relay;
 mod repeats;
 mod routing;

@@ -1,6 +1,6 @@
 //! Asks another node, on behalf of something here that waits for the reply itself.
 
-use crate::notice::{Outbox, Outgoing};
+use crate::notice::{Outbox, Outgoing, Urgency};
 use crate::{delivery::Hop, store::Sealed, store::Store};
 use agent_spi::results::{KeptStatus, NodeMessage};
 use agent_spi::{ErrorCode, NodeId, Reply, Result};
@@ -30,7 +30,7 @@ impl Relay {
     /// Has a node run a request body that only reads.
     pub(super) async fn query(&self, node: &NodeId, asker: Asker<'_>, body: Value, limit: Duration) -> Result<Reply> {
         let message = json!({"fromAgentId": asker.agent_id, "headers": {"token": asker.token}, "payload": body});
-        self.ask(node, Hop::Last, &message, "", limit).await
+        self.ask(node, Hop::Last, &message, "", limit, Urgency::Ordinary).await
     }
 
     /// Sends `message` to a node, and returns its reply. What comes later is kept for `owner` under `messages`.
@@ -41,6 +41,7 @@ impl Relay {
         message: &Value,
         owner: &str,
         limit: Duration,
+        urgency: Urgency,
     ) -> Result<Reply> {
         let id = uuid::Uuid::new_v4().to_string();
         let topics = self.outbox.topics();
@@ -48,6 +49,7 @@ impl Relay {
             // Sealed, so that nobody else can put a message among a caller's.
             correlation: Some(self.store.key().seal(&(&id, owner))?.0.into_bytes()),
             hop: Some(hop),
+            urgency,
             response_topic: Some(topics.node_inbox(self.store.node_id().as_str())),
             ..Outgoing::new(topics.node_inbox(node.as_str()), message.to_string())
         };

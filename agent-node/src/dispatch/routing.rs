@@ -1,14 +1,12 @@
 //! Decides which node a request belongs to. It sends nothing.
 
+use crate::delivery::{Hop, owner_of};
 use crate::ops::{FlowOp, Op};
-use crate::{delivery::Hop, fleet::Fleet, flow, policy::Caller, session::OwnRecord, store::ProfileName};
+use crate::{fleet::Fleet, flow, policy::Caller, session::OwnRecord, store::ProfileName};
 use agent_spi::ops::{HumanResume, Params};
 use agent_spi::{AGENT_ID, Call, Envelope, Error, ErrorCode, NodeId, NodeRecord, Result, Status};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
-
-/// The parameters whose value is an id that names its node.
-const OWNED_KEYS: [&str; 4] = ["confirmId", "runId", "sessionId", "artifactId"];
 
 /// What a request needs of the node that takes it.
 pub struct Needs {
@@ -94,8 +92,7 @@ impl Router {
         if self.fleet.handler(agent).is_none() {
             return self.host_of(agent, hop).map(Some);
         }
-        let by_id = OWNED_KEYS.into_iter().find_map(|key| NodeId::owner_of(call.params.get(key)?.as_str()?));
-        let owner = match (by_id, &envelope.to_node_id) {
+        let owner = match (owner_of(call), &envelope.to_node_id) {
             (Some(owner), _) => owner,
             (None, Some(addressed)) => addressed.parse()?,
             (None, None) => return Ok(None),

@@ -4,7 +4,7 @@ use super::compile::compile;
 use super::planner::Planner;
 use super::record::RunRecord;
 use super::runner::{LiveRun, Plan, RunServices, Runner};
-use crate::notice::{Outbox, ReplyKind};
+use crate::notice::{Outbox, ReplyKind, Urgency};
 use crate::store::{Filter, Need, StepRecord};
 use crate::{ops::FlowOp, request::Request, signals::Shutdown};
 use agent_spi::results::{GateState, Run, RunState};
@@ -175,7 +175,9 @@ impl Runs {
                 let _delay = self.shutdown.delay();
                 let outcome = self.outcome(&run).map(|view| serde_json::json!(view));
                 let reply = Reply::new(outcome, self.services.clock.since(run.began_at));
-                self.outbox.reply(&run.origin, ReplyKind::Status { last: run.is_over() }, &reply).await;
+                self.outbox
+                    .reply(&run.origin, ReplyKind::Status { last: run.is_over() }, &reply, Urgency::Ordinary)
+                    .await;
                 told = run.view(None);
             }
             let Some(watched) = watched.as_mut().filter(|_| !run.is_over()) else { return };

@@ -1,6 +1,7 @@
 //! Tells of a gate: the notify topic, the one who asked, the webhook and the audit log.
 
-use super::outbox::{Outbox, Outgoing, ReplyKind, text_of};
+use super::outbox::{Outbox, ReplyKind, text_of};
+use super::queue::{IfRefused, Outgoing, Urgency};
 use super::webhook::Webhook;
 use crate::audit::{Audit, AuditKind, AuditRecord, Metrics};
 use crate::gate::{GateLinks, GateRecord};
@@ -40,10 +41,6 @@ impl GateNotices {
     pub async fn ended(&self, gate: &GateRecord) {
         self.audit(gate);
         self.publish(gate).await;
-        // What became of an approved action is told once that is known.
-        if gate.state != GateState::Confirmed {
-            self.tell_requester(gate).await;
-        }
     }
 
     /// Announces a pending gate on the bus and by the webhook.
@@ -59,14 +56,19 @@ impl GateNotices {
     pub async fn publish(&self, gate: &GateRecord) {
         let mut notice = self.notice(gate);
         if gate.is_pending() {
-            notice.screenshot = self.picture(gate, json!(notice).to_string().len());
+            notice.screenshot = self.picture(gate);
         }
         let for_requester = self.wrap(gate, &notice);
         let for_all = for_requester.clone().payload(json!(self.with_link(notice)));
-        self.outbox.send(Outgoing::new(self.outbox.topics().notify(), text_of(&for_all))).await;
+        self.send(self.outbox.topics().notify(), &for_all).await;
         if let Some(inbox) = self.requester_inbox(gate) {
-            self.outbox.send(Outgoing::new(inbox, text_of(&for_requester))).await;
+            self.send(inbox, &for_requester).await;
         }
+    }
+
+    async fn send(&self, topic: String, message: &NodeMessage) {
+        let plain = Outgoing::new(topic, text_of(message));
+        self.outbox.send(Outgoing { urgency: Urgency::Urgent, if_refused: IfRefused::LeaveOutPicture, ..plain }).await;
     }
 
     /// Tells the caller whose action was held what became of it. A run tells of its own.
@@ -81,7 +83,7 @@ impl GateNotices {
             gate.verdict()
         };
         let reply = Reply::new(verdict, Duration::ZERO);
-        self.outbox.reply(&gate.origin, ReplyKind::Status { last: true }, &reply).await;
+        self.outbox.reply(&gate.origin, ReplyKind::Status { last: true }, &reply, Urgency::Ordinary).await;
     }
 
     fn wrap(&self, gate: &GateRecord, notice: &GateNotice) -> NodeMessage {
@@ -103,11 +105,9 @@ impl GateNotices {
         notice.gate_url(self.links.url(&id)).token(self.links.token(&id))
     }
 
-    /// The gate's screenshot, if the broker takes it beside `other_bytes`.
-    fn picture(&self, gate: &GateRecord, other_bytes: usize) -> Option<InlinePicture> {
+    fn picture(&self, gate: &GateRecord) -> Option<InlinePicture> {
         let base64 = BASE64_STANDARD.encode(gate.jpeg(&self.artifacts)?);
-        let fits = self.outbox.fits(other_bytes + base64.len());
-        fits.then(|| InlinePicture::default().media_type("image/jpeg").base64(base64))
+        Some(InlinePicture::default().media_type("image/jpeg").base64(base64))
     }
 
     fn requester_inbox(&self, gate: &GateRecord) -> Option<String> {

@@ -3,9 +3,11 @@
 mod gates;
 mod kept;
 mod outbox;
+mod queue;
 mod webhook;
 
 pub use gates::GateNotices;
 pub use kept::KeptRecord;
-pub use outbox::{Outbox, Outgoing, Queued, ReplyKind};
+pub use outbox::{Outbox, ReplyKind};
+pub use queue::{Outgoing, Queue, Queued, Urgency};
 pub use webhook::Webhook;

@@ -1,54 +1,20 @@
 //! Everything that the node says on the bus leaves through here, with its secrets redacted.
 
 use super::kept::KeptRecord;
+use super::queue::{IfRefused, Lane, Outgoing, Queue, Urgency};
 use crate::clock::Clock;
-use crate::delivery::Hop;
 use crate::policy::Policy;
 use crate::request::Origin;
 use crate::store::{Need, Store};
-use agent_spi::results::{KeptStatus, MessageHeaders, MessageType, NodeMessage};
-use agent_spi::{AGENT_ID, ErrorCode, Reply, Route, Topics};
-use bytes::Bytes;
+use agent_spi::results::{GateNotice, KeptStatus, MessageHeaders, MessageType, NodeMessage};
+use agent_spi::{AGENT_ID, ErrorCode, Reply, Topics};
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{sync::Arc, time::Duration};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot, watch};
+use tokio::sync::{oneshot, watch};
 
-/// The queue to the broker holds this many messages, a large one counting once for each [`SLOT_BYTES`].
-const SLOTS: usize = 4096;
-const SLOT_BYTES: usize = 16 << 10;
 /// Room for a packet's topic and properties.
 const OVERHEAD_BYTES: usize = 2048;
-
-/// A message for the broker.
-#[derive(Default)]
-pub struct Outgoing {
-    pub topic: String,
-    pub payload: Bytes,
-    pub retain: bool,
-    pub correlation: Option<Vec<u8>>,
-    /// These two are set on a request that is passed to another node.
-    pub hop: Option<Hop>,
-    pub response_topic: Option<String>,
-    /// Told once the broker has it.
-    pub delivered: Option<oneshot::Sender<()>>,
-}
-
-impl Outgoing {
-    pub fn new(topic: String, payload: impl Into<Bytes>) -> Self {
-        Self { topic, payload: payload.into(), ..Self::default() }
-    }
-
-    fn by(route: &Route, payload: String) -> Self {
-        Self { correlation: route.correlation.clone(), ..Self::new(route.topic.clone(), payload) }
-    }
-}
-
-/// A message with its room in the queue, which is free again once the broker has it.
-pub struct Queued {
-    pub outgoing: Outgoing,
-    _room: OwnedSemaphorePermit,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ReplyKind {
@@ -61,18 +27,17 @@ pub struct Outbox {
     policy: Arc<Policy>,
     clock: Clock,
     topics: Topics,
-    queue: mpsc::Sender<Queued>,
-    slots: Arc<Semaphore>,
+    urgent: Lane,
+    ordinary: Lane,
     connected: watch::Sender<bool>,
     max_bytes: AtomicUsize,
 }
 
 impl Outbox {
-    pub fn new(store: Store, policy: Arc<Policy>, clock: Clock, topics: Topics) -> (Self, mpsc::Receiver<Queued>) {
-        let (queue, queued) = mpsc::channel(SLOTS);
-        let slots = Arc::new(Semaphore::new(SLOTS));
+    pub fn new(store: Store, policy: Arc<Policy>, clock: Clock, topics: Topics) -> (Self, Queue) {
+        let (queue, urgent, ordinary) = Queue::new();
         let connected = watch::Sender::new(false);
-        (Self { store, policy, clock, topics, queue, slots, connected, max_bytes: usize::MAX.into() }, queued)
+        (Self { store, policy, clock, topics, urgent, ordinary, connected, max_bytes: usize::MAX.into() }, queue)
     }
 
     pub fn topics(&self) -> &Topics {
@@ -132,20 +97,38 @@ impl Outbox {
     }
 
     /// Sends a reply by its route, or keeps it if that cannot be done.
-    pub async fn reply(&self, origin: &Origin, kind: ReplyKind, reply: &Reply) {
+    pub async fn reply(&self, origin: &Origin, kind: ReplyKind, reply: &Reply, urgency: Urgency) {
         let owner = &origin.caller.id;
         let message = self.wrap_reply(origin, kind, reply);
-        let Some(route) = &origin.route else { return self.keep(owner, message, KeptStatus::Undeliverable) };
-        let mut payload = text_of(&message);
-        let fits = self.fits(payload.len());
-        if !fits {
-            self.keep(owner, message.clone(), KeptStatus::Undeliverable);
-            payload = text_of(&self.wrap_reply(origin, kind, &too_large(payload.len())));
+        if let Some(route) = &origin.route {
+            let outgoing = Outgoing {
+                correlation: route.correlation.clone(),
+                urgency,
+                if_refused: IfRefused::KeepFor(owner.clone()),
+                ..Outgoing::new(route.topic.clone(), text_of(&message))
+            };
+            if self.send(outgoing).await {
+                return;
+            }
         }
-        let is_queued = self.send(Outgoing::by(route, payload)).await;
-        if fits && !is_queued {
-            self.keep(owner, message, KeptStatus::Undeliverable);
-        }
+        self.keep(owner, message, KeptStatus::Undeliverable);
+    }
+
+    /// Does what `outgoing` says for when the broker will not take it. Returns a smaller payload to send in its place.
+    pub fn refused(&self, outgoing: &mut Outgoing, is_too_large: bool) -> Option<String> {
+        let message: NodeMessage = serde_json::from_slice(&outgoing.payload).ok()?;
+        let smaller = match std::mem::take(&mut outgoing.if_refused) {
+            IfRefused::Drop => return None,
+            IfRefused::KeepFor(owner) => {
+                self.keep(&owner, message.clone(), KeptStatus::Undeliverable);
+                json!(too_large(outgoing.payload.len()))
+            }
+            IfRefused::LeaveOutPicture => {
+                let notice: GateNotice = serde_json::from_value(message.payload.clone()).ok()?;
+                json!(notice.screenshot(None))
+            }
+        };
+        is_too_large.then(|| text_of(&message.message_id(uuid::Uuid::new_v4().to_string()).payload(smaller)))
     }
 
     pub fn keep(&self, owner: &str, message: NodeMessage, status: KeptStatus) {
@@ -157,12 +140,10 @@ impl Outbox {
 
     /// Queues a message. It waits for room only while the broker is there; false means that it was not queued.
     pub async fn send(&self, outgoing: Outgoing) -> bool {
-        let slots = (1 + outgoing.payload.len() / SLOT_BYTES).min(SLOTS) as u32;
+        let lane = if outgoing.urgency == Urgency::Urgent { &self.urgent } else { &self.ordinary };
         tokio::select! {
             biased;
-            Ok(room) = self.slots.clone().acquire_many_owned(slots) => {
-                self.queue.try_send(Queued { outgoing, _room: room }).is_ok()
-            }
+            is_queued = lane.put(outgoing) => is_queued,
             () = self.when_connected_is(false) => false,
         }
     }

@@ -49,10 +49,6 @@ impl Accounts {
         Self { audit, metrics, sessions, specs }
     }
 
-    pub fn count_dropped(&self) {
-        self.metrics.count_dropped();
-    }
-
     pub fn write(&self, finished: Finished<'_>) {
         let Finished { origin, call, request, outcome, took, replayed } = finished;
         let spec = call.and_then(|call| self.specs.iter().find(|spec| spec.name == call.op));

@@ -4,13 +4,13 @@ use super::parts::{Leaves, SessionParts};
 use crate::console::{GatePages, Overview, PanelSources};
 use crate::door::mqtt::{Access, Announcer, Fault, Link, Receiver, Sender, broker};
 use crate::door::{a2a, http};
-use crate::{delivery::Inbox, notice::Queued, policy::Policy, settings::Settings, store::OPERATOR};
+use crate::{delivery::Inbox, notice::Queue, policy::Policy, settings::Settings, store::OPERATOR};
 use agent_spi::Topics;
 use anyhow::Context;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use tokio::net::{TcpListener, lookup_host};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
 /// Where this machine reaches something that listens at `address`.
@@ -81,7 +81,7 @@ pub async fn find_broker(
 /// The link to the bus, and how its first try to join will have ended.
 pub fn build_link(
     access: Access,
-    queued: mpsc::Receiver<Queued>,
+    queued: Queue,
     leaves: &Leaves,
     parts: &SessionParts,
 ) -> (Link, oneshot::Receiver<Result<(), Fault>>) {

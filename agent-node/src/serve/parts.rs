@@ -8,7 +8,7 @@ use crate::audit::{Audit, Metrics};
 use crate::delivery::Inbox;
 use crate::dispatch::{Dispatcher, Executor, FleetFiles, FleetLists, Forwarder, Intake, Relay, Repeats, Router};
 use crate::flow::{Model, Performer, RunServices, Runs};
-use crate::notice::{GateNotices, Outbox, Queued, Webhook};
+use crate::notice::{GateNotices, Outbox, Queue, Webhook};
 use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Opener, Ops, PageServices, Pages};
 use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};
 use crate::signals::{Changes, Shutdown};
@@ -18,7 +18,6 @@ use agent_spi::browser::Launcher;
 use agent_spi::{Status, Topics};
 use anyhow::Context;
 use std::{sync::Arc, time::Duration};
-use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
 /// The parts that know nothing of sessions.
@@ -45,7 +44,7 @@ impl Leaves {
         policy: Arc<Policy>,
         clock: Clock,
         http_url: &str,
-    ) -> anyhow::Result<(Self, mpsc::Receiver<Queued>)> {
+    ) -> anyhow::Result<(Self, Queue)> {
         let grace = Duration::from_secs(settings.mqtt.grace_seconds);
         let fleet = Fleet::load(store.node_id().clone(), roster, grace).context("the roster cannot be loaded")?;
         let audit = Audit::open(&store, policy.clone(), clock).context("the audit log cannot be opened")?;
@@ -207,7 +206,7 @@ pub async fn start_inside(
     let runs = Arc::new(build_runs(settings, leaves, parts, performer)?);
     let intake = build_intake(settings, leaves, own.clone(), ops, runs.clone(), accounts);
 
-    let (inbox, deliveries) = Inbox::new();
+    let (inbox, lanes) = Inbox::new();
     fleet.register(own.read(Status::Online), inbox.clone());
     let recovery = Recovery::new(sessions.clone(), gates.clone(), endings.clone(), browsers.clone(), outbox.clone());
     recovery.restore().await?;
@@ -216,11 +215,6 @@ pub async fn start_inside(
     let watchdog =
         Watchdog::new(sessions.clone(), gates.clone(), endings.clone(), recovery, audit.clone(), shutdown.clone());
     let upkeep = Upkeep::new(store.clone(), artifacts.clone(), policy.clone(), leaves.clock);
-    let tasks = [
-        tokio::spawn(intake.serve(deliveries, shutdown.clone())),
-        tokio::spawn(watchdog.run()),
-        tokio::spawn(upkeep.run()),
-        tokio::spawn(leaves.mender().run()),
-    ];
-    Ok((inbox, tasks.into_iter().map(AbortOnDropHandle::new).collect()))
+    let tasks = [tokio::spawn(watchdog.run()), tokio::spawn(upkeep.run()), tokio::spawn(leaves.mender().run())];
+    Ok((inbox, intake.serve(lanes, shutdown).into_iter().chain(tasks).map(AbortOnDropHandle::new).collect()))
 }

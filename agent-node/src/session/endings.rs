@@ -102,13 +102,18 @@ impl Endings {
     fn follow_up(&self, ended_gate: Option<GateRecord>, dying: Option<JoinHandle<()>>) -> JoinHandle<()> {
         let browsers = self.browsers.clone();
         let notices = self.notices.clone();
+        let shutdown = self.shutdown.clone();
         self.shutdown.spawn(async move {
             if let Some(dying) = dying {
                 let _ = dying.await;
                 browsers.ready_spare();
             }
-            if let Some(gate) = ended_gate {
-                notices.ended(&gate).await;
+            let Some(gate) = ended_gate else { return };
+            notices.ended(&gate).await;
+            // What became of an approved action is told once that is known.
+            if gate.state != GateState::Confirmed {
+                // It follows the requester's earlier replies, which a veto must not wait for.
+                shutdown.spawn(async move { notices.tell_requester(&gate).await });
             }
         })
     }

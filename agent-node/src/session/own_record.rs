@@ -8,6 +8,7 @@ use agent_spi::browser::Launcher;
 use agent_spi::ops::{Evaluate, Params};
 use agent_spi::{AGENT_ID, NAMESPACE, NodeId};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use tokio::sync::watch;
 
 pub struct OwnRecord {
@@ -15,6 +16,7 @@ pub struct OwnRecord {
     profiles: Arc<Profiles>,
     launcher: Arc<dyn Launcher>,
     shutdown: Shutdown,
+    keeps_order: AtomicBool,
 }
 
 impl OwnRecord {
@@ -24,7 +26,12 @@ impl OwnRecord {
         launcher: Arc<dyn Launcher>,
         shutdown: Shutdown,
     ) -> Self {
-        Self { sessions, profiles, launcher, shutdown }
+        Self { sessions, profiles, launcher, shutdown, keeps_order: false.into() }
+    }
+
+    /// It depends on what the broker can do.
+    pub fn set_keeps_order(&self, keeps_order: bool) {
+        self.keeps_order.store(keeps_order, Relaxed);
     }
 
     pub fn node_id(&self) -> &NodeId {
@@ -54,6 +61,7 @@ impl OwnRecord {
         record.max_sessions = if takes_none { 0 } else { rules.limits.max_sessions };
         record.sessions = self.sessions.count();
         record.pending_gates = self.sessions.pending_gates().len();
+        record.keeps_order = self.keeps_order.load(Relaxed);
         record.profiles = self.profiles.tags();
         record.with_status(status)
     }

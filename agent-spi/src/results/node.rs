@@ -107,7 +107,7 @@ results! {
 }
 gives!(ops::Roster => NodeList,
     "{}",
-    r#"{"nodes": [{"nodeId": "n1", "status": "online", "version": "0.1.0", "lastSeenAt": 1791400000000, "driverPresent": true, "sessions": 1, "maxSessions": 8, "pendingGates": 0, "profiles": ["tax"], "agents": [{"agentId": "browser.web-automate", "namespace": "browser", "ops": ["ping"], "addressable": true}]}]}"#);
+    r#"{"nodes": [{"nodeId": "n1", "status": "online", "version": "0.1.0", "lastSeenAt": 1791400000000, "driverPresent": true, "sessions": 1, "maxSessions": 8, "pendingGates": 0, "profiles": ["tax"], "keepsOrder": true, "agents": [{"agentId": "browser.web-automate", "namespace": "browser", "ops": ["ping"], "addressable": true}]}]}"#);
 
 results! {
     pub struct NodeForgotten {

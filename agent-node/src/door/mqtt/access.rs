@@ -69,6 +69,11 @@ impl Access {
         })
     }
 
+    /// For a connection that is no node's own, and leaves nothing at the broker.
+    pub(super) fn options_for_anyone(&self) -> MqttOptions {
+        self.options(format!("client-{}", uuid::Uuid::new_v4().simple()))
+    }
+
     pub(super) fn options(&self, client_id: String) -> MqttOptions {
         let mut options = MqttOptions::new(client_id, &self.host, self.port);
         let mut network = NetworkOptions::new();

@@ -22,6 +22,10 @@ impl Announcer {
         Self { own, fleet, gates, outbox, misrepresented: Notify::new() }
     }
 
+    pub(super) fn set_keeps_order(&self, keeps_order: bool) {
+        self.own.set_keeps_order(keeps_order);
+    }
+
     /// What the broker says for the node once that is gone.
     pub(super) fn will(&self) -> String {
         serde_json::json!(self.own.read(Status::Offline)).to_string()

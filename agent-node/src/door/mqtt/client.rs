@@ -74,7 +74,7 @@ impl Mailbox {
 
 /// Connects and subscribes. Only the first topic is needed: a caller may well be kept from the others.
 async fn join(access: &Access, topics: &[String], mailbox: &Mailbox) -> Result<(AsyncClient, EventLoop), Fault> {
-    let (bus, mut events, _) = connect(access.options(format!("client-{}", uuid::Uuid::new_v4().simple()))).await?;
+    let (bus, mut events, _) = connect(access.options_for_anyone()).await?;
     for (at, topic) in topics.iter().enumerate() {
         bus.subscribe(topic, QoS::AtLeastOnce).await?;
         let ack = loop {

@@ -1,22 +1,26 @@
-//! The node's two connections to the broker. Its own inbox is on a persistent one, so that messages wait while it is
-//! down. The agent's inbox is on a clean one, since a broker gives an offline member of a shared group its share.
+//! The node's connections to the broker. Its own inbox is on a persistent one, so that messages wait while it is down.
+//! The agent's inbox is on a clean one, since a broker gives an offline member of a shared group its share. The sender
+//! has a third.
 
+use super::abilities::{Abilities, NO_ORDER};
 use super::access::{Access, CLIENT_PREFIX, Fault, connect};
 use super::announcer::Announcer;
 use super::client::{Client, Heard, Identity};
 use super::receiver::Receiver;
 use super::sender::Sender;
+use super::sharing::{SHARE, WHOLE};
 use crate::{notice::Outbox, signals::Shutdown};
 use agent_spi::{AGENT_ID, Status};
 use parking_lot::Mutex;
 use rumqttc::v5::mqttbytes::QoS;
-use rumqttc::v5::mqttbytes::v5::{Filter, LastWill, Packet, SubscribeReasonCode};
+use rumqttc::v5::mqttbytes::v5::{Filter, LastWill, Packet, SubscribeProperties, SubscribeReasonCode};
 use rumqttc::v5::{AsyncClient, Event, EventLoop, MqttOptions};
 use std::{sync::Arc, time::Duration};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-const UNACKED_REQUESTS: u16 = 64;
+/// As many as MQTT allows: a veto cannot overtake what waits at the broker. The inbox has its own bound.
+const UNACKED_REQUESTS: u16 = u16::MAX;
 const SESSION_SECONDS: u32 = 7 * 24 * 3600;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const MOST_BACKOFF: Duration = Duration::from_secs(4);
@@ -119,19 +123,21 @@ impl Link {
 
     /// Connects, and stays for as long as both connections last.
     async fn stay(&self, is_back: bool, leave: &CancellationToken) -> Result<(), Fault> {
-        let (shared, shared_events, _) = connect(self.options("shared")).await?;
-        let (own, own_events, accepted) = connect(self.own_options()).await?;
-        let max_packet = accepted.properties.and_then(|limits| limits.max_packet_size);
-        self.outbox.set_max_bytes(max_packet.map_or(usize::MAX, |most| most as usize));
-        if is_back {
-            self.receiver.forget_who_is_online();
+        let (shared, shared_events, accepted) = connect(self.options("shared")).await?;
+        let Abilities { max_packet_bytes, has_subscription_ids } = Abilities::of(&accepted)?;
+        if !has_subscription_ids {
+            tracing::warn!("{NO_ORDER}");
         }
+        self.announcer.set_keeps_order(has_subscription_ids);
+        self.outbox.set_max_bytes(max_packet_bytes.unwrap_or(usize::MAX));
+        let (own, own_events, _) = connect(self.own_options()).await?;
+        self.receiver.start_over(is_back);
         let (granted, mut grants) = mpsc::channel(4);
         let working = async {
-            self.subscribe(&own, &shared, &mut grants).await?;
+            self.subscribe(&own, &shared, has_subscription_ids, &mut grants).await?;
             self.outbox.set_connected(true);
             tokio::select! {
-                lost = self.sender.send(&own) => return lost,
+                Err(lost) = self.sender.send(&self.access, self.options("out")) => return Err(lost),
                 lost = self.stop_taking_at_shutdown(&shared) => return lost,
                 () = self.announce(is_back, leave) => {}
             }
@@ -151,17 +157,23 @@ impl Link {
         &self,
         own: &AsyncClient,
         shared: &AsyncClient,
+        has_subscription_ids: bool,
         grants: &mut mpsc::Receiver<bool>,
     ) -> Result<(), Fault> {
         let topics = self.outbox.topics();
         // The roster comes before the agent's inbox: a request is ranked among the nodes that are known.
-        let filters = [
-            (shared, topics.roster("+"), QoS::AtMostOnce),
-            (own, topics.node_inbox(self.receiver.node_id().as_str()), QoS::AtLeastOnce),
-            (shared, self.agent_filter(), QoS::AtLeastOnce),
+        let mut filters = vec![
+            (shared, topics.roster("+"), None),
+            (own, topics.node_inbox(self.receiver.node_id().as_str()), None),
+            (shared, self.agent_filter(), has_subscription_ids.then_some(SHARE)),
         ];
-        for (client, filter, qos) in filters {
-            client.subscribe_many([Filter { preserve_retain: true, ..Filter::new(&filter, qos) }]).await?;
+        if has_subscription_ids {
+            filters.push((shared, topics.agent_inbox(AGENT_ID), Some(WHOLE)));
+        }
+        for (client, filter, id) in filters {
+            let wanted = Filter { preserve_retain: true, ..Filter::new(&filter, QoS::AtLeastOnce) };
+            let properties = SubscribeProperties { id, user_properties: Vec::new() };
+            client.subscribe_many_with_properties([wanted], properties).await?;
             if grants.recv().await != Some(true) {
                 return Err(Fault::Refused(format!("the broker does not let this node subscribe to {filter}")));
             }
@@ -181,7 +193,7 @@ impl Link {
         self.announcer.say_offline().await;
     }
 
-    /// Polls one connection until it has been closed on purpose. It never waits for a publish, which would deadlock.
+    /// Polls one connection until it has been closed on purpose.
     async fn listen(
         &self,
         client: &AsyncClient,
@@ -194,7 +206,6 @@ impl Link {
                 Event::Incoming(Packet::SubAck(ack)) => {
                     let _ = granted.try_send(matches!(ack.return_codes[..], [SubscribeReasonCode::Success(_)]));
                 }
-                Event::Incoming(Packet::PubAck(ack)) => self.sender.on_ack(ack.reason),
                 Event::Outgoing(rumqttc::Outgoing::Disconnect) => return Ok(()),
                 _ => {}
             }

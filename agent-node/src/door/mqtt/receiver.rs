@@ -2,9 +2,11 @@
 
 use super::access::HOP_PROPERTY;
 use super::announcer::Announcer;
+use super::sharing::Sharing;
 use crate::delivery::{Delivery, Hop};
 use crate::fleet::Fleet;
 use agent_spi::{AGENT_ID, NodeId, NodeRecord, Status, Topics};
+use parking_lot::Mutex;
 use rumqttc::v5::AsyncClient;
 use rumqttc::v5::mqttbytes::v5::{Publish, PublishProperties};
 use std::sync::Arc;
@@ -30,11 +32,12 @@ pub struct Receiver {
     fleet: Arc<Fleet>,
     announcer: Arc<Announcer>,
     topics: Topics,
+    sharing: Mutex<Sharing>,
 }
 
 impl Receiver {
     pub fn new(fleet: Arc<Fleet>, announcer: Arc<Announcer>, topics: Topics) -> Self {
-        Self { fleet, announcer, topics }
+        Self { fleet, announcer, topics, sharing: Mutex::default() }
     }
 
     pub(super) fn node_id(&self) -> &NodeId {
@@ -42,8 +45,11 @@ impl Receiver {
     }
 
     /// After a reconnection nobody is known to be online until heard from.
-    pub(super) fn forget_who_is_online(&self) {
-        self.fleet.doubt_all();
+    pub(super) fn start_over(&self, is_back: bool) {
+        if is_back {
+            self.fleet.doubt_all();
+        }
+        *self.sharing.lock() = Sharing::default();
     }
 
     pub(super) async fn take(&self, client: &AsyncClient, mut publish: Publish) {
@@ -60,9 +66,14 @@ impl Receiver {
         }
         // A retained request would run again at every start.
         let Some(inbox) = self.fleet.handler(AGENT_ID).filter(|_| !is_retained) else { return };
+        let hop = self.hop_of(&topic, &properties);
+        if hop == Hop::Any && !self.sharing.lock().is_for(self.node_id(), &properties.subscription_identifiers, &bytes)
+        {
+            return;
+        }
         let delivery = Delivery {
             bytes,
-            hop: self.hop_of(&topic, &properties),
+            hop,
             response_topic: properties.response_topic,
             correlation: properties.correlation_data.map(Into::into),
             ack: Some(Box::new(ack)),
@@ -82,6 +93,9 @@ impl Receiver {
     fn hear(&self, node_id: &NodeId, bytes: &[u8]) {
         let record = serde_json::from_slice::<NodeRecord>(bytes).ok();
         let record = record.filter(|record| record.node_id == *node_id && bytes.len() < MAX_RECORD_BYTES);
+        if record.is_some() || bytes.is_empty() {
+            self.sharing.lock().hear(node_id, record.as_ref());
+        }
         if node_id == self.node_id() {
             if record.is_none_or(|record| record.status != Status::Online) {
                 self.announcer.correct();

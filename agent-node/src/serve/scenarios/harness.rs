@@ -2,7 +2,7 @@
 
 use crate::clock::Clock;
 use crate::delivery::{Delivery, Hop, Inbox};
-use crate::notice::Queued;
+use crate::notice::Queue;
 use crate::serve::node::open_store;
 use crate::serve::parts::{Leaves, SessionParts, start_inside};
 use crate::settings::Settings;
@@ -10,7 +10,7 @@ pub use agent_fake::{Document, Site};
 pub use serde_json::{Value, json};
 pub use std::time::Duration;
 use std::{path::Path, sync::Arc};
-use tokio::{sync::mpsc, time::Instant};
+use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
 pub const HOME: &str = "https://portal.test/";
@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 pub struct FakeNode {
     pub site: Arc<Site>,
     inbox: Inbox,
-    published: mpsc::Receiver<Queued>,
+    published: Queue,
     /// What has been published, and no wait has taken yet.
     unread: Vec<Value>,
     _tasks: Vec<AbortOnDropHandle<()>>,
@@ -117,7 +117,7 @@ impl FakeNode {
             if let Some(at) = self.unread.iter().position(&wanted) {
                 return self.unread.remove(at);
             }
-            let Ok(Some(queued)) = tokio::time::timeout(PATIENCE, self.published.recv()).await else {
+            let Ok(Some(queued)) = tokio::time::timeout(PATIENCE, self.published.next()).await else {
                 panic!("it never came; there is {:#?}", self.unread);
             };
             self.unread.push(serde_json::from_slice(&queued.outgoing.payload).unwrap());

@@ -1,0 +1,40 @@
+//! Keeps a caller's requests for one session in order, where an earlier one has work to do before it takes its turn.
+
+use crate::request::{Request, session_of};
+use agent_spi::Result;
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use tokio::sync::OwnedMutexGuard;
+
+/// A fair lock, which is gone once nobody holds or waits for it.
+type Line = tokio::sync::Mutex<()>;
+
+#[derive(Default)]
+pub struct Lines(Mutex<HashMap<(String, String), Weak<Line>>>);
+
+impl Lines {
+    /// Waits behind the caller's earlier requests for the same session. Later ones wait until the result is dropped.
+    pub(super) async fn join(&self, request: &Request) -> Result<Option<OwnedMutexGuard<()>>> {
+        let Some(session_id) = session_of(request.call()) else { return Ok(None) };
+        let line = self.line_for((request.caller().id.clone(), session_id.into()));
+        let progress = request.progress();
+        progress.waiting_for("the session's earlier requests to end");
+        let Ok(place) = tokio::time::timeout_at(progress.deadline().into(), line.lock_owned()).await else {
+            request.turn_away();
+            return Err(progress.timed_out());
+        };
+        Ok(Some(place))
+    }
+
+    fn line_for(&self, key: (String, String)) -> Arc<Line> {
+        let mut lines = self.0.lock();
+        if let Some(line) = lines.get(&key).and_then(Weak::upgrade) {
+            return line;
+        }
+        lines.retain(|_, line| line.strong_count() > 0);
+        let line = Arc::default();
+        lines.insert(key, Arc::downgrade(&line));
+        line
+    }
+}
