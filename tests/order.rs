@@ -7,7 +7,7 @@ const SETTINGS: &str = "limits = {rate_limits = false, max_queued_ops = 1000}";
 
 fn wait_until_they_know_each_other(a: &Node, b: &Node) {
     until("they know each other", || {
-        status_at(a, &b.id)["status"] == "online" && status_at(b, &a.id)["status"] == "online"
+        status_at(a, &b.id)["keepsOrder"] == true && status_at(b, &a.id)["keepsOrder"] == true
     });
 }
 

@@ -2,36 +2,18 @@
 
 import json
 import multiprocessing
-import socket
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-from pages import Pages
-from tools import BROWSER, AgentBrowser, AgentNode, Bus, PlaywrightMcp, descendants, memory_mib
+from pages import PAGES
+from strain import puts, store, vetoes
+from timing import figure, timed
+from tools import BROWSER, AgentBrowser, AgentNode, Bus, PlaywrightMcp, descendants, memory_mib, mosquitto
 from websockets.sync.client import connect
-
-PAGES = Pages()
-
-
-def timed(runs: int, work: Callable[[int], object], after: Callable[[], object] = lambda: None) -> list[float]:
-    """Milliseconds for each run, the first of which only warms up."""
-    times = []
-    for run in range(runs + 1):
-        began = time.perf_counter()
-        work(run)
-        times.append((time.perf_counter() - began) * 1000)
-        after()
-    return times[1:]
-
-
-def figure(times: list[float]) -> str:
-    p99 = sorted(times)[min(len(times) - 1, int(len(times) * 0.99))]
-    return f"{statistics.median(times):.4g} ({p99:.4g})" if len(times) > 1 else f"{times[0]:.4g}"
 
 
 def compare(work: str, goal: float, ours: list[float], others: dict[str, list[float]]) -> None:
@@ -100,12 +82,7 @@ def echo(port: int) -> None:
 
 
 def bus() -> None:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with tempfile.NamedTemporaryFile("w") as settings:
-        print(f"set_tcp_nodelay true\nlistener {port} 127.0.0.1\nallow_anonymous true", file=settings, flush=True)
-        broker = subprocess.Popen(["mosquitto", "-c", settings.name], stderr=subprocess.PIPE, text=True)
-        next(line for line in broker.stderr if "running" in line)
+    broker, port = mosquitto()
     echoing = multiprocessing.Process(target=echo, args=[port], daemon=True)
     echoing.start()
     node = AgentNode("--broker", f"mqtt://127.0.0.1:{port}", spare=False)
@@ -174,10 +151,10 @@ def leaks() -> None:
         if done in [100, 500, 1000]:
             kib = lambda part: sum(file.stat().st_size for file in Path(node.folder.name, part).rglob("*") if file.is_file()) // 1024
             print(f"after {done} sessions: {memory_mib(node.pid):.1f} MiB, {len(list(Path(f'/proc/{node.pid}/fd').iterdir()))} descriptors, "
-                  f"{len(descendants(node.pid))} processes; KiB on disk: scratch {kib('scratch')}, store {kib('store')}, audit {kib('audit')}", flush=True)
+                  f"{len(descendants(node.pid))} processes; KiB on disk: scratch {kib('scratch')}, store {kib('store') + kib('records')}, audit {kib('audit')}", flush=True)
     node.end()
 
 
-PARTS = {part.__name__: part for part in [peers, bus, gates, sessions, tables, leaks]}
+PARTS = {part.__name__: part for part in [peers, bus, gates, sessions, tables, leaks, vetoes, store, puts]}
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

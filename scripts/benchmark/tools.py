@@ -31,8 +31,20 @@ def descendants(pid: int) -> list[int]:
     return children + [other for child in children for other in descendants(child)]
 
 
+def mosquitto() -> tuple[subprocess.Popen[str], int]:
+    """A running broker, and its port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.NamedTemporaryFile("w") as settings:
+        print(f"set_tcp_nodelay true\nlistener {port} 127.0.0.1\nallow_anonymous true\nmax_queued_messages 100000", file=settings, flush=True)
+        broker = subprocess.Popen(["mosquitto", "-c", settings.name], stderr=subprocess.PIPE, text=True)
+        next(line for line in broker.stderr if "running" in line)
+    return broker, port
+
+
 class Bus:
     def __init__(self, port: int, *topics: str) -> None:
+        self.port = port
         self.heard: list[mqtt.MQTTMessage] = []
         self.client = mqtt.Client(mqtt.CallbackAPIVersion.VERSION2, protocol=mqtt.MQTTv5)
         self.client.on_message = lambda _client, _data, message: self.heard.append(message)

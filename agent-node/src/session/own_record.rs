@@ -29,7 +29,7 @@ impl OwnRecord {
         Self { sessions, profiles, launcher, shutdown, keeps_order: false.into() }
     }
 
-    /// It depends on what the broker can do.
+    /// It depends on the broker, and on whether there is a fleet.
     pub fn set_keeps_order(&self, keeps_order: bool) {
         self.keeps_order.store(keeps_order, Relaxed);
     }

@@ -31,7 +31,7 @@ impl Announcer {
         serde_json::json!(self.own.read(Status::Offline)).to_string()
     }
 
-    /// The broker shows this node as other than online, so its record is said again.
+    /// The broker shows this node as it is not, so its record is said again.
     pub(super) fn correct(&self) {
         self.misrepresented.notify_one();
     }

@@ -129,6 +129,8 @@ pub async fn start(
         max_retained_messages: 2000,
         max_retained_message_size: 1 << 20,
         sys_topics_enabled: false,
+        // A veto cannot overtake what waits here, so each client may read as far ahead as it asks to.
+        max_outbound_inflight: u16::MAX,
         storage_config: StorageConfig { backend: StorageBackend::Memory, ..StorageConfig::default() },
         ..BrokerConfig::default()
     };

@@ -6,8 +6,9 @@
 use crate::notice::Queued;
 use std::collections::VecDeque;
 
-/// An urgent message waits behind no more than this many.
+/// An urgent message waits behind no more than this many, or about this many bytes.
 const WINDOW: usize = 64;
+const WINDOW_BYTES: usize = 256 << 10;
 const MAX_FAILURES: u32 = 3;
 /// Any broker takes this much.
 const SAFE_BYTES: usize = 8 << 10;
@@ -35,7 +36,8 @@ pub struct InFlight {
 
 impl InFlight {
     pub fn wants_more(&self) -> bool {
-        self.waiting.is_empty() && self.unacked.len() < WINDOW
+        let bytes: usize = self.unacked.iter().map(|attempt| attempt.queued.outgoing.payload.len()).sum();
+        self.waiting.is_empty() && self.unacked.len() < WINDOW && bytes < WINDOW_BYTES
     }
 
     /// Whether the broker has yet to take a payload as large.

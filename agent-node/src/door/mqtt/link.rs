@@ -36,6 +36,20 @@ pub struct Link {
     first_try: Mutex<Option<oneshot::Sender<Result<(), Fault>>>>,
 }
 
+async fn subscribe(
+    client: &AsyncClient,
+    filter: &str,
+    id: Option<usize>,
+    grants: &mut mpsc::Receiver<bool>,
+) -> Result<(), Fault> {
+    let wanted = Filter { preserve_retain: true, ..Filter::new(filter, QoS::AtLeastOnce) };
+    client.subscribe_many_with_properties([wanted], SubscribeProperties { id, user_properties: Vec::new() }).await?;
+    if grants.recv().await != Some(true) {
+        return Err(Fault::Refused(format!("the broker does not let this node subscribe to {filter}")));
+    }
+    Ok(())
+}
+
 impl Link {
     /// Also returns how its first try to join will have ended.
     pub fn new(
@@ -128,17 +142,23 @@ impl Link {
         if !has_subscription_ids {
             tracing::warn!("{NO_ORDER}");
         }
-        self.announcer.set_keeps_order(has_subscription_ids);
+        self.announcer.set_keeps_order(false);
         self.outbox.set_max_bytes(max_packet_bytes.unwrap_or(usize::MAX));
         let (own, own_events, _) = connect(self.own_options()).await?;
         self.receiver.start_over(is_back);
         let (granted, mut grants) = mpsc::channel(4);
         let working = async {
-            self.subscribe(&own, &shared, has_subscription_ids, &mut grants).await?;
+            self.subscribe_to_inboxes(&own, &shared, has_subscription_ids, &mut grants).await?;
+            // A node alone is dealt every request, and would only read each twice.
+            let is_alone = !self.receiver.is_in_a_fleet();
+            if has_subscription_ids && !is_alone {
+                self.read_whole_inbox(&shared, &mut grants).await?;
+            }
             self.outbox.set_connected(true);
             tokio::select! {
                 Err(lost) = self.sender.send(&self.access, self.options("out")) => return Err(lost),
                 lost = self.stop_taking_at_shutdown(&shared) => return lost,
+                Err(lost) = self.join_fleet(&shared, &mut grants), if has_subscription_ids && is_alone => return Err(lost),
                 () = self.announce(is_back, leave) => {}
             }
             own.disconnect().await?;
@@ -153,7 +173,7 @@ impl Link {
         format!("$share/agent-node/{}", self.outbox.topics().agent_inbox(AGENT_ID))
     }
 
-    async fn subscribe(
+    async fn subscribe_to_inboxes(
         &self,
         own: &AsyncClient,
         shared: &AsyncClient,
@@ -162,22 +182,22 @@ impl Link {
     ) -> Result<(), Fault> {
         let topics = self.outbox.topics();
         // The roster comes before the agent's inbox: a request is ranked among the nodes that are known.
-        let mut filters = vec![
-            (shared, topics.roster("+"), None),
-            (own, topics.node_inbox(self.receiver.node_id().as_str()), None),
-            (shared, self.agent_filter(), has_subscription_ids.then_some(SHARE)),
-        ];
-        if has_subscription_ids {
-            filters.push((shared, topics.agent_inbox(AGENT_ID), Some(WHOLE)));
-        }
-        for (client, filter, id) in filters {
-            let wanted = Filter { preserve_retain: true, ..Filter::new(&filter, QoS::AtLeastOnce) };
-            let properties = SubscribeProperties { id, user_properties: Vec::new() };
-            client.subscribe_many_with_properties([wanted], properties).await?;
-            if grants.recv().await != Some(true) {
-                return Err(Fault::Refused(format!("the broker does not let this node subscribe to {filter}")));
-            }
-        }
+        subscribe(shared, &topics.roster("+"), None, grants).await?;
+        subscribe(own, &topics.node_inbox(self.receiver.node_id().as_str()), None, grants).await?;
+        subscribe(shared, &self.agent_filter(), has_subscription_ids.then_some(SHARE), grants).await
+    }
+
+    async fn read_whole_inbox(&self, shared: &AsyncClient, grants: &mut mpsc::Receiver<bool>) -> Result<(), Fault> {
+        subscribe(shared, &self.outbox.topics().agent_inbox(AGENT_ID), Some(WHOLE), grants).await?;
+        self.announcer.set_keeps_order(true);
+        Ok(())
+    }
+
+    /// Reads the whole inbox from when there is another node.
+    async fn join_fleet(&self, shared: &AsyncClient, grants: &mut mpsc::Receiver<bool>) -> Result<(), Fault> {
+        self.receiver.when_in_a_fleet().await;
+        self.read_whole_inbox(shared, grants).await?;
+        self.announcer.correct();
         Ok(())
     }
 

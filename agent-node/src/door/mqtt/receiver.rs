@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use rumqttc::v5::AsyncClient;
 use rumqttc::v5::mqttbytes::v5::{Publish, PublishProperties};
 use std::sync::Arc;
+use tokio::sync::Notify;
 
 const MAX_RECORD_BYTES: usize = 1 << 20;
 
@@ -33,11 +34,12 @@ pub struct Receiver {
     announcer: Arc<Announcer>,
     topics: Topics,
     sharing: Mutex<Sharing>,
+    heard_of_another: Notify,
 }
 
 impl Receiver {
     pub fn new(fleet: Arc<Fleet>, announcer: Arc<Announcer>, topics: Topics) -> Self {
-        Self { fleet, announcer, topics, sharing: Mutex::default() }
+        Self { fleet, announcer, topics, sharing: Mutex::default(), heard_of_another: Notify::new() }
     }
 
     pub(super) fn node_id(&self) -> &NodeId {
@@ -50,6 +52,16 @@ impl Receiver {
             self.fleet.doubt_all();
         }
         *self.sharing.lock() = Sharing::default();
+    }
+
+    pub(super) fn is_in_a_fleet(&self) -> bool {
+        !self.fleet.others().is_empty()
+    }
+
+    pub(super) async fn when_in_a_fleet(&self) {
+        while !self.is_in_a_fleet() {
+            self.heard_of_another.notified().await;
+        }
     }
 
     pub(super) async fn take(&self, client: &AsyncClient, mut publish: Publish) {
@@ -107,5 +119,6 @@ impl Receiver {
             None if bytes.is_empty() => self.fleet.forget(node_id),
             None => {}
         }
+        self.heard_of_another.notify_one();
     }
 }
