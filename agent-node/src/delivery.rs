@@ -3,6 +3,7 @@
 use agent_spi::ops::{Decision, HumanResume, Params, RunCancel, SessionFreeze};
 use agent_spi::{Call, ErrorCode, Message, NodeId, Reply, Result};
 use bytes::Bytes;
+use regex::bytes::Regex;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use std::sync::{Arc, LazyLock};
@@ -24,15 +25,26 @@ pub fn owner_of(call: &Call) -> Option<NodeId> {
     OWNED_KEYS.into_iter().find_map(|key| NodeId::owner_of(call.params.get(key)?.as_str()?))
 }
 
+/// A quick guess at [`owner_of`], from a message's text. Nodes share out requests by it, so all versions must guess alike.
+pub fn likely_owner_of(bytes: &[u8]) -> Option<NodeId> {
+    static IDS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        // The parameters may be JSON within a string.
+        OWNED_KEYS.map(|key| Regex::new(&format!(r#"(?-u){key}\\?"\s*:\s*\\?"[\w.-]+"#)).expect("the pattern is fixed"))
+    });
+    IDS.iter().find_map(|pattern| {
+        let (_, id) = str::from_utf8(pattern.find(bytes)?.as_bytes()).ok()?.rsplit_once('"')?;
+        NodeId::owner_of(id)
+    })
+}
+
 /// The call in a message, if it is a request.
-pub fn call_in(bytes: &[u8]) -> Option<Call> {
+fn call_in(bytes: &[u8]) -> Option<Call> {
     let Message { envelope, body, .. } = Message::parse(bytes);
     Call::flatten(body.ok().filter(|_| envelope.is_request())?).ok()
 }
 
 pub fn is_veto(bytes: &[u8]) -> bool {
-    static HINT: LazyLock<regex::bytes::Regex> =
-        LazyLock::new(|| regex::bytes::Regex::new("(?i-u)cancel|freeze").expect("the pattern is fixed"));
+    static HINT: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i-u)cancel|freeze").expect("the pattern is fixed"));
     // Only a few messages are worth parsing twice.
     if bytes.len() > MAX_VETO_BYTES || !HINT.is_match(bytes) {
         return false;
@@ -150,4 +162,25 @@ impl Inbox {
 fn dropped() -> Reply {
     let error = ErrorCode::RateLimited.because("the node has too many requests in hand");
     Reply::new(Err(error.retry_after(Duration::from_secs(1))), Duration::ZERO)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn the_owner_is_guessed_as_it_is_read_in_every_form_of_request() {
+        let id = |node: &str| node.parse::<NodeId>().unwrap().mint();
+        for request in [
+            json!({"op": "click", "sessionId": id("office-1")}),
+            json!({"payload": {"action": "run", "parameters": {"steps": [{"artifactId": id("b")}], "sessionId": id("a_1")}}}),
+            json!({"action": "click", "parameters": json!({"sessionId": id("a")}).to_string()}),
+            json!({"op": "ping"}),
+        ] {
+            for text in [request.to_string(), format!("{request:#}")] {
+                assert_eq!(likely_owner_of(text.as_bytes()), owner_of(&call_in(text.as_bytes()).unwrap()), "{text}");
+            }
+        }
+    }
 }

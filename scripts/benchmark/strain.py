@@ -36,22 +36,24 @@ def burst(port: int, requests: list[Json]) -> None:
         line.recv(4 * len(publishes), socket.MSG_WAITALL)
 
 
-def audited(node: AgentNode) -> int:
-    return sum(file.read_bytes().count(b"\n") for file in Path(node.folder.name, "audit").glob("audit.jsonl*"))
+def audited(nodes: list[AgentNode]) -> int:
+    logs = [file for node in nodes for file in Path(node.folder.name, "audit").glob("audit.jsonl*")]
+    return sum(file.read_bytes().count(b"\n") for file in logs)
 
 
-def veto_time(node: AgentNode, strain: Callable[[], int]) -> tuple[float, int]:
+def veto_time(nodes: list[AgentNode], strain: Callable[[], int]) -> tuple[float, int]:
     """Milliseconds from a veto to its reply, and how many requests of the strain were left then."""
+    node = nodes[0]
     node.open(PAGES.at("/form"))
     gate = node.act("human.request")
     time.sleep(0.5)
-    before = audited(node)
+    before = audited(nodes)
     sent = strain()
     began = time.perf_counter()
     assert node.call("human.resume", confirmId=gate["confirmId"], action="cancelled")["frozen"]
     took = (time.perf_counter() - began) * 1000
     # The veto writes two lines itself.
-    left = lambda: sent - (audited(node) - before - 2)
+    left = lambda: sent - (audited(nodes) - before - 2)
     left_then = left()
     while left() > 0:
         assert time.perf_counter() - began < 120, f"{left()} requests were lost"
@@ -59,7 +61,8 @@ def veto_time(node: AgentNode, strain: Callable[[], int]) -> tuple[float, int]:
     return took, left_then
 
 
-def compare_vetoes(name: str, node: AgentNode) -> None:
+def compare_vetoes(name: str, nodes: list[AgentNode]) -> None:
+    node = nodes[0]
     node.open(PAGES.at("/text?lines=5000"))
     busy = node.session
     for _ in range(1000):
@@ -77,17 +80,19 @@ def compare_vetoes(name: str, node: AgentNode) -> None:
     }
     idle = 0.0
     for strain, work in strains.items():
-        times, left = zip(*[veto_time(node, work) for _ in range(9)])
+        times, left = zip(*[veto_time(nodes, work) for _ in range(9)])
         idle = idle or statistics.median(times)
         print(f"veto, {name}, {strain}: {figure(list(times))} ms, {statistics.median(times) / idle:.1f} times idle; {min(left)} or more were left", flush=True)
-    node.end()
+    for node in nodes:
+        node.end()
 
 
 def vetoes() -> None:
-    broker, port = mosquitto()
-    compare_vetoes("Mosquitto", AgentNode("--broker", f"mqtt://127.0.0.1:{port}", spare=False))
-    broker.terminate()
-    compare_vetoes("embedded", AgentNode(spare=False))
+    compare_vetoes("embedded broker", [AgentNode(spare=False)])
+    for count in [1, 2]:
+        broker, port = mosquitto()
+        compare_vetoes(f"{count} on Mosquitto", [AgentNode("--broker", f"mqtt://127.0.0.1:{port}", spare=False) for _ in range(count)])
+        broker.terminate()
 
 
 def store_mib(node: AgentNode) -> float:

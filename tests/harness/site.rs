@@ -176,11 +176,18 @@ impl Certificates {
             while let Ok((stream, _)) = listener.accept().await {
                 let accepting = tls.accept(stream);
                 tokio::spawn(async move {
-                    tokio::io::copy_bidirectional(
-                        &mut accepting.await?,
-                        &mut tokio::net::TcpStream::connect(("127.0.0.1", port)).await?,
-                    )
-                    .await
+                    let (mut browser, mut site) =
+                        (accepting.await?, tokio::net::TcpStream::connect(("127.0.0.1", port)).await?);
+                    let (mut from_browser, mut to_browser) = tokio::io::split(&mut browser);
+                    let (mut from_site, mut to_site) = site.split();
+                    let _ = tokio::select! {
+                        up = tokio::io::copy(&mut from_browser, &mut to_site) => up,
+                        down = tokio::io::copy(&mut from_site, &mut to_browser) => down,
+                    };
+                    // As some servers do, it says farewell in TLS, and leaves it to the browser to close.
+                    browser.get_mut().1.send_close_notify();
+                    tokio::io::AsyncWriteExt::flush(&mut browser).await?;
+                    tokio::io::copy(&mut browser, &mut tokio::io::sink()).await
                 });
             }
         });

@@ -16,6 +16,10 @@ pub const HOP_PROPERTY: &str = "agent-node-hop";
 /// MQTT's own maximum. rumqttc loops for ever on a queued message above its limit, so large ones are refused later.
 const MAX_PACKET_BYTES: u32 = 268_435_455;
 
+/// How many messages a node may have taken and not acked: as many as MQTT allows, since a veto cannot overtake what
+/// waits at the broker.
+pub const MAX_UNACKED: u16 = u16::MAX;
+
 /// How to reach a broker and sign in.
 #[derive(Clone)]
 pub struct Access {
@@ -133,7 +137,7 @@ impl From<rumqttc::v5::ClientError> for Fault {
 
 /// A new client for each connection: rumqttc's own reconnection neither subscribes again nor keeps what was unsent.
 pub(super) async fn connect(options: MqttOptions) -> Result<(AsyncClient, EventLoop, ConnAck), Fault> {
-    let (client, mut events) = AsyncClient::new(options, 256);
+    let (client, mut events) = AsyncClient::new(options, MAX_UNACKED.into());
     loop {
         if let Event::Incoming(Packet::ConnAck(accepted)) = events.poll().await? {
             return Ok((client, events, accepted));

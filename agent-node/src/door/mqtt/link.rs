@@ -3,7 +3,7 @@
 //! has a third.
 
 use super::abilities::{Abilities, NO_ORDER};
-use super::access::{Access, CLIENT_PREFIX, Fault, connect};
+use super::access::{Access, CLIENT_PREFIX, Fault, MAX_UNACKED, connect};
 use super::announcer::Announcer;
 use super::client::{Client, Heard, Identity};
 use super::receiver::Receiver;
@@ -19,8 +19,6 @@ use std::{sync::Arc, time::Duration};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-/// As many as MQTT allows: a veto cannot overtake what waits at the broker. The inbox has its own bound.
-const UNACKED_REQUESTS: u16 = u16::MAX;
 const SESSION_SECONDS: u32 = 7 * 24 * 3600;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const MOST_BACKOFF: Duration = Duration::from_secs(4);
@@ -123,7 +121,7 @@ impl Link {
 
     fn options(&self, role: &str) -> MqttOptions {
         let mut options = self.access.options(format!("{CLIENT_PREFIX}{}.{role}", self.receiver.node_id()));
-        options.set_manual_acks(true).set_receive_maximum(Some(UNACKED_REQUESTS));
+        options.set_manual_acks(true).set_receive_maximum(Some(MAX_UNACKED));
         options
     }
 

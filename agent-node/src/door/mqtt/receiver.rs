@@ -22,10 +22,8 @@ struct AckOnDrop {
 
 impl Drop for AckOnDrop {
     fn drop(&mut self) {
-        if self.client.try_ack(&self.publish).is_err() {
-            let (client, publish) = (self.client.clone(), self.publish.clone());
-            tokio::spawn(async move { client.ack(&publish).await });
-        }
+        // The client's queue has room for every ack, so this fails only once the connection is gone.
+        let _ = self.client.try_ack(&self.publish);
     }
 }
 

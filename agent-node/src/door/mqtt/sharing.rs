@@ -4,7 +4,7 @@
 //! So each node also reads the whole inbox, and takes from there what names its own sessions. The node that was dealt
 //! such a request leaves it. Both decide by the roster's messages so far, which come on the same connection, and so agree.
 
-use crate::delivery::{call_in, is_veto, owner_of};
+use crate::delivery::{is_veto, likely_owner_of};
 use agent_spi::{NodeId, NodeRecord, Status};
 use std::collections::HashMap;
 
@@ -37,7 +37,7 @@ impl Sharing {
         if is_veto(bytes) {
             return None;
         }
-        owner_of(&call_in(bytes)?).filter(|owner| self.online.contains_key(owner))
+        likely_owner_of(bytes).filter(|owner| self.online.contains_key(owner))
     }
 
     /// Whether node `own` takes a message that has come by these subscriptions.

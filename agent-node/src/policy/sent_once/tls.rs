@@ -17,6 +17,8 @@ pub struct Contents {
     /// What may be part of a request or an answer.
     pub data: bool,
     pub handshake: bool,
+    /// The sender is closing the connection.
+    pub alert: bool,
 }
 
 #[derive(Default)]
@@ -37,7 +39,7 @@ impl Records {
                 continue;
             }
             match self.record {
-                (ALERT, _) | (DATA, HIDDEN_ALERT_BYTES) => {}
+                (ALERT, _) | (DATA, HIDDEN_ALERT_BYTES) => contents.alert = true,
                 (DATA, _) => contents.data = true,
                 _ => contents.handshake = true,
             }
@@ -70,7 +72,7 @@ mod tests {
     #[test]
     fn an_alert_is_no_answer() {
         for alert in [record(ALERT, 26), record(DATA, 19)] {
-            assert_eq!(Records::default().read(&alert), Contents::default());
+            assert_eq!(Records::default().read(&alert), Contents { alert: true, ..Contents::default() });
         }
     }
 

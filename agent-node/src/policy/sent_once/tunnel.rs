@@ -41,12 +41,15 @@ impl Talk {
         extend(&mut self.unanswered, now);
     }
 
-    fn note_received(&mut self, bytes: &[u8]) {
-        let is_only_an_alert = self.is_tls == Some(true) && self.from_server.read(bytes) == Contents::default();
-        if !is_only_an_alert {
+    /// Returns whether the server says that it is closing.
+    fn note_received(&mut self, bytes: &[u8]) -> bool {
+        let plain = Contents { data: true, ..Contents::default() };
+        let contents = if self.is_tls == Some(true) { self.from_server.read(bytes) } else { plain };
+        if contents.data || contents.handshake {
             self.unanswered = None;
             self.has_had_an_answer |= self.all.is_some();
         }
+        contents.alert
     }
 }
 
@@ -117,7 +120,10 @@ impl<'a> Tunnel<'a> {
                 self.note_end_by_server();
                 return browser.shutdown().await;
             }
-            self.talk.lock().note_received(&buffer[..length]);
+            // The browser acts on TLS's own farewell, and does not wait for the connection's end.
+            if self.talk.lock().note_received(&buffer[..length]) {
+                self.note_end_by_server();
+            }
             browser.write_all(&buffer[..length]).await?;
         }
     }
