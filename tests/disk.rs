@@ -27,6 +27,7 @@ fn a_veto_on_a_full_disk_kills_the_browser_and_outlasts_a_kill() {
     until("the browser is dead", || node.home.browsers().is_empty());
     node.fails(snapshot_of(&gate), "SESSION_FROZEN");
     assert_eq!(node.ok(json!({"op": "gates", "state": "pending"}))["gates"], json!([]));
+    assert_eq!(node.ok(json!({"op": "gates", "state": "cancelled"}))["gates"].as_array().unwrap().len(), 1);
 
     let home = node.stop(Signal::KILL);
     home.free_disk();

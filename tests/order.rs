@@ -57,6 +57,10 @@ fn a_click_waits_for_the_upload_of_another_nodes_file() {
     a.send(tab.message("upload", json!({"selector": "#file", "artifactIds": [file["artifactId"]]})));
     tab.click("Send");
     assert_eq!(site.told(), ["a.txt"]);
+
+    // The copy that was made for it does not outlive the file.
+    a.ok(json!({"op": "artifact.delete", "artifactId": file["artifactId"]}));
+    tab.fails("upload", json!({"selector": "#file", "artifactIds": [file["artifactId"]]}), "NOT_FOUND");
 }
 
 #[test]

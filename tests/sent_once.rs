@@ -32,6 +32,21 @@ fn a_request_whose_connection_drops_is_not_sent_again() {
 }
 
 #[test]
+fn a_request_whose_answer_breaks_off_in_its_headers_is_not_sent_again() {
+    let (site, node) = (shop().behind_bad_line(Cut::InHeaders), Node::new(""));
+    node.open(site.url()).fails("click", json!({"text": "By fetch"}), "OUTCOME_UNKNOWN");
+    assert_eq!(site.to("/pay").len(), 1);
+}
+
+#[test]
+fn a_request_that_was_held_after_another_drop_is_not_sent_again() {
+    let (site, node) = (shop().behind_bad_line(Cut::Close), Node::new(""));
+    site.on("/lost", |_| lost_answer());
+    node.open(site.at("/?5")).fails("click", json!({"text": "After a loss"}), "OUTCOME_UNKNOWN");
+    assert_eq!(site.to("/pay").len(), 1);
+}
+
+#[test]
 fn an_approved_action_is_sent_once_even_by_a_link() {
     let site = shop().behind_bad_line(Cut::Close);
     let node = Node::new("policy.confirm = [{op = 'click', name = 'By'}]");

@@ -43,6 +43,12 @@ fn call_in(bytes: &[u8]) -> Option<Call> {
     Call::flatten(body.ok().filter(|_| envelope.is_request())?).ok()
 }
 
+/// Whether a message looks like an answer to a gate.
+pub fn is_likely_answer(bytes: &[u8]) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"human\.resume").expect("the pattern is fixed"));
+    NAME.is_match(bytes)
+}
+
 pub fn is_veto(bytes: &[u8]) -> bool {
     static HINT: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i-u)cancel|freeze").expect("the pattern is fixed"));
     // Only a few messages are worth parsing twice.
@@ -71,7 +77,10 @@ pub enum Hop {
 }
 
 /// Tells the broker that a message has been taken, when dropped.
-pub type Ack = Box<dyn Send + Sync>;
+pub trait Ack: Send + Sync {
+    /// Whether it is too late for that, and the broker will deliver the message again.
+    fn is_void(&self) -> bool;
+}
 
 pub struct Delivery {
     pub bytes: Bytes,
@@ -79,7 +88,7 @@ pub struct Delivery {
     /// The MQTT 5 Response Topic and Correlation Data.
     pub response_topic: Option<String>,
     pub correlation: Option<Vec<u8>>,
-    pub ack: Option<Ack>,
+    pub ack: Option<Box<dyn Ack>>,
     pub direct: Option<Direct>,
 }
 

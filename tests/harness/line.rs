@@ -12,6 +12,8 @@ pub fn lost_answer() -> Response {
 pub enum Cut {
     Close,
     Reset,
+    /// A reset after the first bytes of the answer.
+    InHeaders,
 }
 
 async fn carry(mut browser: TcpStream, port: u16, cut: Cut) -> std::io::Result<()> {
@@ -26,8 +28,13 @@ async fn carry(mut browser: TcpStream, port: u16, cut: Cut) -> std::io::Result<(
             length = site.read(&mut down) => match &down[..length?] {
                 [] => return Ok(()),
                 answer if !String::from_utf8_lossy(answer).contains("x-lost") => browser.write_all(answer).await?,
-                _ if cut == Cut::Reset => return browser.set_zero_linger(),
-                _ => return Ok(()),
+                _ if cut == Cut::Close => return Ok(()),
+                answer => {
+                    if cut == Cut::InHeaders {
+                        browser.write_all(&answer[..20]).await?;
+                    }
+                    return browser.set_zero_linger();
+                }
             },
         }
     }

@@ -39,8 +39,10 @@ impl Executor {
         // With no [callers] anyone can read the bus, and the operator's token must stay off it.
         let token = incoming.token().filter(|_| self.policy.has_callers());
         let asker = Asker { agent_id: incoming.envelope.from_agent_id.as_deref(), token };
-        // A stop waits for nothing.
-        let mut place = if op.stops() { None } else { self.lines.join(request).await? };
+        let mut place = None;
+        if op.waits_for_earlier_ops() {
+            place = self.lines.join(request, self.policy.rules().limits.max_queued_ops).await?;
+        }
         // The futures below are boxed, or every message would pay for their size.
         if matches!(op, Op::Upload(_) | Op::Flow(FlowOp::Run(_))) {
             Box::pin(self.fleet_files.copy_named(request, asker)).await?;

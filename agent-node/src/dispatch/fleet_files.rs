@@ -38,6 +38,12 @@ impl FleetFiles {
         Ok(())
     }
 
+    /// An earlier copy must not stand in for a file that its owner no longer gives.
+    fn drop_copy(&self, artifact_id: &str, request: &Request) -> Result<()> {
+        let copy = self.artifacts.get(artifact_id)?.filter(|copy| request.caller().uses(&copy.owner));
+        copy.map_or(Ok(()), |copy| self.artifacts.delete(&copy))
+    }
+
     async fn copy(&self, artifact_id: &str, owner: &NodeId, request: &Request, asker: Asker<'_>) -> Result<()> {
         let mut draft = self.artifacts.draft()?;
         let mut offset = 0;
@@ -45,7 +51,7 @@ impl FleetFiles {
             let get = json!({"op": "artifact.get", "artifactId": artifact_id, "offset": offset});
             let reply = self.relay.query(owner, asker, get, PIECE_LIMIT).await?;
             // What is no artifact of this caller's is left for the upload itself to refuse.
-            let Ok(piece) = reply.read::<FilePiece>() else { return Ok(()) };
+            let Ok(piece) = reply.read::<FilePiece>() else { return self.drop_copy(artifact_id, request) };
             self.artifacts.check_room(piece.artifact.bytes)?;
             draft.write_all(&BASE64_STANDARD.decode(piece.base64).map_err(Error::internal)?)?;
             let Some(next) = piece.next else {

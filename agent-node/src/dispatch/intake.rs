@@ -59,6 +59,10 @@ impl Intake {
         while let Ok(place) = places.clone().acquire_owned().await
             && let Some(delivery) = deliveries.next().await
         {
+            // It would run twice. A veto may.
+            if urgency == Urgency::Ordinary && delivery.ack.as_ref().is_some_and(|ack| ack.is_void()) {
+                continue;
+            }
             let handling = AssertUnwindSafe(self.clone().handle(delivery, urgency)).catch_unwind();
             let mut handling = Box::pin(handling.map(|_| drop(place)));
             // Run up to its first wait here, it has its record and its place in its session's queue before the next is read.

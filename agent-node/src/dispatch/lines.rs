@@ -1,6 +1,7 @@
 //! Keeps a caller's requests for one session in order, where an earlier one has work to do before it takes its turn.
 
 use crate::request::{Request, session_of};
+use crate::session::queue_is_full;
 use agent_spi::Result;
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -15,9 +16,13 @@ pub struct Lines(Mutex<HashMap<(String, String), Weak<Line>>>);
 
 impl Lines {
     /// Waits behind the caller's earlier requests for the same session. Later ones wait until the result is dropped.
-    pub(super) async fn join(&self, request: &Request) -> Result<Option<OwnedMutexGuard<()>>> {
+    pub(super) async fn join(&self, request: &Request, most_waiting: usize) -> Result<Option<OwnedMutexGuard<()>>> {
         let Some(session_id) = session_of(request.call()) else { return Ok(None) };
         let line = self.line_for((request.caller().id.clone(), session_id.into()));
+        // One holds it, and one is this.
+        if Arc::strong_count(&line) > most_waiting + 1 {
+            return Err(queue_is_full());
+        }
         let progress = request.progress();
         progress.waiting_for("the session's earlier requests to end");
         let Ok(place) = tokio::time::timeout_at(progress.deadline().into(), line.lock_owned()).await else {

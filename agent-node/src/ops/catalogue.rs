@@ -178,6 +178,11 @@ impl Op {
         self.is_urgent() || matches!(self, Self::ArtifactDelete(_))
     }
 
+    /// A stop waits for nothing, and nor does a question to the node that only names a session.
+    pub fn waits_for_earlier_ops(&self) -> bool {
+        !self.stops() && self.kind() != Kind::Query
+    }
+
     pub fn starts_run(&self) -> bool {
         matches!(self, Self::Flow(FlowOp::Run(_) | FlowOp::Task(_)))
     }

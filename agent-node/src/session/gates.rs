@@ -137,7 +137,7 @@ impl Gates {
         batch.put(&self.sessions.resumable_record(session)?)?;
         let store = self.sessions.store();
         self.sessions.passes().grant(session.id()).map_err(|cause| store.disk().fail(cause))?;
-        store.write(batch, Need::Work)?;
+        store.write(batch, Need::Work).inspect_err(|_| self.sessions.passes().revoke(session.id()))?;
         request.progress().acting();
         session.wait_at(gate.clone());
         self.sessions.changes().announce();

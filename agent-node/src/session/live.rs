@@ -23,6 +23,11 @@ const MAX_WAITING_ANSWERS: usize = 8;
 const LOGIN_LIMIT: Duration = Duration::from_secs(5);
 const LET_GO_LIMIT: Duration = Duration::from_secs(2);
 
+pub fn queue_is_full() -> Error {
+    let message = "too many ops wait for this session ([limits] max_queued_ops); wait for their replies";
+    ErrorCode::RateLimited.because(message).retry_after(Duration::from_secs(1))
+}
+
 /// An op that waits for approval. It is never stored: after a restart the page is not the one that was shown.
 #[async_trait]
 pub trait HeldOp: Send + Sync {
@@ -258,10 +263,7 @@ impl Session {
             Lane::Ops => &self.op_places,
             Lane::Answers => &self.answer_places,
         };
-        let Ok(place) = places.clone().try_acquire_owned() else {
-            let message = "too many ops wait for this session ([limits] max_queued_ops); wait for their replies";
-            return Err(ErrorCode::RateLimited.because(message).retry_after(Duration::from_secs(1)));
-        };
+        let place = places.clone().try_acquire_owned().map_err(|_| queue_is_full())?;
         request.progress().waiting_for("the session's earlier ops to end");
         let workspace = self.bounded(request, async { Ok(self.workspace.clone().lock_owned().await) }).await;
         let workspace = workspace.inspect_err(|_| request.turn_away())?;

@@ -17,7 +17,7 @@ mod workspace;
 pub use browsers::Browsers;
 pub use endings::Endings;
 pub use gates::{GateRequest, Gates};
-pub use live::{HeldOp, Lane, Session, Turn};
+pub use live::{HeldOp, Lane, Session, Turn, queue_is_full};
 pub use own_record::OwnRecord;
 pub use profiles::Profiles;
 pub use record::{SessionRecord, Setup, Status};

@@ -1,6 +1,6 @@
 //! Records that the disk has not taken, and that wait in memory until it does.
 
-use super::record::{Batch, Place, Row};
+use super::record::{Batch, Filter, Place, Row};
 use std::collections::BTreeMap;
 
 /// Beyond this only stops are held. There are no more of those than there are sessions and gates.
@@ -30,6 +30,14 @@ impl Held {
     /// The change that waits for this place, which is `None` for a removal.
     pub fn get(&self, place: &Place) -> Option<&Option<Row>> {
         self.rows.get(place)
+    }
+
+    /// The keys of the waiting records that `filter` picks, the newest last.
+    pub fn picked(&self, kind: &str, filter: &Filter) -> Vec<String> {
+        let rows = self.rows.iter().filter_map(|(place, row)| Some((place, &row.as_ref()?.index)));
+        let mut picked: Vec<_> = rows.filter(|((own, key), index)| *own == kind && filter.picks(key, index)).collect();
+        picked.sort_by_key(|(_, index)| index.at);
+        picked.into_iter().map(|((_, key), _)| key.clone()).collect()
     }
 
     pub fn add(&mut self, batch: Batch) {

@@ -10,18 +10,33 @@ struct Keys {
     store: Store,
     kind: &'static str,
     filter: Filter,
+    /// Those that wait in memory come first, from the last of these.
+    held: Vec<String>,
+    given_from_memory: Vec<String>,
     last: Option<Position>,
 }
 
 impl Keys {
+    fn new(store: &Store, kind: &'static str, mut filter: Filter) -> Self {
+        let mut held = store.records().held.picked(kind, &filter);
+        let given_from_memory = held.clone();
+        let skipped = filter.skip.min(held.len());
+        held.truncate(held.len() - skipped);
+        filter.skip -= skipped;
+        Self { store: store.clone(), kind, filter, held, given_from_memory, last: None }
+    }
+
     fn advance(&mut self) -> Result<Option<String>> {
+        if let Some(key) = self.held.pop() {
+            return Ok(Some(key));
+        }
         loop {
             let records = self.store.records();
             let next = records.table.next(self.kind, &self.filter, self.last.as_ref()).map_err(unreadable)?;
             let Some(next) = next else { return Ok(None) };
             let key = self.last.insert(next).key.clone();
-            let newer = records.held.get(&(self.kind, key.clone()));
-            if newer.is_none_or(|row| row.as_ref().is_some_and(|row| self.filter.still_picks(&row.index))) {
+            let is_outdated = records.held.get(&(self.kind, key.clone())).is_some();
+            if !is_outdated && !self.given_from_memory.contains(&key) {
                 return Ok(Some(key));
             }
         }
@@ -31,7 +46,7 @@ impl Keys {
 impl Store {
     /// The keys of the records that `filter` picks, the newest first. It ends after an error.
     pub fn keys<R: Record>(&self, filter: Filter) -> impl Iterator<Item = Result<String>> + use<R> {
-        let mut keys = Some(Keys { store: self.clone(), kind: R::KIND, filter, last: None });
+        let mut keys = Some(Keys::new(self, R::KIND, filter));
         std::iter::from_fn(move || {
             let next = keys.as_mut()?.advance();
             keys.take_if(|_| next.is_err());

@@ -60,11 +60,24 @@ impl Filter {
         Self { parent: Some(parent.into()), ..Self::default() }
     }
 
-    /// Whether it still picks a record that has moved on to `index`. Only a record's state and its end change.
-    pub(super) fn still_picks(&self, index: &Index) -> bool {
-        let now = index.state.as_deref().unwrap_or_default();
-        let has_state = self.state.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(now));
-        has_state && !(self.live && index.ended_at.is_some())
+    /// As the table judges its rows, for a record that waits in memory.
+    pub(super) fn picks(&self, key: &str, index: &Index) -> bool {
+        let is = |wanted: &Option<String>, own: Option<&str>| wanted.is_none() || wanted.as_deref() == own;
+        let is_in_any_case = |wanted: &Option<String>, own: &Option<String>| {
+            wanted.as_ref().is_none_or(|wanted| own.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
+        };
+        let conditions = [
+            is(&self.key, Some(key)),
+            is(&self.owner, Some(&index.owner)),
+            is(&self.reference, index.reference.as_deref()),
+            is_in_any_case(&self.state, &index.state),
+            is_in_any_case(&self.parent, &index.parent),
+            !self.live || index.ended_at.is_none(),
+            self.since.is_none_or(|since| index.at >= since),
+            self.before.is_none_or(|before| index.at < before),
+            self.ended_before.is_none_or(|before| index.ended_at.is_some_and(|ended| ended < before)),
+        ];
+        !conditions.contains(&false)
     }
 }
 

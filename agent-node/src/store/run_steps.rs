@@ -36,7 +36,6 @@ impl StepRecord {
     /// What the first `steps` steps of a run have given.
     pub fn gathered(store: &Store, run_id: &str, steps: usize) -> Result<(Object, Vec<RunFile>)> {
         let (mut outputs, mut files) = (Object::new(), Vec::new());
-        // By key, since a list would miss a step that waits in memory.
         for step in 0..steps {
             if let Some(stored) = store.get::<Self>(&format!("{run_id}/{step}"))? {
                 outputs.extend(stored.outputs);

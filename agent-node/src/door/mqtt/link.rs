@@ -162,8 +162,10 @@ impl Link {
             own.disconnect().await?;
             Ok(shared.disconnect().await?)
         };
-        let own_listening = self.listen(&own, own_events, &granted);
-        let shared_listening = self.listen(&shared, shared_events, &granted);
+        let ended = CancellationToken::new();
+        let _ends = ended.drop_guard_ref();
+        let own_listening = self.listen(&own, own_events, Some(&ended), &granted);
+        let shared_listening = self.listen(&shared, shared_events, None, &granted);
         tokio::try_join!(working, own_listening, shared_listening).map(drop)
     }
 
@@ -216,11 +218,12 @@ impl Link {
         &self,
         client: &AsyncClient,
         mut events: EventLoop,
+        ended: Option<&CancellationToken>,
         granted: &mpsc::Sender<bool>,
     ) -> Result<(), Fault> {
         loop {
             match events.poll().await? {
-                Event::Incoming(Packet::Publish(publish)) => self.receiver.take(client, publish).await,
+                Event::Incoming(Packet::Publish(publish)) => self.receiver.take(client, ended, publish).await,
                 Event::Incoming(Packet::SubAck(ack)) => {
                     let _ = granted.try_send(matches!(ack.return_codes[..], [SubscribeReasonCode::Success(_)]));
                 }

@@ -3,14 +3,16 @@
 use super::access::HOP_PROPERTY;
 use super::announcer::Announcer;
 use super::sharing::Sharing;
-use crate::delivery::{Delivery, Hop};
+use crate::delivery::{Ack, Delivery, Hop};
 use crate::fleet::Fleet;
 use agent_spi::{AGENT_ID, NodeId, NodeRecord, Status, Topics};
 use parking_lot::Mutex;
 use rumqttc::v5::AsyncClient;
+use rumqttc::v5::mqttbytes::QoS;
 use rumqttc::v5::mqttbytes::v5::{Publish, PublishProperties};
 use std::sync::Arc;
 use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
 
 const MAX_RECORD_BYTES: usize = 1 << 20;
 
@@ -18,6 +20,14 @@ const MAX_RECORD_BYTES: usize = 1 << 20;
 struct AckOnDrop {
     client: AsyncClient,
     publish: Publish,
+    /// On the persistent connection: cancelled once that has ended.
+    ended: Option<CancellationToken>,
+}
+
+impl Ack for AckOnDrop {
+    fn is_void(&self) -> bool {
+        self.publish.qos != QoS::AtMostOnce && self.ended.as_ref().is_some_and(CancellationToken::is_cancelled)
+    }
 }
 
 impl Drop for AckOnDrop {
@@ -62,12 +72,12 @@ impl Receiver {
         }
     }
 
-    pub(super) async fn take(&self, client: &AsyncClient, mut publish: Publish) {
+    pub(super) async fn take(&self, client: &AsyncClient, ended: Option<&CancellationToken>, mut publish: Publish) {
         let topic = String::from_utf8_lossy(&publish.topic).into_owned();
         let bytes = std::mem::take(&mut publish.payload);
         let properties = publish.properties.take().unwrap_or_default();
         let is_retained = publish.retain;
-        let ack = AckOnDrop { client: client.clone(), publish };
+        let ack = AckOnDrop { client: client.clone(), publish, ended: ended.cloned() };
         if let Some(name) = topic.strip_prefix(&self.topics.roster("")) {
             if let Ok(node_id) = name.parse() {
                 self.hear(&node_id, &bytes);

@@ -4,7 +4,7 @@
 //! So each node also reads the whole inbox, and takes from there what names its own sessions. The node that was dealt
 //! such a request leaves it. Both decide by the roster's messages so far, which come on the same connection, and so agree.
 
-use crate::delivery::{is_veto, likely_owner_of};
+use crate::delivery::{is_likely_answer, is_veto, likely_owner_of};
 use agent_spi::{NodeId, NodeRecord, Status};
 use std::collections::HashMap;
 
@@ -33,8 +33,8 @@ impl Sharing {
         if self.online.len() < 2 || self.online.values().any(|keeps_order| !keeps_order) {
             return None;
         }
-        // A veto is passed on, since it then waits at the broker for a node that has just died.
-        if is_veto(bytes) {
+        // A person's word is passed on, since it then waits at the broker for a node that has just died.
+        if is_likely_answer(bytes) || is_veto(bytes) {
             return None;
         }
         likely_owner_of(bytes).filter(|owner| self.online.contains_key(owner))

@@ -11,6 +11,7 @@ const MAX_HOSTS: usize = 1000;
 const MAX_TROUBLES: usize = 20;
 /// A request whose method is still not known by then is none of a page's.
 const NAMELESS_MEMORY: Duration = Duration::from_secs(10);
+const SHORTEST_POLL: Duration = Duration::from_secs(1);
 /// How far the browser's clock and the node's may seem to differ.
 const CLOCK_ERROR: Duration = Duration::from_millis(5);
 
@@ -71,6 +72,8 @@ pub struct Ledger {
     multiplexed: Vec<Place>,
     /// Set from an action's first input to its end or its new page: whether a person has approved it.
     action: Option<bool>,
+    /// The page's own long requests that were answered during the action. A page that polls makes them again.
+    polled: Vec<String>,
     troubles: Vec<Trouble>,
 }
 
@@ -99,6 +102,7 @@ impl Ledger {
     /// From here on, what becomes of the action's requests is told as any other's.
     pub fn action_ends(&mut self) {
         self.action = None;
+        self.polled.clear();
         for request in self.requests.values_mut() {
             if let Kind::Guarded(guarded) = &mut request.kind {
                 guarded.is_own = false;
@@ -117,11 +121,7 @@ impl Ledger {
                 request.open = Some(Try { began, left: now });
                 request.is_answered = false;
             }
-            Traffic::Answered { id } => {
-                let Some(request) = self.requests.get_mut(id) else { return };
-                request.answered = request.open.take().or(request.answered);
-                request.is_answered = true;
-            }
+            Traffic::Answered { id } => self.answered(id, now),
             Traffic::AnswerDetails { id, url, sent, is_multiplexed } => {
                 if is_multiplexed {
                     self.note_multiplexed(url);
@@ -149,9 +149,7 @@ impl Ledger {
             return None;
         }
         let name = format!("{method:.20} {url:.300}");
-        // A page that polls has had the same request open since before the action.
-        let mut open = self.requests.values().filter_map(Request::guarded);
-        let is_a_poll = open.any(|other| other.name == name && !other.is_own);
+        let is_a_poll = self.polled.contains(&name);
         let is_own = is_work && self.action.is_some() && (is_approved || !is_a_poll);
         Some(Guarded { place: Place::of(url)?, name, changes, is_beacon: !is_work, is_own })
     }
@@ -165,6 +163,16 @@ impl Ledger {
         }
         let new = || Request { kind: Kind::Nameless, open: None, answered: None, is_answered: false };
         self.requests.entry(id.into()).or_insert_with(new)
+    }
+
+    fn answered(&mut self, id: &str, now: Instant) {
+        let Some(request) = self.requests.get_mut(id) else { return };
+        let was_long = request.open.is_some_and(|open| now > open.left + SHORTEST_POLL);
+        if was_long && self.action.is_some() && self.polled.len() < MAX_TROUBLES {
+            self.polled.extend(request.guarded().filter(|guarded| !guarded.is_own).map(|guarded| guarded.name.clone()));
+        }
+        request.answered = request.open.take().or(request.answered);
+        request.is_answered = true;
     }
 
     fn note_multiplexed(&mut self, url: &str) {
@@ -213,7 +221,7 @@ impl Ledger {
         std::mem::take(&mut self.troubles)
     }
 
-    /// A connection has ended, after `all` that the browser sent on it. The server has said nothing since `unanswered`.
+    /// A connection has ended, after `all` that the browser sent on it. `unanswered` may have got no whole answer.
     pub fn connection_ended(&mut self, place: &Place, all: Span, unanswered: Option<Span>, now: Instant) {
         // Over HTTP/2, that the server has spoken says nothing of any one request.
         let in_doubt = if self.multiplexed.contains(place) { Some(all) } else { unanswered };
@@ -311,6 +319,21 @@ mod tests {
             ledger.take(Traffic::AnswerDetails { id: "0", url: URL, sent: None, is_multiplexed }, now);
             ledger.connection_ended(&place(), at(now), None, now);
             assert_eq!(ledger.judge(&place(), now, now + LAG), verdict);
+        }
+    }
+
+    #[test]
+    fn a_post_to_a_url_that_is_in_use_is_the_actions_own_unless_it_follows_a_long_poll() {
+        for (follows_the_answer, awaited) in [(false, 1), (true, 0)] {
+            let (mut ledger, now) = (Ledger::default(), Instant::now());
+            send(&mut ledger, "POST", now, now);
+            ledger.action_begins(false);
+            let later = now + 2 * SHORTEST_POLL;
+            if follows_the_answer {
+                ledger.take(Traffic::Answered { id: "1" }, later);
+            }
+            ledger.take(Traffic::Began { id: "2", method: "POST", url: URL, purpose: RequestPurpose::Work }, later);
+            assert_eq!(ledger.unanswered().len(), awaited);
         }
     }
 

@@ -19,14 +19,25 @@ struct Talk {
     is_tls: Option<bool>,
     from_browser: Records,
     from_server: Records,
-    /// What the server has been sent beyond the handshake: all of it, and the part since it last spoke.
+    /// What the server has been sent beyond the handshake: all of it, and the last part that it has not spoken into.
     all: Option<Span>,
-    unanswered: Option<Span>,
+    latest: Option<Span>,
+    /// The server has spoken since.
+    is_answered: bool,
     has_had_an_answer: bool,
 }
 
-fn extend(span: &mut Option<Span>, now: Instant) {
-    span.get_or_insert(Span { first: now, last: now }).last = now;
+fn extend(span: &mut Option<Span>, by: Span) {
+    span.get_or_insert(by).last = by.last;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    /// A browser that closes has given its request up, unless HTTP/2 has made it close.
+    ByBrowser,
+    Closed,
+    /// After a reset the browser also sends again a request whose answer had only begun.
+    Reset,
 }
 
 impl Talk {
@@ -35,10 +46,14 @@ impl Talk {
         !is_tls || self.from_browser.read(from_browser).data
     }
 
-    fn note_sent(&mut self) {
-        let now = Instant::now();
-        extend(&mut self.all, now);
-        extend(&mut self.unanswered, now);
+    /// Bytes that the browser gave at `came` are going out now.
+    fn note_sent(&mut self, came: Instant) {
+        if std::mem::take(&mut self.is_answered) {
+            self.latest = None;
+        }
+        let sent = Span { first: came, last: Instant::now() };
+        extend(&mut self.all, sent);
+        extend(&mut self.latest, sent);
     }
 
     /// Returns whether the server says that it is closing.
@@ -46,7 +61,7 @@ impl Talk {
         let plain = Contents { data: true, ..Contents::default() };
         let contents = if self.is_tls == Some(true) { self.from_server.read(bytes) } else { plain };
         if contents.data || contents.handshake {
-            self.unanswered = None;
+            self.is_answered = true;
             self.has_had_an_answer |= self.all.is_some();
         }
         contents.alert
@@ -74,55 +89,51 @@ impl<'a> Tunnel<'a> {
     }
 
     /// The first end counts. It is noted before the browser learns of it.
-    fn note_end_by_server(&self) {
+    fn note_end(&self, end: End) {
         let mut talk = self.talk.lock();
+        let may_be_lost = end == End::Reset || (end == End::Closed && !talk.is_answered);
         if let Some(all) = talk.all.take() {
-            self.sends.connection_ended(self.place, all, talk.unanswered);
+            self.sends.connection_ended(self.place, all, talk.latest.filter(|_| may_be_lost));
         }
-    }
-
-    /// A browser that closes has given its request up, unless HTTP/2 has made it close.
-    fn note_end_by_browser(&self) {
-        self.talk.lock().unanswered = None;
-        self.note_end_by_server();
     }
 
     async fn to_server(&self, mut browser: ReadHalf<'_>, mut server: WriteHalf<'_>) -> io::Result<()> {
         let mut buffer = vec![0; BUFFER_BYTES];
         loop {
-            let length = browser.read(&mut buffer).await.inspect_err(|_| self.note_end_by_browser())?;
+            let length = browser.read(&mut buffer).await.inspect_err(|_| self.note_end(End::ByBrowser))?;
             if length == 0 {
-                self.note_end_by_browser();
+                self.note_end(End::ByBrowser);
                 return server.shutdown().await;
             }
             if self.talk.lock().may_hold_a_request(&buffer[..length]) {
                 self.clear().await?;
             }
-            server.write_all(&buffer[..length]).await.inspect_err(|_| self.note_end_by_server())?;
+            server.write_all(&buffer[..length]).await.inspect_err(|_| self.note_end(End::Reset))?;
         }
     }
 
     async fn clear(&self) -> io::Result<()> {
+        let came = Instant::now();
         // A resend may have had to wait for its connection.
-        let since = if self.talk.lock().has_had_an_answer { Instant::now() } else { self.asked };
+        let since = if self.talk.lock().has_had_an_answer { came } else { self.asked };
         if !self.sends.may_pass(self.place, since).await {
             return Err(io::Error::other("a request might have been sent twice"));
         }
-        self.talk.lock().note_sent();
+        self.talk.lock().note_sent(came);
         Ok(())
     }
 
     async fn to_browser(&self, mut server: ReadHalf<'_>, mut browser: WriteHalf<'_>) -> io::Result<()> {
         let mut buffer = vec![0; BUFFER_BYTES];
         loop {
-            let length = server.read(&mut buffer).await.inspect_err(|_| self.note_end_by_server())?;
+            let length = server.read(&mut buffer).await.inspect_err(|_| self.note_end(End::Reset))?;
             if length == 0 {
-                self.note_end_by_server();
+                self.note_end(End::Closed);
                 return browser.shutdown().await;
             }
             // The browser acts on TLS's own farewell, and does not wait for the connection's end.
             if self.talk.lock().note_received(&buffer[..length]) {
-                self.note_end_by_server();
+                self.note_end(End::Closed);
             }
             browser.write_all(&buffer[..length]).await?;
         }

@@ -161,3 +161,15 @@ async fn a_repeat_of_a_run_has_the_results_of_its_first_reply_and_no_later_ones(
     assert_eq!(success(restarted.ask(json!({"op": "run.status", "runId": last["runId"]})).await), last);
     assert_eq!(last["artifacts"].as_array().unwrap().len(), 2);
 }
+
+#[tokio::test(start_paused = true)]
+async fn behind_a_run_only_so_many_ops_wait_and_a_list_does_not() {
+    let mut node = FakeNode::start("limits.max_queued_ops = 1", portal()).await;
+    let session = node.open().await;
+    node.send(on(&session, "run", json!({"steps": [{"op": "wait", "ms": 10_000}]}))).await;
+    let click = node.send(on(&session, "click", json!({"text": "Query"}))).await;
+    failure(node.ask(on(&session, "snapshot", json!({}))).await, "RATE_LIMITED");
+    success(node.ask(on(&session, "gates", json!({}))).await);
+    assert!(node.input().is_empty());
+    success(node.response(&click).await["payload"].take());
+}
