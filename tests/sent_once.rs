@@ -34,7 +34,8 @@ fn a_request_whose_connection_drops_is_not_sent_again() {
 #[test]
 fn a_request_whose_answer_breaks_off_in_its_headers_is_not_sent_again() {
     let (site, node) = (shop().behind_bad_line(Cut::InHeaders), Node::new(""));
-    node.open(site.url()).fails("click", json!({"text": "By fetch"}), "OUTCOME_UNKNOWN");
+    // The site's status has come through.
+    assert_eq!(node.open(site.url()).click("By fetch")["requests"][0]["status"], 200);
     assert_eq!(site.to("/pay").len(), 1);
 }
 

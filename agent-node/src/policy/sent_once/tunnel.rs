@@ -36,7 +36,7 @@ enum End {
     /// A browser that closes has given its request up, unless HTTP/2 has made it close.
     ByBrowser,
     Closed,
-    /// After a reset the browser also sends again a request whose answer had only begun.
+    /// After a reset the browser may also send again a request whose answer had only begun.
     Reset,
 }
 
