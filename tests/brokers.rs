@@ -11,7 +11,7 @@ fn limited(bytes: usize) -> Mosquitto {
 
 #[test]
 fn a_reply_beyond_a_limit_that_the_broker_never_stated_is_too_large_and_kept() {
-    let (site, broker) = (Site::with(&"<p>发票 0123456789</p>".repeat(20_000)), limited(131_072));
+    let (site, broker) = (Site::with(&"发票 0123456789 ".repeat(20_000)), limited(131_072));
     let node = broker.node("a", "");
     let tab = node.open(site.url());
     let id = node.send(tab.message("extract.text", json!({"maxChars": 200_000})));
@@ -21,8 +21,13 @@ fn a_reply_beyond_a_limit_that_the_broker_never_stated_is_too_large_and_kept() {
     has(kept, "发票 0123456789");
 
     // The node has learned the limit, and cuts a file to fit.
-    let pdf = tab.ok("pdf", json!({}))["artifact"].take();
-    assert!(fetch(&node, &pdf).len() > 131_072);
+    let mut file = Value::Null;
+    for _ in 0..3 {
+        let put =
+            json!({"op": "artifact.put", "name": "a", "artifactId": file["artifactId"], "base64": "A".repeat(80_000)});
+        file = node.ok(put)["artifact"].take();
+    }
+    assert_eq!(fetch(&node, &file).len(), 180_000);
     lacks(node.process.output(), "no connection to the broker");
 }
 
