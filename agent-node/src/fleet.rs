@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 use tokio::time::Instant;
 
-const MAX_NODES: usize = 1000;
+pub const MAX_NODES: usize = 1000;
 
 pub struct Fleet {
     own: NodeId,

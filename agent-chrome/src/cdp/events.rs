@@ -128,3 +128,10 @@ parameters! {
     NewDownload { guid: String, frame_id: String, suggested_filename: String }
     DownloadProgress { guid: String, state: String, total_bytes: f64, received_bytes: f64 }
 }
+
+impl RequestStart {
+    /// Whether it is for a page or a form, or is a script's own, as against a picture, a script or a beacon.
+    pub fn is_work(&self) -> bool {
+        matches!(self.r#type.as_str(), "Document" | "XHR" | "Fetch")
+    }
+}

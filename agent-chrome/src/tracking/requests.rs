@@ -11,7 +11,7 @@ const MAX_TRACKED_REQUESTS: usize = 1000;
 
 pub fn sent(state: &mut State, start: RequestStart) {
     let kind = start.r#type.as_str();
-    let is_news = matches!(kind, "Document" | "XHR" | "Fetch");
+    let is_news = start.is_work();
     let is_awaited = is_news || matches!(kind, "Script" | "Stylesheet");
     let has_room = state.requests.len() < MAX_TRACKED_REQUESTS;
     if !is_awaited || !has_room || state.visiting || !start.request.url.starts_with("http") {

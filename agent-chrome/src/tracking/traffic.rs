@@ -43,8 +43,7 @@ impl TrafficReporter {
         self.clock_start = start.wall_time - start.timestamp;
         let (id, request) = (&start.request_id, &start.request);
         self.tell_details(id, start.redirect_response.as_ref());
-        let is_work = matches!(start.r#type.as_str(), "Document" | "XHR" | "Fetch");
-        let purpose = if is_work { RequestPurpose::Work } else { RequestPurpose::Other };
+        let purpose = if start.is_work() { RequestPurpose::Work } else { RequestPurpose::Other };
         self.host.traffic(Traffic::Began { id, method: &request.method, url: &request.url, purpose });
     }
 

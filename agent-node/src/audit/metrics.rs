@@ -57,7 +57,6 @@ impl Metrics {
         self.seconds.get_or_create(&[("op", op.into())]).observe(took.as_secs_f64());
     }
 
-    /// Counts a message that came while the node held too many to read it.
     pub fn count_gate(&self, kind: GateKind, state: GateState) {
         self.gates.get_or_create(&[("kind", kind.to_string()), ("state", state.to_string())]).inc();
     }

@@ -138,8 +138,12 @@ impl Egress {
         Ok(())
     }
 
+    pub fn is_cut(&self) -> bool {
+        self.pass.borrow().cut
+    }
+
     pub(super) fn check_not_cut(&self) -> Result<()> {
-        if self.pass.borrow().cut { Err(denied("the session's network is cut")) } else { Ok(()) }
+        if self.is_cut() { Err(denied("the session's network is cut")) } else { Ok(()) }
     }
 
     /// Checks a connection.
@@ -304,7 +308,7 @@ impl Egress {
 
     /// Notes a refusal, for the session's next reply and for the operator's list.
     pub(super) fn refuse(&self, place: &Place, why: &Error) {
-        if self.pass.borrow().cut {
+        if self.is_cut() {
             return;
         }
         let host = self.redacted(place.to_string());

@@ -61,8 +61,6 @@ struct State {
     handed_over: bool,
     usage: Usage,
     busy: bool,
-    /// Its end has begun, and nothing more of it may be kept.
-    halted: bool,
     /// The login as it was last taken, for a browser that must be started again.
     login: Option<Value>,
 }
@@ -307,12 +305,12 @@ impl Session {
     pub(super) fn halt(&self, why: Error) -> Option<Instance> {
         self.egress.cut();
         self.stop(why);
-        self.state.lock().halted = true;
         self.take_instance()
     }
 
+    /// Its end has begun, and nothing more of it may be kept.
     pub fn is_halted(&self) -> bool {
-        self.state.lock().halted
+        self.egress.is_cut()
     }
 
     /// Stops the session unless it is stopped already, and waits until the op that runs has let go.

@@ -55,7 +55,7 @@ impl Sessions {
 
     /// Held while a gate's or a session's record is read, changed and written.
     pub(super) fn lock_records(&self) -> MutexGuard<'_, ()> {
-        self.records.try_lock().unwrap_or_else(|| blocking::in_place(|| self.records.lock()))
+        blocking::lock(&self.records)
     }
 
     pub fn count(&self) -> usize {

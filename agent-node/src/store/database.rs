@@ -112,9 +112,8 @@ impl Store {
         fs::create_dir_all(self.scratch())
     }
 
-    /// While a slow disk keeps one thread, those that wait for it must not keep the others from a veto.
     pub(super) fn records(&self) -> MutexGuard<'_, Records> {
-        self.records.try_lock().unwrap_or_else(|| blocking::in_place(|| self.records.lock()))
+        blocking::lock(&self.records)
     }
 
     fn write_header(&self, mark: u64) -> anyhow::Result<()> {

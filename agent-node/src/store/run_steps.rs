@@ -18,10 +18,14 @@ pub struct StepRecord {
     pub files: Vec<RunFile>,
 }
 
+fn key_of(run_id: &str, step: usize) -> String {
+    format!("{run_id}/{step}")
+}
+
 impl Record for StepRecord {
     const KIND: &'static str = "step";
     fn key(&self) -> String {
-        format!("{}/{}", self.run_id, self.step)
+        key_of(&self.run_id, self.step)
     }
     fn index(&self) -> Index {
         Index { at: self.step as u64, parent: Some(self.run_id.clone()), ..Index::default() }
@@ -37,7 +41,7 @@ impl StepRecord {
     pub fn gathered(store: &Store, run_id: &str, steps: usize) -> Result<(Object, Vec<RunFile>)> {
         let (mut outputs, mut files) = (Object::new(), Vec::new());
         for step in 0..steps {
-            if let Some(stored) = store.get::<Self>(&format!("{run_id}/{step}"))? {
+            if let Some(stored) = store.get::<Self>(&key_of(run_id, step))? {
                 outputs.extend(stored.outputs);
                 files.extend(stored.files);
             }

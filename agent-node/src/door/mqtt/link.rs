@@ -133,7 +133,7 @@ impl Link {
         options
     }
 
-    /// Connects, and stays for as long as both connections last.
+    /// Connects, and stays for as long as all its connections last.
     async fn stay(&self, is_back: bool, leave: &CancellationToken) -> Result<(), Fault> {
         let (shared, shared_events, accepted) = connect(self.options("shared")).await?;
         let Abilities { max_packet_bytes, has_subscription_ids } = Abilities::of(&accepted)?;

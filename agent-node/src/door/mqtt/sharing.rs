@@ -5,13 +5,13 @@
 //! such a request leaves it. Both decide by the roster's messages so far, which come on the same connection, and so agree.
 
 use crate::delivery::{is_likely_answer, is_veto, likely_owner_of};
+use crate::fleet::MAX_NODES;
 use agent_spi::{NodeId, NodeRecord, Status};
 use std::collections::HashMap;
 
 /// The subscription identifier of the whole inbox, and of a node's share.
 pub const WHOLE: usize = 1;
 pub const SHARE: usize = 2;
-const MAX_NODES: usize = 1000;
 
 #[derive(Default)]
 pub struct Sharing {
