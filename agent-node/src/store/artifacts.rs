@@ -209,8 +209,15 @@ impl Artifacts {
         Ok(())
     }
 
+    /// A file that cannot be removed keeps its record, and holds up no other.
     pub fn prune(&self, before: u64) -> Result<()> {
-        self.store.list(Filter::before(before)).try_for_each(|artifact| self.delete(&artifact?))
+        for artifact in self.store.list::<ArtifactRecord>(Filter::before(before)) {
+            let artifact = artifact?;
+            if let Err(error) = self.delete(&artifact) {
+                tracing::warn!(artifact = artifact.artifact_id, %error, "an old file could not be removed");
+            }
+        }
+        Ok(())
     }
 }
 
@@ -235,6 +242,17 @@ mod tests {
         let pieced = after.append(grown, b"four").unwrap();
         let whole = after.add("a", UPLOADS, "g", b"one two three four").unwrap();
         assert_eq!((pieced.bytes, pieced.sha256), (whole.bytes, whole.sha256));
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_removed_does_not_end_the_pruning() {
+        let (store, _dir) = Store::temporary();
+        let artifacts = Artifacts::open(store, Clock::System, 1).unwrap();
+        let older = artifacts.add("a", "s", "older", b"1").unwrap();
+        let stuck = artifacts.path(&artifacts.add("a", "s", "stuck", b"2").unwrap());
+        fs::remove_file(&stuck).and_then(|()| fs::create_dir(&stuck)).unwrap();
+        artifacts.prune(u64::MAX).unwrap();
+        assert!(!artifacts.path(&older).exists());
     }
 
     #[test]
