@@ -28,6 +28,7 @@ use crate::find::inspector::Inspector;
 use crate::input::send::Input;
 use crate::logins::LoginKeeper;
 use crate::read::pictures::Pictures;
+use crate::read::responses::Responses;
 use crate::read::tables::TableReader;
 use crate::read::text::{Style, TextReader};
 use crate::state::tracker::Tracker;
@@ -40,8 +41,8 @@ use agent_spi::browser::gesture::{
 };
 use agent_spi::browser::{Acting, Finding, Logins, Pages, Permit, Reading, Tabs, Viewing};
 use agent_spi::driver::{
-    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Page, Picture, Progress, Reach, Rows, Scope,
-    Scrolled, Tab, Table,
+    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Page, Pending, Picture, Progress, Reach, Rows, Scope,
+    Scrolled, Tab, Table, TableQuery,
 };
 use agent_spi::ops::{Budget, Screenshot};
 use agent_spi::{Result, Target};
@@ -88,6 +89,7 @@ impl RunningBrowser {
         tracker: &Tracker,
         host: &Arc<dyn Host>,
         launch: &Launch,
+        uses_adapters: bool,
     ) -> Self {
         let input = Input::new(connection, tracker);
         let refs = Refs::new(tracker, host);
@@ -123,7 +125,7 @@ impl RunningBrowser {
             scripts: Scripts::new(connection, tracker, &input, &page, &settling),
             relaying: Relaying::new(&input, &engine, &frames, &dialogs),
             text: TextReader::new(tracker, &engine, &refs, &revealer, &frames, host),
-            tables: TableReader::new(tracker, &engine, &refs, &revealer, &frames, &settling),
+            tables: TableReader::new(tracker, &engine, &refs, &revealer, &frames, Responses::new(connection, tracker), uses_adapters),
             pictures: Pictures::new(connection, tracker, &engine, &refs, &revealer, &frames),
             logins: LoginKeeper::new(connection, tracker, &engine, &frames, &tabs, &navigation),
             process: process.clone(),
@@ -278,7 +280,27 @@ impl Reading for RunningBrowser {
     }
 
     async fn table(&self, scope: Scope<'_>, needed: &[String], like: &[String]) -> Result<Table> {
-        self.tables.main_table(scope, needed, like).await
+        let mut query = TableQuery::default();
+        query.needed = needed.to_vec();
+        query.like = like.to_vec();
+        self.tables.main_table(scope, &query).await
+    }
+
+    async fn find_table(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Table> {
+        self.tables.main_table(scope, query).await
+    }
+
+    async fn folded(&self, table: &Table, is_first: bool) -> Result<Option<Element>> {
+        self.tables.folded(table, is_first).await
+    }
+
+    async fn stated_count(&self, element: &Element) -> Result<Option<u64>> {
+        self.tables.stated_count(element).await
+    }
+
+    async fn pending(&self) -> Pending {
+        // A page that cannot be asked fails at the next look, which says why.
+        self.tables.pending().await.unwrap_or(Pending::Nothing)
     }
 
     async fn rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>> {

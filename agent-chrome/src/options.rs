@@ -20,6 +20,8 @@ pub struct Options {
     pub args: Vec<String>,
     /// Certificate authorities to trust.
     pub ca_files: Vec<PathBuf>,
+    /// Whether the adapters for particular libraries are used. Without them, only the general readers are.
+    pub adapters: bool,
 }
 
 impl Default for Options {
@@ -32,6 +34,7 @@ impl Default for Options {
             sandbox: true,
             args: Vec::new(),
             ca_files: Vec::new(),
+            adapters: true,
         }
     }
 }

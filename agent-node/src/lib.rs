@@ -25,6 +25,7 @@ mod request;
 mod serve;
 mod session;
 pub mod settings;
+mod sheets;
 mod signals;
 mod store;
 

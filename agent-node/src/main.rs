@@ -11,6 +11,7 @@ fn chrome(settings: &BrowserSettings) -> Arc<dyn Launcher> {
     options.locale = settings.locale.clone();
     options.time_zone = settings.time_zone.clone();
     options.user_agent = settings.user_agent.clone();
+    options.adapters = settings.adapters;
     options.sandbox = settings.sandbox;
     options.args = settings.args.clone();
     options.ca_files = settings.ca_files.clone();

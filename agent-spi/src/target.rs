@@ -1,9 +1,10 @@
-use crate::{ErrorCode, Result};
+use crate::{ErrorCode, Object, Result, schema};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use std::time::Duration;
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
+use std::{sync::LazyLock, time::Duration};
 
-/// One element, named by `ref`, `selector`, `label`, `text`, `role` with `name`, or `x` with `y`.
+/// One element, named by `ref`, `selector`, `label`, `text`, `role` with `name`, `row`, or `x` with `y`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -38,10 +39,34 @@ pub struct Target {
     /// A frame's name, or a part of its URL.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<String>,
+    /// Another target, inside which this one lies.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "inner_target")]
+    #[schemars(with = "Option<Object>")]
+    pub within: Option<Box<Target>>,
+    /// The exact text of a cell in the one table row or card that it lies in. Alone, it names that row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+    /// With row: the heading of the cell that it is, or lies in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<String>,
+    /// Whole matches only. Without it, a match of a part adds a warning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact: Option<bool>,
     /// How long to wait for it; default 5000.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = 3_600_000))]
     pub wait_ms: Option<u64>,
+}
+
+/// The most targets that may lie within each other.
+const MAX_DEPTH: usize = 5;
+
+/// A schema cannot hold itself without references, so the keys of an inner target are checked here.
+fn inner_target<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box<Target>>, D::Error> {
+    static SCHEMA: LazyLock<Value> = LazyLock::new(schema::schema_of::<Target>);
+    let Some(keys) = Option::<Value>::deserialize(deserializer)? else { return Ok(None) };
+    let conformed = schema::conform(keys, &SCHEMA, "within").map_err(|error| de::Error::custom(error.message))?;
+    serde_json::from_value(conformed).map_err(de::Error::custom)
 }
 
 impl Target {
@@ -51,7 +76,17 @@ impl Target {
 
     /// The target, unless it names no element.
     pub fn given(&self) -> Option<&Self> {
-        Some(self).filter(|target| !target.kinds().is_empty())
+        Some(self).filter(|target| !target.kinds().is_empty() || target.row.is_some())
+    }
+
+    /// Whether it goes by words, which a part of an element's own could match.
+    pub fn is_worded(&self) -> bool {
+        self.label.is_some() || self.text.is_some() || self.name.is_some()
+    }
+
+    /// This target, and those that it lies within, from the inside out.
+    pub fn nesting(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |target| target.within.as_deref())
     }
 
     pub fn wait(&self) -> Duration {
@@ -73,7 +108,8 @@ impl Target {
     /// Checks a target that may be left out.
     pub(crate) fn check_optional(&self) -> Result<()> {
         let kinds = self.kinds();
-        let texts = [&self.selector, &self.label, &self.text, &self.role, &self.frame];
+        let texts = [&self.selector, &self.label, &self.text, &self.role, &self.frame, &self.row, &self.column];
+        let is_pointed_at = self.reference.is_some() || self.x.is_some();
         let fault = if kinds.len() > 1 {
             format!("give one kind of target, not {}", kinds.join(" and "))
         } else if self.name.is_some() && self.role.is_none() {
@@ -81,20 +117,28 @@ impl Target {
         } else if self.x.is_some() != self.y.is_some() {
             "x and y go together".into()
         } else if texts.into_iter().flatten().any(|text| text.trim().is_empty()) {
-            "a target's selector, label, text, role or frame cannot be empty".into()
-        } else if self.nth.is_some() && (kinds.is_empty() || self.reference.is_some() || self.x.is_some()) {
-            "nth goes with selector, label, text or role".into()
+            "a target's selector, label, text, role, frame, row or column cannot be empty".into()
+        } else if self.nth.is_some() && (self.given().is_none() || is_pointed_at) {
+            "nth goes with selector, label, text, role or row".into()
         } else if self.frame.is_some() && self.x.is_some() {
             "x and y count from the viewport, so frame cannot go with them".into()
+        } else if self.column.is_some() && self.row.is_none() {
+            "column goes with row".into()
+        } else if is_pointed_at && (self.row.is_some() || self.within.is_some()) {
+            "a ref or a point is one element already, so row and within cannot go with it".into()
+        } else if self.within.is_some() && self.given().is_none() {
+            "within narrows a target, and is none by itself".into()
+        } else if self.nesting().count() > MAX_DEPTH {
+            format!("at most {MAX_DEPTH} targets may lie within each other")
         } else {
-            return Ok(());
+            return self.within.as_deref().map_or(Ok(()), Self::check);
         };
         Err(ErrorCode::InvalidParams.because(fault))
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         self.check_optional()?;
-        let missing = "a target is needed: ref, selector, label, text, role with name, or x with y";
+        let missing = "a target is needed: ref, selector, label, text, role with name, row, or x with y";
         self.given().map(drop).ok_or_else(|| ErrorCode::InvalidParams.because(missing))
     }
 }

@@ -33,7 +33,7 @@ const LAYERS: [&[&str]; 17] = [
     &["delivery", "outbound"],
     &["policy"],
     &["store"],
-    &["settings", "presence", "signals", "blocking", "clock"],
+    &["settings", "sheets", "presence", "signals", "blocking", "clock"],
 ];
 
 /// The modules of a crate whose source matches `pattern`.

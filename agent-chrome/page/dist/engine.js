@@ -1,28 +1,71 @@
 /* Built from ../src by `npm run build`. */
 globalThis.agentNode?agentNode.begin():(()=>{"use strict";
-var pattern=String.raw;function anywhere(words){return new RegExp(Object.values(words).flat().join("|"),"i")}function whole(words,suffix=""){return new RegExp(`\
-^(?:${Object.values(words).flat().join("|")})${suffix}$`)}function inOrder(entries){return entries.map(([,source])=>new RegExp(source,"i"))}var NEGATION=anywhere(
-{en:[pattern`\b(?:not |don't |un|dis)`],zh:["(?:[不未非无]|取消) ?"]}),SECRET_FIELD=anywhere({en:["passw(or)?d",pattern`\bpwd\b`,pattern`\bpin\b`,pattern`\bt?otp\b`,
-pattern`\b[2m]fa\b`,pattern`\bcv[vc]2?\b`,pattern`card.?(number|num|no\b)`,pattern`(sms|verif\w*|security|one.time|auth\w*).?code`],zh:["密码","口令","(短信|手\
-机|动态|邮箱)(验证|校验)?码","卡号"]}),CURRENCY=anywhere({en:[pattern`(?<![a-z])(usd|eur|gbp|cny|rmb|jpy|hkd|twd|sgd|chf|cad|aud|nzd|inr|krw|brl|mxn|sek|nok|dkk|pln|czk|zar|aed|rub) ?-?\d`,
+var LANGUAGES={en:{next:["(go to )?(the )?next( page)?","older( entries| posts)?"],more:["(load|show|view|see) more( results| rows| items| records)?","more resu\
+lts"],back:["(go to )?(the )?(first|prev(ious)?)( page)?","newer( entries| posts)?"],page:["page"],of:["of","out of"],rows:["results?","records?","rows","items",
+"entries"],total:["(grand |page |sub-?)?totals?","sum"],noData:["no (\\w+ ){0,2}(data|records?|results?|rows|entries|items|matches)","nothing (found|to)"],loading:[
+"loading","processing","please wait"],actions:["export","print","save","download","upload","import","submit","send","search","filter","reset","clear","refresh",
+"reload","update","add","new","create","edit","delete","remove","select","copy","close","cancel","ok","back","home","help","top","pay","order","checkout","confi\
+rm","approve","reject","apply","run","start","finish","done","view","open","log","sign","about","contact","privacy","terms","settings","details","report","csv",
+"excel","xlsx?","pdf","json","the","and","all","to","for","by"]},zh:{next:["[下后後]一?[页頁]"],more:["(点击)?(加载|查看|显示|載入)更多"],back:[
+"首[页頁]","第一[页頁]","[上前]一?[页頁]"],page:[],of:[],rows:[],total:[".{0,8}[合总總小累][计計]","总和","汇总","总额"],noData:["暂无",
+"无(相关|符合.*|匹配.*)?(数据|记录|结果)","没有.*(数据|记录|结果)","未(查询|找)到"],loading:["(正在|数据)?(加载|查询|处理)中.*",
+"正在(加载|查询).*"],actions:["\\p{sc=Han}+"]},ja:{next:["次へ?","次のページ","次ページ","次の\\d+件"],more:["もっと見る","さらに表示"],
+back:["前へ?","前のページ","前ページ","最初へ?","先頭へ?"],page:["ページ"],of:[],rows:["件"],total:["総計"],noData:["データ[がは]ありません",
+"該当.*ありません"],loading:["読み込み中"],actions:[]},ko:{next:["다음( 페이지)?"],more:["더 보기"],back:["이전( 페이지)?","처음"],page:[
+"페이지"],of:[],rows:["건"],total:["합계","소계","총계"],noData:["(데이터|결과)가 없습니다"],loading:["로딩 중"],actions:["저장","인쇄",
+"다운로드","검색"]},de:{next:["weiter","nächste( seite)?","vor(wärts)?"],more:["(mehr|weitere) (laden|anzeigen)"],back:["zurück","vorherige( seite)?","\
+erste( seite)?"],page:["seite"],of:["von"],rows:["einträgen?","ergebnissen?","datensätzen?","zeilen","treffer"],total:["(gesamt|zwischen|end)?summe","gesamt(b\
+etrag)?","insgesamt"],noData:["keine (\\p{L}+ )?(daten|einträge|ergebnisse|treffer)"],loading:["wird geladen","lädt","bitte warten"],actions:["exportieren","d\
+rucken","speichern","herunterladen","suchen","löschen","abbrechen","neu"]},fr:{next:["(page )?suivante?"],more:["(voir|charger|afficher) plus"],back:["(page )?\
+précédente?","premi(er|ère)( page)?"],page:["page"],of:["sur","de"],rows:["résultats","éléments","lignes","entrées","enregistrements"],total:["total géné\
+ral","sous-total","somme"],noData:["aucune? (donnée|résultat|élément|enregistrement)"],loading:["chargement"],actions:["exporter","imprimer","enregistrer","\
+télécharger","rechercher","supprimer","annuler"]},es:{next:["(página )?siguiente"],more:["(ver|cargar|mostrar) más"],back:["(página )?anterior","primer[oa]\
+( página)?"],page:["página"],of:["de"],rows:["resultados","registros","filas","elementos"],total:["total general","totales","suma"],noData:["no hay (datos|res\
+ultados|registros)","sin (datos|resultados)","ningún (dato|resultado)"],loading:["cargando"],actions:["exportar","imprimir","guardar","descargar","buscar","eli\
+minar","cancelar"]},pt:{next:["próxim[oa]( página)?","seguinte"],more:["(ver|carregar|mostrar) mais"],back:["primeir[oa]( página)?"],page:["página"],of:["de"],
+rows:["registros","registos","linhas","itens"],total:["total geral","soma"],noData:["nenhum (registro|resultado|dado)"],loading:["carregando"],actions:["salvar",
+"baixar","pesquisar","excluir"]},it:{next:["(pagina )?successiv[oa]","avanti"],more:["(mostra|carica) altr[oi]"],back:["(pagina )?precedente","indietro","prima(\
+ pagina)?"],page:["pagina"],of:["di"],rows:["risultati","elementi","righe"],total:["totale( generale)?","subtotale"],noData:["nessun (dato|risultato|elemento)"],
+loading:["caricamento"],actions:["esporta","stampa","salva","scarica","cerca","elimina","annulla"]},nl:{next:["volgende( pagina)?"],more:["(meer laden|toon meer\
+|laad meer)"],back:["(vorige|eerste)( pagina)?"],page:["pagina"],of:["van"],rows:["resultaten","rijen"],total:["(sub|eind)?totaal"],noData:["geen (gegevens|resu\
+ltaten)"],loading:["laden"],actions:["exporteren","afdrukken","opslaan","downloaden","zoeken"]},pl:{next:["następn[ay]( strona)?","dalej"],more:["(pokaż|załadu\
+j) więcej"],back:["(poprzedni|pierwsz)[ay]?( strona)?","wstecz"],page:["strona"],of:["z"],rows:["wyników","pozycji","rekordów"],total:["razem","ogółem"],noData:[
+"brak (danych|wyników)"],loading:["ładowanie"],actions:["eksportuj","drukuj","zapisz","pobierz","szukaj"]},ru:{next:["следующая( страница)?",
+"далее","впер[её]д"],more:["(показать|загрузить) ещ[её]"],back:["(предыдущая|первая)( страница)?","наза\
+д"],page:["страница","стр\\."],of:["из"],rows:["записей","результатов","строк"],total:["итого","всего"],noData:["\
+нет данных","ничего не найдено","записи отсутствуют"],loading:["загрузка"],actions:["экспорт","печать",
+"сохранить","скачать","поиск","удалить"]},tr:{next:["sonraki( sayfa)?","ileri"],more:["daha fazla( göster| yükle)?"],back:["(öncek\
+i|ilk)( sayfa)?","geri"],page:["sayfa"],of:[],rows:["kayıt","sonuç"],total:["(genel |ara )?toplam"],noData:["(kayıt|sonuç|veri) (bulunamadı|yok)"],loading:[
+"yükleniyor"],actions:["yazdır","kaydet","indir","ara"]},vi:{next:["(trang )?(sau|tiếp( theo)?)"],more:["(xem|tải) thêm"],back:["(trang )?(trước|đầu)"],
+page:["trang"],of:["trên","của"],rows:["kết quả","bản ghi"],total:["tổng( cộng)?"],noData:["không có (dữ liệu|kết quả)"],loading:["đang t\
+ải"],actions:["xuất","lưu","tải xuống","tìm kiếm"]}};var pattern=String.raw;function anywhere(words){return new RegExp(Object.values(words).flat().join("|"),"i")}function anyOf(...kinds){return`(?:${Object.values(
+LANGUAGES).flatMap(language=>kinds.flatMap(kind=>language[kind])).join("|").replace(/\((?!\?)/g,"(?:")})`}function whole(words,suffix=""){return new RegExp(`^${words.
+replaceAll(" ","")}${suffix}$`,"u")}function inOrder(entries){return entries.map(([,source])=>new RegExp(source,"iu"))}var NEGATION=anywhere({en:[pattern`\b(?:not |don't |un|dis)`],
+zh:["(?:[不未非无]|取消) ?"]}),SECRET_FIELD=anywhere({en:["passw(or)?d",pattern`\bpwd\b`,pattern`\bpin\b`,pattern`\bt?otp\b`,pattern`\b[2m]fa\b`,pattern`\bcv[vc]2?\b`,
+pattern`card.?(number|num|no\b)`,pattern`(sms|verif\w*|security|one.time|auth\w*).?code`],zh:["密码","口令","(短信|手机|动态|邮箱)(验证|校验)?码",
+"卡号"]}),CURRENCY=anywhere({en:[pattern`(?<![a-z])(usd|eur|gbp|cny|rmb|jpy|hkd|twd|sgd|chf|cad|aud|nzd|inr|krw|brl|mxn|sek|nok|dkk|pln|czk|zar|aed|rub) ?-?\d`,
 pattern`\d ?(usd|eur|gbp|cny|rmb|jpy|hkd|twd|sgd|chf|cad|aud|nzd|inr|krw|brl|mxn|sek|nok|dkk|pln|czk|zar|aed|rub|dollars?|euros?|yuan)\b`],zh:[pattern`\d ?[万亿]?[美欧港日]?[元圆円]`,
-pattern`人民币 ?\d`]}),REMARK_IN_BRACKETS="([(（].*[)）])?",TOTAL=whole({en:["(grand|page|sub)?totals?","sum"],zh:[".{0,8}[合总總小累][计計]","总和",
-"汇总","总额"]},REMARK_IN_BRACKETS),NO_DATA=anywhere({en:[pattern`\bno (\w+ )?(data|records?|results?|rows|entries|items)`,"nothing (found|to)","^empty$"],zh:[
-"暂无","无(相关|符合.*|匹配.*)?(数据|记录|结果)","没有.*(数据|记录|结果)","未(查询|找)到"]}),LOADING=anywhere({en:[pattern`^(loading|processing|please wait)\W*$`],
-zh:["^(正在|数据)?(加载|查询|处理)中","^正在(加载|查询)"]}),NEXT=whole({en:["(goto)?next(page)?","(load|show)more"],zh:["[下后後]一?[页頁]",
-"(点击)?加载更多"]}),BACK=whole({en:["(goto)?(first|prev(ious)?)(page)?"],zh:["首[页頁]","第一[页頁]","[上前]一?[页頁]"]}),HOME=anywhere({zh:[
-"^首"]}),PAGE=anywhere({en:["page"],zh:["页"]}),AROUND_PAGE_NUMBER=new RegExp(anywhere({zh:["第","页"]}).source+pattern`|\s`,"g"),COUNT=pattern`(\d{1,3}(?:,\d{3})+|\d+)`,
-IN_ALL=pattern`(?:共|总|總|合计)(?:计|有|共|找到|查询到)?\s*[:：]?\s*`,STATED_TOTAL=inOrder([["zh",pattern`${IN_ALL}${COUNT}\s*(?:条|條|记录)`],
-["zh",pattern`(?:总记录数?|总条数|记录总?数|总数)\s*[:：]?\s*${COUNT}`],["en",pattern`\btotal (?:records|rows|items|results)\s*[:：]?\s*${COUNT}`],
-["en",pattern`\d\s*(?:-|–|to)\s*[\d,]+\s+of\s+${COUNT}`],["zh",pattern`${IN_ALL}${COUNT}\s*(?:项|笔|筆|行|张|人|个(?![月工]))`],["zh",pattern`共\s*\d+\s*页\s*[/,，]?\s*${COUNT}\s*条(?!\s*\/)`],
-["zh",pattern`(?<!(?:每页|显示|选择?|选中|第|[-–到至])\s*|[\d,.])${COUNT}\s*条记录(?!\s*\/)`],["en",pattern`\btotal:?\s*${COUNT}(?![\d.,]|\s*(?:pages?|usd|eur|gbp|cny|rmb|[元$€£¥%]))`],
-["en",pattern`(?<!(?:show|showing|selected|of \d)\s*|[\d,.])${COUNT}\s+(?:results?|records?|rows|items|entries)\b(?!\s*(?:per|\/|selected))`]]),BEFORE_PAGE_NUMBER=anywhere(
-{en:["page"],zh:["第","页次[:：]?"]}).source,BEFORE_PAGE_COUNT=anywhere({en:["/","of"],zh:[pattern`[,，]?\s*共`]}).source,PAGE_OF_PAGES=[new RegExp(pattern`(?:${BEFORE_PAGE_NUMBER})\s*(\d+)\s*页?\s*(?:${BEFORE_PAGE_COUNT})\s*(\d+)(?!\d|\s*[条项笔行张])`,
-"i"),...inOrder([["zh",pattern`(\d+)\s*\/\s*(\d+)\s*页`]])],PAGE_COUNT=inOrder([["zh",pattern`共\s*(\d+)\s*页`]]),NUMBERED_PAGE=anywhere({en:[pattern`\bpages?:?\s*\d`,
-pattern`\d\s*pages\b`],zh:[pattern`\d\s*[页頁]`,pattern`[页頁][次码碼数數]\s*[:：]?\s*\d`]}),RANGE_OF_ROWS=anywhere({en:[pattern`\d\s*(?:-|–|to|\.\.)\s*[\d,]+\s+(?:out )?of\s+\d`],
-zh:[pattern`\d\s*[-–到至]\s*第?\s*\d+\s*[条條]`]}),COUNT_OF_ROWS=inOrder([["en",pattern`${COUNT}\s+(?:records|rows|entries|results)\b`],["en",pattern`\b(?:total (?:records|rows|entries|results)|(?:record|row) count|records|rows)\s*:\s*${COUNT}`],
+pattern`人民币 ?\d`]}),REMARK_IN_BRACKETS="([(（].*[)）])?",TOTAL=whole(anyOf("total"),REMARK_IN_BRACKETS),PART_TOTAL=/page|sub|sous|zwischen|^ara|소계|[页頁小累]|.[合总總][计計]/,
+ALSO_A_NAME=/^\p{sc=Latin}{1,7}$/u,NO_DATA=new RegExp(pattern`(?<!\p{sc=Latin})${anyOf("noData")}|^empty$`,"iu"),LOADING=new RegExp(pattern`^${anyOf("loading")}[^\p{L}\d]*$`,
+"iu"),NEXT=whole(anyOf("next","more")),BACK=whole(anyOf("back")),OTHER_ACTION=new RegExp(pattern`(?<!\p{L})${anyOf("actions")}(?!\p{L})`,"iu"),HOME=anywhere({zh:[
+"^首"]}),PAGE=new RegExp(`${anyOf("page")}|[页頁]`,"iu"),PAGE_SIZE=anywhere({en:["size","length","per.?page"],zh:["每[页頁]","/ ?[页頁]"]}),GO=whole("(?\
+:go|goto|ok|jump|los|跳转|跳轉|转到?|确定|確定|前往|移動|이동)"),AROUND_PAGE_NUMBER=new RegExp(pattern`${PAGE.source}|第|\s|\/\s*\d+`,"giu"),COUNT=pattern`(\d{1,3}(?:[,.'’\u00a0\u202f]\d{3})+(?!\d)|\d+)`,
+OF=anyOf("of"),UP_TO=pattern`(?:[\-–—~～到至]|\.\.|\p{L}{1,5})`,IN_ALL=pattern`(?:共|总|總|合计)(?:计|有|共|找到|查询到)?\s*[:：]?\s*`,STATED_TOTAL=inOrder(
+[["zh",pattern`${IN_ALL}${COUNT}\s*(?:条|條|记录)`],["zh",pattern`(?:总记录数?|总条数|记录总?数|总数)\s*[:：]?\s*${COUNT}`],["en",pattern`\b(?:total (?:records|rows|items|results)|(?:record|row|result) count)\s*[:：]?\s*${COUNT}`],
+["any",pattern`(?:全|총)\s*${COUNT}\s*[件건]`],["any",pattern`(?<![\d.,\-–]\s?)${COUNT}\s+${OF}\s+${COUNT}\s+${anyOf("rows")}(?! (?:per|selected))`.replace(
+COUNT,pattern`\d+`)],["en",pattern`\b(?:showing|loaded|displaying) \d+ of ${COUNT}`],["zh",pattern`${IN_ALL}${COUNT}\s*(?:项|笔|筆|行|张|人|个(?![月工]))`],
+["zh",pattern`共\s*\d+\s*页\s*[/,，]?\s*${COUNT}\s*条(?!\s*\/)`],["zh",pattern`(?<!(?:每页|显示|选择?|选中|第|[\-–到至])\s*|[\d,.])${COUNT}\s*条记录(?!\s*\/)`],
+["en",pattern`\btotal:?\s*${COUNT}(?![\d.,]|\s*(?:pages?|usd|eur|gbp|cny|rmb|[元$€£¥%]))`],["any",pattern`(?<!(?:show|showing|last|top|selected|than|of \d)\s*|[\d,.])${COUNT}\s+${anyOf(
+"rows")}(?!\p{L}|\s*(?:per|pro|par|por|na|на|\/|selected|anzeigen))`]]),BEFORE_PAGE_NUMBER=`${anyOf("page")}:?|第|页次[:：]?`,BEFORE_PAGE_COUNT=pattern`/|${OF}|[,，/]?\s*共`,
+PAGE_OF_PAGES=inOrder([["any",pattern`(?<!(?:per|pro|par|por|\/) ?)(?:${BEFORE_PAGE_NUMBER})\s*(\d+)\s*页?\s*(?:${BEFORE_PAGE_COUNT})\s*${COUNT}(?!\d|\s*[条项笔行张])`],
+["any",pattern`(\d+)\s*\/\s*(\d+)\s*(?:[页頁]|ページ|페이지|pages)`]]),RANGE_OF_TOTAL=inOrder([["any",pattern`(?<![\d\-./])${COUNT}\s*${UP_TO}\s*${COUNT}\s+(?:\p{L}+ ){0,2}${OF}\s+(?:un total de )?(?:${COUNT}|more|many)`],
+["zh",pattern`(?<![\d\-./])${COUNT}\s*条?\s*[\-–~到至]\s*第?\s*${COUNT}\s*[条條项]`]]),THREE_NUMBERS=new RegExp(pattern`(?<![\d\-./])${COUNT}\s*(\D{1,24}?)\s*${COUNT}\s*(\D{1,24}?)\s*${COUNT}(?![\d\-/])`,
+"gu"),TWO_NUMBERS=new RegExp(pattern`(?<![\d\-./,:]\s?)(\d+)\s*(?:\/|\s\p{L}[\p{L}\p{M}]*(?: [\p{L}\p{M}]+)?\s)\s*${COUNT}(?![\d\-/:]|[.,]\d)`,"u"),PAGE_COUNT=inOrder(
+[["zh",pattern`共\s*(\d+)\s*页`]]),NUMBERED_PAGE=anywhere({en:[pattern`(?:^|\s)${anyOf("page")}s?:?\s*\d`,pattern`\d\s*pages\b`],zh:[pattern`\d\s*[页頁]`,pattern`[页頁][次码碼数數]\s*[:：]?\s*\d`]}),
+COUNT_OF_ROWS=inOrder([["en",pattern`${COUNT}\s+(?:records|rows|entries|results)\b`],["en",pattern`\b(?:total (?:records|rows|entries|results)|(?:record|row) count|records|rows)\s*:\s*${COUNT}`],
 ["en",pattern`\btotal (?:records|rows|entries|results)\s+${COUNT}`],["zh",pattern`${COUNT}\s*(?:条|條|记录)`],["zh",pattern`(?:总记录数?|总条数|记录总?数)\s*[:：]?\s*${COUNT}`]]),
-TURNS_PAGES=anywhere({en:["(?<!home.?)page(?![-_ ]?(content|body|main|holder|wrap|client|valid)|=[a-z])","(load|show).?more"],zh:["[页頁](?!面)","加载更多"]});function tidy(text){return(text??"").replace(/[\s\p{Cc}]+/gu," ").trim()}function clip(text,most){return text.length>most?`${text.slice(0,most-1).toWellFormed()}\
+TURNS_PAGES=anywhere({en:["(?<!home.?)page(?![-_ ]?(content|body|main|holder|wrap|client|valid)|=[a-z])","(load|show).?more",`(?<!home.?)${anyOf("page")}$`,`^${anyOf(
+"more")}`],zh:["[页頁](?!面)","加载更多"]});function tidy(text){return(text??"").replace(/[\s\p{Cc}]+/gu," ").trim()}function clip(text,most){return text.length>most?`${text.slice(0,most-1).toWellFormed()}\
 …`:text}function squash(text){return text.replace(/[\s\u200b]+/g,"").toLowerCase()}function bareLabel(text){return text.replace(/^[*＊\s]+|[*＊:：\s]+$/g,"")}
 function escapeRefs(text){return text.replace(/\[(\d+)\](?= [a-z|])/g,"［$1］")}function quote(text){return JSON.stringify(escapeRefs(text))}function refMark(id){
 return`[${id}]`}function hasLetterOrDigit(text){return/[\p{L}\p{N}]/u.test(text)}var TIME=/\d{1,2}:\d\d(:\d\d)?([.,]\d+)?/g,DOTTED_DATE=/\d{1,4}\.\d\d\.\d{1,4}/g,CURRENCY_SIGN=/\p{Sc} ?[-−]?\d|\d ?\p{Sc}/u,TWO_DECIMALS=/\d[.,]\d\d(?!\d)/,GROUPED_DIGITS=/(?<![\d.])\d{1,3}([,.'’]\d{3})+(?!\d|\.\d{1,3}\.)/;
@@ -31,7 +74,7 @@ GROUPED_DIGITS].some(sign=>sign.test(rest))}var NUMBER=/(\d+(?:[.,]\d+)*)/;funct
 split(NUMBER);if(oldParts.length!==newParts.length)return!1;let changedAt=[...oldParts.keys()].filter(at=>oldParts[at]!==newParts[at]);if(changedAt.length!==1)return!1;
 let from=oldParts[changedAt[0]],to=newParts[changedAt[0]];return/^\d+$/.test(from)&&/^\d+$/.test(to)&&Math.abs(Number(from)-Number(to))===1}function hasCurrencyBeside(before,after){
 let prefix=/\D{0,4}$/.exec(before.trim().slice(-4))?.[0],suffix=/\d/.test(after)?"":after.trim();return[`${prefix}1`,`1${suffix}`].some(text=>CURRENCY_SIGN.test(
-text)||CURRENCY.test(text))}function parseCount(digits){return digits?Number(digits.replaceAll(",","")):null}var CHANGES_FOR_MOTION=3,MAX_FOLLOWED_LENGTH=100,RECORDS_AT_EACH_END=100,PAUSES_FOR_REST=3,REST_SLACK_MS=500,histories=new WeakMap,lastInputAt=-1/0;function noteInput(){
+text)||CURRENCY.test(text))}function parseCount(digits){return digits?Number(digits.replace(/\D/g,"")):null}var CHANGES_FOR_MOTION=3,MAX_FOLLOWED_LENGTH=100,RECORDS_AT_EACH_END=100,PAUSES_FOR_REST=3,REST_SLACK_MS=500,histories=new WeakMap,lastInputAt=-1/0;function noteInput(){
 lastInputAt=performance.now()}function hasComeToRest(history,now){return now-history.changedAt>PAUSES_FOR_REST*history.pause+REST_SLACK_MS}function ownerOf(text){
 return!text.previousSibling&&!text.nextSibling?text.parentNode??text:text}function noteTextChanges(records){let skipped=Math.max(0,records.length-2*RECORDS_AT_EACH_END);
 for(let record of records.toSpliced(RECORDS_AT_EACH_END,skipped))noteTextChange(record)}function noteTextChange(record){if(record.type==="characterData"){countChange(
@@ -57,9 +100,12 @@ el).includes(outer)}function follows(later,earlier){return!!(earlier.compareDocu
 document.body||el===document.documentElement}function byIdBeside(el,id){return el.getRootNode().getElementById(id??"")}var foundRoots=null;function allRoots(){if(foundRoots)
 return foundRoots;let roots=[document];for(let root of roots){let walker=document.createTreeWalker(root,NodeFilter.SHOW_ELEMENT);for(let el=walker.nextNode();el;el=
 walker.nextNode()){let shadow=shadowOf(el);shadow&&roots.push(shadow)}}return foundRoots=roots,queueMicrotask(()=>foundRoots=null),roots}function queryAll(selector){
-let all=[];for(let root of allRoots()){let found=root.querySelectorAll(selector);for(let at=0,count=found.length;at<count;at++)all.push(found[at])}return all}function elementAt(x,y){
-let el=document.elementFromPoint(x,y);for(;el;){let inner=shadowOf(el)?.elementFromPoint(x,y);if(!inner||inner.getRootNode()===el.getRootNode())break;el=inner}return el}
-function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(el)?.activeElement;if(!inner)break;el=inner}return el}var MAX_DEFERRED_FRAMES=4,FRAME_LIMIT_MS=500,frameRequests={last:0,byPage:!1};function requestFrame(onDrawn){let number=requestAnimationFrame(onDrawn);return frameRequests.
+let all=[];for(let root of allRoots()){let found2=root.querySelectorAll(selector);for(let at=0,count=found2.length;at<count;at++)all.push(found2[at])}return all}
+function elementAt(x,y){let el=document.elementFromPoint(x,y);for(;el;){let inner=shadowOf(el)?.elementFromPoint(x,y);if(!inner||inner.getRootNode()===el.getRootNode())
+break;el=inner}return el}function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(el)?.activeElement;if(!inner)break;el=inner}return el}
+function commonAncestor(elements){let path=selfAndAncestors(elements[0]);for(let el of elements){let meeting=selfAndAncestors(el).find(box=>path.includes(box));
+meeting&&(path=path.slice(path.indexOf(meeting)))}return path[0]}function queryWithin(outer,selector){let shadows=allRoots().filter(root=>root instanceof ShadowRoot&&
+isWithin(root.host,outer));return[outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}var MAX_DEFERRED_FRAMES=4,FRAME_LIMIT_MS=500,frameRequests={last:0,byPage:!1};function requestFrame(onDrawn){let number=requestAnimationFrame(onDrawn);return frameRequests.
 byPage||=number!==frameRequests.last+1,frameRequests.last=number,number}function pageAskedForFrame(){cancelAnimationFrame(requestFrame(()=>{}));let{byPage}=frameRequests;
 return frameRequests.byPage=!1,byPage}function nextFrame(ms=50){return new Promise(resolve=>{requestFrame(()=>resolve(!0)),setTimeout(resolve,ms,!1)})}function nextTurn(){
 return new Promise(resolve=>setTimeout(resolve))}async function untilQuiet(ms){let deadline=performance.now()+ms;for(let frames=0;;frames++){let seen;do seen=changeCount(),
@@ -156,18 +202,22 @@ let label=bareLabel(wanted);return label?squash(bareLabel(text))===squash(label)
 includes(part))return!1;let spacedOut=[...part].map(letter=>letter.replace(/[\\^$.*+?()[\]{}|]/,"\\$&")).join("[\\s\\u200b]*"),notBefore=/^\d/.test(part)?`${NEGATION.
 source}|\\d`:NEGATION.source,notAfter=/\d$/.test(part)?"(?!\\d)":"";return new RegExp(`(?<!${notBefore})${spacedOut}${notAfter}`).test(whole2)}var MAX_OPTIONS_LISTED=50;function noSuchOption(el,wanted,offered){let problem=`${mention(el)} has no option ${quote(wanted)}`;if(!offered.length)return`${problem}\
 ; it shows no options`;let listed=offered.slice(0,MAX_OPTIONS_LISTED).map(quote).join(", "),unlisted=offered.length-MAX_OPTIONS_LISTED;return`${problem}; its op\
-tions are ${listed}${unlisted>0?` and ${unlisted} more`:""}`}function pageScroller(){return document.scrollingElement??document.documentElement}function overflowOf(box,axis){return axis==="vertical"?box.scrollHeight-box.clientHeight:
+tions are ${listed}${unlisted>0?` and ${unlisted} more`:""}`}var TIMER_EVENT="agent-node-timer";var timers=new Map,causedAt=-1/0;function noteCause(){causedAt=performance.now()}function noteTimer(event){let[id,delay]=String(event.detail).split(" ").map(Number),
+now=performance.now();for(let[other,due]of timers)(other===id||due+40<now)&&timers.delete(other);let followsTimer=[...timers.values()].some(due=>due<=now);(now-
+causedAt<100||followsTimer)&&now+delay<causedAt+3e3&&timers.set(id,now+delay)}function timeToLastTimer(){return Math.max(0,Math.max(...timers.values())+40-performance.
+now())}function pageScroller(){return document.scrollingElement??document.documentElement}function overflowOf(box,axis){return axis==="vertical"?box.scrollHeight-box.clientHeight:
 box.scrollWidth-box.clientWidth}function canScroll(box,axis){if(overflowOf(box,axis)<2||!box.clientHeight||box===document.body&&getComputedStyle(document.documentElement).
 overflow==="visible")return!1;let style=getComputedStyle(box);return/auto|scroll|hidden/.test(axis==="vertical"?style.overflowY:style.overflowX)}function scrollerOf(el,axis){
-return selfAndAncestors(el).find(box=>box!==document.documentElement&&canScroll(box,axis))}async function scrollBox(box,top){let redrawn=nextChange(50);box.scrollTo(
-{top,behavior:"instant"}),(box===document.scrollingElement?document:box).dispatchEvent(new Event("scroll",{bubbles:!0})),await redrawn,await untilQuiet(100)}var OPTIONS="[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]",MAX_SCROLL_STEPS=2e3;function optionsIn(popup){for(let selector of[
+return selfAndAncestors(el).find(box=>box!==document.documentElement&&canScroll(box,axis))}async function scrollBox(box,to){let redrawn=nextChange(50);noteCause(),
+box.scrollTo({...to,behavior:"instant"}),(box===document.scrollingElement?document:box).dispatchEvent(new Event("scroll",{bubbles:!0})),await redrawn,await untilQuiet(
+100)}var OPTIONS="[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]",MAX_SCROLL_STEPS=2e3;function optionsIn(popup){for(let selector of[
 OPTIONS,"[role=radio],[aria-selected]","li,dd"]){let innermost2=[...popup.querySelectorAll(selector)].filter(el=>isVisible(el)&&!el.querySelector(selector));if(innermost2.
 length)return innermost2}return[...popup.querySelectorAll("*")].filter(el=>ownTexts(el).some(text=>text.trim())&&isVisible(el))}function drawnOptionText(option){
 return textOf(option,300)}function isChosen(option){let tickBox=option.querySelector("input[type=checkbox],input[type=radio]");if(tickBox)return checkedOf(tickBox)===
 !0;let stated=option.closest("[aria-selected]")?.getAttribute("aria-selected")??checkedOf(option)?.toString();return stated?stated==="true":[option,option.parentElement].
-some(part=>/(^|[-_ ])selected($| )/.test(part?.getAttribute("class")??""))}async function seekOption(popup,fits){let drawn=optionsIn(popup),found=drawn.find(fits),
-box=scrollerOf(drawn[0],"vertical");if(found||!box)return found;if(!popup.contains(box)&&box.clientHeight>=innerHeight*.8)return;let top=0;for(let steps=0;!found&&
-steps<MAX_SCROLL_STEPS&&top<box.scrollHeight;steps++)await scrollBox(box,top),found=optionsIn(popup).find(fits),top+=box.clientHeight;return found}var MAX_CHANGED=2e3,MAX_SEARCHED_ELEMENTS=500,MAX_POPUP_DISTANCE=60,changedElements=new Set;function noteChangedElements(records){for(let record of records)for(let node of[
+some(part=>/(^|[-_ ])selected($| )/.test(part?.getAttribute("class")??""))}async function seekOption(popup,fits){let drawn=optionsIn(popup),found2=drawn.find(fits),
+box=scrollerOf(drawn[0],"vertical");if(found2||!box)return found2;if(!popup.contains(box)&&box.clientHeight>=innerHeight*.8)return;let top2=0;for(let steps=0;!found2&&
+steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),found2=optionsIn(popup).find(fits),top2+=box.clientHeight;return found2}var MAX_CHANGED=2e3,MAX_SEARCHED_ELEMENTS=500,MAX_POPUP_DISTANCE=60,changedElements=new Set;function noteChangedElements(records){for(let record of records)for(let node of[
 record.target,...record.addedNodes])node instanceof Element&&changedElements.size<MAX_CHANGED&&changedElements.add(node)}function isWatchingForPopup(){return changeListeners.
 has(noteChangedElements)}function watchForPopup(){changedElements.clear(),changeListeners.add(noteChangedElements)}function stopWatchingForPopup(){changeListeners.
 delete(noteChangedElements)}function popupOf(el){if(roleOf(el)==="listbox"||el.getAttribute("role")==="radiogroup")return el;let stated=byIdBeside(el,el.getAttribute(
@@ -198,10 +248,10 @@ point.y)),faces=[el,faceOf(el),...labelsOf(el)],at=path.findIndex(part=>faces.in
 !isUsable(el)||!inside.some(isSeparateControl):!inside.some(part=>part.matches("a[href],button"))}function isSeparateControl(el){return el.matches("a[href],butt\
 on")&&!el.parentElement?.matches("[role=tab],[role=menuitem],[role=option],[role=treeitem],[role=button],[role=link],a,button")}function pointsOn(el){if(el instanceof
 HTMLAreaElement)return[middleOfArea(el)];let lines=[...el.getClientRects()].filter(box=>box.width&&box.height);return(lines.length?lines.slice(0,MAX_LINES_TRIED):
-[boxOf(el)]).flatMap(pointsInView)}function pointsInView(box){let left=Math.max(box.left,0),top=Math.max(box.top,0),width=Math.min(box.right,innerWidth)-left,height=Math.
-min(box.bottom,innerHeight)-top;return width<=0||height<=0?[]:SPOTS.map(([across,down])=>({x:left+width*across,y:top+height*down}))}function middleOfArea(area){
-let{left,top}=boxOf(imageOf(area)??area),numbers=area.coords.split(/[\s,]+/).map(Number),coordinates=area.shape.startsWith("circ")?numbers.slice(0,2):numbers,sums=[
-0,0];for(let[at,coordinate]of coordinates.entries())sums[at%2]+=coordinate;let corners=coordinates.length/2;return{x:left+sums[0]/corners,y:top+sums[1]/corners}}var RECENTLY_MS=120,STILL_PROPERTIES=/offset|easing|composite|color|shadow|opacity|outline|background/i;async function isMoving(el){let path=selfAndAncestors(el),
+[boxOf(el)]).flatMap(pointsInView)}function pointsInView(box){let left=Math.max(box.left,0),top2=Math.max(box.top,0),width=Math.min(box.right,innerWidth)-left,height=Math.
+min(box.bottom,innerHeight)-top2;return width<=0||height<=0?[]:SPOTS.map(([across,down])=>({x:left+width*across,y:top2+height*down}))}function middleOfArea(area){
+let{left,top:top2}=boxOf(imageOf(area)??area),numbers=area.coords.split(/[\s,]+/).map(Number),coordinates=area.shape.startsWith("circ")?numbers.slice(0,2):numbers,
+sums=[0,0];for(let[at,coordinate]of coordinates.entries())sums[at%2]+=coordinate;let corners=coordinates.length/2;return{x:left+sums[0]/corners,y:top2+sums[1]/corners}}var RECENTLY_MS=120,STILL_PROPERTIES=/offset|easing|composite|color|shadow|opacity|outline|background/i;async function isMoving(el){let path=selfAndAncestors(el),
 isAnimated=path.some(part=>part.getAnimations().some(movesThings));if(!isAnimated&&!path.some(part=>wasRestyledWithin(part,RECENTLY_MS)))return!1;let before=boxOf(
 el);for(let frames=isAnimated?3:2;frames>0;frames--)if(await nextFrame(),!isSameBox(before,boxOf(el)))return!0;return!1}function movesThings(animation){return animation.
 playState!=="running"||!(animation.effect instanceof KeyframeEffect)?!1:animation.effect.getKeyframes().flatMap(Object.keys).some(property=>!STILL_PROPERTIES.test(
@@ -211,66 +261,330 @@ enter","end","start"],cover=null;for(let position of positions){position&&face.s
 face),point=points.find(one=>landsOn(el,one));if(point)return{point};points.length&&(position==="center"||!cover)&&(cover=elementAt(points[0].x,points[0].y))}return cover?
 isWithin(face,cover)?{obstacle:"it takes no mouse events"}:{obstacle:`it is covered by ${mention(cover)}`}:{obstacle:"it is outside the viewport, and scrolling \
 does not bring it in"}}function announce(el){el.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),el.dispatchEvent(new Event("change",{bubbles:!0}))}var INPUT_METHOD_KEY_CODE=229;
-function sendInputMethodKey(el,type){let key={key:"Unidentified",keyCode:INPUT_METHOD_KEY_CODE,bubbles:!0,composed:!0};el.dispatchEvent(new KeyboardEvent(type,key))}var INDENTATION=/^[\s|\-├└│─]+/,MAX_OPTIONS_OFFERED=1e3;async function nativeOptions(id,wanted){let found=await findOptions(id,wanted);return Array.isArray(
-found)?{chosen:found.map(toChoice)}:found}async function chooseNative(id,wanted,expected){let select=elementOf(id),found=await findOptions(id,wanted);if(!Array.
-isArray(found))return found;let chosen=found.map(toChoice);if(expected&&!areSameChoices(chosen,expected))throw new Refusal("STALE_REF",`the options of ${mention(
-select)} have changed; nothing was chosen`);noteInput();for(let option of[...select.options])option.selected=found.includes(option);return{chosen}}function toChoice(option){
+function sendInputMethodKey(el,type){let key={key:"Unidentified",keyCode:INPUT_METHOD_KEY_CODE,bubbles:!0,composed:!0};el.dispatchEvent(new KeyboardEvent(type,key))}var INDENTATION=/^[\s|\-├└│─]+/,MAX_OPTIONS_OFFERED=1e3;async function nativeOptions(id,wanted){let found2=await findOptions(id,wanted);return Array.isArray(
+found2)?{chosen:found2.map(toChoice)}:found2}async function chooseNative(id,wanted,expected){let select2=elementOf(id),found2=await findOptions(id,wanted);if(!Array.
+isArray(found2))return found2;let chosen=found2.map(toChoice);if(expected&&!areSameChoices(chosen,expected))throw new Refusal("STALE_REF",`the options of ${mention(
+select2)} have changed; nothing was chosen`);noteInput();for(let option of[...select2.options])option.selected=found2.includes(option);return{chosen}}function toChoice(option){
 return{text:optionText(option),value:option.value}}function areSameChoices(a,b){return a.length===b.length&&a.every(({text,value},at)=>text===b[at].text&&value===
-b[at].value)}async function findOptions(id,wanted){let select=elementOf(id),aimed=await aim(id,!0,!1);if("obstacle"in aimed)return aimed;if(!select.multiple&&wanted.
-length!==1)throw new Refusal("VALUE_REJECTED",`${mention(select)} takes exactly one option`);select.focus();let all=[...select.options],found=[];for(let one of wanted){
-let option=onlyOption(all,one);if(!option)return{missing:noSuchOption(select,one,all.map(optionText))};found.push(option)}return found}function onlyOption(all,wanted){
+b[at].value)}async function findOptions(id,wanted){let select2=elementOf(id),aimed=await aim(id,!0,!1);if("obstacle"in aimed)return aimed;if(!select2.multiple&&
+wanted.length!==1)throw new Refusal("VALUE_REJECTED",`${mention(select2)} takes exactly one option`);select2.focus();let all=[...select2.options],found2=[];for(let one of wanted){
+let option=onlyOption(all,one);if(!option)return{missing:noSuchOption(select2,one,all.map(optionText))};found2.push(option)}return found2}function onlyOption(all,wanted){
 let matches=matchingOptions(all,wanted),values=matches.map(option2=>option2.value);if(new Set(values).size>1)throw new Refusal("AMBIGUOUS_TARGET",`several optio\
 ns read ${quote(wanted)}; give one of their values: ${values.map(quote).join(", ")}`);let option=matches.at(0);if(option?.matches(":disabled"))throw new Refusal(
 "VALUE_REJECTED",`the option ${quote(wanted)} is disabled`);return option}function matchingOptions(all,wanted){let byText=all.filter(option=>optionText(option)===
 tidy(wanted));if(byText.length)return byText;let byValue=all.filter(option=>option.value===wanted);return byValue.length?byValue:all.filter(option=>likeness(option.
 label.replace(INDENTATION,""),wanted)<=1)}function readNative(id,chosen){let values=new Set(chosen.map(choice=>choice.value)),selected=[...lastElementOf(id)?.selectedOptions??
 []];if(!(selected.length===values.size&&selected.every(option=>values.has(option.value))))throw new Refusal("VALUE_REJECTED",`the page changed the choice to ${quote(
-selected.map(optionText).join(", "))}`)}function openList(choose){let select=focusedElement();if(!(select instanceof HTMLSelectElement&&CSS.supports("selector(:\
-open)")&&select.matches(":open")))return[];let offered=[...select.options].filter(option=>!option.matches(":disabled,[hidden]")).slice(0,MAX_OPTIONS_OFFERED);return choose===
-null||!offered[choose]?offered.map(option=>clip(optionText(option),100)):(select.blur(),select.focus(),offered[choose].selected=!0,announce(select),[])}function pageState(){return{url:location.href,title:document.title,readyState:document.readyState,document:String(performance.timeOrigin),changes:changeCount()}}function exportStorage(){return{local:Object.entries(localStorage),session:Object.entries(sessionStorage)}}function importStorage({local,session}){for(let[key,value]of local)
+selected.map(optionText).join(", "))}`)}function openList(choose){let select2=focusedElement();if(!(select2 instanceof HTMLSelectElement&&CSS.supports("selector\
+(:open)")&&select2.matches(":open")))return[];let offered=[...select2.options].filter(option=>!option.matches(":disabled,[hidden]")).slice(0,MAX_OPTIONS_OFFERED);
+return choose===null||!offered[choose]?offered.map(option=>clip(optionText(option),100)):(select2.blur(),select2.focus(),offered[choose].selected=!0,announce(select2),
+[])}function pageState(){return{url:location.href,title:document.title,readyState:document.readyState,document:String(performance.timeOrigin),changes:changeCount()}}function exportStorage(){return{local:Object.entries(localStorage),session:Object.entries(sessionStorage)}}function importStorage({local,session}){for(let[key,value]of local)
 localStorage.setItem(key,value);for(let[key,value]of session)sessionStorage.setItem(key,value)}function controlOf(id,selector){let el=elementOf(id);if(el.matches(selector))return describe(el);let candidates=[el.closest("label")?.control,onlyControlIn(el,selector),
 el.closest(selector),controlDrawnAround(el,selector)];return describe(candidates.find(control=>control?.matches(selector))??el)}function onlyControlIn(el,selector){
 let inner=[...(shadowOf(el)??el).querySelectorAll(selector)],shown=inner.filter(isShown);return shown.length===1?shown[0]:inner.length===1?inner[0]:void 0}function controlDrawnAround(el,selector){
-return[...el.parentElement?.parentElement?.querySelectorAll(selector)??[]].find(field=>shellOf(field).contains(el))}function matchesOf(target){return target.selector?matchSelector(target.selector):target.label?matchLabel(target.label):target.text?matchText(target.text):matchRole(
-target.role?.trim().toLowerCase()??"",target.name)}function matchSelector(selector){if(/\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.test(selector)&&queryAll("input[va\
-lue]").some(el=>isPassword(el)&&rawValue(el)))throw new Refusal("POLICY_DENIED","a selector cannot test a part of a value while a password is in the page");try{
-return queryAll(selector).map(el=>[el,0])}catch{throw new Refusal("INVALID_PARAMS",`${quote(selector)} is no CSS selector; to find by wording, use text, label o\
-r role`)}}function matchLabel(label){return queryAll(`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`).map(el=>{let likenesses=labelTexts(
-el).map(text=>likeness(text,label));return[el,Math.min(...likenesses)]})}function labelTexts(el){let role=roleOf(el);return LABELLED_ROLES.has(role)||CHECKED_ROLES.
-has(role)?[nameOf(el,role),...fieldNames(el)]:[statedName(el)]}function matchText(text){let matches=[];for(let el of holdersOf(squash(text)))matches.push([usableAround(
-el),likeness(textOf(el,2e4),text)]);for(let named of queryAll("input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]")){let el=usableAround(
-named);!LABELLED_ROLES.has(roleOf(el))&&!el.textContent.trim()&&matches.push([el,likeness(nameOf(el),text)])}return matches}function holdersOf(wanted){let holders=[];
-for(let root of allRoots())!collectHolders(root,wanted,holders)&&root instanceof ShadowRoot&&squash(root.textContent).includes(wanted)&&holders.push(root.host);
-return holders}function collectHolders(parent,wanted,holders){let isInChild=!1;for(let el=parent.firstElementChild;el;el=el.nextElementSibling){if(!squash(el.textContent).
-includes(wanted)||(isInChild=!0,UNDRAWN_TAGS.has(el.localName)||el.matches("select,textarea")))continue;(!collectHolders(el,wanted,holders)||ownTexts(el).some(text=>squash(
-text).includes(wanted)))&&holders.push(el)}return isInChild}function matchRole(role,name){let inShadows=allRoots().slice(1).flatMap(root=>[...root.querySelectorAll(
-"*")]),all=queryAll("body *").concat(inShadows),goesByStyle=/^(clickable|draggable|generic)$/.test(role),matches=[];for(let el of all)role&&hasRole(el,role,goesByStyle)&&
-matches.push([el,name?likeness(nameOf(el),name):0]);return matches}function hasRole(el,role,goesByStyle){return roleOfTag(el)===role?!0:!goesByStyle&&!el.matches(
-`${CONTROLS},area,[role],[contenteditable]`)?!1:el.getAttribute("role")===role||roleOf(el)===role}var SCROLL_BAR_ROOM=20;function openModals(){let dialogs=queryAll("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]").filter(isVisible),modal=dialogs.
+return[...el.parentElement?.parentElement?.querySelectorAll(selector)??[]].find(field=>shellOf(field).contains(el))}function matchesOf(target,scope=null){return target.selector?select(target.selector,scope).map(el=>[el,0]):target.label?matchLabel(target.label,scope):target.text?
+matchText(target.text,scope):matchRole(target.role?.trim().toLowerCase()??"",target.name,scope)}function select(selector,scope){if(/\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.
+test(selector)&&queryAll("input[value]").some(el=>isPassword(el)&&rawValue(el)))throw new Refusal("POLICY_DENIED","a selector cannot test a part of a value whil\
+e a password is in the page");try{let inside=scope?queryWithin(scope,selector):queryAll(selector);return!inside.length&&scope?.matches(selector)?[scope]:inside}catch{
+throw new Refusal("INVALID_PARAMS",`${quote(selector)} is no CSS selector; to find by wording, use text, label or role`)}}function matchLabel(label,scope){return select(
+`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`,scope).map(el=>{let likenesses=labelTexts(el).map(text=>likeness(text,label));return[
+el,Math.min(...likenesses)]})}function labelTexts(el){let role=roleOf(el);return LABELLED_ROLES.has(role)||CHECKED_ROLES.has(role)?[nameOf(el,role),...fieldNames(
+el)]:[statedName(el)]}function matchText(text,scope){let matches=[];for(let el of holdersOf(squash(text),scope))matches.push([usableAround(el),likeness(textOf(el,
+2e4),text)]);for(let named of select("input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]",scope)){let el=usableAround(named);!LABELLED_ROLES.
+has(roleOf(el))&&!el.textContent.trim()&&matches.push([el,likeness(nameOf(el),text)])}return matches}function holdersOf(wanted,scope){let holders=[];scope&&squash(
+scope.textContent).includes(wanted)&&!collectHolders(scope,wanted,holders)&&holders.push(scope);for(let root of allRoots()){if(scope&&!(root instanceof ShadowRoot&&
+isWithin(root.host,scope)))continue;!collectHolders(root,wanted,holders)&&root instanceof ShadowRoot&&squash(root.textContent).includes(wanted)&&holders.push(root.
+host)}return holders}function collectHolders(parent,wanted,holders){let isInChild=!1;for(let el=parent.firstElementChild;el;el=el.nextElementSibling){if(!squash(
+el.textContent).includes(wanted)||(isInChild=!0,UNDRAWN_TAGS.has(el.localName)||el.matches("select,textarea")))continue;(!collectHolders(el,wanted,holders)||ownTexts(
+el).some(text=>squash(text).includes(wanted)))&&holders.push(el)}return isInChild}function matchRole(role,name,scope){let inShadows=allRoots().slice(1).flatMap(
+root=>[...root.querySelectorAll("*")]),all=scope?queryWithin(scope,"*"):queryAll("body *").concat(inShadows),goesByStyle=/^(clickable|draggable|generic)$/.test(
+role),matches=[];for(let el of all)role&&hasRole(el,role,goesByStyle)&&matches.push([el,name?likeness(nameOf(el),name):0]);return matches}function hasRole(el,role,goesByStyle){
+return roleOfTag(el)===role?!0:!goesByStyle&&!el.matches(`${CONTROLS},area,[role],[contenteditable]`)?!1:el.getAttribute("role")===role||roleOf(el)===role}var SCROLL_BAR_ROOM=20;function openModals(){let dialogs=queryAll("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]").filter(isVisible),modal=dialogs.
 filter(el=>el.matches(":modal,[aria-modal=true],[role=alertdialog]")),outermost=modal.filter(el=>!modal.some(outer=>outer!==el&&outer.contains(el)));if(outermost.
 length)return outermost;let floating=floatingOnBackdrop();return floating?[floating]:dialogs.filter(el=>el.getAttribute("aria-modal")!=="false")}function floatingOnBackdrop(){
-let stack=document.elementsFromPoint(innerWidth/2,innerHeight/2),backdropAt=stack.findIndex(isBackdrop);if(!(backdropAt<0))return stack.slice(0,backdropAt).findLast(
-el=>!el.contains(stack[backdropAt]))}function isBackdrop(el){let{position,backgroundColor,opacity}=getComputedStyle(el),box=el.getBoundingClientRect(),isSeeThrough=/, 0\.\d+\)$/.
+let stack2=document.elementsFromPoint(innerWidth/2,innerHeight/2),backdropAt=stack2.findIndex(isBackdrop);if(!(backdropAt<0))return stack2.slice(0,backdropAt).findLast(
+el=>!el.contains(stack2[backdropAt]))}function isBackdrop(el){let{position,backgroundColor,opacity}=getComputedStyle(el),box=el.getBoundingClientRect(),isSeeThrough=/, 0\.\d+\)$/.
 test(backgroundColor)||Number(opacity)<1,coversViewport=box.width>=innerWidth-SCROLL_BAR_ROOM&&box.height>=innerHeight-SCROLL_BAR_ROOM;return position==="fixed"&&
-isSeeThrough&&coversViewport}var MAX_LISTED=10,MAX_COMPARED=50;function findTarget(target){let byWording=!target.selector&&target.nth===void 0,ranks=rankMatches(target,byWording),rank=255;for(let one of ranks.
-values())rank=Math.min(rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&best.sort((a,b)=>follows(b,a)?-1:1),byWording&&best.length<
-MAX_COMPARED&&(best=innermost(best));let elements=best.slice(0,(target.nth??0)+MAX_LISTED).map(el=>({...describe(el),near:best.length>1?rowWords(el).join(" "):""}));
-return{rank,shown:!(rank&16),count:best.length,elements}}function rankMatches(target,byWording){let modal=openModals().at(-1),ranks=new Map;for(let[match,like]of matchesOf(
-target)){if(like===3)continue;let el=drawnInsteadOf(match)??match,rank=0;like===2&&(rank+=32),isShown(el)||(rank+=16),byWording&&modal&&!isWithin(el,modal)&&(rank+=
-4),byWording&&!isUsable(el)&&(rank+=2),like===1&&(rank+=1),ranks.set(el,Math.min(rank,ranks.get(el)??rank))}return ranks}function innermost(elements){return elements.
-filter(el=>!elements.some(inner=>inner!==el&&el.contains(inner)))}function drawnInsteadOf(el){if(!(el instanceof HTMLSelectElement)||isLaidOut(el))return null;let drawn=el.
-nextElementSibling;if(!drawn||!isVisible(drawn)||!drawn.querySelector("ul,dl,[role]"))return null;let field=drawn.querySelector("input")??drawn;return squash(rawValue(
-field)).includes(squash(rawValue(el)))?field:null}function findAt(x,y){let el=elementAt(x,y);if(!el)throw new Refusal("ELEMENT_NOT_FOUND",`nothing is at that po\
-int; the viewport is ${innerWidth} by ${innerHeight}`);return describe(el.matches("iframe,frame")?el:usableAround(el))}var MAX_PLACE=500;function lastingTarget(id){let el=elementOf(id);if(el.matches(TABLES))return tableTarget(el,id);let{role,name}=describe(el),wording=withoutEllipsis(
-name),worded=wordedTarget(role,wording),targets=attributeTargets(el,["data-testid","name","id","href"]);return wording&&targets.unshift(worded),firstUnique(targets,
-id)??firstByPlace([...targets,{selector:el.localName}],id)??worded}function tableTarget(table,id){let hasOwnName=statedName(table)||table instanceof HTMLTableElement&&
-table.caption?.textContent.trim(),targets=attributeTargets(table,["data-testid","id","name"]),name=hasOwnName?withoutEllipsis(nameOf(table)):"";name&&targets.unshift(
-{role:"table",name});let ofItsKind=table instanceof HTMLTableElement?{selector:"table"}:attributeTargets(table,["role"])[0];return firstUnique(targets,id)??firstByPlace(
-[ofItsKind],id)??ofItsKind}function withoutEllipsis(name){return name.replace(/…$/,"")}function wordedTarget(role,wording){return LABELLED_ROLES.has(role)&&role!==
-"canvas"?{label:wording}:USABLE_ROLES.has(role)?{role,name:wording}:{text:wording}}function attributeTargets(el,attributes){let targets=[];for(let attribute of attributes){
-let value=el.getAttribute(attribute);value&&targets.push({selector:`${el.localName}[${attribute}="${CSS.escape(value)}"]`})}return targets}function firstUnique(targets,id){
-return targets.find(target=>{let{count,elements}=findTarget(target);return count===1&&elements[0].id===id})}function firstByPlace(targets,id){for(let target of targets){
-let{elements}=findTarget({...target,nth:MAX_PLACE}),nth=elements.findIndex(found=>found.id===id);if(nth>=0)return{...target,nth}}}var guard=null,typingInto=null;function guardPointer(el,notAfter){let needsClick=el!==null&&actsOnClick(el);guard={el,box:el&&boxOf(faceOf(el)),verdict:"unseen",
+isSeeThrough&&coversViewport}var KEPT_SPACE="\0",BLOCK_EDGE="\r",ICON_FONT=/icon|symbols|awesome/i,SORT_MARKS=/[\p{Co}▲▼△▽▴▾↑↓↕⇅⇵⬆⬇]/gu;function cellText(cell){let text=drawnText(
+cell,isIconWord);return!cell.firstElementChild&&!text?"":/^\p{Co}*$/u.test(text)?iconNames(cell):drawnSign(cell)+text}function headingText(cell){let words=tidy(
+drawnText(cell,isNoPartOfHeading).replace(SORT_MARKS,""));return words||cell.querySelector(`${FIELDS},[role=checkbox],[role=columnheader],[class*=filter i]`)?words:
+tidy(cellText(cell).replace(SORT_MARKS,""))}function linkIn(cell){return[cell.closest("a"),...cell.querySelectorAll("a")].filter(link=>link&&/^(https?|mailto):/.
+test(link.href)&&!/^#?$/.test(link.getAttribute("href")??""))[0]?.href??""}function lookOf(row,cell){if(!cell)return"";let{fontWeight}=getComputedStyle(cell.querySelector(
+"b,strong")??cell);return[fontWeight,getComputedStyle(cell).backgroundColor,getComputedStyle(row).backgroundColor].join()}function isIconWord(el,style){return el.
+firstElementChild||!/^[a-z_\d]+$/.test(el.textContent.trim())?!1:ICON_FONT.test(style.fontFamily.split(",")[0])||/material-(icons|symbols)/.test(el.getAttribute(
+"class")??"")}function isNoPartOfHeading(el,style){if(isIconWord(el,style)||el.matches("[role=columnheader],[role=combobox],[role=tooltip]"))return!0;if(el.matches(
+FIELDS))return!el.matches("[type=button],[type=submit]");let isForScreenReader=style.position==="absolute"&&el.clientWidth<=1&&style.overflow!=="visible",isSortOrder=/sort|badge/i.
+test(el.getAttribute("class")??"")&&/^\d$/.test(el.textContent.trim());return isForScreenReader||isSortOrder}function iconNames(cell){if(cell.querySelector(`${FIELDS}\
+,[role=checkbox]`))return"";let named=[...cell.querySelectorAll("[alt],[aria-label],[title],svg:has(> title)")].filter(isLaidOut),names=named.filter(el=>!named.
+some(other=>other!==el&&other.contains(el))).map(el=>attributesOf(el,["alt","aria-label","title"]).find(Boolean)??el.querySelector("title")?.textContent??"");return tidy(
+names.join(" "))||tidy(cell.getAttribute("title"))||drawnText(cell,()=>!1).replace(/\p{Co}/gu,"")}function drawnText(cell,omits){return markedText(cell,omits).replace(
+/ *\r[\r ]*/g,`
+`).replace(/ +/g," ").replace(/ ?\n ?/g,`
+`).trim().replaceAll(KEPT_SPACE," ")}function markedText(cell,omits){let only=cell.firstChild;return only instanceof Text&&!only.nextSibling?flowText(only,cell):
+contentText(cell,omits,!1).trim()||contentText(cell,omits,!0)}function flowText(node,parent){return/\s\s|[\n\t]/.test(node.data.trim())&&getComputedStyle(node.parentElement??
+parent).whiteSpace.startsWith("pre")?node.data.replaceAll(" ",KEPT_SPACE):node.data.replace(/[ \t\r\n\f]+/g," ")}function contentText(parent,omits,withInvisible){
+let text="";for(let node of childrenOf(parent))node instanceof Text?text+=flowText(node,parent):node instanceof Element&&(text+=elementText(node,parent,omits,withInvisible));
+return text}function elementText(el,parent,omits,withInvisible){if(UNDRAWN_TAGS.has(el.localName)||el.localName==="svg")return"";if(el.localName==="br")return`
+`;let style=getComputedStyle(el);if(style.display==="none"||!withInvisible&&style.visibility!=="visible"||omits(el,style))return"";if(el.matches(FIELDS)){let checked=checkedOf(
+el);return checked===null?fieldText(el):checked?"✓":""}let hasOwnLine=!/^(inline|contents)/.test(style.display)&&!/flex/.test(getComputedStyle(parent).display)&&
+style.float==="none",text=contentText(el,omits,withInvisible);return hasOwnLine?BLOCK_EDGE+text+BLOCK_EDGE:text}function drawnSign(cell){for(let el of[cell,cell.
+firstElementChild])if(el?.hasAttribute("class")&&/^"[-−]"$/.test(getComputedStyle(el,"::before").content))return"-";return""}var MAX_SPAN={col:1e3,row:65534},CELLS="[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";function isInSection(row,section){return row.parentElement?.
+localName===section}function cellsIn(row){if(row instanceof HTMLTableRowElement)return[...row.cells].filter(isLaidOut);if(row.matches(CELLS))return[row];let stated=[
+...row.querySelectorAll(CELLS)].filter(cell=>isOwnCell(cell,row));return(stated.length?stated:[...row.children]).filter(isLaidOut)}function isOwnCell(cell,row){
+let nearestRow=cell.closest("[role=row]");return nearestRow===row||!row.contains(nearestRow)}function spanOf(cell,axis){let span=parseInt(cell.getAttribute(`${axis}\
+span`)??cell.getAttribute(`aria-${axis}span`)??"1",10);return span===0&&axis==="row"?1/0:span>0?Math.min(span,MAX_SPAN[axis]):1}function*layOut(rows,cellsOf=cellsIn){
+let fromAbove=[];for(let[at,row]of rows.entries()){at>0&&row.parentNode!==rows[at-1].parentNode&&(fromAbove=[]);let places=[];for(let[column2,span]of fromAbove.
+entries())span&&(span.rowsLeft--,span.rowsLeft>0&&(places[column2]=span.cell));let column=0;for(let cell of cellsOf(row)){for(;places[column];)column++;let down=spanOf(
+cell,"row");for(let end=column+spanOf(cell,"col");column<end;column++)places[column]=cell,down>1&&(fromAbove[column]={cell,rowsLeft:down})}yield Array.from(places)}}var ROWS_UNDER_TITLE=5;function headingRows(rows){let titled=titleAndHeadings(rows);if(titled.length)return titled;let isDeclared=rows.length>0&&isInSection(rows[0],
+"thead")&&cellsIn(rows[0]).length>1,firstOther=rows.findIndex((row,at)=>isDeclared?!isInSection(row,"thead"):!goesOnAsHeading(rows,at));return firstOther<0?rows:
+firstOther>0?rows.slice(0,firstOther):startsWithStyledHeading(rows,cellsIn)?[rows[0]]:[]}function goesOnAsHeading(rows,at){if(at===0||isInSection(rows[at],"thea\
+d"))return isMarkedAsHeading(rows[at]);let cells=cellsIn(rows[at]),isRecord=cells.some(cell=>cell.matches("td:has(input[type=checkbox],input[type=radio])"));return cells.
+length>1&&!isRecord&&isMarkedAsHeading(rows[at])}function titleAndHeadings(rows){let[title,...below]=rows.slice(0,1+ROWS_UNDER_TITLE);if(below.length<2||!title.
+matches(":not(thead) > *"))return[];if(cellsIn(title).length!==1||cellsIn(below[0]).length<2)return[];let headings=headingRows(below);return headings.length?[title,
+...headings]:[]}function isMarkedAsHeading(row){if(isInSection(row,"thead"))return!0;let cells=cellsIn(row),headings=cells.filter(cell=>cell.matches("th:not([sc\
+ope=row]),[role=columnheader]")),others=cells.filter(cell=>!headings.includes(cell));return headings.length>0&&headings.length>=others.length&&!others.some(cellText)}
+function startsWithStyledHeading(rows,cellsOf){if(rows.length<2||!cellsOf(rows[0]).every(couldBeHeading))return!1;let[first,second,third]=rows.slice(0,3).map(row=>lookOf(
+row,cellsOf(row).at(-1)));return first!==second&&first!==third}function couldBeHeading(cell){return!/^[-\d.,/: ]+$/.test(cellText(cell))&&!cell.querySelector("i\
+nput[type=text],select")}var TOLERANCE=12,MAX_HEADING_LENGTH=40,MAX_GAP=80,MAX_DISTANCE=5,NO_GRID=`${TABLES},nav,[role=navigation],[role=menu],[role=tablist],svg,select`;function plainGrids(){
+let pieces=[],taken=new Set;for(let el of queryAll("body :is(div,li,ul,dl,header):has(> * + *)")){if(taken.has(el)||el.closest(NO_GRID))continue;let piece=gridUnder(
+el)??flatGrid(el);if(piece){pieces.push(piece);for(let row of piece.rows)taken.add(row)}}return pieces}function childrenDrawn(row){return[...row.children].filter(
+isLaidOut)}function areSideBySide(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect());return boxes.length>1&&boxes.slice(1).every((box,at)=>box.left>=
+boxes[at].right-2&&box.top<=boxes[at].bottom)}function areHeadings(cells){let lengths=cells.map(cell=>cell.textContent.trim().length),areShort=lengths.every(length=>length<=
+MAX_HEADING_LENGTH),areMostlyNamed=lengths.filter(Boolean).length>=Math.max(2,cells.length-2);return areShort&&areMostlyNamed&&areSideBySide(cells)&&cells.every(
+couldBeHeading)}function gridUnder(head){if(head.textContent.trim().length>head.childElementCount*2*MAX_HEADING_LENGTH)return null;let headings=childrenDrawn(head);
+if(!areHeadings(headings)||!isVisible(head))return null;let body=plainRowsUnder(head,headings);if(!body)return null;let isNamed=/head/i.test(`${head.localName} ${head.
+className}`),standsOverNumbers=childrenDrawn(body.rows[0]).some(cell=>!couldBeHeading(cell)&&!cell.querySelector("input,select")),isSetOff=isNamed||startsWithStyledHeading(
+[head,...body.rows],childrenDrawn),isPlainlyGrid=headings.length>2&&body.rows.length>2&&standsOverNumbers;return isSetOff||isPlainlyGrid?{...body,box:ancestorsOf(
+head).find(box=>box.contains(body.box))??head,head:[head]}:null}function plainRowsUnder(head,headings){let lefts=headings.map(cell=>cell.getBoundingClientRect().
+left);for(let wrapper of ancestorsOf(head,MAX_DISTANCE)){let later=[...wrapper.querySelectorAll(":has(> * + *)")].filter(el=>follows(el,head)&&!head.contains(el)),
+first=later.find(el=>!el.closest("table")&&fitsUnder(el,lefts));if(!first)continue;let rows=later.filter(el=>el.localName===first.localName&&fitsUnder(el,lefts)),
+box=ancestorsOf(first).find(el=>el.contains(rows[rows.length-1]))??wrapper;return Math.min(...rows.slice(0,100).map(row=>boxOf(row).top))-boxOf(head).bottom>MAX_GAP?
+null:{box,head:[],rows:withTitles(rows),cellsOf:cellsOfPlainRow(new Set(rows))}}return null}function fitsUnder(row,lefts){let starts=childrenDrawn(row).map(cell=>cell.
+getBoundingClientRect().left),aligned=new Set(starts.map(start=>lefts.findIndex(left=>Math.abs(left-start)<=TOLERANCE)));return aligned.delete(-1),aligned.size>=
+Math.max(2,starts.length*.7,Math.min(4,lefts.length-1))}function withTitles(rows){let parent=rows[0].parentElement;if(!parent||rows.some(row=>row.parentElement!==
+parent))return rows;let all=childrenDrawn(parent);return all.slice(all.indexOf(rows[0]),all.indexOf(rows[rows.length-1])+1)}function cellsOfPlainRow(aligned){return row=>aligned.
+has(row)||areSideBySide(childrenDrawn(row))?childrenDrawn(row):[row]}function flatGrid(box){if(box.childElementCount<4||!getComputedStyle(box).display.endsWith(
+"grid"))return null;let cells=childrenDrawn(box),width=cells.findIndex((cell,at)=>at>0&&boxOf(cell).left<=boxOf(cells[at-1]).left),headings=cells.slice(0,Math.max(
+width,0));if(!areHeadings(headings)||cells.length%width)return null;let lastOfRows=cells.filter((_,at)=>at%width===width-1);return startsWithStyledHeading(lastOfRows,
+cell=>[cell])?{box,head:headings,rows:cells.slice(width),cellsOf:cell=>[cell]}:null}function bandsOf({head,cellsOf}){return head.length?head.every(row=>row instanceof HTMLTableRowElement)?[bandBySpans([...layOut(head,cellsOf)])]:[...Map.groupBy(
+head,row=>row.parentElement).values()].map(rows=>bandByGeometry(rows.flatMap(cellsOf))).filter(band=>band.length):[]}function bandBySpans(layers){let width=Math.
+max(...layers.map(places=>places.length)),naming=layers.length===1||width===1?layers:layers.filter(places=>new Set(places).size>1),band=[];for(let column=0;column<
+width;column++){let cells=[...new Set(naming.flatMap(layer=>layer[column]??[]))];band.push({name:joinNames(cells),heading:cells.at(-1)??null})}return band}function joinNames(cells){
+return cells.map(headingText).filter(Boolean).join(" / ")}function bandByGeometry(cells){let named=cells.filter(headingText),naming=cells.filter(cell=>named.includes(
+cell)||!cells.some(other=>isOver(other,cell)&&named.includes(other))),leaves=naming.filter(cell=>!naming.some(other=>isOver(cell,other)));return leaves.some(cell=>getComputedStyle(
+cell).position==="absolute")&&leaves.sort(fromTheLeft),leaves.map(heading=>{let groups=named.filter(group=>isOver(group,heading));return{name:joinNames([...groups,
+heading]),heading}})}function fromTheLeft(a,b){return a.parentElement===b.parentElement?boxOf(a).left-boxOf(b).left:0}function isOver(upper,lower){if(upper===lower)
+return!1;if(upper.contains(lower))return!0;let[above,below]=[upper.getBoundingClientRect(),lower.getBoundingClientRect()],middle=below.left+below.width/2;return!(upper.
+parentElement===lower.parentElement&&above.left===below.left&&above.width===below.width)&&above.height>0&&above.bottom<=below.top+2&&above.left<middle&&middle<above.
+right}var TOLERANCE2=4;function mergeBands(bands){let[main=[],...sides]=bands.toSorted((a,b)=>namedCount(b)-namedCount(a)||b.length-a.length),originals=new Map,left=[],
+right=[];for(let side of sides.toSorted((a,b)=>leftOf(a[0])-leftOf(b[0]))){let isApart=leftOf(side[side.length-1])<leftOf(main[0])-TOLERANCE2;for(let[at,column]of side.
+entries()){let original=isFullCopy(side,main)?main[at]:originalOf(column,[...left,...right,...isApart?[]:main]);original?(original.name||=column.name,originals.
+set(column,original)):isApart||column.name&&isOnLeft(side,main)?left.push(column):column.name&&right.push(column)}}let list=[...left,...main,...right],placeOf=new Map(
+list.map((column,at)=>[column,at]));for(let[copy,original]of originals)placeOf.set(copy,list.indexOf(original));return{list,placeOf}}function namedCount(band){return band.
+filter(column=>column.name).length}function leftOf({heading}){return heading?boxOf(heading).left:0}function isOnLeft(side,main){let wrapper=main[0].heading?.parentElement;
+return leftOf(side[0])<=leftOf(main[0])+TOLERANCE2||!!wrapper&&leftOf(side[0])<innerWidth/4}function isFullCopy(side,main){let[fewer,more]=[side.length,main.length].
+sort((a,b)=>a-b);return side.every(({name},at)=>!name||at<main.length&&[name,""].includes(main[at].name))&&fewer>1&&more-fewer<=1&&side.length<=main.length}function originalOf(copy,columns){
+return(copy.name?columns.find(({name})=>name===copy.name):void 0)??columns.find(column=>!column.name&&Math.abs(leftOf(column)-leftOf(copy))<TOLERANCE2)}var LEVEL_TOLERANCE=4;function levelRows(lanes){let[main=[],...sides]=lanes.filter(lane=>lane.length);return[main,...sides].every(isInFlow)&&sides.every(side=>side.
+length===main.length&&areLevel(side[0],main[0]))?main.map((row,at)=>[row,...sides.map(side=>side[at])]):byTop([main,...sides].flat())}function isInFlow(rows){let[
+first,second]=rows;if(!first)return!0;let{position,transform}=getComputedStyle(first),isPlaced=position==="absolute"||transform!=="none",shareTheirBox=first.parentElement===
+rows[rows.length-1].parentElement||first instanceof HTMLTableRowElement;return!isPlaced&&shareTheirBox&&!(second&&areLevel(first,second)&&boxOf(first).height>LEVEL_TOLERANCE)}
+function areLevel(a,b){return Math.abs(boxOf(a).top-boxOf(b).top)<LEVEL_TOLERANCE}function byTop(rows){let placed=rows.map((el,order)=>({el,order,box:boxOf(el)})).
+filter(({box})=>box.height>1);placed.sort((a,b)=>a.box.top-b.box.top);let levels=[];for(let row of placed){let level=levels.at(-1);level&&row.box.top-level[0].box.
+top<Math.min(row.box.height,level[0].box.height)/2?level.push(row):levels.push([row])}return levels.map(level=>level.sort((a,b)=>a.order-b.order).map(({el})=>el))}var Placer=class{bands;byIndex;isWindow;constructor(bands,isWindow){this.bands=bands.map(band=>band.map(slotOf)),this.isWindow=isWindow,this.byIndex=Map.groupBy(
+this.bands.flat(),slot=>slot.ariaIndex),this.byIndex.delete(null),[...this.byIndex.values()].some(slots=>new Set(slots.map(slot=>slot.column.name)).size>1)&&this.
+byIndex.clear()}place(cells){return this.byAria(cells)??this.byEdges(cells)??this.byOrder(cells)??cells.map(cell=>this.byOverlap(cell))}byAria(cells){return!cells.
+every(cell=>this.byIndex.has(cell.ariaColIndex)&&Number(cell.ariaColSpan??1)===1)||cells.length<2?null:cells.map(cell=>this.byIndex.get(cell.ariaColIndex)?.slice(
+0,1).map(slot=>slot.column)??[])}byEdges(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect()),nearestFirst2=this.bands.toSorted((a,b)=>Math.abs(a.length-
+cells.length)-Math.abs(b.length-cells.length));for(let band of nearestFirst2){let last=-1,placed=[];for(let[at,box]of boxes.entries()){let fitting=band.filter(slot2=>hasEdges(
+box,slot2)),slot=at===boxes.length-1&&getComputedStyle(cells[at]).position==="sticky"?fitting.at(-1):fitting.find(one=>band.indexOf(one)>last)??fitting.at(0);if(!slot&&
+cells[at].textContent.trim())break;slot&&(last=band.indexOf(slot)),placed.push(slot?[slot.column]:[])}if(placed.length===cells.length&&last>=0)return placed}return null}byOrder(cells){
+let fitting=this.bands.filter(band=>band.length===cells.length||withoutFiller(band).length===cells.length);return this.isWindow||fitting.length!==1||this.bands.
+length>1&&cells.length<2?null:cells.map((_,at)=>[fitting[0][at].column])}byOverlap(cell){let box=cell.getBoundingClientRect(),slots=this.bands.flat(),exact=slots.
+find(slot=>hasEdges(box,slot));if(exact)return[exact.column];let covered=slots.filter(slot=>overlapOf(box,slot)>(slot.right-slot.left)/2),around=slots.filter(slot=>overlapOf(
+box,slot)>box.width/2).slice(0,1);return(covered.length?covered:around).map(slot=>slot.column)}};function slotOf(column){let{left=0,right=0}=column.heading?.getBoundingClientRect()??
+{};return{column,left,right,ariaIndex:column.heading?.ariaColIndex??null}}function hasEdges(box,slot){return Math.abs(box.left-slot.left)<=5&&Math.abs(box.right-
+slot.right)<=5}function overlapOf(box,slot){return Math.min(box.right,slot.right)-Math.max(box.left,slot.left)}function withoutFiller(band){return band.at(-1)?.
+column.name?band:band.slice(0,-1)}var SAMPLED_ROWS=20,FOOT_NAME=/(^|[-_ ])(foot(er)?|summary|calcs|floating-bottom|pinned-bottom|total)($|[-_ ])/i,Grid=class{root;box;shape;isList=!1;headRows;rows;columns;isWindow=!1;panes;bands;merged;footRows;constructor(panes,shape){
+this.panes=panes,this.shape=shape,this.root=panes[0].top.box,this.box=commonAncestor(panes.flatMap(pane=>[pane.top,...pane.body.slice(-1),...pane.foot].map(({box})=>box))),
+this.headRows=panes.flatMap(pane=>pane.top.head),this.bands=panes.map(bandsOfPane),this.merged=mergeBands(this.bands.flat()),this.columns=this.merged.list,this.
+footRows=new Set(panes.flatMap(pane=>rowsOf(pane.foot))),this.rows=[...levelRows(panes.map(pane=>rowsOf(pane.body))),...levelRows(panes.map(pane=>rowsOf(pane.foot)))]}*read(){
+let placeCells=this.cellPlacer(),mayBePartial=this.isWindow||this.panes.length>1||!(this.rows[0]?.[0]instanceof HTMLTableRowElement);for(let parts of this.rows){
+let row={el:parts[0],cells:[],isFoot:this.isFoot(parts[0]),mayBePartial,stray:""};for(let part of parts)for(let[cell,columns]of placeCells(part))this.put(row,cell,
+columns);yield row}}put(row,el,columns){let[first,...spanned]=columns.flatMap(column=>this.merged.placeOf.get(column)??[]);if(columns.length||(row.stray||=cellText(
+el)),first===void 0)return;let earlier=row.cells[first];earlier?.text?earlier.copies=[...earlier.copies??[],el]:row.cells[first]={el,text:cellText(el)};for(let at of spanned)
+row.cells[at]??=null}cellPlacer(){let placers=new Map;for(let[at,pane]of this.panes.entries()){let bands=this.bands[at],placer=new Placer(bands,this.isWindow);for(let piece of[
+...pane.body,...pane.foot]){let layOutRow=lazyLayOut(piece);for(let row of piece.rows){let goesByOrder=!this.isWindow&&(!pane.top.head.length||piece===pane.top&&
+row instanceof HTMLTableRowElement);placers.set(row,()=>placeRow(layOutRow(row),bands,goesByOrder?null:placer))}}}return part=>placers.get(part)?.()??[]}isFoot(row){
+return this.footRows.has(row)||isInSection(row,"tfoot")?!0:row instanceof HTMLTableRowElement?!1:selfAndAncestors(row,3).filter(box=>!box.contains(this.rows[0][0])).
+some(box=>FOOT_NAME.test(box.getAttribute("class")??""))}};function rowsOf(pieces){return pieces.flatMap(piece=>piece.rows)}function lazyLayOut({rows,cellsOf}){
+let laidOut=new Map,remaining=layOut(rows,cellsOf);return row=>{if(!(row instanceof HTMLTableRowElement))return[...layOut([row],cellsOf)][0];for(;!laidOut.has(row);)
+laidOut.set(rows[laidOut.size],remaining.next().value);return laidOut.get(row)??[]}}function placeRow(places,bands,placer){let cells=[...new Set(places)].filter(
+cell=>cell!==void 0);if(cells.length===1&&places.length>1&&placer)return[[cells[0],bands.flat()]];let fillsBand=cells.length<places.length&&bands.length===1&&places.
+length===bands[0].length;return placer&&!fillsBand?placer.place(cells).map((columns,at)=>[cells[at],columns]):cells.map(cell=>[cell,bands[0].slice(places.indexOf(
+cell),places.lastIndexOf(cell)+1)])}function bandsOfPane({top:top2,body}){let bands=bandsOf(top2),piece=body.find(({rows})=>rows.length)??top2;if(bands.length>1||
+bands.length&&!(piece.rows[0]instanceof HTMLTableRowElement))return bands;let[band=[]]=bands,sample=[...layOut(piece.rows.slice(0,SAMPLED_ROWS),piece.cellsOf)],
+ordinary=band.length?sample.filter(places=>new Set(places).size>1):sample,width=Math.max(0,...ordinary.map(places=>places.length));for(;width&&band.length>width&&
+!band[band.length-1].name;)band.pop();for(;piece===top2&&band.length<width;)band.push({name:`Column ${band.length+1}`,heading:null});return band.length?[band]:[]}var LEFT_TOLERANCE=20,WIDTH_TOLERANCE=40,MAX_GAP2=30,SIDE_TOLERANCE=4,MAX_DEPTH=8;function joinPieces(pieces){let panes=stack(pieces).sort((a,b)=>widthOf(b)-widthOf(
+a)||rowCountOf(b)-rowCountOf(a)),grids=[];for(let pane of panes){let grid=grids.find(others=>others.some(other=>standsBeside(pane,other)));grid?grid.push(pane):
+grids.push([pane])}return grids}function stack(pieces){let panes=pieces.filter(piece=>piece.head.length).map(paneOf),loose=[];for(let piece of pieces.filter(one=>!one.
+head.length&&one.rows.length)){let pane=panes.filter(pane2=>continues(pane2,piece)).sort((a,b)=>misfit(a,piece)-misfit(b,piece)).at(0);pane?isNamedFoot(piece)&&
+rowCountOf(pane)?pane.foot.push(piece):pane.body.push(piece):loose.push(paneOf(piece))}let distinct=panes.filter(pane=>!panes.some(other=>isCopyOfHeadings(pane,
+other)));for(let pane of distinct)rowCountOf(pane)||addPlainRows(pane);return[...distinct,...loose]}function paneOf(top2){return{top:top2,body:[top2],foot:[]}}function rowCountOf(pane){
+return pane.body.reduce((count,piece)=>count+piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.head.length?top2.head:top2.rows.slice(0,3)).map(
+row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){let{box,head,cellsOf}=pane.top,body=plainRowsUnder(
+box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(box,2)].map(el=>el.getAttribute("class")?.split(
+" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor([a,b]),depths=[a,b].map(el=>ancestorsOf(el).
+indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),edgesOf(b,wrapper)]}function isInCellOf(inner,outer){
+let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}function edgesOf(el,wrapper){let{left,right,top:top2,
+bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;if(getComputedStyle(box).overflow==="visible")continue;
+let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.clientWidth+1?cut.left:Math.max(left,cut.left),right=
+Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,top:top2,bottom}}function continues(pane,piece){let upper=pane.
+body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;let[head,body]=pair;
+if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===pane.top?body.top-head.bottom:boxOf(piece.box).top-boxOf(upper.
+box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.max(...pane.top.head.map(row=>pane.top.cellsOf(row).length)),
+isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,upper.box)||upper!==pane.top&&!isNamedFoot(piece)&&gap<-MAX_GAP2?
+!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(piece.
+box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(piece.box).width)}function isCopyOfHeadings(copy,pane){if(rowCountOf(
+copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.textContent).
+join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.abs(
+a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].
+map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.
+abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
+der,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";if(isNumberBox(el))return el.value;let words="";
+for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=node.data);return words}function isNumberBox(el){
+return!(el instanceof HTMLInputElement)||!/^(text|number|tel)$/.test(el.type)?!1:/^\d*$/.test(el.value)&&!el.readOnly&&!el.matches("[role=combobox]")&&el.offsetWidth<=
+MAX_BOX_WIDTH}function pagerParts(el,rows){if(isLeftOut(el,rows))return[];let children=childrenOf(el).filter(node=>node instanceof Element);return!children.length||
+el.matches("a,button,input,select,svg,[role=button]")?isVisible(el)?[el]:[]:children.flatMap(child=>pagerParts(child,rows))}function captionOf(el){return el.localName===
+"select"?"":tidy(textOf(el,40).replace(/\p{Co}/gu,""))}function isNear(el,table){let[part,whole2]=[boxOf(el),seenBoxOf(table)];return part.top<whole2.bottom+ROOM_BELOW&&
+part.bottom>whole2.top-ROOM_ABOVE}function isBelow(el,table){let whole2=seenBoxOf(table);return boxOf(el).top>=(whole2.top+whole2.bottom)/2}function seenBoxOf(table){
+let length=table.textContent.trim().length,wrappers=selfAndAncestors(table,6).filter(box=>!isWholePage(box)&&box.textContent.trim().length<=length);return boxOf(
+wrappers.at(-1)??table)}var CURRENT_CLASS=/(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;function pageNumberOf(el){return Number(/^\[?(\d+)\]?$/.exec(
+captionOf(el))?.[1]??0)}function currentAmong(numbers){let marked=numbers.find((el,at)=>isMarkedCurrent(el,numbers)&&(numbers.length===1||neighboursInRun(numbers,
+at).length>0)),unusable=numbers.find((el,at)=>!leadsAnywhere(el)&&neighboursInRun(numbers,at).some(leadsAnywhere));return marked??unusable??setOffByStyle(numbers.
+filter((_,at)=>neighboursInRun(numbers,at).length>0))}function leadsAnywhere(el){return isPartOfUsable(el)&&!isDisabled(el)}function setOffByStyle(run){let looks=run.
+map(el=>{let{color,fontWeight}=getComputedStyle(el);return[color,fontWeight,getComputedStyle(usableAround(el)).backgroundColor].join()}),unlike=run.filter((el,at)=>isPartOfUsable(
+el)&&looks.indexOf(looks[at])===looks.lastIndexOf(looks[at])),candidates=unlike.length>1?unlike.filter(el=>!el.matches(":hover")):unlike;return run.length>2&&candidates.
+length===1?candidates[0]:void 0}function hasUsableRun(numbers){return numbers.some((el,at)=>neighboursInRun(numbers,at).length>0&&isPartOfUsable(el)&&!looksDisabled(
+el))}function neighboursInRun(numbers,at){let neighbours=[];for(let step of[-1,1]){let neighbour=numbers[at+step];neighbour&&pageNumberOf(neighbour)===pageNumberOf(
+numbers[at])+step&&neighbours.push(neighbour)}return neighbours}function isMarkedCurrent(el,numbers){for(let box of selfAndAncestors(el,3))if((box.matches(CURRENT)||
+CURRENT_CLASS.test(box.getAttribute("class")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
+DOUBLE_ARROW=/^(»|>>)$/,ELLIPSIS=/^(\.\.\.|…)$/,NEXT_NAME=/(?<!jump|quick)(^|[-_ /])next(page)?($|[-_ .])/i,NEXT_ICON=/(angle|chevron|arrow|caret|icon)[-_]right($| )/i,
+BACK_ICON=/(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i,LEAP=/jump|quick|more|last|ellipsis|double|d-arrow/i,
+DECORATION=/\(.\)$|[<>‹›«»←→[\]….]/g;function readPager(parts,ways){let numbers=parts.filter(pageNumberOf),current=currentAmong(numbers),page=current?
+pageNumberOf(current):null,next=wayOn(parts,numbers,current)??ways?.next,wordedBack=next?void 0:parts.find(el=>says(el,BACK)&&!HOME.test(captionOf(el))&&works(el)),
+anchor=next??current??wordedBack??ways?.back[0]??null,found2=anchor!==null&&(anchor!==current||numbers.length>1),back=page===1?void 0:[...waysBack(parts,numbers,
+current),...ways?.back??[]].find(el=>works(el)&&isBeside(el,anchor));return{anchor,found:found2,page:found2?page:null,next:next&&works(next)?next:null,back:back??
+null,numbers}}function isPagerRow(row){return row.querySelector("a,button,input,[class*=pag i]")?readPager(pagerParts(row,new Set)).found:!1}function wayOn(parts,numbers,current){
+let plain=parts.find(el=>says(el,NEXT))??parts.find(el=>NEXT_SIGN.test(captionOf(el)))??parts.find(el=>showsIcon(el,NEXT_NAME))??parts.find(el=>showsIcon(el,NEXT_ICON)&&
+!showsIcon(el,LEAP)&&!opensOrSorts(el))??(current&&linksToPage(pageNumberOf(current)+1,numbers,current)[0]);return plain||(current&&numbers.length>1?parts.find(
+el=>ELLIPSIS.test(captionOf(el))&&follows(el,current)):parts.find(el=>DOUBLE_ARROW.test(captionOf(el))))}function opensOrSorts(el){return usableAround(el).matches(
+"[aria-expanded],[aria-haspopup],[role=menuitem],[role=treeitem],[role=tab]")}function waysBack(parts,numbers,current){return[...current?linksToPage(1,numbers,current):
+[],...parts.filter(el=>says(el,BACK)),...parts.filter(el=>BACK_SIGN.test(captionOf(el))),...parts.filter(el=>showsIcon(el,BACK_ICON))]}function linksToPage(page,numbers,current){
+let wrappers=ancestorsOf(current,4);return numbers.filter(el=>el!==current&&pageNumberOf(el)===page&&wrappers.some(box=>box.contains(el)))}function wordingsOfPart(el){
+let wrapper=el.parentElement?.childElementCount===1?el.parentElement:null,stated=[el,wrapper,...el.querySelectorAll("img")].flatMap(part=>attributesOf(part,["ar\
+ia-label","title","alt","rel"]));return[el instanceof HTMLInputElement?el.value:captionOf(el),...stated]}function saysBack(el){return says(el,BACK)||BACK_SIGN.test(
+captionOf(el))||showsIcon(el,BACK_ICON)}function says(el,words){return wordingsOfPart(el).some(text=>words.test(squash(text).replace(DECORATION,"")))}function showsIcon(el,icon){
+if(captionOf(el))return!1;let wrappers=ancestorsOf(el,2).filter((box,at)=>at===0||box.childElementCount===1);return[el,...wrappers,...el.querySelectorAll("*")].
+flatMap(piece=>attributesOf(piece,["class","src"])).some(name=>icon.test(name))&&(isPartOfUsable(el)||looksDisabled(el))}function works(el){let control=usableAround(
+el);return!looksDisabled(el)&&!looksDisabled(control)&&isUsable(control)}function isBeside(el,anchor){let mayBeHome=HOME.test(captionOf(el));return ancestorsOf(
+anchor,4).some((box,at)=>box.contains(el)&&!(mayBeHome&&(at>2||box===document.body)))}var PRESENTATION="[role=presentation],[role=none]",BODY_CELLS="[role=cell],[role=gridcell]";function markedPieces(){let pieces=[];for(let box of queryAll(`${TABLES}\
+,:has(> [role=rowgroup]),:has(> [role=row])`)){if(!standsForItself(box)||!isVisible(box))continue;let piece=box instanceof HTMLTableElement?htmlPiece(box):ariaPiece(
+box);!onlyArrangesTables(piece)&&!onlyLaysOutPager(piece)&&pieces.push(piece)}return pieces}function standsForItself(box){let outer=box.parentElement?.closest(TABLES);
+if(box instanceof HTMLTableElement){let hasHeadings=box.tHead!==null||box.querySelector("[role=row]")!==null;return!box.matches(PRESENTATION)||hasHeadings||!!outer&&
+!(outer instanceof HTMLTableElement)}return box.matches(TABLES)||!outer&&!box.matches("[role=rowgroup]")}function htmlPiece(box){let rows=[...box.rows].filter(isDrawnRow),
+head=headingRows(rows);return{box,head,rows:rows.slice(head.length).filter(row=>!isInSection(row,"thead")),cellsOf:cellsIn}}function ariaPiece(box){function own(selector){
+return[...box.querySelectorAll(selector)].filter(el=>!isInInnerTable(el,box)&&isDrawnRow(el))}let headings=own("[role=columnheader]").filter(cell=>!cell.parentElement?.
+closest("[role=columnheader]")),holders=new Set(headings.map(cell=>rowAround(cell,box)??cell.parentElement??box)),marked=own("[role=row]").filter(row=>!row.querySelector(
+"[role=row]")||row.querySelector(TABLES)),looseCells=own(BODY_CELLS).filter(cell=>!rowAround(cell,box)),all=!marked.length&&!looseCells.length&&!headings.length&&
+!box.querySelector(TABLES)?[...box.children].filter(isDrawnRow):[...marked,...looseCells],head=headings.length?[...holders]:headingRows(all),headBox=head[0]?.closest(
+"[role=rowgroup]"),sharesItsGroup=all.some(row=>!head.includes(row)&&headBox?.contains(row)&&!holdsOnlyFilters(row)),rows=all.filter(row=>!head.includes(row)&&(sharesItsGroup||
+!headBox?.contains(row)));return{box,head,rows,cellsOf:cellsIn}}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){let row=cell.
+closest("[role=row]");return row&&box.contains(row)?row:null}function isDrawnRow(row){return isLaidOut(row)?!(row.ariaHidden==="true"||isInSection(row,"thead")||
+!row.previousElementSibling)||row.clientHeight>1||getComputedStyle(row).display!=="table-row":!1}function isInInnerTable(el,box){let table=el.parentElement?.closest(
+TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({box,head,rows}){if(!box.querySelector(TABLES))return!1;let all=[...head,...rows],
+withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.some(row=>isInSection(row,"thead")||row.matches("[role=row]"))?!1:withData.
+length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],isInSpanningCell=!!box.parentElement?.matches("[colspan]"),isNamed=box.
+parentElement?.closest("[class*=pager i],[class*=pagin i]")?.querySelector("th")===null;return all.length===1&&(isInSpanningCell||isNamed)&&isPagerRow(box)}var ADAPTERS=[];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
+root),box:root});return pieces}function selectedPiece(layout,scope){let headings=layout.headings?select(layout.headings,scope).filter(isLaidOut):[],rows=select(
+layout.rows??layout.cells??"tr",scope).filter(isLaidOut).filter(row=>!headings.some(heading=>row.contains(heading)));function cellsOf(row){return!layout.rows||headings.
+includes(row)?[row]:(layout.cells?select(layout.cells,row):[...row.children]).filter(isLaidOut)}let ends=[headings.at(0),rows.at(0),rows.at(-1)].filter(el=>el!==
+void 0);return{box:ends.length?commonAncestor(ends.map(el=>el.parentElement??el)):scope,head:headings,rows,cellsOf}}var PLAIN="boxes";function allGrids(query,scope){if(query.layout){let piece=selectedPiece(query.layout,scope??document.documentElement);return piece.head.length||
+piece.rows.length?[gridOfOne(piece,"")]:[]}let adapted=query.adapters?adaptedPieces():[],marked=markedPieces().filter(piece=>!adapted.some(({box})=>isWithin(piece.
+box,box))),joined=joinPieces(marked).map(panes=>new Grid(panes,"")),grids=[...adapted.map(piece=>gridOfOne(piece,"")),...joined].filter(grid=>grid.columns.length);
+if(query.shape!==null&&!query.shape.includes(PLAIN))return grids;let plain=plainGrids().filter(({head})=>!grids.some(grid=>isWithin(head[0],grid.box)));return[...grids,
+...joinPieces(plain).map(panes=>new Grid(panes,PLAIN))]}function gridOfOne(piece,shape){return new Grid([{top:piece,body:[piece],foot:[]}],shape)}function leavesOf(block){let leaves=[];return collect(block,""),leaves;function collect(el,above){if(UNDRAWN_TAGS.has(el.localName)||!isLaidOut(el))return;let nodes=childrenOf(
+el);if(nodes.some(node=>node instanceof Text&&/[^\s|·•,;/–—-]/.test(node.data))||el.matches(FIELDS)){let text=cellText(el);text&&leaves.push({el,path:`${above}${el.
+localName}.${el===block?"":el.classList[0]??""}`,text});return}for(let node of nodes)node instanceof Element&&collect(node,`${above}${el.localName} `)}}var NO_LIST="nav,[role=navigation],[role=menu],[role=tablist],select,svg,thead,[class*=pagination i]",SHARE_OF_TEXT=.7;function shapeOf(el){return[...ancestorsOf(
+el,3).map(box=>`${box.localName}.${box.classList[0]?.replace(/\d+/g,"")??""}`).reverse(),el.localName].join(" > ")}function blocksShaped(shape,scope){let tag=CSS.
+escape(shape.split(" > ").at(-1)??"");return alike(queryAll(tag).filter(el=>shapeOf(el)===shape&&(!scope||isWithin(el,scope))))}function alike(elements){let shown=elements.
+filter(el=>isVisible(el)&&!el.closest(NO_LIST)),paths=shown.map(el=>new Set(leavesOf(el).map(({path})=>path))),usual=[...Map.groupBy(paths.flatMap(own=>[...own]),
+path=>path)].filter(([,uses])=>uses.length*2>shown.length).map(([path])=>path);return usual.length?shown.filter((_,at)=>usual.filter(path=>paths[at].has(path)).
+length*2>=usual.length):shown.filter((_,at)=>paths[at].size>0&&shown.length<=2)}function repeatsIn(scope){let elements=[...scope.querySelectorAll("*")].filter(el=>!UNDRAWN_TAGS.
+has(el.localName)&&el.textContent.trim()),repeats=[...Map.groupBy(elements,shapeOf)].filter(([,members])=>members.length>1).map(([shape,members])=>({shape,blocks:alike(
+members)})).filter(({blocks})=>blocks.length>1&&!areLinesOfBlocks(blocks)),innermost2=repeats.filter(outer=>!repeats.some(inner=>standsFor(inner,outer)));return innermost2.
+filter(inner=>!innermost2.some(outer=>outer!==inner&&holds(outer,inner)))}function holds(outer,inner){let[first]=inner.blocks;return outer.blocks.some(block=>block!==
+first&&block.contains(first))}function standsFor(inner,outer){return!holds(outer,inner)||inner.blocks.length<=outer.blocks.length?!1:(leavesOf(inner.blocks[0]).
+length>1||inner.blocks[0].matches("li"))&&lengthOf(inner.blocks)>=SHARE_OF_TEXT*lengthOf(outer.blocks)}function lengthOf(blocks){return blocks.reduce((length,block)=>length+
+tidy(block.textContent).length,0)}function areLinesOfBlocks(blocks){let byParent=Map.groupBy(blocks,block=>block.parentElement),mostInOne=Math.max(...[...byParent.
+values()].map(siblings=>siblings.length)),starts=new Set(blocks.map(block=>leavesOf(block)[0]?.text.split(/[:：]/)[0]));return byParent.size>1&&mostInOne>1&&starts.
+size<=mostInOne+1&&blocks.length>starts.size}var LABEL_WITH_VALUE=/^(\p{L}[^:：\n\d]{0,23})(?::\s|：)\s*(.*)$/su,MAX_LABEL_LENGTH2=24;function inferredValues(blocks,known2){let leaves=blocks.map(leavesOf),
+labels=new Set(known2.length?known2:constantLabels(leaves));return leaves.map((own,at)=>valuesOf(own,blocks[at],labels))}function constantLabels(leaves){let firstOfPairs=leaves.
+flatMap(own=>own.filter((_,at)=>standsBeforeValue(own,at))),uses=Map.groupBy(firstOfPairs,leaf=>leaf.text),isUsual=count=>count>1&&count>=leaves.length*.9;return[
+...uses].filter(([text,all])=>isUsual(all.length)&&text.length<=MAX_LABEL_LENGTH2).map(([text])=>text)}function standsBeforeValue(leaves,at){let[label,value]=[leaves[at],
+leaves[at+1]],line=value&&ancestorsOf(label.el,4).find(box=>box.contains(value.el));return!line||label.el.closest("a,button")?!1:![leaves[at-1],leaves[at+2]].some(
+other=>other&&line.contains(other.el))}function valuesOf(leaves,block,labels){let values=new Map;function isLabel({el,text}){let isMarked=/[:：]$/.test(text)||
+el.closest("dt,th")!==null;return text.length<=MAX_LABEL_LENGTH2+1&&(isMarked||labels.has(text))}function add(name,cell){let free=name;for(let count=2;values.has(
+free);count++)free=`${name} ${count}`;values.set(free,cell)}for(let at=0;at<leaves.length;at++){let leaf=leaves[at],inOne=LABEL_WITH_VALUE.exec(leaf.text);if(isLabel(
+leaf)){let value=leaves[at+1]&&!isLabel(leaves[at+1])?leaves[++at]:{el:leaf.el,text:""};add(bareLabel(leaf.text),value)}else inOne&&!leaf.el.closest("h1,h2,h3,h\
+4,h5,h6,a")?add(inOne[1].trim(),{el:leaf.el,text:inOne[2]}):add(nameByMarkup(leaf.el,block),leaf)}return values}function nameByMarkup(el,block){if(el.closest("h\
+1,h2,h3,h4,h5,h6"))return"Title";let path=[el,...ancestorsOf(el)];return path.slice(0,Math.min(path.indexOf(block),2)).map(box=>/[a-z]{2,}$/i.exec(box.classList[0]??
+"")?.[0]).find(Boolean)??(el.localName==="time"?"Time":"Text")}function namedValues(blocks,fields,known2){let labels=fields.flatMap(({target})=>target.label??[]),
+inferred=labels.length?inferredValues(blocks,[...labels,...known2]):[];return blocks.map((block,at)=>{let values=new Map;for(let field of fields){let{label}=field.
+target,labelled=label&&[...inferred[at]].find(([name])=>likeness(name,label)<=1)?.[1],el=labelled?labelled.el:elementIn(block,field);el&&field.attribute?values.
+set(field.heading,{el,text:attributeOf(el,field.attribute)}):el&&values.set(field.heading,labelled||{el,text:cellText(el)})}return values})}function elementIn(block,{
+heading,target}){let matches=matchesOf(target,block).filter(([,like])=>like!==3),best=Math.min(...matches.map(([,like])=>like)),all=[...new Set(matches.filter(([
+,like])=>like===best).map(([el])=>el))],found2=all.some(isShown)?all.filter(isShown):all;if(found2.length>1&&target.nth===void 0)throw new Refusal("AMBIGUOUS_TA\
+RGET",`fields: ${quote(heading)} matches ${found2.length} elements in one block; add nth`);return found2[target.nth??0]}function attributeOf(el,name){let value=el.
+getAttribute(name)??"";return value&&isSecret(el)?"••••":value}function namesOf(columns){return columns.map(column=>column.name)}function textOfRow(parts){return parts.map(part=>part.textContent.trim()||textOf(part)).join("").
+replace(/\s+/g,"")}var ANY_TABLE={isList:!1,layout:null,fields:[],selector:null,adapters:!0,like:[],shape:null};function rowsWithCell(text,scope){let wanted=tidy(text),inTables=tableRows(
+wanted).filter(({parts})=>!scope||parts.some(part=>isWithin(part,scope))),rows=inTables.length?inTables:cards(wanted,scope);return rows.filter(outer=>!rows.some(
+inner=>inner!==outer&&isWithin(inner.parts[0],outer.parts[0])))}function tableRows(wanted){let rows=[];for(let grid of allGrids(ANY_TABLE,null)){let headings=namesOf(
+grid.columns),at=0;for(let row of grid.read()){let parts=grid.rows[at++];row.cells.some(cell=>cell&&tidy(cell.text)===wanted)&&rows.push({parts,headings,cellsUnder:heading=>cellsOfRow(
+row,parts,headings,heading)})}}return rows}function cellsOfRow(row,parts,headings,heading){return[...headings.keys()].filter(at=>headings[at]===tidy(heading)).flatMap(
+at=>{let cell=row.cells[at];return cell?.copies?.findLast(el=>isVisible(el.firstElementChild??el)&&parts.some(part=>part.contains(el)))??cell?.el??[]})}function cards(wanted,scope){
+let holders=holdersOf(squash(wanted),scope).filter(isVisible);if(!holders.length)return[];let repeats=repeatsIn(document.body),rows=new Map;for(let holder of holders){
+let blocks=repeats.find(repeat=>repeat.blocks.some(block2=>block2.contains(holder)))?.blocks,block=blocks?.find(one=>one.contains(holder))??loneBlockAround(holder);
+if(!block)continue;let values=inferredValues(blocks??[block],[])[blocks?.indexOf(block)??0];[...values.values(),...leavesOf(block),{text:holder.textContent}].map(
+cell=>tidy(cell.text)).includes(wanted)&&rows.set(block,cardOf(block,values))}return[...rows.values()]}function loneBlockAround(el){return ancestorsOf(el).find(
+box=>box.matches(`${ROWS},article`)||/(^|[-_])(card|item)$/.test(box.classList[0]??""))}function cardOf(block,values){function cellsUnder(heading){let cell=values.
+get(tidy(heading));return cell?[cell.el]:[]}return{parts:[block],headings:[...values.keys()],cellsUnder}}function scopesIn(row,column){if(column===void 0)return row.
+parts;if(row.headings.includes(tidy(column)))return row.cellsUnder(column);let drawn=row.headings.filter(Boolean).map(quote).join(", ");throw new Refusal("ELEME\
+NT_NOT_FOUND",`that row has no column ${quote(column)}; those that are drawn are ${drawn.slice(0,500)}`)}var MAX_LISTED=10,MAX_COMPARED=50;function findTarget(target,within=null){let byWording=!target.selector&&target.nth===void 0,scope=within===null?null:elementOf(
+within),ranks=rankMatches(target.row?matchesInRow(target,target.row,scope):matchesOf(target,scope),byWording),rank=255;for(let one of ranks.values())rank=Math.min(
+rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&best.sort((a,b)=>follows(b,a)?-1:1),byWording&&best.length<MAX_COMPARED&&(best=
+innermost(best));let elements=best.slice(0,(target.nth??0)+MAX_LISTED).map(el=>({...describe(el),near:best.length>1?rowWords(el).join(" "):""})),isPartial=rank!==
+255&&!!(rank&32);return{rank,shown:!(rank&16),isPartial,count:best.length,elements}}function matchesInRow(target,text,scope){let rows=rowsWithCell(text,scope);if(!(target.
+selector??target.label??target.text??target.role))return rows.flatMap(row=>scopesIn(row,target.column).slice(0,target.column?1/0:1)).map(el=>[el,0]);if(rows.length>
+1)throw new Refusal("AMBIGUOUS_TARGET",`${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`);let byPart=rows.
+flatMap(row=>scopesIn(row,target.column)).map(part=>matchesOf(target,part));return withoutCopies(byPart)}function withoutCopies(byPart){let texts=byPart.map(matches=>matches.
+filter(([el,like])=>like!==3&&isShown(el))).map(matches=>matches.map(([el])=>`${el.localName} ${nameOf(el)}`).join());return byPart.filter((_,at)=>!texts[at]||texts.
+lastIndexOf(texts[at])===at).flat()}function rankMatches(matches,byWording){let modal=openModals().at(-1),ranks=new Map;for(let[match,like]of matches){if(like===
+3)continue;let el=drawnInsteadOf(match)??match,rank=0;like===2&&(rank+=32),isShown(el)||(rank+=16),byWording&&modal&&!isWithin(el,modal)&&(rank+=4),byWording&&!isUsable(
+el)&&(rank+=2),like===1&&(rank+=1),ranks.set(el,Math.min(rank,ranks.get(el)??rank))}return ranks}function innermost(elements){return elements.filter(el=>!elements.
+some(inner=>inner!==el&&el.contains(inner)))}function drawnInsteadOf(el){if(!(el instanceof HTMLSelectElement)||isLaidOut(el))return null;let drawn=el.nextElementSibling;
+if(!drawn||!isVisible(drawn)||!drawn.querySelector("ul,dl,[role]"))return null;let field=drawn.querySelector("input")??drawn;return squash(rawValue(field)).includes(
+squash(rawValue(el)))?field:null}function findAt(x,y){let el=elementAt(x,y);if(!el)throw new Refusal("ELEMENT_NOT_FOUND",`nothing is at that point; the viewport\
+ is ${innerWidth} by ${innerHeight}`);return describe(el.matches("iframe,frame")?el:usableAround(el))}var MAX_PLACE=500;function lastingTarget(id){let el=elementOf(id);if(el.matches(TABLES))return tableTarget(el,id);let{role,name}=describe(el),wording=withoutEllipsis(
+name),worded={...wordedTarget(role,wording),...wording&&wording===name?{exact:!0}:{}},targets=attributeTargets(el,["data-testid","name","id","href"]);return wording&&
+targets.unshift(worded),firstUnique(targets,id)??firstByPlace([...targets,{selector:el.localName}],id)??worded}function tableTarget(table,id){let hasOwnName=statedName(
+table)||table instanceof HTMLTableElement&&table.caption?.textContent.trim(),targets=attributeTargets(table,["data-testid","id","name"]),name=hasOwnName?withoutEllipsis(
+nameOf(table)):"";name&&targets.unshift({role:"table",name});let ofItsKind=table instanceof HTMLTableElement?{selector:"table"}:attributeTargets(table,["role"])[0];
+return firstUnique(targets,id)??firstByPlace([ofItsKind],id)??ofItsKind}function withoutEllipsis(name){return name.replace(/…$/,"")}function wordedTarget(role,wording){
+return LABELLED_ROLES.has(role)&&role!=="canvas"?{label:wording}:USABLE_ROLES.has(role)?{role,name:wording}:{text:wording}}function attributeTargets(el,attributes){
+let targets=[];for(let attribute of attributes){let value=el.getAttribute(attribute);value&&targets.push({selector:`${el.localName}[${attribute}="${CSS.escape(value)}\
+"]`})}return targets}function firstUnique(targets,id){return targets.find(target=>{let{count,elements}=findTarget(target);return count===1&&elements[0].id===id})}
+function firstByPlace(targets,id){for(let target of targets){let{elements}=findTarget({...target,nth:MAX_PLACE}),nth=elements.findIndex(found2=>found2.id===id);
+if(nth>=0)return{...target,nth}}}var guard=null,typingInto=null;function guardPointer(el,notAfter){let needsClick=el!==null&&actsOnClick(el);guard={el,box:el&&boxOf(faceOf(el)),verdict:"unseen",
 needsClick,hasClicked:!1,notAfter}}function actsOnClick(el){return/^(button|link)$/.test(roleOf(el))&&!el.matches("[aria-haspopup],[aria-expanded],[onmousedown]\
 [role]")}function disarm(){if(!guard)return"unseen";let{el,verdict,needsClick}=guard;return guard=null,verdict!=="landed"?verdict:(el&&acceptNewCount(el),needsClick?
 "broken":"landed")}function checkPointer(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent))return;if(Date.now()>guard.notAfter){guard.hasClicked||
@@ -282,9 +596,10 @@ el)))}function guardTyping(field){typingInto=field}function checkTyping(event){t
 function cancel(event){event.preventDefault(),event.stopImmediatePropagation()}var MAX_WARNINGS=5,warnings=[];function noteInvalidField({target}){if(!(target instanceof Element&&"validationMessage"in target)||warnings.length>=MAX_WARNINGS)
 return;let why=isSecret(target)?"":`: ${clip(tidy(String(target.validationMessage)),200)}`;warnings.push(`the form is not valid, so the browser does not send it\
 ; see ${mention(target)}${why}`)}function takeValidationWarnings(){return warnings.splice(0)}var POINTER_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"],LISTENERS=[...POINTER_EVENTS.map(type=>[type,checkPointer]),
-...["pointerdown","keydown","input"].map(type=>[type,noteInput]),["beforeinput",checkTyping],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){
-for(let[type,listener]of LISTENERS)addEventListener(type,listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,
-!0)}function reportPassword(){let el=focusedElement();el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function keepsValue(typedText,heldText){let typed=normalize(typedText),held=normalize(heldText);if(runsLinesTogether(typed,held))return!1;if(squash(typed)===squash(
+...["pointerdown","keydown","input"].map(type=>[type,noteInput]),...["pointerdown","pointerup","keydown","keyup","input","change"].map(type=>[type,noteCause]),[
+TIMER_EVENT,noteTimer],["beforeinput",checkTyping],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){for(let[type,listener]of LISTENERS)
+addEventListener(type,listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,!0)}function reportPassword(){
+let el=focusedElement();el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function keepsValue(typedText,heldText){let typed=normalize(typedText),held=normalize(heldText);if(runsLinesTogether(typed,held))return!1;if(squash(typed)===squash(
 held)||addsOnlyUnit(typed,held))return!0;let typedAmount=canonicalAmount(typed),heldAmount=canonicalAmount(held);if(typedAmount&&heldAmount){let losesLeadingZero=/^0\d/.
 test(typed)&&!held.startsWith("0"),hasDecimalComma=/^-?\d+,\d{1,2}$/.test(typed);return typedAmount===heldAmount&&!losesLeadingZero&&!hasDecimalComma}let isSignedOrDecimal=/^-|\./.
 test(typed);return typedAmount&&isSignedOrDecimal?!1:isSameDate(typed,held)||isMasked(typed,held)}function normalize(text){return text.normalize("NFKC").toLowerCase().
@@ -309,8 +624,8 @@ return describe(focused);let filled=lastFilled?.deref();return filled?.isConnect
 function takeFocus(id){let el=unchangedElement(id);if(isWithin(focusedElement(),el)||el.focus(),isWholePage(el))window.focus();else if(!isWithin(focusedElement(),
 el))throw new Refusal("NOT_ACTIONABLE",`${mention(el)} does not take the focus; click it, then press with no target`);lastFilled=null}function readBack(id,typed){let filled=lastElementOf(id),el=filled&&successorOf(filled,knownAs(id)?.name??"");if(!el)throw new Refusal("STALE_REF","the field wa\
 s removed before it could be read back");let held=rawValue(el),secret=isSecret(el);if(isPassword(el)?held===typed:keepsValue(typed,held))return{value:secret?null:
-held,dropped:droppedStart(filled)};let holds=secret?"does not hold what was typed":`holds ${JSON.stringify(clip(held,500))}, not what was typed`,limit=takesText(
-el)&&el.maxLength>=0&&typed.length>el.maxLength?`; it takes ${el.maxLength} characters`:"";throw new Refusal("VALUE_REJECTED",`${mention(el)} ${holds}${limit}`)}
+held,dropped:droppedStart(filled)};let holds2=secret?"does not hold what was typed":`holds ${JSON.stringify(clip(held,500))}, not what was typed`,limit=takesText(
+el)&&el.maxLength>=0&&typed.length>el.maxLength?`; it takes ${el.maxLength} characters`:"";throw new Refusal("VALUE_REJECTED",`${mention(el)} ${holds2}${limit}`)}
 function successorOf(field,name){if(field.isConnected)return field;let twins=queryAll(CSS.escape(field.localName)).filter(other=>hasSameIdAndName(field,other)&&
 nameOf(other)===name);if(twins.length===1)return passwordFields.has(field)&&passwordFields.add(twins[0]),twins[0]}function hasSameIdAndName(a,b){return a.getAttribute(
 "id")===b.getAttribute("id")&&a.getAttribute("name")===b.getAttribute("name")}var PICKED_TYPES={date:"2026-01-31",time:"13:45","datetime-local":"2026-01-31T13:45",month:"2026-01",week:"2026-W05",color:"#ff8800",range:"a number between its\
@@ -336,12 +651,103 @@ instant"})}else el?.scrollIntoView({block:"center",inline:"nearest",behavior:"in
 return{x:Math.round(box.scrollLeft),y:Math.round(box.scrollTop),moved:scrollLeft!==box.scrollLeft||scrollTop!==box.scrollTop,atEnd:isBackward?position<=0:position>=
 overflowOf(box,axis)-1}}function boxToScroll(el,direction,axis){if(el)return(direction?largestScrollerIn(el,axis):void 0)??scrollerOf(el,axis);let page=pageScroller();
 return overflowOf(page,axis)>1?page:largestScrollerIn(page,axis)}function largestScrollerIn(outer,axis){let page=pageScroller(),boxes=[outer,...outer.querySelectorAll(
-"*")].filter(box=>box!==page&&canScroll(box,axis));return boxes.sort((a,b)=>b.clientHeight*b.clientWidth-a.clientHeight*a.clientWidth),boxes[0]}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
-Math.imul(low<<5^low>>>27^code,2654435761)}return`${(high>>>0).toString(16)}-${(low>>>0).toString(16)}`}function formOwnerOf(el){let{form}=el;return form instanceof HTMLFormElement?form:null}function formOrDialogOf(el){return formOwnerOf(el)??selfAndAncestors(el).
+"*")].filter(box=>box!==page&&canScroll(box,axis));return boxes.sort((a,b)=>b.clientHeight*b.clientWidth-a.clientHeight*a.clientWidth),boxes[0]}function formOwnerOf(el){let{form}=el;return form instanceof HTMLFormElement?form:null}function formOrDialogOf(el){return formOwnerOf(el)??selfAndAncestors(el).
 find(part=>part.matches("form,dialog,[role=form],[role=dialog]"))??null}function isInForm(el){return formOwnerOf(el)!==null||selfAndAncestors(el).some(part=>part instanceof
 HTMLFormElement)}function membersOf(form){let all=queryAll("input,select,textarea,button,[role=button],[contenteditable]");return form?all.filter(el=>formOwnerOf(
 el)===form||isWithin(el,form)):all}function isSubmitButton(el){return(el instanceof HTMLButtonElement||el instanceof HTMLInputElement)&&/^(submit|image)$/.test(
-el.type)}var SKIPPED_TAGS=new Set([...UNDRAWN_TAGS,"select","iframe","title","desc"]),Outline=class{pieces=[];spans=new Map;visibleTexts=new Map;constructor(placed){for(let el of placed)
+el.type)}function webAddress(address){if(address===null)return null;try{let url=new URL(address,document.baseURI);return/^https?:$/.test(url.protocol)?url.href:null}catch{
+return null}}function actionOf(form,submitter){if((submitter?.getAttribute("formmethod")??form.getAttribute("method"))?.toLowerCase()==="dialog")return null;let action=submitter?.
+getAttribute("formaction")??form.getAttribute("action");return webAddress(action||location.href)}function addressLoadedBy(el){if(el.matches("a,area"))return webAddress(
+el.getAttribute("href"));let form=isSubmitButton(el)?formOwnerOf(el):null;return form&&actionOf(form,el)}function clickLoads(activated){let addresses=activated.
+map(addressLoadedBy).filter(address=>address!==null);return[...new Set(addresses)]}function enterLoads(el,members){let form=formOwnerOf(el);if(!form||!el.matches(
+"input,select"))return[];if(roleOf(el)==="button")return clickLoads([el]);let defaultButton=members.find(member=>isSubmitButton(member)&&formOwnerOf(member)===form),
+action=actionOf(form,defaultButton);return action?[action]:[]}function isPlainLink(el){let link=usableAround(el);if(link.localName!=="a"||link.hasAttribute("onc\
+lick"))return!1;let address=webAddress(link.getAttribute("href"));return address!==null&&withoutFragment(address)!==withoutFragment(location.href)}function withoutFragment(address){
+return address.split("#")[0]}var PAGER_NAME=/[pP]ager|[pP]agin(g|at)|PAGER|PAGIN(G|AT)|分页/;function isPagerProven({table,pager,parts,texts,showsPosition,isOnlyPage,drawn}){if(showsPosition||
+!isOnlyPage&&texts.some(text=>speaksOfPages(text,drawn)))return!0;let{anchor}=pager;if(!pager.found||!anchor)return!1;if(hasUsableRun(numbersBeside(pager))||isInMarkedPager(
+anchor,table)||isCodedToTurnPages(anchor))return!0;let hasCompany=parts.some(part=>usableAround(part)!==usableAround(anchor)&&saysThatItTurnsPages(part));return saysThatItTurnsPages(
+anchor)&&(hasCompany||!postsAForm(usableAround(anchor)))}function speaksOfPages(text,drawn){return NUMBERED_PAGE.test(text)?!0:COUNT_OF_ROWS.some(pattern2=>(parseCount(
+pattern2.exec(text)?.[1])??0)>drawn)}function numbersBeside({anchor,numbers}){let wrapper=ancestorsOf(anchor,4).at(-1);return numbers.filter(el=>isWithin(el,wrapper??
+null))}function saysThatItTurnsPages(part){return wordingsOfPart(part).some(wording=>TURNS_PAGES.test(wording))}function isCodedToTurnPages(part){let control=usableAround(
+part);if(control.matches("[rel~=next i],[rel~=prev i]"))return!0;let names=["name","href","onclick","id","class",...control instanceof HTMLInputElement?[]:["val\
+ue"]];return[...attributesOf(part,names),...attributesOf(control,names)].some(clue=>TURNS_PAGES.test(clue))}function postsAForm(control){return!(control instanceof
+HTMLButtonElement||control instanceof HTMLInputElement)||!control.form?!1:(control.getAttribute("formmethod")??control.form.getAttribute("method"))?.toLowerCase()===
+"post"}function isInMarkedPager(part,table){for(let box of selfAndAncestors(part)){if(isWithin(table,box))break;let names=[box.localName,...attributesOf(box,["c\
+lass","id","aria-label","data-testid"])];if(PAGER_NAME.test(names.join(" ")))return!0}return!1}function countsUp(el){return!(el instanceof HTMLSelectElement)||el.length<2?!1:[...el.options].every((option,at)=>option.label.replace(AROUND_PAGE_NUMBER,"")===
+String(at+1))}function pageFieldAmong(parts){return parts.filter(el=>countsUp(el)||isNumberBox(el)).find(field=>{let own=attributesOf(field,["aria-label","title",
+"name","id"]).join(" "),beside=ancestorsOf(field,3).filter(box=>box.querySelectorAll("input,select").length===1&&textOf(box,60).length<60).map(box=>box.textContent).
+find(text=>text.trim())??field.parentElement?.textContent??"";return[own,beside].some(words=>PAGE.test(words)&&!(isNumberBox(field)&&PAGE_SIZE.test(words)))})}function pageIn(field){
+return field instanceof HTMLSelectElement?field.selectedIndex+1:Number(field.value)||null}function jumpBy(field,parts){if(isDisabled(field))return null;let following=parts.
+find(part=>follows(part,field)&&isUsable(usableAround(part))),saysGo=following&&wordingsOfPart(following).some(words=>GO.test(squash(words)));return{field:describe(
+field),options:field instanceof HTMLSelectElement?[...field.options].map(option=>option.label):[],go:saysGo?describe(usableAround(following)):null,takesEnter:!field.
+form||!membersOf(field.form).some(isSubmitButton)}}function statedPosition(texts){let pages=firstMatch(texts,PAGE_OF_PAGES),[first,last,ofTotal]=(firstMatch(texts,RANGE_OF_TOTAL)??[]).slice(1).map(parseCount),isRange=typeof first==
+"number"&&typeof last=="number"&&first<=last+1,isOpenEnded=isRange&&ofTotal===null;return{page:parseCount(pages?.[1]),pageCount:parseCount(pages?.[2]??firstMatch(
+texts,PAGE_COUNT)?.[1]),range:isRange?[first,last]:null,total:(isRange?ofTotal:null)??(isOpenEnded?null:totalIn(texts))}}function totalIn(texts){return parseCount(
+firstMatch(texts,STATED_TOTAL)?.[1])}function guessedPosition(text,drawn){THREE_NUMBERS.lastIndex=0;for(let match;match=THREE_NUMBERS.exec(text);THREE_NUMBERS.lastIndex=
+match.index+match[1].length){let[a,b,c]=[match[1],match[3],match[5]].map(digits=>parseCount(digits)??0),areWorded=match[2].trim()!==""&&match[4].trim()!=="";if(areWorded&&
+b-a+1===drawn&&b<=c)return{range:[a,b],total:c};if(areWorded&&c-b+1===drawn&&c<=a)return{range:[b,c],total:a}}let[first,second]=(TWO_NUMBERS.exec(text)??[]).slice(
+1).map(digits=>parseCount(digits)??0);return first>0&&first<=second?first===drawn&&first>1&&second>2*drawn?{total:second}:{page:first,pageCount:second}:{}}function firstMatch(texts,patterns){
+for(let text of texts)for(let pattern2 of patterns){let match=pattern2.exec(text);if(match)return match}return null}var PAGE_PARAMETER=/^(p|pg|pn|.*page(?!_?(size|len|count)).*)$/i,OFFSET_PARAMETER=/offset|start(?!_?(date|time))|skip|from$/i;function stepsOf(part){let link=usableAround(
+part);if(!(link instanceof HTMLAnchorElement)||!URL.canParse(link.href))return[];let[here,there]=[new URL(location.href),new URL(link.href)];return here.origin+
+here.pathname!==there.origin+there.pathname?[]:[...there.searchParams].map(([name,to])=>({name,from:here.searchParams.get(name),to})).filter(({from,to})=>from!==
+to)}function pagesAhead(part,drawn){for(let{name,from,to}of stepsOf(part))if(/^\d+$/.test(to)){if(PAGE_PARAMETER.test(name))return Number(to)-Number(from??1);if(OFFSET_PARAMETER.
+test(name)&&drawn>1)return(Number(to)-Number(from??0))/drawn}return 0}function waysByLinks(parts,drawn){let next=parts.find(part=>pagesAhead(part,drawn)===1),back=parts.
+filter(part=>pagesAhead(part,drawn)<0&&isOnLaterPage(part));return next||back.length?{next,back}:void 0}function isOnLaterPage(part){return stepsOf(part).some(({
+from})=>from!==null)}function waysBySymmetry(parts,page,isLast){let controls=[...new Set(parts.filter(isWordOrIcon).map(usableAround))];for(let control of controls){
+let group=ancestorsOf(control,3).map(box=>controls.filter(other=>box.contains(other))).find(members=>members.length>1)??[];if(group.length!==2&&group.length!==4)
+continue;let half=group.length/2;if(group.every((member,at)=>works(member)===(at<half?page>1:!isLast))&&follows(group[half],group[0]))return{next:group[half],back:group.
+slice(0,half)}}}function isWordOrIcon(part){let control=usableAround(part);return(isUsable(control)||looksDisabled(part))&&!control.matches("input:not([type=but\
+ton],[type=submit],[type=image]),select,[role=combobox]")&&!pageNumberOf(part)&&!/\d/.test(captionOf(part))}var PAGE_SIZES=[10,12,15,20,25,30,40,50,100,200,250,500,1e3],CURSOR_PARAMETER=/page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i,SIZE_PARAMETER=/size|per_?page|limit|len/i;
+function doubtsAbout(table,parts,drawn){if(!drawn)return[];let near=parts.filter(part=>isNear(part,table)),controls=near.filter(part=>works(part)&&!isOtherAction(
+part)),numbers=near.filter(pageNumberOf),suspect=parts.find(part=>works(part)&&isInMarkedPager(part,table)&&near.includes(part)&&mayLeadOn(part))??(hasUsableRun(
+numbers)?numbers[0]:void 0)??controls.find(part=>countsUp(part)&&isBelow(part,table))??controls.find(part=>stepsOf(part).some(({name})=>isCursor(name))&&mayLeadOn(
+part))??controls.find(part=>standsBesideCount(part,table,drawn))??waysBySymmetry(near.filter(part=>isBelow(part,table)&&!isOtherAction(part)&&drawn>=PAGE_SIZES[0]/
+2),1,!1)?.next??controls.find(part=>PAGE_SIZES.includes(drawn)&&isBelow(part,table)&&isUnexplained(part));return suspect?[{name:"pager",detail:`${mention(usableAround(
+suspect))} may lead to more rows`}]:[]}function doubtsAboutStart(pager){if(!pager.next||pager.back||pager.page!==null)return[];let step=stepsOf(pager.next).find(
+({name,from})=>isCursor(name)&&from&&!/^[01]$/.test(from));return step?[{name:"start",detail:`the address has ${step.name}=${step.from?.slice(0,40)}, so this ma\
+y not be the first page`}]:[]}function doubtsAboutEnd({anchor,next},parts,position){let isCounted=position.pageCount!==null||position.total!==null;if(next||!anchor||
+isCounted||looksDisabled(anchor)&&!pageNumberOf(anchor))return[];let wrapper=ancestorsOf(anchor,3).find(box=>parts.some(part=>part!==anchor&&box.contains(part))),
+suspect=parts.filter(part=>wrapper?.contains(part)&&follows(part,anchor)&&works(part)).find(part=>pageNumberOf(part)?pageNumberOf(part)>(position.page??1/0):mayLeadOn(
+part)&&!saysBack(part));return suspect?[{name:"pager",detail:`${mention(usableAround(suspect))} may lead to more rows`}]:[]}function isCursor(name){return CURSOR_PARAMETER.
+test(name)&&!SIZE_PARAMETER.test(name)}function isOtherAction(part){return wordingsOfPart(part).some(words=>OTHER_ACTION.test(words))}function mayLeadOn(part){let control=usableAround(
+part);if(control.matches("input:not([type=button],[type=image]),select,[role=combobox],[aria-haspopup]"))return!1;if(pageNumberOf(part))return pageNumberOf(part)===
+2;let names=[control,part,...part.querySelectorAll("*")].map(el=>el.getAttribute("class")).join(" ");return!isOtherAction(part)&&!/\d/.test(captionOf(part))&&!/load|refresh|select|size|down|caret/i.
+test(names)}function standsBesideCount(part,table,drawn){let wrappers=ancestorsOf(part,3).filter(box=>!box.contains(table)),beside=[part.previousSibling,part.nextSibling].
+map(node=>node?.textContent??"");return[...wrappers.map(box=>textOf(box,100)),...beside].some(text=>{let{page,pageCount,total}=text.length<100?guessedPosition(text,
+drawn):{};return page===1&&(pageCount??0)>1&&isBelow(part,table)||(total??0)>drawn})}function isUnexplained(part){let control=usableAround(part);return control.
+matches("input:not([type=button],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(control)&&!/\D2\D*$/.test(control.getAttribute(
+"href")??""))&&wordingsOfPart(part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=5;function pagingOf(paged){let areas=areasAround(paged.table,paged.rivals),{pager,
+parts,position,field,isProven}=nearestPager(paged,areas),hasPager=pager.found||field!==void 0||position.page!==null,isOnlyPage=position.pageCount===1||position.
+total===paged.drawn,mayBeUnknown=!pager.found&&!field&&!isOnlyPage,run=numbersBeside(pager);return{hasPager,pagerProven:isProven,statedTotal:position.total,page:position.
+page,pageCount:position.pageCount,lastNumber:hasUsableRun(run)?Math.max(...run.map(pageNumberOf)):null,range:position.range,next:pager.next&&describe(usableAround(
+pager.next)),back:pager.back&&position.page!==1&&position.range?.[0]!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:mayBeUnknown?
+doubtsAbout(paged.table,parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position)]}}function countStatedBy(id){let el=elementOf(id),
+own=textOf(el);if(/\d/.test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?
+textOf(wrapper).split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,
+others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.rows));if(!parts.every(part=>seen.has(part))){for(let part of parts)seen.
+add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{anchor,found:found2}=reading.pager;if(!found2||!anchor)break;if(!belongsElsewhere(
+reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,[...seen].filter(part=>!others.has(part)),areas)}function belongsElsewhere({isProven},anchor,table){
+return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&!/\p{L}/u.test(captionOf(anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas){let{table,
+drawn}=paged,near=parts.filter(part=>isNear(part,table)),pager=readPager(parts,waysByLinks(near,drawn)),field=pageFieldAmong(pager.found?parts:near),texts=textsNear(
+pager.anchor??field??null,paged,areas),position=statedPosition(texts),guessed=position.page===null&&!position.range&&!(pager.page&&hasUsableRun(pager.numbers))?
+guessNear(pager.anchor??field,near,paged):{},page=position.page??guessed.page,range=position.range??guessed.range,isLast=page?page===(position.pageCount??guessed.
+pageCount):range?.[1]===(position.total??guessed.total),ways=!pager.next&&(page||range)?waysBySymmetry(near,page??range?.[0]??1,isLast):void 0;ways&&!pager.found&&
+(pager=readPager(parts,ways)),(pager.found||field)&&believe(position,guessed),position.page??=pager.page??(field?pageIn(field):null),position.pageCount??=field instanceof
+HTMLSelectElement?field.length:null,position.total??=djangoCount(pager);let isOnlyPage=position.pageCount===null?position.total!==null&&position.total<=drawn:position.
+pageCount===1,showsPosition=field!==void 0||!isOnlyPage&&(position.range!==null||ways!==void 0&&pager.found),isProven=isPagerProven({table,pager,parts,texts,showsPosition,
+isOnlyPage,drawn});return{pager,parts,position,field,isProven}}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:near.filter(part=>isBelow(
+part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){let text=tidy(wordsIn(box,
+rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function believe(position,guessed){
+position.page??=guessed.page??null,position.pageCount??=guessed.pageCount??null,position.range??=guessed.range??null,position.total??=guessed.total??null}function areasAround(table,others){
+let rivals=others.map(({box})=>box),path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE2:
+Math.min(sharedAt,MAX_DISTANCE2)),areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(
+outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),
+areas}function holdsAny(box,tables){return tables.some(table=>box.contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&
+!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}function textsNear(anchor,{table,rows},areas){let wrappers=ancestorsOf(anchor,4).filter(box=>!box.
+contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(" "));text.length<MAX_TEXT_LENGTH&&
+texts.push(text)}return texts}function djangoCount(pager){let paginator=pager.anchor?.closest("p.paginator,nav.paginator");return parseCount(paginator?/(\d+) (?!Show)\p{L}[\p{L} ]*$/u.
+exec(textOf(paginator))?.[1]:void 0)}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
+Math.imul(low<<5^low>>>27^code,2654435761)}return`${(high>>>0).toString(16)}-${(low>>>0).toString(16)}`}var SKIPPED_TAGS=new Set([...UNDRAWN_TAGS,"select","iframe","title","desc"]),Outline=class{pieces=[];spans=new Map;visibleTexts=new Map;constructor(placed){for(let el of placed)
 this.spans.set(el,{start:0,end:0});this.add(document.documentElement)}add(el){let start=this.pieces.length,tag=el.localName;if(tag==="img"||tag==="input"||tag===
 "textarea")(tag==="img"||el.matches(`${READ_ONLY},:disabled`))&&this.pieces.push(el);else if(!SKIPPED_TAGS.has(tag))for(let node of childrenOf(el))node instanceof
 Element?this.add(node):node instanceof Text&&/\S/.test(node.data)&&this.pieces.push(node);this.spans.has(el)&&this.spans.set(el,{start,end:this.pieces.length})}spanOf(el){
@@ -370,15 +776,7 @@ for(let el=parentOf(piece);el&&el!==box;el=parentOf(el))if(isUsable(el)||el inst
 origin},passedOver){let places=[];for(let at of nearestFirst({start:0,end:outline.pieces.length},origin)){if(places.length===MAX_AMOUNTS)break;!passedOver.has(at)&&
 isAmountAt(outline,at)&&outline.visibleTextAt(at)&&places.push(at)}return places}function isAmountAt(outline,at){let text=outline.textAt(at);if(looksLikeAmount(
 text))return!0;if(!/^\s*-?[\d.,]+\s*$/.test(text))return!1;let before=at>0?outline.textAt(at-1):"",after=at+1<outline.pieces.length?outline.textAt(at+1):"";return hasCurrencyBeside(
-before,after)}function seenTexts(outline,places){return places.toSorted((a,b)=>a-b).map(at=>({text:outline.visibleTextAt(at),motion:motionOf(outline.pieces[at])}))}function webAddress(address){if(address===null)return null;try{let url=new URL(address,document.baseURI);return/^https?:$/.test(url.protocol)?url.href:null}catch{
-return null}}function actionOf(form,submitter){if((submitter?.getAttribute("formmethod")??form.getAttribute("method"))?.toLowerCase()==="dialog")return null;let action=submitter?.
-getAttribute("formaction")??form.getAttribute("action");return webAddress(action||location.href)}function addressLoadedBy(el){if(el.matches("a,area"))return webAddress(
-el.getAttribute("href"));let form=isSubmitButton(el)?formOwnerOf(el):null;return form&&actionOf(form,el)}function clickLoads(activated){let addresses=activated.
-map(addressLoadedBy).filter(address=>address!==null);return[...new Set(addresses)]}function enterLoads(el,members){let form=formOwnerOf(el);if(!form||!el.matches(
-"input,select"))return[];if(roleOf(el)==="button")return clickLoads([el]);let defaultButton=members.find(member=>isSubmitButton(member)&&formOwnerOf(member)===form),
-action=actionOf(form,defaultButton);return action?[action]:[]}function isPlainLink(el){let link=usableAround(el);if(link.localName!=="a"||link.hasAttribute("onc\
-lick"))return!1;let address=webAddress(link.getAttribute("href"));return address!==null&&withoutFragment(address)!==withoutFragment(location.href)}function withoutFragment(address){
-return address.split("#")[0]}var MAX_INNER_ELEMENTS=5e3,MAX_FIELDS_SHOWN=40;function reachOf(id){let el=unchangedElement(id),form=formOrDialogOf(el),members=membersOf(form),buttons=members.
+before,after)}function seenTexts(outline,places){return places.toSorted((a,b)=>a-b).map(at=>({text:outline.visibleTextAt(at),motion:motionOf(outline.pieces[at])}))}var MAX_INNER_ELEMENTS=5e3,MAX_FIELDS_SHOWN=40;function reachOf(id){let el=unchangedElement(id),form=formOrDialogOf(el),members=membersOf(form),buttons=members.
 filter(member=>roleOf(member)==="button"),fields=members.filter(member=>roleOf(member)!=="button"),clicked=activatedByClick(el),entered=activatedByEnter(el,form,
 buttons);return{clicks:clicked.flatMap(wordingsOf),submits:entered.flatMap(wordingsOf),loads:clickLoads(clicked),enterLoads:enterLoads(el,members),inForm:isInForm(
 el),plainLink:isPlainLink(el),form:fields.filter(isShown).slice(0,MAX_FIELDS_SHOWN).map(nameAndValue),digest:digestOfRequest([...clicked,...entered.filter(isSubmitButton)],
@@ -399,8 +797,8 @@ slice(0,MAX_ALERTS)}function isMessage(el){return isVisible(el)&&!el.querySelect
 let words=[];el instanceof HTMLInputElement&&role==="textbox"&&el.type!=="text"&&words.push(`type=${el.type}`);let value=LABELLED_ROLES.has(role)&&role!=="canva\
 s"?shownValue(el):"",placeholder=value?"":placeholderOf(el);return value&&words.push(`value=${quote(clip(value,500))}`),placeholder&&placeholder!==name&&words.push(
 `placeholder=${quote(clip(placeholder,80))}`),el instanceof HTMLSelectElement&&words.push(`options=(${optionList(el)})`),words}function placeholderOf(el){let shell=shellOf(
-el);return tidy(el.getAttribute("placeholder"))||(shell===el?"":textOf(shell,80))}function optionList(select){let shown=[...select.options].slice(0,MAX_OPTIONS_SHOWN),
-list=shown.map(option=>quote(optionText(option)));return select.length>shown.length&&list.push(`${select.length-shown.length} more`),list.join(", ")}function stateWords(el,role){
+el);return tidy(el.getAttribute("placeholder"))||(shell===el?"":textOf(shell,80))}function optionList(select2){let shown=[...select2.options].slice(0,MAX_OPTIONS_SHOWN),
+list=shown.map(option=>quote(optionText(option)));return select2.length>shown.length&&list.push(`${select2.length-shown.length} more`),list.join(", ")}function stateWords(el,role){
 let words=[],checked=checkedOf(el);checked==="mixed"&&words.push("mixed"),checked===!0&&words.push("checked"),checked===!1&&words.push("unchecked");let expanded=el.
 localName==="summary"?String(el.parentElement?.hasAttribute("open")):el.getAttribute("aria-expanded");return expanded==="true"&&words.push("expanded"),expanded===
 "false"&&role!=="combobox"&&words.push("collapsed"),el.matches("[aria-selected=true]")&&words.push("selected"),el.matches(CURRENT)&&words.push("current"),el.matches(
@@ -443,198 +841,192 @@ el,point))}function drawMarks(marks){if(overlay?.remove(),overlay=null,!marks.le
 tial;position:absolute;left:0;top:0;overflow:visible;pointer-events:none";let root=overlay.attachShadow({mode:"closed"});for(let{label,box}of marks)root.append(
 markFor(label,box));overlay.popover="manual",document.documentElement.append(overlay),overlay.showPopover()}function markFor(label,box){let frame=document.createElement(
 "div"),place=`left:${box.x+scrollX}px;top:${box.y+scrollY}px;width:${box.width}px;height:${box.height}px`;frame.style.cssText=`position:absolute;outline:2px sol\
-id ${COLOUR};${place}`;let tag=frame.appendChild(document.createElement("span")),top=box.y<LABEL_HEIGHT?0:-LABEL_HEIGHT,look=`background:${COLOUR};color:#fff;fo\
-nt:bold 12px/${LABEL_HEIGHT}px sans-serif;white-space:pre`;return tag.style.cssText=`position:absolute;left:-2px;top:${top}px;${look}`,tag.textContent=label&&` ${label}\
- `,frame}var KEPT_SPACE="\0",BLOCK_EDGE="\r";function cellText(cell){let text=markedText(cell).replace(/ *\r[\r ]*/g,`
-`).replace(/ +/g," ").replace(/ ?\n ?/g,`
-`).trim().replaceAll(KEPT_SPACE," ");return text?drawnSign(cell)+text:tidy(cell.querySelector("img[alt]")?.getAttribute("alt"))}function markedText(cell){let only=cell.
-firstChild;return only instanceof Text&&!only.nextSibling?flowText(only,cell):contentText(cell,!1).trim()||contentText(cell,!0)}function flowText(node,parent){return/\s\s|[\n\t]/.
-test(node.data.trim())&&getComputedStyle(node.parentElement??parent).whiteSpace.startsWith("pre")?node.data.replaceAll(" ",KEPT_SPACE):node.data.replace(/[ \t\r\n\f]+/g,
-" ")}function contentText(parent,withInvisible){let text="";for(let node of childrenOf(parent))node instanceof Text?text+=flowText(node,parent):node instanceof Element&&
-(text+=elementText(node,parent,withInvisible));return text}function elementText(el,parent,withInvisible){if(UNDRAWN_TAGS.has(el.localName)||el.localName==="svg")
-return"";if(el.localName==="br")return`
-`;let style=getComputedStyle(el);if(style.display==="none"||!withInvisible&&style.visibility!=="visible")return"";if(el.matches(FIELDS)){let checked=checkedOf(el);
-return checked===null?fieldText(el):checked?"✓":""}let hasOwnLine=!/^(inline|contents)/.test(style.display)&&!/flex/.test(getComputedStyle(parent).display)&&style.
-float==="none",text=contentText(el,withInvisible);return hasOwnLine?BLOCK_EDGE+text+BLOCK_EDGE:text}function drawnSign(cell){for(let el of[cell,cell.firstElementChild])
-if(el?.hasAttribute("class")&&/^"[-−]"$/.test(getComputedStyle(el,"::before").content))return"-";return""}var MAX_SPAN={col:1e3,row:65534};function rowsIn(box){if(box instanceof HTMLTableElement)return[...box.rows].filter(isDrawnRow);let stated=[...box.querySelectorAll(
-"[role=row],tr")],rows=(stated.length?stated.filter(row=>!isInInnerTable(row,box)):[...box.children]).filter(isDrawnRow),headings=rows.filter(row=>row.querySelector(
-"[role=columnheader]")&&!row.querySelector("[role=cell],[role=gridcell]"));return[...headings,...rows.filter(row=>!headings.includes(row))]}function isDrawnRow(row){
-return isLaidOut(row)&&(row.ariaHidden!=="true"||row.clientHeight>1)}function isInInnerTable(row,box){let table=row.parentElement?.closest(TABLES)??null;return table!==
-box&&box.contains(table)}function isInSection(row,section){return row.parentElement?.localName===section}function cellsIn(row){if(row instanceof HTMLTableRowElement)
-return[...row.cells].filter(isLaidOut);let stated=[...row.querySelectorAll("[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]")];return(stated.length?
-stated.filter(cell=>cell.closest("[role=row]")===row):[...row.children]).filter(isLaidOut)}function spanOf(cell,axis){let span=parseInt(cell.getAttribute(`${axis}\
-span`)??cell.getAttribute(`aria-${axis}span`)??"1",10);return span===0&&axis==="row"?1/0:span>0?Math.min(span,MAX_SPAN[axis]):1}function*layOut(rows){let fromAbove=[];
-for(let[at,row]of rows.entries()){at>0&&row.parentNode!==rows[at-1].parentNode&&(fromAbove=[]);let places=[];for(let[column2,span]of fromAbove.entries())span&&(span.
-rowsLeft--,span.rowsLeft>0&&(places[column2]=span.cell));let column=0;for(let cell of cellsIn(row)){for(;places[column];)column++;let down=spanOf(cell,"row");for(let end=column+
-spanOf(cell,"col");column<end;column++)places[column]=cell,down>1&&(fromAbove[column]={cell,rowsLeft:down})}yield Array.from(places)}}var ROWS_UNDER_TITLE=5;function headingRows(rows){let titled=titleAndHeadings(rows);if(titled.length)return titled;let firstOther=rows.findIndex(row=>!isMarkedAsHeading(
-row));return firstOther<0?rows:firstOther>0?rows.slice(0,firstOther):startsWithStyledHeading(rows)?[rows[0]]:[]}function titleAndHeadings(rows){let[title,...below]=rows.
-slice(0,1+ROWS_UNDER_TITLE);if(below.length<2||!title.matches(":not(thead) > *"))return[];if(cellsIn(title).length!==1||cellsIn(below[0]).length<2)return[];let headings=headingRows(
-below);return headings.length?[title,...headings]:[]}function isMarkedAsHeading(row){if(isInSection(row,"thead"))return!0;let cells=cellsIn(row),headings=cells.
-filter(cell=>cell.matches("th:not([scope=row]),[role=columnheader]")),others=cells.filter(cell=>!headings.includes(cell));return headings.length>0&&headings.length>=
-others.length&&!others.some(cellText)}function startsWithStyledHeading(rows){if(rows.length<2||!cellsIn(rows[0]).every(couldBeHeading))return!1;let look=lookOf(
-rows[0]);return look!==lookOf(rows[1])&&look!==lookOf(rows[2])}function couldBeHeading(cell){return!/^[-\d.,/: ]+$/.test(cellText(cell))&&!cell.querySelector("i\
-nput[type=text],select")}function lookOf(row){let cell=row&&cellsIn(row).at(-1);if(!cell)return null;let{fontWeight}=getComputedStyle(cell.querySelector("b,stro\
-ng")??cell);return[fontWeight,getComputedStyle(cell).backgroundColor,getComputedStyle(row).backgroundColor].join()}var LEFT_TOLERANCE=20,WIDTH_TOLERANCE=40,MAX_GAP=30,MAX_PLACED_ROWS=2e3;function gridOf(root,tables){let rows=rowsIn(root),head=headingRows(rows),grid={root,head,
-body:root,more:[],foot:[],sides:[]};if(!head.length||rows.length>head.length)return grid;let columns=[...layOut(head)].at(-1)??[],next=tables.find(table=>continues(
-grid,columns,root,table));return next&&!hasVisibleHead(next)?(grid.body=next,addLaterParts(grid,columns,tables)):grid.body=bodyOfPlainBoxes(grid,columns)??root,
-grid}function addLaterParts(grid,columns,tables){let wrapper=ancestorsOf(grid.body,5).find(el=>el.contains(grid.root));for(let table of tables){let upper=grid.more.
-at(-1)??grid.body;if(!wrapper?.contains(table)||!continues(grid,columns,upper,table))continue;if(hasVisibleHead(table)||headingRows(rowsIn(table)).some(row=>row.
-querySelector("th")))return;if(/foot|summary/i.test(`${table.className} ${table.parentElement?.className}`)){grid.foot=rowsIn(table);return}grid.more.push(table)}}
-function hasVisibleHead(table){let first=rowsIn(table).at(0);return first!==void 0&&isInSection(first,"thead")&&boxOf(first).height>1}function continues(grid,columns,upper,table){
-if(upper.contains(table)||!isAlignedUnder(grid,upper,table))return!1;if(isAsWide(grid,table))return!0;let[firstRow]=layOut(rowsIn(table).slice(0,1));return firstRow?.
-length===columns.length&&boxOf(table).top-boxOf(upper).bottom<MAX_GAP}function isAlignedUnder(grid,upper,el){return!ancestorsOf(upper,4).some(box=>box.contains(
-el))||el.contains(upper)||!follows(el,upper)?!1:Math.abs(boxOf(el).left-boxOf(grid.root).left)<LEFT_TOLERANCE}function isAsWide(grid,el){return Math.abs(boxOf(el).
-width-boxOf(grid.root).width)<WIDTH_TOLERANCE}function bodyOfPlainBoxes(grid,columns){for(let wrapper of ancestorsOf(grid.root,3))for(let box of wrapper.querySelectorAll(
-"div"))if(isAlignedUnder(grid,grid.root,box)&&isAsWide(grid,box)&&fitsColumns(box,columns))return box.parentElement;return null}function fitsColumns(row,columns){
-let lefts=[...row.children].map(cell=>cell.getBoundingClientRect().left);return lefts.length<2||lefts.length<columns.length-1?!1:lefts.every((left,at)=>Math.abs(
-left-boxOf(columns[at]??row).left)<LEFT_TOLERANCE)}function bodyRows(grid){if(!grid.body.isConnected)return[];let rows=[grid.body,...grid.more].flatMap(rowsIn).
-filter(row=>!grid.head.includes(row)&&!isInSection(row,"thead"));return rows.length>0&&rows.length<MAX_PLACED_ROWS&&getComputedStyle(rows[0]).position==="absolu\
-te"?rows.sort((a,b)=>boxOf(a).top-boxOf(b).top):rows}var SAMPLED_ROWS=20;function headersOf(grid){let sides=sideColumns(grid),left=sides.filter(side=>side.isOnLeft).map(side=>side.name),right=sides.filter(side=>!side.
-isOnLeft).map(side=>side.name);return[...left,...ownHeaders(grid),...right]}function ownHeaders(grid){let headers=writtenHeaders(grid),sample=[...layOut(bodyRows(
-grid).slice(0,SAMPLED_ROWS))],ordinary=headers.length?sample.filter(hasSeveralCells):sample,columnCount=widthOf(ordinary);for(;columnCount&&headers.length>columnCount&&
-!headers.at(-1);)headers.pop();for(;headers.length<columnCount;)headers.push(`Column ${headers.length+1}`);return headers}function writtenHeaders(grid){let layers=[
-...layOut(grid.head)],width=widthOf(layers),naming=layers.length===1||width===1?layers:layers.filter(hasSeveralCells),headers=[];for(let column=0;column<width;column++){
-let texts=[...new Set(naming.flatMap(layer=>layer[column]??[]))].map(cell=>tidy(cellText(cell)));headers.push(texts.filter(Boolean).join(" / "))}return headers}
-function widthOf(rows){return Math.max(0,...rows.map(places=>places.length))}function hasSeveralCells(places){return new Set(places).size>1}function sideColumns(grid){
-let own=ownHeaders(grid),columns=[];for(let side of grid.sides){let isOnLeft=middleOf(side)<middleOf(grid);for(let[column,name]of ownHeaders(side).entries())name&&
-!own.includes(name)&&columns.push({side,column,name,isOnLeft})}return columns}function middleOf(grid){let{left,width}=boxOf(grid.root);return left+width/2}function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > header,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){
-if(isLeftOut(el,rows)||el.localName==="select")return"";let words="";for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof
-Text&&(words+=node.data);return words}function pagerParts(el,rows){if(isLeftOut(el,rows))return[];let children=childrenOf(el).filter(node=>node instanceof Element);
-return!children.length||el.matches("a,button,input,select,[role=button]")?isVisible(el)?[el]:[]:children.flatMap(child=>pagerParts(child,rows))}function captionOf(el){
-return el.localName==="select"?"":tidy(textOf(el,40).replace(/\p{Co}/gu,""))}var CURRENT_CLASS=/(^|[-_ ])(active|current|curr?|selected|on|this-page)($|[-_ ])/i;function pageNumberOf(el){return Number(/^\[?(\d+)\]?$/.exec(captionOf(el))?.[1]??
-0)}function currentAmong(numbers){return numbers.find((el,at)=>isMarkedCurrent(el,numbers)&&(numbers.length===1||neighboursInRun(numbers,at).length>0))??numbers.
-find((el,at)=>!isPartOfUsable(el)&&neighboursInRun(numbers,at).some(isPartOfUsable))}function hasUsableRun(numbers){return numbers.some((el,at)=>neighboursInRun(
-numbers,at).length>0&&isPartOfUsable(el)&&!looksDisabled(el))}function neighboursInRun(numbers,at){let neighbours=[];for(let step of[-1,1]){let neighbour=numbers[at+
-step];neighbour&&pageNumberOf(neighbour)===pageNumberOf(numbers[at])+step&&neighbours.push(neighbour)}return neighbours}function isMarkedCurrent(el,numbers){for(let box of selfAndAncestors(
-el,3))if((box.matches(CURRENT)||CURRENT_CLASS.test(box.getAttribute("class")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}function isPageList(el){
-return!(el instanceof HTMLSelectElement)||el.length<2?!1:[...el.options].every((option,at)=>option.label.replace(AROUND_PAGE_NUMBER,"")===String(at+1))&&PAGE.test(
-el.parentElement?.textContent??"")}var NEXT_SIGN=/^([>›→❯▶►]|chevron_right|navigate_next)$/,BACK_SIGN=/^([<‹←❮«◀◄]|chevron_left|navigate_before)$/,DOUBLE_ARROW=/^(»|>>)$/,ELLIPSIS=/^(\.\.\.|…)$/,
-NEXT_ICON=/(^|[-_ /])next(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]right($| )/i,BACK_ICON=/(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i,
-DECORATION=/\(.\)$|[<>‹›«»←→[\]….]/g;function readPager(parts){let numbers=parts.filter(pageNumberOf),current=currentAmong(numbers),page=current?pageNumberOf(
-current):null,next=wayOn(parts,numbers,current),anchor=next??current??null,found=next!==void 0||current!==void 0&&numbers.length>1,back=page===1?void 0:waysBack(
-parts,numbers,current).find(el=>works(el)&&isBeside(el,anchor));return{anchor,found,page:found?page:null,next:next&&works(next)?next:null,back:back??null,numbers}}
-function isPagerRow(row){return row.querySelector("a,button,input")!==null&&readPager(pagerParts(row,new Set)).found}function wayOn(parts,numbers,current){let plain=parts.
-find(el=>says(el,NEXT))??parts.find(el=>NEXT_SIGN.test(captionOf(el)))??parts.find(el=>showsIcon(el,NEXT_ICON))??(current&&linksToPage(pageNumberOf(current)+1,numbers,
-current)[0]);return plain||(current&&numbers.length>1?parts.find(el=>ELLIPSIS.test(captionOf(el))&&follows(el,current)):parts.find(el=>DOUBLE_ARROW.test(captionOf(
-el))))}function waysBack(parts,numbers,current){return[...current?linksToPage(1,numbers,current):[],...parts.filter(el=>says(el,BACK)),...parts.filter(el=>BACK_SIGN.
-test(captionOf(el))),...parts.filter(el=>showsIcon(el,BACK_ICON))]}function linksToPage(page,numbers,current){let wrappers=ancestorsOf(current,4);return numbers.
-filter(el=>el!==current&&pageNumberOf(el)===page&&wrappers.some(box=>box.contains(el)))}function wordingsOfPart(el){let wrapper=el.parentElement?.childElementCount===
-1?el.parentElement:null,stated=[el,wrapper].flatMap(part=>attributesOf(part,["aria-label","title","alt","rel"]));return[el instanceof HTMLInputElement?el.value:
-captionOf(el),...stated]}function says(el,words){return wordingsOfPart(el).some(text=>words.test(squash(text).replace(DECORATION,"")))}function showsIcon(el,icon){
-return captionOf(el)?!1:[el,el.parentElement,...el.querySelectorAll("*")].flatMap(piece=>attributesOf(piece,["class","src"])).some(name=>icon.test(name))&&isPartOfUsable(
-el)}function works(el){let control=usableAround(el);return!looksDisabled(el)&&!looksDisabled(control)&&isUsable(control)}function isBeside(el,anchor){let mayBeHome=HOME.
-test(captionOf(el));return ancestorsOf(anchor,3).some(box=>box.contains(el)&&!(mayBeHome&&box===document.body))}var LEVEL_TOLERANCE=4,MAX_TOTAL_LABEL=30;function*readRows(grid){let rows=[...bodyRows(grid),...grid.foot],headers=ownHeaders(grid),sides=sideColumns(grid).map(
-side=>({...side,rows:bodyRows(side.side)})),count=0;for(let places of layOut(rows)){let el=rows[count++],cells=places.map((cell,column)=>cell&&places[column-1]!==
-cell?cellText(cell):""),isOneCell=new Set(places).size===1,isFoot=grid.foot.includes(el)||isInSection(el,"tfoot"),kind=kindOf({el,cells,isOneCell,isFoot,isLast:count===
-rows.length,isOnly:rows.length===1},headers);for(;cells.length<headers.length;)cells.push("");let row={el,kind,cells},leftCount=0;for(let side of sides){let text=textBeside(
-row,side,side.rows);side.isOnLeft?cells.splice(leftCount++,0,text):cells.push(text)}yield row}}function kindOf(row,headers){let{el,cells}=row,firstText=cells.find(
-Boolean)??"",isStatus=row.isOneCell&&(NO_DATA.test(firstText)||LOADING.test(firstText)),spansTable=row.isOneCell&&headers.length>1,isEmpty=!firstText&&(spansTable||
-!showsPictureOrField(el)),repeatsHead=headers.length>1&&headers.every((header,column)=>header===tidy(cells[column])),saysNoData2=row.isOnly&&NO_DATA.test(firstText)&&
-cells.filter(Boolean).length===1;return isEmpty||isStatus||repeatsHead||saysNoData2||(spansTable||row.isFoot)&&isPagerRow(el)?"blank":row.isFoot||isLabelledAsTotal(
-row)?"total":spansTable?"note":"data"}function showsPictureOrField(row){return row.clientHeight>0&&!row.matches("[aria-hidden=true]")&&row.querySelector("img,in\
-put,svg")!==null}function isLabelledAsTotal({cells,isLast}){if(!isLast&&!cells.some(cell=>/^[-—/]*$/.test(cell)))return!1;let label=cells.find(cell=>/\p{L}/u.
-test(cell))??"";return label.length<MAX_TOTAL_LABEL&&TOTAL.test(squash(bareLabel(label)))}function textBeside(row,side,sideRows){let{top}=boxOf(row.el),twin=sideRows.
-find(other=>Math.abs(boxOf(other).top-top)<LEVEL_TOLERANCE);if(twin)return cellText(cellsIn(twin)[side.column]??twin);if(row.kind==="data")throw new Refusal("IN\
-COMPLETE",`the fixed column ${quote(side.name)} has no cell beside a row`);return""}var SIDE_GAP=3;function allGrids(){let tables=queryAll(TABLES).filter(el=>isVisible(el)&&!el.matches("[role=presentation],[role=none]")).filter(el=>!onlyArrangesTables(
-el)&&!onlyLaysOutPager(el)),found=tables.map(table=>gridOf(table,tables)),grids=found.filter(grid=>!found.some(other=>isPartOf(grid,other)));for(let grid of grids.
-toSorted(widestFirst))isSideOfAny(grid,grids)||(grid.sides=grids.filter(side=>standsBeside(side,grid)));return grids.filter(grid=>!isSideOfAny(grid,grids))}function onlyArrangesTables(table){
-if(!table.querySelector(TABLES))return!1;let rows=rowsIn(table);return rows.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1).length<=rows.length/2}
-function onlyLaysOutPager(table){return!!table.parentElement?.matches("td[colspan]")&&rowsIn(table).length===1&&isPagerRow(table)}function isPartOf(part,whole2){
-return part===whole2?!1:whole2.body===part.root||whole2.more.includes(part.root)||whole2.foot.some(row=>part.root.contains(row))}function widestFirst(a,b){return ownHeaders(
-b).length-ownHeaders(a).length||boxOf(b.root).width-boxOf(a.root).width}function isSideOfAny(grid,grids){return grids.some(other=>other.sides.includes(grid))}function areNested(a,b){
-return a.root.contains(b.root)||b.root.contains(a.root)}function standsBeside(side,main){if(side.sides.length||areNested(side,main))return!1;let sideBox=boxOf(side.
-root),mainBox=boxOf(main.root),isLevel=Math.abs(sideBox.top-mainBox.top)<LEVEL_TOLERANCE,touches=sideBox.left<mainBox.right+SIDE_GAP&&sideBox.right>mainBox.left-
-SIDE_GAP;if(!isLevel||!touches)return!1;let[sideRow]=bodyRows(side),[mainRow]=bodyRows(main);return!sideRow||!mainRow||Math.abs(boxOf(sideRow).height-boxOf(mainRow).
-height)<LEVEL_TOLERANCE}var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,foundGrids=new Map;function findTables(id){let scope=id===null?null:elementOf(
-id),all=allGrids();foundGrids.clear();for(let grid of all)foundGrids.set(idOfGrid(grid),grid);return(scope?gridsAt(scope,all):all).map(grid=>toCandidate(grid,scope))}
-function idOfGrid(grid){return idOf(grid.root,"table","")}function gridsAt(scope,all){let inside=all.filter(grid=>isWithin(grid.root,scope)||isWithin(grid.body,
-scope));return inside.length?inside:all.filter(grid=>isWithin(scope,grid.root)||isWithin(scope,grid.body)).slice(-1)}function toCandidate(grid,scope){let headers=headersOf(
-grid),rows=bodyRows(grid),isTarget=scope===grid.root||scope===grid.body,size=(rows.length+BONUS_ROWS)*headers.length;return{id:idOfGrid(grid),name:statedName(grid.
-root)||tidy(grid.root.querySelector("caption")?.textContent),headers,rows:rows.length,score:isTarget?SCORE_OF_TARGET:size*weightOf(grid,rows)}}function weightOf(grid,rows){
-if(grid.head.length)return 1;let sample=rows.slice(0,10);return sample.filter(row=>row.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),sele\
-ct")).length>sample.length/2?WEIGHT_OF_FORM:WEIGHT_WITHOUT_HEADINGS}function gridFor(id){let grid=foundGrids.get(id);if(!grid?.root.isConnected)throw new Refusal(
-"STALE_REF","the table was replaced while it was read");return grid}function rivalsOf(grid){return[...foundGrids.values()].filter(other=>other.head.length&&!areNested(
-other,grid)).map(other=>other.root)}var PAGER_NAME=/[pP]ager|[pP]agin(g|at)|PAGER|PAGIN(G|AT)|分页/;function isPagerProven({table,pager,parts,texts,hasPageList,isOnlyPage,drawn}){if(hasPageList||
-!isOnlyPage&&texts.some(text=>speaksOfPages(text,drawn)))return!0;let{anchor}=pager;if(!pager.found||!anchor)return!1;if(hasUsableRun(numbersBeside(anchor,pager.
-numbers))||isInMarkedPager(anchor,table)||isCodedToTurnPages(anchor))return!0;let hasCompany=parts.some(part=>usableAround(part)!==usableAround(anchor)&&saysThatItTurnsPages(
-part));return saysThatItTurnsPages(anchor)&&(hasCompany||!postsAForm(usableAround(anchor)))}function speaksOfPages(text,drawn){return NUMBERED_PAGE.test(text)||
-RANGE_OF_ROWS.test(text)?!0:COUNT_OF_ROWS.some(pattern2=>(parseCount(pattern2.exec(text)?.[1])??0)>drawn)}function numbersBeside(anchor,numbers){let wrapper=ancestorsOf(
-anchor,4).at(-1);return numbers.filter(el=>isWithin(el,wrapper??null))}function saysThatItTurnsPages(part){return wordingsOfPart(part).some(wording=>TURNS_PAGES.
-test(wording))}function isCodedToTurnPages(part){let control=usableAround(part);if(control.matches("[rel~=next i],[rel~=prev i]"))return!0;let names=["name","hr\
-ef","onclick","id","class",...control instanceof HTMLInputElement?[]:["value"]];return[...attributesOf(part,names),...attributesOf(control,names)].some(clue=>TURNS_PAGES.
-test(clue))}function postsAForm(control){return!(control instanceof HTMLButtonElement||control instanceof HTMLInputElement)||!control.form?!1:(control.getAttribute(
-"formmethod")??control.form.getAttribute("method"))?.toLowerCase()==="post"}function isInMarkedPager(part,table){for(let box of selfAndAncestors(part)){if(isWithin(
-table,box))break;let names=[box.localName,...attributesOf(box,["class","id","aria-label","data-testid"])];if(PAGER_NAME.test(names.join(" ")))return!0}return!1}var MAX_DISTANCE=12,MAX_TEXT_LENGTH=1500,MIN_PAGED_ROWS=5;function pagingOf(table,rivals,rows,drawn){let areas=areasAround(table,rivals),{pager,parts}=nearestPager(
-areas,rows),texts=textsNear(table,pager,areas,rows),pageList=parts.find(isPageList),pageOfPages=firstMatch(texts,PAGE_OF_PAGES),page=parseCount(pageOfPages?.[1])??
-pager.page??(pageList?pageList.selectedIndex+1:null),pageCount=parseCount(pageOfPages?.[2]??firstMatch(texts,PAGE_COUNT)?.[1])??pageList?.length,statedTotal=parseCount(
-firstMatch(texts,STATED_TOTAL)?.[1]??djangoCount(pager)),isOnlyPage=pageCount===void 0?statedTotal!==null&&statedTotal<=drawn:pageCount===1;return{hasPager:pager.
-found||page!==null,pagerProven:isPagerProven({table,pager,parts,texts,hasPageList:pageList!==void 0,isOnlyPage,drawn}),statedTotal,page,pageCount,next:pager.next&&
-describe(usableAround(pager.next)),back:pager.back&&page!==1?describe(usableAround(pager.back)):null}}function areasAround(table,rivals){let path=selfAndAncestors(
-table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE:Math.min(sharedAt,MAX_DISTANCE)),areas=boxes.map(box=>[box]);
-if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(outermost,"nextElementSibling",rivals)),rivals.every(rival=>rowsIn(
-rival).length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),areas}function holdsAny(box,tables){return tables.some(table=>box.
-contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}
-function nearestPager(areas,rows){let nearest={pager:readPager([]),parts:[]};for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,rows));if(parts.length&&
-(nearest={pager:readPager(parts),parts}),nearest.pager.found)break}return nearest}function textsNear(table,pager,areas,rows){let wrappers=ancestorsOf(pager.anchor,
-4).filter(box=>!box.contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(" "));text.
-length<MAX_TEXT_LENGTH&&texts.push(text)}return texts}function firstMatch(texts,patterns){for(let text of texts)for(let pattern2 of patterns){let match=pattern2.
-exec(text);if(match)return match}return null}function djangoCount(pager){let paginator=pager.anchor?.closest("[class*=paginator]");return paginator?/(\d+) \p{L}[\p{L} ]*$/u.
-exec(textOf(paginator))?.[1]:void 0}var MAY_BE_SPINNER="[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",SPINNER_NAME=/(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Processing)/,
-ROOM_BELOW=60;function isBusy(grid){let wrappers=selfAndAncestors(grid.root,6).filter(box=>box!==document.documentElement);if(wrappers.some(box=>box.matches("[a\
-ria-busy=true]")))return!0;let tableBox=boxOf(wrappers.find(box=>box.contains(grid.body))??grid.root);for(let el of document.querySelectorAll(MAY_BE_SPINNER))if(!el.
-contains(grid.root)&&isShownSpinner(el)&&liesOver(boxOf(el),tableBox))return!0;let last=bodyRows(grid).at(-1);return last!==void 0&&last.childElementCount<=1&&LOADING.
-test(textOf(last,40))}function isShownSpinner(el){if(!(SPINNER_NAME.test(attributesOf(el,["class","id"]).join(" "))||el.ariaBusy==="true")||el.closest("td,[role\
-=cell]")||!isVisible(el))return!1;let isFadingOut=/leave/.test(el.className);return getComputedStyle(el).opacity!=="0"&&!isFadingOut}function liesOver(box,table){
-return box.left<table.right&&box.right>table.left&&box.top<table.bottom+ROOM_BELOW&&box.bottom>table.top}var TAIL_LENGTH=30,Bookmark=class{lastRow=null;offset=0;tail=[];advance(rows,origin){let data=rows.filter(isData).slice(-TAIL_LENGTH),last=data.at(-1);last&&(this.
-tail=[...this.tail,...data.map(rowKey)].slice(-TAIL_LENGTH),this.lastRow=last.el,this.offset=boxOf(last.el).top-origin)}rowsAfter(grid,origin){let all=[...readRows(
-grid)],last=this.findLastRead(all.filter(isData),origin);if(!last)return null;this.lastRow=last.el;let fresh=all.slice(all.indexOf(last)+1).filter(row=>row.kind!==
-"total"),placeholderAt=fresh.findIndex(isPlaceholder);return placeholderAt<0?fresh:fresh.slice(0,placeholderAt)}findLastRead(data,origin){let keys=data.map(rowKey),
-nearest=null,nearestDistance=1/0;for(let[at,row]of data.entries()){if(!this.tailEndsAt(keys,at))continue;let distance=Math.abs(boxOf(row.el).top-origin-this.offset);
-distance>=nearestDistance||(nearest=row,nearestDistance=distance)}return nearest}tailEndsAt(keys,at){let compared=Math.min(this.tail.length,at+1);for(let back=0;back<
-compared;back++)if(keys[at-back]!==this.tail.at(-1-back))return!1;return!0}};function isData(row){return row.kind==="data"}function rowKey(row){return row.cells.
-join("	")}function isPlaceholder({kind,el}){return kind==="blank"&&el.childElementCount>1&&el.clientHeight>0}function viewportOf(grid){let rows=bodyRows(grid).filter(row=>row.textContent.trim()),ownScroller=scrollerOf(rows[0]?.parentElement,"vertical"),box=ownScroller??
-pageScroller();if(!rows.length)return{box,isVirtual:!1,roomBelow:0,origin:0};let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,wrapper=wrapperOfRows(
-grid,rows[0],box),room=wrapper===ownScroller?{top:origin,bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),first=boxOf(rows[0]),last=boxOf(rows[rows.length-1]),
-roomBelow=room.bottom-last.bottom-2*last.height,roomForHeadings=(grid.head.length+2)*Math.max(last.height,first.height),hasSpareRoom=roomBelow>0||first.top-room.
-top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(box,"vertical")>1&&hasSpareRoom}}function wrapperOfRows(grid,row,scroller){let ancestors=ancestorsOf(
-row),wrappers=ancestors.slice(0,ancestors.indexOf(scroller)+1),headLength=grid.body===grid.root?0:grid.root.textContent.length,tableLength=grid.body.textContent.
-trim().length+headLength;return wrappers.findLast(el=>el.textContent.trim().length<=tableLength&&!isWholePage(el))??wrappers[0]}async function wheelList(grid,heights){
-let wrappers=selfAndAncestors(grid.body,4).filter(box=>!isWholePage(box)),scrollBar=wrappers.flatMap(box=>[...box.children]).find(el=>!el.textContent.trim()&&canScroll(
-el,"vertical")),frame=scrollBar??wrappers.find(box=>getComputedStyle(box).overflowY==="hidden"),[row]=bodyRows(grid);if(!row||!frame)return!1;let before=changeCount(),
-distance=heights*frame.clientHeight,redrawn=nextChange(120);return scrollBar?scrollBar.scrollBy({top:distance,behavior:"instant"}):row.dispatchEvent(new WheelEvent(
-"wheel",{deltaY:distance,bubbles:!0,cancelable:!0})),await redrawn,await untilQuiet(100),changeCount()!==before}var BATCH_SIZE=2e3,MAX_MISSES=40,HEIGHTS_TO_TOP=-1e4,walk=newWalk();function newWalk(){return{unread:null,bookmark:new Bookmark,misses:0,hasBegun:!1,isWheeled:!1}}
-function restartWalk(){walk=newWalk()}async function nextRows(id,probe){let grid=gridFor(id);return!walk.hasBegun&&(walk.hasBegun=!0,await goToTop(grid,probe))?
-toBatch([],"scrolled"):walk.isWheeled?endOrWheelOn(grid,[],probe):(walk.bookmark.lastRow||(walk.unread??=readRows(grid)),walk.unread?firstRows(grid,walk.unread,
-probe):laterRows(grid,probe))}async function goToTop(grid,probe){let{box,isVirtual}=viewportOf(grid);return isVirtual?box.scrollTop<=0?!1:(await scrollBox(box,0),
-await nextFrame(),!0):probe&&wheelList(grid,HEIGHTS_TO_TOP)}async function firstRows(grid,unread,probe){let viewport=viewportOf(grid),rows=[];for(;rows.length<BATCH_SIZE;){
-let{value:row,done}=unread.next();if(done)break;rows.push(row)}if(walk.bookmark.advance(rows,viewport.origin),rows.length===BATCH_SIZE)return toBatch(rows,"more");
-walk.unread=null;let mayHaveMore=viewport.isVirtual||probe&&overflowOf(viewport.box,"vertical")>1;return!walk.bookmark.lastRow||!mayHaveMore?endOrWheelOn(grid,rows,
-probe):(await scrollOn(viewport),toBatch(rows,"scrolled"))}async function laterRows(grid,probe){let viewport=viewportOf(grid),{bookmark}=walk,rows=viewport.isVirtual||
-!bookmark.lastRow?.isConnected||bodyRows(grid).at(-1)!==bookmark.lastRow?bookmark.rowsAfter(grid,viewport.origin):[];return rows?.some(isData)?(walk.misses=0,bookmark.
-advance(rows,viewport.origin),await scrollOn(viewport),toBatch(rows,"scrolled")):waitForRows(grid,viewport,rows===null,probe)}function scrollOn({box,isVirtual}){
-let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,isVirtual?walk.bookmark.offset-margin:box.scrollHeight)}async function waitForRows(grid,viewport,hasLostPlace,probe){
-let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(grid),
-seemsEnded=isAtBottom&&!expectsMore;if(seemsEnded&&walk.misses>0)return endOrWheelOn(grid,[],probe&&!isVirtual);if(walk.misses++,walk.misses>MAX_MISSES)throw new Refusal(
-"INCOMPLETE","the list draws only the rows in view, and scrolling did not draw the next ones");let before=changeCount();if(await nextChange(seemsEnded?probe?500:
-50:300),hasLostPlace){let hasWaitedEnough=walk.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,walk.bookmark.offset-box.clientHeight/2)}else!isAtBottom&&
-(changeCount()===before||walk.misses>1)&&await scrollBox(box,box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight));return toBatch([],"scrolled")}async function endOrWheelOn(grid,rows,probe){
-let{bookmark}=walk,fresh=probe&&bookmark.lastRow!==null&&await wheelList(grid,.5)?bookmark.rowsAfter(grid,0):[];if(!fresh)throw new Refusal("INCOMPLETE","the li\
-st draws only the rows in view, and scrolling skipped some");return bookmark.advance(fresh,0),walk.isWheeled=fresh.some(isData),toBatch([...rows,...fresh],walk.
-isWheeled?"scrolled":"end")}function toBatch(rows,then){let batch={rows:[],totals:[],notes:[],then};for(let{kind,cells}of rows)kind==="data"&&batch.rows.push(cells),
-kind==="total"&&batch.totals.push(cells),kind==="note"&&batch.notes.push(cells.join(""));return batch}var SAMPLE_COUNT=20,serials=new WeakMap,lastSerial=0;function tableState(id){let grid=gridFor(id),rows=bodyRows(grid),data=rows.filter(row=>!isSpanningRow(row)&&
-!isInSection(row,"tfoot")&&row.textContent.trim()),paging=pagingOf(grid.root,rivalsOf(grid),new Set([...grid.head,...data]),data.length),texts=data.map(row=>row.
-textContent.replace(/\s+/g,"")),notice=data.length?"":noticeIn(rows);return restartWalk(),{...paging,statedTotal:paging.statedTotal??ariaRowCount(grid,data[0]),
-drawn:data.length,digest:digestOf(texts.join(`
-`)),samples:texts.slice(0,SAMPLE_COUNT).map(digestOf),saysEmpty:!data.length&&saysNoData(grid,notice),notice,drawing:`${performance.timeOrigin} ${data.length?serialOf(
-data[0]):0}`,busy:isBusy(grid)}}function pagerAround(id,drawn){let frame=elementOf(id),rivals=allGrids().filter(grid=>grid.head.length);return pagingOf(frame,rivals.
-map(grid=>grid.root),new Set,drawn??1/0)}function isSpanningRow(row){return row.childElementCount===1&&spanOf(row.children[0],"col")>1}function noticeIn(rows){let notices=rows.
-filter(row=>isSpanningRow(row)&&!isPagerRow(row));return tidy(notices.map(row=>textOf(row,200)).join(" "))}function saysNoData(grid,notice){return notice?NO_DATA.
-test(notice):selfAndAncestors(grid.body,3).some(box=>NO_DATA.test(textOf(box,500)))}function ariaRowCount(grid,firstRow){let count=Number(grid.root.getAttribute(
-"aria-rowcount")),firstIndex=Number(firstRow?.getAttribute("aria-rowindex")),startsAtTop=firstIndex>0&&firstIndex<=grid.head.length+1;return count>0&&startsAtTop?
-count-firstIndex+1:null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(elementOf(id)),
-describe:id=>describe(unchangedElement(id)),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,scrollAround,takeFocus,beginFill,
-endFill,fileField,readBack,announce:id=>announce(elementOf(id)),beginChoice,chooseNative,endChoice,findOption,nativeOptions,openList,readNative,surplusOption,unchosen,
-beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,findTables,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
+id ${COLOUR};${place}`;let tag=frame.appendChild(document.createElement("span")),top2=box.y<LABEL_HEIGHT?0:-LABEL_HEIGHT,look=`background:${COLOUR};color:#fff;f\
+ont:bold 12px/${LABEL_HEIGHT}px sans-serif;white-space:pre`;return tag.style.cssText=`position:absolute;left:-2px;top:${top2}px;${look}`,tag.textContent=label&&
+` ${label} `,frame}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
+repeat,query))}function repeatsFor({shape,selector},scope){let selected=selector?select(selector,document.documentElement).filter(isVisible):[];if(shape===SELECTED||
+shape===null&&selected.length>1)return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?blocksShaped(shape,scope).filter(block=>block!==scope):
+[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);if(!scope)return onPage;let around=onPage.find(({blocks})=>blocks.
+some(block=>isWithin(scope,block))),inside=repeatsIn(scope).filter(({blocks})=>lengthOf(blocks)*2>lengthOf([scope])),isContainer=inside.some(({blocks})=>blocks.
+length>2&&blocks.every(block=>block.firstElementChild));if(around&&!(isContainer&&around.blocks.length<inside[0].blocks.length&&around.blocks.length<3))return[around];
+if(inside.length)return inside;let only=scope.childElementCount===1?scope.children[0]:scope;return scope.textContent.trim()?[{shape:shapeOf(only),blocks:[only]}]:
+[]}function listingOf({shape,blocks},query){let ordered=getComputedStyle(blocks[0]).position==="absolute"?levelRows([blocks]).flat():blocks,values=query.fields.
+length?namedValues(ordered,query.fields,query.like):inferredValues(ordered,query.like),shown=query.fields.length?query.fields.map(({heading})=>heading):values.flatMap(
+own=>[...own.keys()]),names=[...new Set([...query.like,...shown])],box=commonAncestor([blocks[0],blocks[blocks.length-1]].map(block=>selfAndAncestors(block,2).at(
+-1)??block));function*read2(){for(let[at,el]of ordered.entries()){let cells=names.map(name=>values[at].get(name)??{el:document.createElement("span"),text:""});yield{
+el,cells,isFoot:!1,mayBePartial:!1,stray:""}}}let columns=names.map(name=>({name,heading:null}));return{root:box,box,shape,isList:!0,headRows:[],rows:ordered.map(
+block=>[block]),columns,read:read2}}var ASIDE="aside,nav,[role=navigation],[role=complementary],[role=menu]",ASIDE_NAME=/^([a-z]+[-_])?(side[-_]?(bar|nav|menu)|sider|aside|date-?picker)$/i,MAX_WIDTH=.34,
+MIN_FRAME_WIDTH=300;function isAside(el){if(window!==top&&innerWidth<MIN_FRAME_WIDTH)return!0;let narrow=selfAndAncestors(el).filter(box=>!isWholePage(box)&&boxOf(
+box).width<innerWidth/2);return el.closest(ASIDE)!==null&&narrow.includes(el)?!0:narrow.some(box=>isNamedAside(box)||isNarrowColumn(box))}function isNamedAside(box){
+return[box.id,...box.classList].some(name=>ASIDE_NAME.test(name))}function isNarrowColumn(box){let own=boxOf(box);return own.width>=innerWidth*MAX_WIDTH||box.matches(
+"main,[role=main]")?!1:[...box.parentElement?.children??[]].some(sibling=>{let other=boxOf(sibling);return(other.left>=own.right-2||other.right<=own.left+2)&&other.
+top<own.bottom&&other.bottom>own.top&&other.width>=2*own.width&&sibling.textContent.trim()!==""})}var WRAPPER_LEVELS=3;function viewportOf(listing){let first=listing.rows.find(textOfRow)?.[0],lastParts=listing.rows.findLast(parts=>textOfRow(parts)&&!isPinned(
+parts[0],first)),ownScroller=first&&scrollerAround(listing.rows.find(textOfRow)??[]),box=ownScroller??pageScroller();if(!first||!lastParts)return{box,isVirtual:!1,
+roomBelow:0,origin:0};let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,wrapper=wrapperOfRows(listing,first,box),room=wrapper===ownScroller?{top:origin,
+bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(first),last=boxOf(lastParts[0]),roomBelow=room.bottom-last.bottom-2*last.height,roomForHeadings=(Math.
+min(listing.headRows.length,3)+2)*Math.max(last.height,top2.height),hasSpareRoom=roomBelow>0||top2.top-room.top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(
+box,"vertical")>1&&hasSpareRoom}}function isPinned(row,first){let scroller=scrollerOf(first?.parentElement,"vertical");return scroller!==void 0&&!isWithin(row,scroller)}
+function scrollerAround(parts){let all=parts.flatMap(part=>ancestorsOf(part)).filter(box=>box!==document.documentElement&&canScroll(box,"vertical")),nearest=scrollerOf(
+ancestorsOf(parts[0],1)[0],"vertical");return(nearest&&getComputedStyle(nearest).overflowY==="hidden"?all.find(box=>getComputedStyle(box).overflowY!=="hidden"&&
+box.scrollHeight>=nearest.scrollHeight-40):void 0)??nearest}function wrapperOfRows(listing,row,scroller){let ancestors=ancestorsOf(row),wrappers=ancestors.slice(
+0,ancestors.indexOf(scroller)+1),ownLength=listing.box.textContent.trim().length;return wrappers.findLast(el=>el.textContent.trim().length<=ownLength&&!isWholePage(
+el))??wrappers[0]??row}function boxesAround(listing){let path=ancestorsOf(listing.rows[0]?.[0]);return path.slice(0,path.indexOf(listing.box)+1+WRAPPER_LEVELS).
+filter(box=>!isWholePage(box))}function scrollBarOf(listing,axis){return boxesAround(listing).flatMap(box=>[...box.children]).filter(el=>!el.textContent.trim()&&
+!el.matches("textarea,select")&&!isWithin(listing.rows[0][0],el)).flatMap(el=>[el,...el.querySelectorAll("div")]).find(el=>canScroll(el,axis)&&getComputedStyle(
+el)[axis==="vertical"?"overflowY":"overflowX"]!=="hidden")}function sendWheel(listing,delta){let row=listing.rows[listing.rows.length>>1]?.[0],event=new WheelEvent(
+"wheel",{...delta,bubbles:!0,cancelable:!0,composed:!0});return redraws(()=>row?.dispatchEvent(event))}async function redraws(move){let before=changeCount(),redrawn=nextChange(
+120);return move(),await redrawn,await untilQuiet(100),changeCount()!==before}async function wheelList(listing,heights,probe){let last=listing.rows.at(-1)?.[0];
+if(!last)return!1;let scrollBar=scrollBarOf(listing,"vertical");if(scrollBar)return redraws(()=>scrollBar.scrollBy({top:heights*scrollBar.clientHeight,behavior:"\
+instant"}));let frame=selfAndAncestors(last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY==="hidden").sort((a,b)=>a.clientHeight-
+b.clientHeight).at(0);if(!frame)return!1;let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.rows[0][0]).top<edges.top-2;return(probe||
+areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8;async function drawsColumnsInView(look){if(!reachesOutOfView(look()))return null;await slide(look,-FAR);let atLeft=drawingOf(
+look()),moved=await slide(look,FAR),atRight=drawingOf(look());return await slide(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function drawingOf({columns,rows}){
+return[...namesOf(columns),...rows.slice(0,3).map(textOfRow)].join(`
+`)}function reachesOutOfView(listing){if(!listing.rows.length)return!1;let right=Math.min(...boxesAround(listing).filter(cutsOff).map(box=>boxOf(box).right));return!!sideScroller(
+listing)||listing.columns.some(({heading})=>heading&&boxOf(heading).right>right+2)}function cutsOff(box){return getComputedStyle(box).overflowX!=="visible"}function sideScroller(listing){
+return(listing.rows[0]??[]).flatMap(part=>selfAndAncestors(part,8)).filter(box=>box!==document.documentElement).find(box=>canScroll(box,"horizontal")&&getComputedStyle(
+box).overflowX!=="hidden")??scrollBarOf(listing,"horizontal")}async function slide(look,distance){let listing=look(),scroller=sideScroller(listing);if(scroller){
+let from=scroller.scrollLeft,to=Math.max(0,Math.min(from+distance,scroller.scrollWidth-scroller.clientWidth));return Math.abs(to-from)>=1&&await scrollBox(scroller,
+{left:to}),scroller.scrollLeft-from}let before=leftsByName(listing);return await sendWheel(listing,{deltaX:distance}),[...leftsByName(look())].map(([name,left])=>(before.
+get(name)??left)-left).find(shift=>Math.abs(shift)>=1)??0}function leftsByName({columns}){let unique=columns.filter(({name})=>name&&columns.filter(other=>other.
+name===name).length===1);return new Map(unique.map(({name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(look,visit){await slide(look,
+-FAR);let moved=0;for(let step=0;step<MAX_STEPS;step++){await visit(moved);let listing=look(),view=sideScroller(listing)??listing.box,distance=await slide(look,
+STEP2*Math.min(view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide(look,-FAR)}async function allColumns(look){let all=[];await eachView(
+look,moved=>{for(let{name,heading}of look().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?
+moved>known2.moved&&isNear2(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+
+Math.min(width,innerWidth)/2;return all.sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?
+left+FAR:left-FAR:left+moved}function isNear2(a,b){return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.
+name!==name?1/0:Math.min(Math.abs(column.left-left),Math.abs(column.left+column.moved-left-moved))),least=Math.min(...distances);return least<40?distances.indexOf(
+least):-1}async function widen(look,columns,rows){let wide=rows.map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(
+el).top}));function take(moved){let listing=look(),view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===
+null?isNear2(boxOf(el).top,top2):el.ariaRowIndex===index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(
+heading):{},to=placeAmong(columns,name,left,moved),isInSight=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){
+let cell=twins[at]?.cells[from];cell!==void 0&&!row.cells[to]?.text&&(row.cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}return await eachView(
+look,async moved=>{for(let looks=1;!take(moved)&&looks<MAX_LOOKS;looks++){let before=changeCount();if(await nextChange(150),changeCount()===before)break;await untilQuiet(
+100)}}),wide}var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
+this.listing=listing,this.query={...query,like:namesOf(listing.columns),shape:listing.shape},this.scope=scope}look=()=>{if(this.seenAt!==changeCount()||!this.listing.
+root.isConnected){let all=allListings(this.query,this.scope),same=all.find(({root})=>root===this.listing.root)??all.find(({box})=>box===this.listing.box);if(!same)
+throw new Refusal("STALE_REF","the table was replaced while it was read");this.listing=same,this.seenAt=changeCount()}return this.listing instanceof Grid&&(this.
+listing.isWindow=this.wide!==null),this.listing};lastSeen(){return this.listing}async measure(earlier){if(earlier?.wide){this.wide=earlier.wide;return}let drawsInView=await drawsColumnsInView(
+this.look);this.wasMoved=drawsInView!==null,drawsInView&&(this.wide=await allColumns(this.look))}},found=new Map;function allListings(query,scope){return query.
+isList?allLists(query,scope):allGrids(query,scope)}async function findTables(id,query){let scope=id===null?null:elementOf(id),all=allListings(query,scope),before=found;
+found=new Map(all.map(listing=>[idOfListing(listing),new Found(listing,query,scope)]));let candidates=[];for(let listing of scope&&!query.isList&&!query.layout?
+listingsAt(scope,all):all){let table=foundAs(idOfListing(listing)),isLaterPage=query.shape!==null;!query.isList&&(!isLaterPage||query.shape?.endsWith(WIDE))&&await table.
+measure(isLaterPage?before.get(idOfListing(listing)):void 0),candidates.push(toCandidate(listing,table,scope))}return candidates}function idOfListing(listing){return idOf(
+listing.root,"table","")}function listingsAt(scope,all){let inside=all.filter(({root,rows})=>isWithin(root,scope)||rows.length>1&&[rows[0],rows[1]].every(parts=>parts.
+some(part=>isWithin(part,scope))));if(inside.length)return inside;let around=all.filter(({box})=>isWithin(scope,box));return around.filter(({box})=>!around.some(
+inner=>inner.box!==box&&isWithin(inner.box,box)))}function toCandidate(listing,table,scope){let{root,rows,shape}=listing,headers=(table.wide??listing.columns).map(
+({name})=>name),isTarget=scope!==null&&(scope===root||scope===rows[0]?.[0].closest("table")),size=listing.isList?lengthOf(rows.flat()):(rows.length+BONUS_ROWS)*
+headers.length;return{id:idOfListing(listing),name:statedName(root)||tidy(root.querySelector("caption")?.textContent),headers,shape:table.wide?shape+WIDE:shape,
+rows:rows.length,score:isTarget?SCORE_OF_TARGET:size*weightOf(listing),isAside:!scope&&isAside(listing.box)}}function weightOf({isList,headRows,rows,columns}){if(isList)
+return columns.length>1?1:WEIGHT_WITHOUT_HEADINGS;if(headRows.length)return 1;let sample=rows.slice(0,10);return sample.filter(([row])=>row.querySelector("input\
+:not([type=checkbox],[type=radio],[type=hidden]),select")).length>sample.length/2?WEIGHT_OF_FORM:WEIGHT_WITHOUT_HEADINGS}function foundAs(id){let table=found.get(
+id);if(!table)throw new Refusal("STALE_REF","the table was replaced while it was read");return table}function rivalsOf(table){let{box}=table.look();return[...found.
+values()].filter(other=>other!==table).map(other=>other.lastSeen()).filter(other=>other.headRows.length&&!isWithin(other.box,box)&&!isWithin(box,other.box)&&!isAside(
+other.box))}var MAY_BE_SPINNER="[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",SPINNER_NAME=/(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Processing)/,
+ROOM_BELOW2=60;function isBusy({root,box,rows}){if(selfAndAncestors(root,6).filter(el=>el!==document.documentElement).some(el=>el.matches("[aria-busy=true]")))return!0;
+for(let el of document.querySelectorAll(MAY_BE_SPINNER))if(!el.contains(root)&&isShownSpinner(el)&&liesOver(boxOf(el),boxOf(box)))return!0;let last=rows.at(-1)?.[0];
+return last!==void 0&&last.childElementCount<=1&&LOADING.test(textOf(last,40))}function isShownSpinner(el){if(!(SPINNER_NAME.test(attributesOf(el,["class","id"]).
+join(" "))||el.ariaBusy==="true")||el.closest("td,[role=cell],[role=gridcell]")||!isVisible(el))return!1;let isFadingOut=/leave/.test(el.className),isEmpty=boxOf(
+el).height<2;return el.checkVisibility({opacityProperty:!0})&&!isFadingOut&&!isEmpty}function liesOver(box,table){return box.left<table.right&&box.right>table.left&&
+box.top<table.bottom+ROOM_BELOW2&&box.bottom>table.top}var MAX_LABEL_LENGTH3=30,AMOUNT=/^[^\p{L}\d]{0,3}\d[\d.,'’\s]*[^\d]{0,4}$/u;function totalKindOf(texts){let word=wordOf(labelIn(texts));return TOTAL.test(word)?
+PART_TOTAL.test(word)?"part":"grand":"other"}function labelIn(texts){return texts.find(text=>/\p{L}/u.test(text))??""}function wordOf(label){return label.length<
+MAX_LABEL_LENGTH3?squash(bareLabel(label)):""}var TotalFinder=class{records=0;sums=[];isAlwaysFilled=[];lastRecords=[];note(row,texts,isRecord){if(!isRecord){this.
+sums=[];return}this.records++,this.lastRecords=[...this.lastRecords.slice(-1),row];for(let[at,text]of texts.entries())this.sums[at]=(this.sums[at]??0)+unitsIn(text),
+this.isAlwaysFilled[at]=(this.isAlwaysFilled[at]??!0)&&!isBlank(text)}isTotal(row,texts,isLast){let label=labelIn(texts),word=wordOf(label),isLabelled=TOTAL.test(
+word);if(!isLabelled&&!isLast)return!1;let spans=row.cells.includes(null),lacksCells=spans||texts.some((text,at)=>isBlank(text)&&this.isAlwaysFilled[at]),addsUp=this.
+records>1&&texts.some((text,at)=>unitsIn(text)!==0&&unitsIn(text)===this.sums[at]);if(!isLabelled)return addsUp&&lacksCells&&this.records>2;if(!ALSO_A_NAME.test(
+word))return isLast||texts.some(isBlank);let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).every(text=>AMOUNT.test(text)),exceedsSum=texts.some(
+(text,at)=>unitsIn(text)>=this.sums[at]&&this.sums[at]>0);return spans||addsUp||this.isSetOff(row)||hasOnlyAmounts&&(lacksCells||isLast&&exceedsSum)}isSetOff(row){
+let[look,...others]=[row,...this.lastRecords].map(one=>lookOf(one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look)&&!row.el.matches(
+":hover,[class*=hover]")}};function isBlank(text){return/^[-—/]*$/.test(text)}function unitsIn(text){if(!AMOUNT.test(text))return 0;let units=Number(text.replace(
+/\D/g,""));return/[-−(]/.test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
+map((_,at)=>drawn.cells[at]?.text??"");if(listing.isList){yield{drawn,texts,kind:"data"};continue}let isAtEdge=left===0||left===listing.rows.length-1,kind=kindOf(
+drawn,texts,headers,listing.rows.length===1);kind!=="blank"&&isPager(drawn,headers.length,isAtEdge)&&(kind="blank"),kind==="data"&&(drawn.isFoot||totals.isTotal(
+drawn,texts,left===0))&&(kind="total"),totals.note(drawn,texts,kind==="data"),yield{drawn,texts,kind}}}function kindOf(drawn,texts,headers,isOnly){let filled=texts.
+filter(Boolean),cellCount=drawn.cells.filter(Boolean).length,isOneCell=cellCount<=1&&(drawn.cells.includes(null)||!drawn.mayBePartial),spansTable=isOneCell&&headers.
+length>1,saysLoading=filled.length>0&&filled.every(text=>LOADING.test(text));if(drawn.el.ariaBusy==="true"||saysLoading&&!isOneCell&&(filled.length>1||drawn.mayBePartial))
+return"pending";if(!filled.length&&(spansTable||!showsPictureOrField(drawn.el)))return cellCount>1&&drawn.el.clientHeight>0&&!drawn.isFoot?"pending":"blank";let saysNoData2=filled.
+length===1&&(isOnly||isOneCell)&&NO_DATA.test(filled[0]),repeatsHead=headers.length>1&&headers.every((header,column)=>header===tidy(texts[column]));return saysNoData2||
+repeatsHead||isOneCell&&saysLoading?"blank":drawn.isFoot?"data":spansTable?"note":"data"}function isPager(drawn,width,isAtEdge){let cellCount=drawn.cells.filter(
+Boolean).length;return(drawn.isFoot||cellCount===1&&width>1||isAtEdge&&cellCount<width)&&isPagerRow(drawn.el)}function showsPictureOrField(row){return row.clientHeight>
+0&&!row.matches("[aria-hidden=true]")&&row.querySelector("img,input:not([type=checkbox],[type=radio],[type=hidden])")!==null}var CONTROL_NAME=/tree|expand|unfold|toggler|group-toggle|展开/i,OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,OTHER_CONTROLS="[aria-haspopup],[role=swit\
+ch],[role=checkbox],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried=new Set;function forgetTried(){tried.clear()}function markTried({
+row}){tried.add(row.texts.join())}function branchOf(row){let{el,cells}=row.drawn;for(let[column,cell]of cells.slice(0,TREE_COLUMNS).entries()){let control=cell?.
+text&&cell.el.firstElementChild?controlBeforeText(cell.el):void 0;if(control)return{row,control,column}}return el.ariaExpanded!==null&&el.ariaLevel!==null?{row,
+control:null,column:0}:null}function controlBeforeText(cell){return[...cell.querySelectorAll("*")].filter(el=>el.ariaExpanded!==null||CONTROL_NAME.test(attributesOf(
+el,["class","aria-label","title"]).join(" "))).find(el=>{let isBare=!hasLetterOrDigit(el.textContent)||el.matches("[class*=material-]"),invitesClick2=hasHandler(
+el)||el.matches("button,a,[role=button]");return isBare&&invitesClick2&&!el.closest(OTHER_CONTROLS)&&isVisible(el)&&boxOf(el).left<textStartOf(cell)})}function textStartOf(cell){
+let walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(;walker.nextNode();){if(!hasLetterOrDigit(walker.currentNode.nodeValue??""))continue;let range=new Range;
+return range.selectNode(walker.currentNode),range.getBoundingClientRect().left}return-1/0}function indentOf(row,column){let cell=row?.drawn.cells[column];return cell?
+textStartOf(cell.el)-boxOf(cell.el).left:-1/0}function isOpen({row,control,column},next){let stated=control?.ariaExpanded??row.drawn.el.ariaExpanded;return stated!==
+null?stated==="true":row.kind==="note"?next?.kind!=="note"&&next!==void 0:OPEN_NAME.test(control?.getAttribute("class")??"")||indentOf(next,column)>indentOf(row,
+column)+1}function firstFolded(rows){for(let[at,row]of rows.entries()){let branch=branchOf(row);if(branch&&!isOpen(branch,rows[at+1])&&!tried.has(row.texts.join()))
+return branch}}var TreeReader=class{top=null;read(rows){let nested=0;for(let row of rows.filter(({kind})=>kind==="data")){let branch=this.top?null:branchOf(row);
+branch&&(this.top={column:branch.column,indent:indentOf(row,branch.column)}),this.top&&indentOf(row,this.top.column)>this.top.indent+1&&nested++}let name=firstFolded(
+rows)?.row.texts.find(Boolean),signs=name?[{name:"collapsed",detail:`the row ${quote(name)} is folded, and may hide others`}]:[];return{nested,signs}}};function toBatch(rows,headers,then){let batch={headers,rows:[],links:[],totals:[],notes:[],totalPlaces:[],notePlaces:[],nested:0,signs:[],then};for(let{kind,drawn}of rows){
+let texts=headers.map((_,at)=>drawn.cells[at]?.text??"");kind==="data"?(batch.rows.push(texts),batch.links.push(linksIn(drawn,headers)),batch.signs.length||batch.
+signs.push(...gapsIn(drawn,headers))):kind==="total"?(batch.totals.push(texts),batch.totalPlaces.push([batch.rows.length,totalKindOf(texts)])):kind==="note"&&(batch.
+notes.push(texts.find(Boolean)??drawn.stray),batch.notePlaces.push(batch.rows.length))}return batch}function linksIn({cells},headers){let links=headers.map((_,at)=>cells[at]?
+linkIn(cells[at].el):"");return links.some(Boolean)?links:[]}function missingHeading(row,headers){return row.mayBePartial?headers.find((name,at)=>name&&row.cells[at]===
+void 0):void 0}function gapsIn(row,headers){let missing=missingHeading(row,headers);return missing?[{name:"columns",detail:`a row has no cell drawn under ${quote(
+missing)}`}]:row.stray?[{name:"columns",detail:`the cell ${quote(row.stray.slice(0,80))} stands under no heading`}]:[]}var TAIL_LENGTH=30,KEY_CELLS_IF_WIDE=3,Bookmark=class{lastRow=null;offset=0;tail=[];keyCells;constructor(isWide){this.keyCells=isWide?KEY_CELLS_IF_WIDE:1/0}advance(rows,origin){
+let data=rows.filter(isData).slice(-TAIL_LENGTH),last=data.at(-1);last&&(this.tail=[...this.tail,...data.map(row=>this.keyOf(row))].slice(-TAIL_LENGTH),this.lastRow=
+last.drawn.el,this.offset=boxOf(last.drawn.el).top-origin)}rowsAfter(all,origin){let last=this.findLastRead(all.filter(isData),origin);return last?(this.lastRow=
+last.drawn.el,all.slice(all.indexOf(last)+1)):null}findLastRead(data,origin){let keys=data.map(row=>this.keyOf(row)),nearest=null,nearestDistance=1/0;for(let[at,
+row]of data.entries()){if(keys[at]!==this.tail.at(-1))continue;let distance=Math.abs(boxOf(row.drawn.el).top-origin-this.offset),isInPlace=origin!==0&&distance<
+2;distance>=nearestDistance||!(isInPlace||this.tailEndsAt(keys,at))||(nearest=row,nearestDistance=distance)}return nearest}tailEndsAt(keys,at){let compared=Math.
+min(this.tail.length,at+1);for(let back=0;back<compared;back++)if(keys[at-back]!==this.tail.at(-1-back))return!1;return!0}keyOf(row){return row.texts.filter(Boolean).
+slice(0,this.keyCells).join("	")}};function isData(row){return row.kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,HEIGHTS_TO_TOP=-1e4,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;probe=!1;constructor(look,wide){
+this.look=look,this.wide=wide,this.bookmark=new Bookmark(wide!==null)}async next(probe){return this.probe=probe,!this.hasBegun&&(this.hasBegun=!0,await this.goToTop())?
+this.batchOf([],"scrolled"):this.isWheeled?this.endOrWheelOn():(this.bookmark.lastRow||(this.unread??=readRows(this.look())),this.unread?this.firstRows(this.unread):
+this.laterRows())}async goToTop(){let{box,isVirtual}=viewportOf(this.look());return isVirtual?box.scrollTop<=0?!1:(await scrollBox(box,{top:0}),await nextFrame(),
+!0):wheelList(this.look(),HEIGHTS_TO_TOP,this.probe)}async firstRows(unread){let viewport=viewportOf(this.look()),drawn=[];for(;drawn.length<BATCH_SIZE;){let{value:row,
+done}=unread.next();if(done)break;drawn.push(row)}let isLast=drawn.length<BATCH_SIZE,batch=await this.take(viewport.isVirtual&&isLast?this.readyAmong(drawn):drawn,
+viewport.origin);if(!isLast)return{...batch,then:"more"};this.unread=null;let mayHaveMore=viewport.isVirtual||this.probe&&overflowOf(viewport.box,"vertical")>1;
+return this.isWheeled=!this.bookmark.lastRow||!mayHaveMore,this.isWheeled?{...batch,then:"more"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.
+look(),viewport=viewportOf(listing),{lastRow}=this.bookmark,rows=viewport.isVirtual||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.freshRows(viewport.
+origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);return await this.
+scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter([...readRows(this.look())],origin);return rows&&this.readyAmong(rows)}readyAmong(rows){
+if(this.misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(
+row.drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],tree=this.
+tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let headers=this.headers(),whole2=await this.widened(rows);this.trailing=whole2.
+slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,nested:tree.nested,signs:[...batch.signs,...tree.signs]}}async widened(rows){
+if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,
+drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){return toBatch(rows,this.headers(),then)}scrollOn({box,
+isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){
+let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.
+look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();
+if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.
+max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(
+box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.
+clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(this.look(),
+.5,this.probe),fresh=wasRedrawn?this.freshRows(0):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):wasRedrawn&&++this.misses<
+MAX_MISSES/4?this.batchOf([],"scrolled"):this.end()):this.giveUp("scrolling skipped some rows of the list")}async end(){let batch=this.batchOf(this.trailing,"en\
+d");return this.probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
+walk=null,unfolding=null;function tableState(id){let table=foundAs(id),listing=table.look(),data=listing.rows.filter((parts,at)=>mayBeRecord(parts,at===0||at===
+listing.rows.length-1)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...data.flat()]),paging=pagingOf({table:listing.box,rivals:rivalsOf(
+table),rows:ownRows,drawn:data.length}),texts=data.map(textOfRow),notice=data.length?"":noticeIn(listing.rows.flat());return walk=null,{...paging,signs:[...paging.
+signs,...unreadColumns(table)],drawn:data.length,digest:digestOf(texts.join(`
+`)),samples:texts.slice(0,SAMPLE_COUNT).map(digestOf),saysEmpty:!data.length&&saysNoData(listing,notice),notice,drawing:`${performance.timeOrigin} ${data.length?
+serialOf(data[0][0]):0}`,busy:isBusy(listing),announcedRows:announcedRows(listing),mayBeFolded:listing.rows.some(parts=>parts.some(part=>part.querySelector(FOLDING)))}}
+function nextRows(id,probe){let table=foundAs(id);return walk??=new Walk(table.look,table.wide),walk.next(probe)}function nextFolded(id,isFirst){isFirst&&forgetTried();
+let rows=[...readRows(foundAs(id).look())],last=isFirst?null:unfolding;if(unfolding=null,last?.branch.control?.isConnected&&rows.length<last.rows)return describe(
+last.branch.control);let branch=firstFolded(rows);return branch?.control?(markTried(branch),unfolding={branch,rows:rows.length},describe(branch.control)):null}function pagerAround(id,drawn,query){
+let rivals=allGrids({...query,layout:null,shape:""},null).filter(grid=>grid.headRows.length);return pagingOf({table:elementOf(id),rivals,rows:new Set,drawn})}function mayBeRecord(parts,isAtEdge){
+let[row]=parts;return isSpanningRow(row)||isInSection(row,"tfoot")||!textOfRow(parts)?!1:!(isAtEdge&&row.querySelector(":scope > [colspan]")&&isPagerRow(row))}function isPagerHead(row){
+return isSpanningRow(row)&&isPagerRow(row)}function isSpanningRow(row){return row.childElementCount===1&&spanOf(row.children[0],"col")>1}function noticeIn(rows){
+let notices=rows.filter(row=>isSpanningRow(row)&&!isPagerRow(row));return tidy(notices.map(row=>textOf(row,200)).join(" "))}function saysNoData({box},notice){return notice?
+NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,500)))}function ariaCount({root},attribute){let holder=selfAndAncestors(root,6).find(
+el=>el.hasAttribute(attribute));return Number(holder?.getAttribute(attribute))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(
+listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>
+0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;return count>0?Math.max(0,count-above):null}function unreadColumns(table){let listing=table.look(),
+count=ariaCount(listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.map(({heading})=>Number(heading?.ariaColIndex??0)));return table.
+wasMoved||table.wide||!listing.rows.length||!(count>last)?[]:[{name:"columns",detail:`the grid announces ${count} columns, and draws ${listing.columns.length}`}]}
+function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
+elementOf(id)),describe:id=>describe(unchangedElement(id)),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,scrollAround,
+takeFocus,beginFill,endFill,fileField,readBack,announce:id=>announce(elementOf(id)),beginChoice,chooseNative,endChoice,findOption,nativeOptions,openList,readNative,
+surplusOption,unchosen,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
 isLargePage=all.length>=LARGE_PAGE;return all.filter(el=>mayBeHost(el,isLargePage)&&!shadowOf(el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.
 includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
 try{return begin(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}

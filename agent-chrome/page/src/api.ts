@@ -5,6 +5,7 @@ import { chooseNative, nativeOptions, openList, readNative } from "./choosing/na
 import { nextChange } from "./dom/changes.ts";
 import { pageState } from "./dom/page-state.ts";
 import { exportStorage, importStorage } from "./dom/storage.ts";
+import { timeToLastTimer } from "./dom/timers.ts";
 import { controlOf } from "./finding/controls.ts";
 import { lastingTarget } from "./finding/lasting.ts";
 import { findAt, findTarget } from "./finding/targets.ts";
@@ -21,13 +22,13 @@ import { describe, type Described, unchangedElement } from "./naming/describe.ts
 import { isShown } from "./naming/faces.ts";
 import { elementOf } from "./naming/refs.ts";
 import { checkedOf } from "./naming/states.ts";
+import { countStatedBy } from "./pagers/paging.ts";
 import { reachOf } from "./reach/reach.ts";
 import { elementBox, pageBoxes } from "./reading/boxes.ts";
 import { beginReading, readOn } from "./reading/cursor.ts";
 import { drawMarks, labelSpots } from "./reading/marks.ts";
 import { findTables } from "./tables/candidates.ts";
-import { pagerAround, tableState } from "./tables/state.ts";
-import { nextRows } from "./tables/walk.ts";
+import { nextFolded, nextRows, pagerAround, tableState } from "./tables/state.ts";
 
 export const API: Record<string, (...args: never[]) => unknown> = {
   // The page
@@ -36,6 +37,7 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   importStorage,
   pageState,
   settle,
+  timeToLastTimer,
 
   // Finding
   controlOf,
@@ -84,7 +86,9 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   view: pageBoxes,
 
   // Tables
+  countStatedBy,
   findTables,
+  nextFolded,
   nextRows,
   pagerAround,
   tableState,

@@ -1,4 +1,4 @@
-// Bundles src/ into dist/engine.js. With --check it writes nothing, and fails if that file is stale.
+// Bundles src/ into dist/. With --check it writes nothing, and fails if a file there is stale.
 
 import { build } from "esbuild";
 import { readFileSync } from "node:fs";
@@ -16,10 +16,8 @@ function fail(message) {
 const circle = findCircle(importsIn(`${folder}src`));
 if (circle) fail(`These modules import each other in a circle: ${circle.join(" → ")}`);
 
-const { outputFiles } = await build({
+const options = {
   absWorkingDir: folder,
-  entryPoints: ["src/main.ts"],
-  outfile: "dist/engine.js",
   write: !onlyChecks,
   bundle: true,
   format: "esm",
@@ -28,6 +26,13 @@ const { outputFiles } = await build({
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 160,
+};
+
+const reporter = await build({ ...options, entryPoints: ["src/reporter.ts"], outfile: "dist/reporter.js", format: "iife" });
+const engine = await build({
+  ...options,
+  entryPoints: ["src/main.ts"],
+  outfile: "dist/engine.js",
   // The driver may evaluate the bundle twice in one window, and the engine's state must outlive that.
   banner: {
     js: '/* Built from ../src by `npm run build`. */\nglobalThis.agentNode?agentNode.begin():(()=>{"use strict";',
@@ -35,6 +40,6 @@ const { outputFiles } = await build({
   footer: { js: "})()" },
 });
 
-if (onlyChecks && outputFiles[0].text !== readFileSync(outputFiles[0].path, "utf8")) {
-  fail("dist/engine.js is stale: run `npm run build` in agent-chrome/page, and commit it");
+for (const { path, text } of onlyChecks ? [...reporter.outputFiles, ...engine.outputFiles] : []) {
+  if (text !== readFileSync(path, "utf8")) fail(`${path} is stale: run \`npm run build\` in agent-chrome/page, and commit it`);
 }

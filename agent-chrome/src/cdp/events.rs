@@ -115,7 +115,11 @@ parameters! {
     }
     RequestInfo { method: String, url: String }
     RequestAnswer { request_id: String, frame_id: String, r#type: String, response: Option<ResponseInfo> }
-    ResponseInfo { status: u16, url: String, protocol: String, timing: Option<Timing> }
+    ResponseInfo { status: u16, url: String, protocol: String, timing: Option<Timing>, headers: ResponseHeaders }
+    ResponseHeaders {
+        #[serde(rename = "x-total-count", alias = "X-Total-Count")]
+        total_count: String,
+    }
     Timing {
         /// In seconds on the browser's clock.
         request_time: f64,

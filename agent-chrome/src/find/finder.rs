@@ -28,10 +28,12 @@ enum Search {
 
 /// The best matches in one frame.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Found {
     /// The lower, the better they match.
     rank: u8,
     shown: bool,
+    is_partial: bool,
     count: usize,
     elements: Vec<Described>,
 }
@@ -40,9 +42,14 @@ struct Found {
 #[derive(Default)]
 struct Matches {
     shown: bool,
+    is_partial: bool,
     count: usize,
     /// The first few of them.
     candidates: Vec<Candidate>,
+    /// Those that `exact` has refused.
+    near: Vec<Candidate>,
+    /// The target that this one lies within matches nothing that is shown.
+    lacks_outer: bool,
 }
 
 struct Candidate {
@@ -168,9 +175,14 @@ impl Finder {
                 }
             } else if will_do && nth < matches.candidates.len() {
                 let chosen = matches.candidates.swap_remove(nth);
-                return Ok(self.refs.element(&chosen.world, chosen.described));
+                let mut element = self.refs.element(&chosen.world, chosen.described);
+                element.is_partial_match = matches.is_partial;
+                if matches.is_partial {
+                    self.tracker.lock().warn(format!("{target} matched only a part of {element}; exact: true refuses that"));
+                }
+                return Ok(element);
             } else if is_last_try {
-                return Err(self.not_found(target, &matches));
+                return Err(self.not_found(target, matches));
             }
             if search == Search::Thorough {
                 self.changes.next_before(end).await;
@@ -179,12 +191,50 @@ impl Finder {
         }
     }
 
-    async fn matches(&self, target: &Target, search: Search) -> Result<Matches> {
+    /// The frames that a target is sought in, and the element there that it lies within. `None` if that is not there.
+    async fn places(&self, target: &Target, search: Search) -> Result<Option<(Vec<String>, Option<u32>)>> {
         let frames = match &target.frame {
             Some(wanted) => self.frames.named(wanted)?,
             None => self.frames.all()?,
         };
-        let answers = self.frames.ask_each(&frames, |world| self.search_frame(world, target, search)).await?;
+        let Some(within) = &target.within else { return Ok(Some((frames, None))) };
+        let Some(outer) = Box::pin(self.outer_element(within, target, search)).await? else { return Ok(None) };
+        Ok(Some(match self.frames.frame_in(&outer).await? {
+            Some(frame) => (self.tracker.lock().subtree(&frame), None),
+            None => (vec![outer.world.frame.clone()], Some(outer.id)),
+        }))
+    }
+
+    async fn outer_element(&self, within: &Target, inner: &Target, search: Search) -> Result<Option<Handle>> {
+        if let Some(reference) = within.reference {
+            return self.refs.handle(reference).map(Some);
+        }
+        if let (Some(x), Some(y)) = (within.x, within.y) {
+            return self.refs.handle(self.element_at(Point { x, y }).await?.reference).map(Some);
+        }
+        let mut within = within.clone();
+        within.frame = within.frame.or(inner.frame.clone());
+        within.exact = within.exact.or(inner.exact);
+        let mut matches = self.matches(&within, search).await?;
+        let nth = within.nth.unwrap_or(0);
+        if matches.count > 1 && within.nth.is_none() && matches.shown {
+            return Err(self.ambiguous(&within, matches));
+        }
+        if !matches.shown || nth >= matches.candidates.len() {
+            return Ok(None);
+        }
+        let Candidate { world, described } = matches.candidates.swap_remove(nth);
+        if matches.is_partial {
+            self.tracker.lock().warn(format!("within {within} matched only a part of {:.80?}", described.name));
+        }
+        Ok(Some(Handle { world, id: described.id }))
+    }
+
+    async fn matches(&self, target: &Target, search: Search) -> Result<Matches> {
+        let Some((frames, within)) = self.places(target, search).await? else {
+            return Ok(Matches { lacks_outer: true, ..Matches::default() });
+        };
+        let answers = self.frames.ask_each(&frames, |world| self.search_frame(world, target, within, search)).await?;
         let best_rank = answers.iter().map(|(_, found)| found.rank).min();
         let mut matches = Matches::default();
         for (world, found) in answers {
@@ -192,26 +242,30 @@ impl Finder {
                 continue;
             }
             matches.shown = found.shown;
+            matches.is_partial = found.is_partial;
             matches.count += found.count;
             for described in found.elements {
                 matches.candidates.push(Candidate { world: world.clone(), described });
             }
         }
+        if matches.is_partial && target.exact == Some(true) {
+            return Ok(Matches { near: matches.candidates, ..Matches::default() });
+        }
         Ok(matches)
     }
 
-    async fn search_frame(&self, world: Arc<World>, target: &Target, search: Search) -> Result<Found> {
+    async fn search_frame(&self, world: Arc<World>, target: &Target, within: Option<u32>, search: Search) -> Result<Found> {
         if search == Search::Thorough {
             self.revealer.reveal(&world).await?;
         }
-        self.engine.call(&world, "findTarget", json!([target])).await
+        self.engine.call(&world, "findTarget", json!([target, within])).await
     }
 
     fn ambiguous(&self, target: &Target, matches: Matches) -> Error {
         let first = matches.candidates.into_iter().take(MAX_LISTED);
         let listed: Vec<_> = first.map(|candidate| self.mention(candidate)).collect();
         ErrorCode::AmbiguousTarget.because(format!(
-            "{target} matches {} elements: {}; nothing was done, pick one by ref, nth or frame",
+            "{target} matches {} elements: {}; nothing was done, pick one by ref, row, within, nth or frame",
             matches.count,
             listed.join(", ")
         ))
@@ -233,13 +287,19 @@ impl Finder {
         mention
     }
 
-    fn not_found(&self, target: &Target, matches: &Matches) -> Error {
+    fn not_found(&self, target: &Target, matches: Matches) -> Error {
         if let Some(wanted) = &target.frame
             && self.frames.named(wanted).is_ok_and(|frames| frames.is_empty())
         {
             return self.frames.no_such_frame(wanted);
         }
+        if !matches.near.is_empty() {
+            let near: Vec<_> = matches.near.into_iter().take(MAX_LISTED).map(|near| self.mention(near)).collect();
+            let message = format!("nothing matches {target} as a whole; the near matches are {}", near.join(", "));
+            return ErrorCode::ElementNotFound.because(message);
+        }
         let found = match matches.count {
+            0 if matches.lacks_outer => "nothing that is shown matches the within of".into(),
             0 => "nothing matches".into(),
             count if matches.shown => format!("only {count} match"),
             _ => "only hidden elements match".into(),

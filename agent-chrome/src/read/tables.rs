@@ -1,63 +1,40 @@
-//! Picks the main table among all frames, and fetches its rows in batches.
+//! Finds a table or a list, and fetches its rows in batches.
 
+use super::responses::Responses;
+use super::table_choice::{Candidate, Outline, pick};
 use crate::engine::answers::Described;
 use crate::engine::calls::Engine;
 use crate::engine::refs::Refs;
 use crate::engine::reveal::Revealer;
 use crate::find::frames::Frames;
 use crate::state::frame::World;
+use crate::state::journal::LONG_POLL;
 use crate::state::tracker::Tracker;
 use crate::wait::settling::Settling;
-use agent_spi::driver::{Element, Progress, Rows, Scope, Table};
-use agent_spi::{Error, ErrorCode, Result};
+use agent_spi::Result;
+use agent_spi::driver::{Element, Jump, Pending, Progress, Rows, Scope, Table, TableQuery};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
-
-/// A request that stays open for longer is taken for a standing connection, and not for one that brings rows.
-const LONG_POLL: Duration = Duration::from_secs(60);
-/// The main table scores at least this many times as much as any other.
-const CLEAR_LEAD: f64 = 2.0;
-/// The most tables that an error lists.
-const MAX_LISTED: usize = 8;
-
-/// A table as the engine first tells of it.
-#[derive(Deserialize)]
-struct Outline {
-    id: u32,
-    name: String,
-    headers: Vec<String>,
-    rows: usize,
-    /// How much it looks like the page's main table.
-    score: f64,
-}
-
-struct Candidate {
-    world: Arc<World>,
-    outline: Outline,
-}
-
-impl Candidate {
-    fn has(&self, heading: &String) -> bool {
-        self.outline.headers.contains(heading)
-    }
-
-    /// Whether it could be mistaken for `other` on a later visit. A heading with a digit, such as a month, may differ then.
-    fn is_twin_of(&self, other: &Self) -> bool {
-        let mut lasting = other.outline.headers.iter().filter(|heading| !heading.contains(char::is_numeric));
-        lasting.all(|heading| self.has(heading))
-    }
-}
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 /// What a table, or only a pager, shows now.
 #[derive(Deserialize)]
 struct Shown {
     next: Option<Described>,
     back: Option<Described>,
+    jump: Option<ShownJump>,
     #[serde(flatten)]
     table: Table,
+}
+
+#[derive(Deserialize)]
+struct ShownJump {
+    field: Described,
+    go: Option<Described>,
+    #[serde(flatten)]
+    jump: Jump,
 }
 
 #[derive(Deserialize)]
@@ -84,8 +61,12 @@ pub struct TableReader {
     revealer: Revealer,
     frames: Frames,
     settling: Settling,
+    responses: Responses,
+    uses_adapters: bool,
     /// The table last found has given its last rows.
     is_at_end: AtomicBool,
+    /// This reading has given no row yet.
+    is_at_start: AtomicBool,
 }
 
 impl TableReader {
@@ -95,7 +76,8 @@ impl TableReader {
         refs: &Refs,
         revealer: &Revealer,
         frames: &Frames,
-        settling: &Settling,
+        responses: Responses,
+        uses_adapters: bool,
     ) -> Self {
         Self {
             tracker: tracker.clone(),
@@ -103,56 +85,87 @@ impl TableReader {
             refs: refs.clone(),
             revealer: revealer.clone(),
             frames: frames.clone(),
-            settling: settling.clone(),
+            settling: Settling::new(tracker, engine, refs),
+            responses,
+            uses_adapters,
             is_at_end: AtomicBool::new(false),
+            is_at_start: AtomicBool::new(true),
         }
     }
 
-    pub async fn main_table(&self, scope: Scope<'_>, needed: &[String], like: &[String]) -> Result<Table> {
-        // Later pages are found where the first was, with nothing new to reveal.
-        let is_first_page = like.is_empty();
-        let candidates = self.candidates(scope, is_first_page).await?;
-        let main = self.pick(&candidates, needed, like)?;
+    pub async fn main_table(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Table> {
+        if query.shape.is_none() {
+            self.responses.begin();
+            self.is_at_start.store(true, Relaxed);
+        }
+        let candidates = self.candidates(scope, query).await?;
+        let main = pick(&candidates, query, &self.refs)?;
 
         let shown = self.engine.call(&main.world, "tableState", json!([main.outline.id])).await?;
         let mut table = self.with_controls(&main.world, shown);
-        table.element = self.element_of(main);
+        table.element = main.element(&self.refs);
         table.headers.clone_from(&main.outline.headers);
+        table.shape.clone_from(&main.outline.shape);
         let others = candidates.iter().filter(|other| !std::ptr::eq(*other, main));
         table.twins = others.filter(|other| other.is_twin_of(main)).count();
         if !table.has_pager && table.stated_total.is_none() {
-            self.take_pager_around_frame(&main.world, &mut table).await?;
+            self.take_pager_around_frame(&main.world, query, &mut table).await?;
         }
         table.awaits_server = self.awaits_server();
-        self.is_at_end.store(false, Ordering::Relaxed);
+        self.is_at_end.store(false, Relaxed);
         Ok(table)
     }
 
     pub async fn next_rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>> {
-        if self.is_at_end.load(Ordering::Relaxed) {
+        if self.is_at_end.load(Relaxed) {
             return Ok(None);
         }
         let handle = self.refs.handle(table.element.reference)?;
         self.tracker.lock().begin_action();
-        let batch: Batch = self.engine.call_on(&handle, "nextRows", json!([probe])).await?;
-        if batch.then == Then::Scrolled {
+        let Batch { mut rows, then } = self.engine.call_on(&handle, "nextRows", json!([probe])).await?;
+        if !rows.rows.is_empty() {
+            let is_start = self.is_at_start.swap(false, Relaxed);
+            rows.source = self.responses.source_of(&handle.world.frame, &rows.rows, is_start).await;
+        }
+        if then == Then::Scrolled {
             let loaded_more = self.settling.wait_for_loads(progress.within(Duration::MAX)).await;
             if loaded_more {
                 self.settling.settle_in(&handle.world, progress).await;
             }
         }
-        self.is_at_end.store(batch.then == Then::End, Ordering::Relaxed);
-        Ok(Some(batch.rows))
+        self.is_at_end.store(then == Then::End, Relaxed);
+        Ok(Some(rows))
+    }
+
+    pub async fn folded(&self, table: &Table, is_first: bool) -> Result<Option<Element>> {
+        let handle = self.refs.handle(table.element.reference)?;
+        let control: Option<Described> = self.engine.call_on(&handle, "nextFolded", json!([is_first])).await?;
+        Ok(control.map(|control| self.refs.element(&handle.world, control)))
+    }
+
+    pub async fn stated_count(&self, element: &Element) -> Result<Option<u64>> {
+        self.engine.call_on(&self.refs.handle(element.reference)?, "countStatedBy", json!([])).await
+    }
+
+    /// The timers are asked for first, since one that has just run may have sent a request.
+    pub async fn pending(&self) -> Result<Pending> {
+        let frames = self.frames.all()?;
+        let ask = async |world: Arc<World>| self.engine.call::<f64>(&world, "timeToLastTimer", json!([])).await;
+        let times = self.frames.ask_each(&frames, ask).await?;
+        if self.tracker.lock().journal.has_open_query(&frames, Instant::now()) {
+            return Ok(Pending::Query);
+        }
+        Ok(if times.iter().any(|(_, ms)| *ms > 0.0) { Pending::Timer } else { Pending::Nothing })
     }
 
     /// All the tables in `scope`, the best first.
-    async fn candidates(&self, scope: Scope<'_>, reveal: bool) -> Result<Vec<Candidate>> {
+    async fn candidates(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Vec<Candidate>> {
         let root = self.frames.root_of(scope).await?;
         let frames = match root.element {
             Some(_) => vec![root.world.frame.clone()],
             None => self.tracker.lock().subtree(&root.world.frame),
         };
-        let answers = self.frames.ask_each(&frames, |world| self.outlines(world, root.element, reveal)).await?;
+        let answers = self.frames.ask_each(&frames, |world| self.outlines(world, root.element, query)).await?;
         let mut candidates = Vec::new();
         for (world, outlines) in answers {
             candidates.extend(outlines.into_iter().map(|outline| Candidate { world: world.clone(), outline }));
@@ -161,80 +174,60 @@ impl TableReader {
         Ok(candidates)
     }
 
-    async fn outlines(&self, world: Arc<World>, element: Option<u32>, reveal: bool) -> Result<Vec<Outline>> {
-        if reveal {
+    async fn outlines(&self, world: Arc<World>, element: Option<u32>, query: &TableQuery) -> Result<Vec<Outline>> {
+        // Later pages are found where the first was, with nothing new to reveal.
+        if query.shape.is_none() {
             self.revealer.reveal(&world).await?;
         }
-        self.engine.call(&world, "findTables", json!([element])).await
+        self.engine.call(&world, "findTables", json!([element, self.for_engine(query)])).await
     }
 
-    fn pick<'a>(&self, candidates: &'a [Candidate], needed: &[String], like: &[String]) -> Result<&'a Candidate> {
-        let mut fitting: Vec<_> = candidates.iter().collect();
-        fitting.retain(|candidate| needed.iter().all(|heading| candidate.has(heading)));
-        if fitting.iter().any(|candidate| candidate.outline.headers == like) {
-            fitting.retain(|candidate| candidate.outline.headers == like);
-        }
-        match fitting[..] {
-            [] => Err(self.none_fits(candidates, needed)),
-            [best, second, ..] if best.outline.score < CLEAR_LEAD * second.outline.score => {
-                let listed = self.list(fitting);
-                Err(ErrorCode::AmbiguousTarget
-                    .because(format!("no table is plainly the main one; pick one by ref or selector: {listed}")))
-            }
-            [best, ..] => Ok(best),
-        }
-    }
-
-    /// Names a heading that is missing from the table that comes closest.
-    fn none_fits(&self, candidates: &[Candidate], needed: &[String]) -> Error {
-        let lacks = candidates.iter().map(|candidate| missing_from(candidate, needed));
-        let fewest = lacks.min_by_key(Vec::len).unwrap_or_default();
-        let Some(missing) = fewest.first() else {
-            return ErrorCode::ElementNotFound.because("no table is shown there; take a snapshot to see what is");
-        };
-        let listed = self.list(candidates);
-        ErrorCode::ElementNotFound.because(format!(
-            "no table has all the headings that are needed: {missing:?} is missing; the tables there are {listed}"
-        ))
-    }
-
-    fn list<'a>(&self, candidates: impl IntoIterator<Item = &'a Candidate>) -> String {
-        let mut listed = Vec::new();
-        for candidate in candidates.into_iter().take(MAX_LISTED) {
-            let element = self.element_of(candidate);
-            let headings = candidate.outline.headers.join(" | ");
-            listed.push(format!("{element} with {} rows under {headings:.200}", candidate.outline.rows));
-        }
-        listed.join("; ")
-    }
-
-    fn element_of(&self, candidate: &Candidate) -> Element {
-        let Outline { id, name, .. } = &candidate.outline;
-        let described = Described { id: *id, role: "table".into(), name: name.clone(), ..Described::default() };
-        self.refs.element(&candidate.world, described)
+    fn for_engine(&self, query: &TableQuery) -> Value {
+        let fields = query.fields.iter();
+        let fields = fields.map(|(heading, field)| json!({"heading": heading, "target": field.target, "attribute": field.attribute}));
+        let mut keys = json!(query);
+        keys["fields"] = fields.collect();
+        keys["adapters"] = self.uses_adapters.into();
+        keys
     }
 
     fn with_controls(&self, world: &Arc<World>, shown: Shown) -> Table {
+        let element = |control| self.refs.element(world, control);
         let mut table = shown.table;
-        table.next = shown.next.map(|control| self.refs.element(world, control));
-        table.back = shown.back.map(|control| self.refs.element(world, control));
+        table.next = shown.next.map(element);
+        table.back = shown.back.map(element);
+        if let Some(ShownJump { field, go, mut jump }) = shown.jump {
+            jump.field = element(field);
+            jump.go = go.map(element);
+            table.jump = Some(jump);
+        }
+        for sign in &mut table.signs {
+            sign.detail = self.refs.put_into(world, &sign.detail);
+        }
         table
     }
 
     /// A table in a frame may be paged from the page around it.
-    async fn take_pager_around_frame(&self, world: &World, table: &mut Table) -> Result<()> {
+    async fn take_pager_around_frame(&self, world: &World, query: &TableQuery, table: &mut Table) -> Result<()> {
         let owners = self.frames.owners(&world.frame).await?;
         let Some(owner) = owners.first() else { return Ok(()) };
-        let shown = self.engine.call_on(owner, "pagerAround", json!([])).await?;
+        if query.shape.is_none() {
+            self.revealer.reveal(&owner.world).await?;
+        }
+        let shown = self.engine.call_on(owner, "pagerAround", json!([table.drawn, self.for_engine(query)])).await?;
         let outer = self.with_controls(&owner.world, shown);
+        table.signs.extend(outer.signs);
         if outer.has_pager {
             table.has_pager = true;
             table.pager_proven = outer.pager_proven;
             table.stated_total = outer.stated_total;
             table.page = outer.page;
             table.page_count = outer.page_count;
+            table.last_number = outer.last_number;
+            table.range = outer.range;
             table.next = outer.next;
             table.back = outer.back;
+            table.jump = outer.jump;
         }
         Ok(())
     }
@@ -243,8 +236,4 @@ impl TableReader {
         let state = self.tracker.lock();
         state.requests.values().any(|request| request.answered.is_none() && request.began.elapsed() < LONG_POLL)
     }
-}
-
-fn missing_from<'a>(candidate: &Candidate, needed: &'a [String]) -> Vec<&'a String> {
-    needed.iter().filter(|heading| !candidate.has(heading)).collect()
 }

@@ -1,6 +1,7 @@
 //! What is known of a browser. Its events keep this up to date, and everything else reads it.
 
 pub mod frame;
+pub mod journal;
 pub mod model;
 pub mod tab;
 pub mod tracker;

@@ -1,6 +1,7 @@
 //! The state of one browser, as plain data: its tabs, frames, refs, requests and downloads.
 
 use super::frame::{Frame, Handle, Stage, World};
+use super::journal::Journal;
 use super::tab::Tab;
 use crate::cdp::connection::Fault;
 use agent_spi::driver::{Download, News, Page, Sent};
@@ -30,6 +31,7 @@ pub struct State {
     pub refs: HashMap<u64, Handle>,
     /// Requests under way that began after `action_at`.
     pub requests: HashMap<String, Request>,
+    pub journal: Journal,
     pub action_at: Option<Instant>,
     /// When a tab last got a new page.
     pub loaded_at: Option<Instant>,
@@ -166,6 +168,7 @@ impl State {
         for id in self.subtree(root) {
             self.forget_world(&id);
             self.frames.remove(&id);
+            self.journal.forget_frame(&id, false);
             self.requests.retain(|_, request| request.frame != id);
         }
     }

@@ -49,6 +49,7 @@ pub fn committed(state: &mut State, host: &dyn Host, session: &str, info: FrameI
         state.remove_frame(&child);
     }
     state.requests.retain(|_, request| request.is_document || request.frame != info.id);
+    state.journal.forget_frame(&info.id, info.parent_id.is_none());
 
     let failed = info.unreachable_url.is_some();
     let url = info.unreachable_url.unwrap_or(info.url + &info.url_fragment);

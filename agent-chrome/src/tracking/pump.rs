@@ -85,7 +85,7 @@ impl Pump {
             Event::DialogClosed(_) => dialogs::closed(state, session),
             Event::ChooserOpened(chooser) => dialogs::chooser_opened(state, session, chooser),
 
-            Event::RequestSent(start) => requests::sent(state, start),
+            Event::RequestSent(start) => requests::sent(state, session, start),
             Event::RequestLeaving(_) | Event::AnswerArrived(_) => {}
             Event::RequestAnswered(answer) => requests::answered(state, answer),
             Event::RequestFinished(end) => requests::finished(state, &end),

@@ -9,8 +9,11 @@ use std::time::Instant;
 /// A page can open any number of requests that never end.
 const MAX_TRACKED_REQUESTS: usize = 1000;
 
-pub fn sent(state: &mut State, start: RequestStart) {
+pub fn sent(state: &mut State, session: &str, start: RequestStart) {
     let kind = start.r#type.as_str();
+    if matches!(kind, "XHR" | "Fetch") && start.request.url.starts_with("http") {
+        state.journal.began(&start.request_id, session, &start.frame_id, &start.request.url, Instant::now());
+    }
     let is_news = start.is_work();
     let is_awaited = is_news || matches!(kind, "Script" | "Stylesheet");
     let has_room = state.requests.len() < MAX_TRACKED_REQUESTS;
@@ -44,6 +47,8 @@ fn add_to_news(state: &mut State, request: RequestInfo) -> Option<usize> {
 }
 
 pub fn answered(state: &mut State, answer: RequestAnswer) {
+    let stated_total = answer.response.as_ref().and_then(|response| response.headers.total_count.parse().ok());
+    state.journal.answered(&answer.request_id, stated_total, Instant::now());
     let status = answer.response.map(|response| response.status);
     if let Some(sent) = state.news_of(&answer.request_id) {
         sent.status = status;
@@ -59,10 +64,12 @@ pub fn answered(state: &mut State, answer: RequestAnswer) {
 }
 
 pub fn finished(state: &mut State, end: &RequestEnd) {
+    state.journal.ended(&end.request_id, Instant::now());
     state.requests.remove(&end.request_id);
 }
 
 pub fn failed(state: &mut State, end: RequestEnd) {
+    state.journal.ended(&end.request_id, Instant::now());
     if let Some(sent) = state.news_of(&end.request_id)
         && sent.status.is_none()
     {

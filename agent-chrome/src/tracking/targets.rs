@@ -3,7 +3,7 @@
 use crate::cdp::connection::{BROWSER, Connection, Fault};
 use crate::cdp::events::Attachment;
 use crate::engine::calls::WORLD_NAME;
-use crate::engine::script::SCRIPT;
+use crate::engine::script::{SCRIPT, TIMER_REPORTER};
 use crate::state::frame::Stage;
 use crate::state::model::State;
 use crate::state::tab::{BLANK_URL, Tab};
@@ -14,6 +14,8 @@ use chromiumoxide::cdp::js_protocol::runtime;
 
 /// The function by which the engine reports what a password field holds.
 const PASSWORD_BINDING: &str = "agentNodePassword";
+/// The largest response that the browser keeps, so that a table can be checked against the one that has filled it.
+const KEPT_BODY_BYTES: i64 = 4 << 20;
 
 /// Attaches to each new target of one kind, which waits until it has been set up.
 pub fn auto_attach(kind: &str) -> target::SetAutoAttachParams {
@@ -110,13 +112,13 @@ impl Targets {
         connection.post(session, page::SetLifecycleEventsEnabledParams::new(true));
         connection.post(session, runtime::EnableParams::default());
         self.install_engine(session);
-        let without_bodies = network::EnableParams {
-            max_total_buffer_size: Some(1),
-            max_resource_buffer_size: Some(1),
+        let with_recent_bodies = network::EnableParams {
+            max_total_buffer_size: Some(KEPT_BODY_BYTES * 3),
+            max_resource_buffer_size: Some(KEPT_BODY_BYTES),
             max_post_data_size: Some(1),
             ..Default::default()
         };
-        connection.post(session, without_bodies);
+        connection.post(session, with_recent_bodies);
         connection.post(session, auto_attach("iframe"));
         if self.locale.is_some() {
             connection.post(session, emulation::SetLocaleOverrideParams { locale: self.locale.clone() });
@@ -141,5 +143,6 @@ impl Targets {
         let mut script = page::AddScriptToEvaluateOnNewDocumentParams::new(SCRIPT);
         script.world_name = Some(WORLD_NAME.into());
         self.connection.post(session, script);
+        self.connection.post(session, page::AddScriptToEvaluateOnNewDocumentParams::new(TIMER_REPORTER));
     }
 }

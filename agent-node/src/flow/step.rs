@@ -2,7 +2,7 @@
 
 use super::inputs;
 use crate::ops::{Spec, spec};
-use agent_spi::ops::{Download, ExtractTable, Params};
+use agent_spi::ops::{Download, ExtractList, ExtractTable, Params};
 use agent_spi::{Call, Error, ErrorCode, Object, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -65,7 +65,7 @@ impl Step {
     /// Its own `timeoutMs`, or else what its op usually needs, plus its own waits.
     pub fn timeout(&self) -> Duration {
         let usual = match self.call.op.as_str() {
-            ExtractTable::NAME => 1_800_000,
+            ExtractTable::NAME | ExtractList::NAME => 1_800_000,
             Download::NAME => 300_000,
             _ => 30_000,
         };

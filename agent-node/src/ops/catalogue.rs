@@ -1,7 +1,7 @@
 //! Every op, with its kind and the part that handles it. A new op gets one line in the table here.
 
 use super::handles::Handles;
-use super::node::{Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps};
+use super::node::{Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles};
 use super::page::Pages;
 use super::spec::{Kind, Spec};
 use crate::{policy::Intent, policy::OpNames, request::Request, request::session_of};
@@ -16,6 +16,7 @@ pub struct Ops {
     pub lists: Lists,
     pub profiles: ProfileOps,
     pub files: Files,
+    pub tables: TableFiles,
     pub opener: Opener,
     pub lifecycle: Lifecycle,
     pub human: Human,
@@ -77,6 +78,7 @@ catalogue! {
         Blocked => lists,
         Profiles => profiles,
         ArtifactGet => files,
+        ReadTable => tables,
     }
     Control {
         Open => opener,
@@ -86,6 +88,7 @@ catalogue! {
         HumanRemind => human,
         ArtifactPut => files,
         ArtifactDelete => files,
+        WriteTable => tables,
         ProfileForget => profiles,
         RosterForget => roster,
     }
@@ -115,6 +118,7 @@ catalogue! {
     Steer {
         Tabs => pages,
         ExtractTable => pages,
+        ExtractList => pages,
         HumanRequest => pages,
     }
     @flows {

@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 /// How a model names an element.
 pub const TARGETS: &str = "A target is one of: ref (a number from the snapshot; the best), label (a field's), text, role with name, \
-selector (CSS), or x with y. nth (from 0) picks among several, frame narrows, and waitMs is how long it is waited for.";
+selector (CSS), or x with y. row (a cell's exact text), with or without column (a heading), is a target or narrows one; so do within (another target) and frame. \
+nth (from 0) picks among several, exact refuses a match of a part, and waitMs is how long it is waited for.";
 
 /// The keys that [`TARGETS`] explains once for all tools.
-const EXPLAINED: [&str; 12] =
-    ["sessionId", "ref", "selector", "label", "text", "role", "name", "x", "y", "nth", "frame", "waitMs"];
+const EXPLAINED: [&str; 16] =
+    ["sessionId", "ref", "selector", "label", "text", "role", "name", "x", "y", "nth", "frame", "within", "row", "column", "exact", "waitMs"];
 
 /// A tool's name can have no dot.
 pub fn tool_name(spec: &Spec) -> String {

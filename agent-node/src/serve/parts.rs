@@ -133,6 +133,7 @@ fn build_ops(leaves: &Leaves, parts: &SessionParts, accounts: &Arc<Accounts>) ->
         roster: ops::RosterOps::new(fleet.clone(), own.clone(), outbox.clone()),
         lists: Lists::new(sessions.clone(), gates.clone(), store.clone(), policy.clone()),
         profiles: ops::ProfileOps::new(profiles.clone()),
+        tables: ops::TableFiles::new(artifacts.clone()),
         files: Files::new(artifacts.clone(), outbox.clone()),
         opener: Opener::new(sessions.clone(), browsers.clone(), endings.clone(), pages.clone(), shutdown.clone()),
         lifecycle: Lifecycle::new(sessions.clone(), endings.clone()),

@@ -69,6 +69,7 @@ sections! {
         user_agent: Option<String>,
         sandbox: bool = true,
         spare: bool = true,
+        adapters: bool = true,
         args: Vec<String>,
         ca_files: Vec<PathBuf>,
     }

@@ -98,7 +98,7 @@ impl Tabs for Adapted {
 #[async_trait]
 impl Finding for Adapted {
     async fn resolve(&self, target: &Target, progress: &Progress) -> Result<Element> {
-        self.0.resolve(target, progress).await
+        self.0.resolve(known_to_driver(target)?, progress).await
     }
 
     async fn focused(&self) -> Result<Element> {
@@ -106,7 +106,7 @@ impl Finding for Adapted {
     }
 
     async fn is_visible(&self, target: &Target) -> Result<bool> {
-        self.0.is_visible(target).await
+        self.0.is_visible(known_to_driver(target)?).await
     }
 
     async fn reach(&self, element: &Element) -> Result<Reach> {
@@ -248,4 +248,12 @@ impl Process for Adapted {
     async fn close(&self) {
         self.0.close().await
     }
+}
+
+/// Such a driver would pass over the keys that narrow a target, and so act on another element.
+fn known_to_driver(target: &Target) -> Result<&Target> {
+    if target.row.is_some() || target.within.is_some() {
+        return Err(crate::ErrorCode::InvalidParams.because("this node's driver does not know row or within"));
+    }
+    Ok(target)
 }

@@ -5,11 +5,11 @@ use super::gesture::{
 };
 use super::permit::Permit;
 use crate::driver::{
-    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Page, Picture, Progress, Reach, Rows, Scope,
-    Scrolled, Tab, Table,
+    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Page, Pending, Picture, Progress, Reach, Rows, Scope,
+    Scrolled, Tab, Table, TableQuery,
 };
 use crate::ops::{Budget, Screenshot};
-use crate::{Result, Target};
+use crate::{ErrorCode, Result, Target};
 use async_trait::async_trait;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -116,6 +116,25 @@ pub trait Reading: Send + Sync {
     async fn table(&self, scope: Scope<'_>, needed: &[String], like: &[String]) -> Result<Table>;
     /// The next rows of `table`, from its first; `None` after its last. With `probe`, scrolls to see whether more load.
     async fn rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>>;
+
+    /// As [`Self::table`], for a driver that also reads lists and layouts.
+    async fn find_table(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Table> {
+        if query.is_list || query.layout.is_some() {
+            return Err(ErrorCode::InvalidParams.because("this node's driver reads no lists and no layouts"));
+        }
+        self.table(scope, &query.needed, &query.like).await
+    }
+    /// The next control to click so that no row of `table` stays folded away. `is_first` begins a page.
+    async fn folded(&self, _table: &Table, _is_first: bool) -> Result<Option<Element>> {
+        Ok(None)
+    }
+    /// The number of rows that an element states, in words that the driver knows or right after itself.
+    async fn stated_count(&self, _element: &Element) -> Result<Option<u64>> {
+        Ok(None)
+    }
+    async fn pending(&self) -> Pending {
+        Pending::Nothing
+    }
 }
 
 /// Shows a page, to a caller or to a person.

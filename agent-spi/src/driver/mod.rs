@@ -4,10 +4,12 @@
 //! serves a node through [`Adapter`](crate::browser::Adapter).
 
 mod progress;
+mod tables;
 mod traffic;
 mod types;
 
 pub use progress::Progress;
+pub use tables::*;
 pub use traffic::{RequestPurpose, Traffic};
 pub use types::*;
 

@@ -14,6 +14,7 @@ macro_rules! data {
         pub struct $name { $($fields)* }
     )*};
 }
+pub(super) use data;
 
 data! {
     /// How to start one browser.
@@ -42,6 +43,8 @@ data! {
         pub dimmed: bool,
         /// It is itself a text field, and not a label or a box around one.
         pub takes_text: bool,
+        /// It holds the words that it was found by, but is not just those.
+        pub is_partial_match: bool,
         /// Set when the element was named by coordinates: input goes exactly there.
         pub point: Option<(f64, f64)>,
         /// How long an action may wait for it to become usable.
@@ -107,47 +110,6 @@ data! {
         pub x: f64,
         pub y: f64,
         pub scale: f64,
-    }
-
-    /// A table as it is shown now, and what its pager says.
-    Table {
-        pub element: Element,
-        pub headers: Vec<String>,
-        /// How many rows of data are drawn.
-        pub drawn: usize,
-        /// Changes when the text of the rows does.
-        pub digest: String,
-        /// A digest of each of the first rows.
-        pub samples: Vec<String>,
-        /// With no rows: whether it says that there are none, and what stands in their place.
-        pub says_empty: bool,
-        pub notice: String,
-        /// The last action or load has sent a request that has no answer yet.
-        pub awaits_server: bool,
-        pub has_pager: bool,
-        /// Something shows that its controls turn this table's pages, and are not, say, a checkout's "Next".
-        pub pager_proven: bool,
-        /// How many of the other tables that it was chosen from have all of its headings.
-        pub twins: usize,
-        /// Changes when the rows are drawn anew, even with the same text.
-        pub drawing: String,
-        /// The table or its page says that it is loading.
-        pub busy: bool,
-        pub stated_total: Option<u64>,
-        pub page: Option<u64>,
-        pub page_count: Option<u64>,
-        /// The enabled controls that lead to the next page, and toward the first.
-        pub next: Option<Element>,
-        pub back: Option<Element>,
-    }
-
-    /// Some rows of a table.
-    Rows {
-        pub rows: Vec<Vec<String>>,
-        /// Rows that sum up others.
-        pub totals: Vec<Vec<String>>,
-        /// Rows that are one cell across the whole table, such as group headings.
-        pub notes: Vec<String>,
     }
 
     Tab {

@@ -9,6 +9,7 @@ mod look;
 mod node;
 mod run;
 mod session;
+mod table;
 
 pub use act::*;
 pub use declare::Params;
@@ -17,3 +18,4 @@ pub use look::*;
 pub use node::*;
 pub use run::*;
 pub use session::*;
+pub use table::*;

@@ -29,32 +29,3 @@ results! {
 gives!(ops::Screenshot => OnPage<Screenshot>,
     r#"{"maxWidth": 640}"#,
     r#"{"x": 0.0, "y": 0.0, "scale": 0.5, "artifact": {"artifactId": "n1.5d…", "name": "screenshot.png", "mediaType": "image/png", "bytes": 9120, "sha256": "8f43…", "path": "…/screenshot.png"}, "base64": "iVBOR…"}"#);
-
-results! {
-    pub struct TableRead {
-        headers: Vec<String>,
-        row_count: u64,
-        pages: u64,
-        /// Whether these are all of the table's rows.
-        complete: bool,
-        /// The file, which always holds all the rows that were read.
-        artifact: Artifact,
-    }
-    optional {
-        /// The rows, while they have up to 256 KiB.
-        rows: Vec<Vec<String>>,
-        /// The number of rows that the page or the caller stated.
-        total: u64,
-        /// How many cells have `[secret]` or `[masked]` in place of what the page shows, if any do.
-        redacted_cells: u64,
-    }
-    lists {
-        /// Rows that sum up others.
-        totals: Vec<String>,
-        /// Rows that are one cell across the whole table.
-        notes: String,
-    }
-}
-gives!(ops::ExtractTable => OnPage<TableRead>,
-    r#"{"next": "auto", "format": "csv"}"#,
-    r#"{"headers": ["No", "金额"], "rowCount": 2, "pages": 1, "complete": true, "artifact": {"artifactId": "n1.5d…", "name": "table.csv", "mediaType": "text/csv", "bytes": 36, "sha256": "8f43…", "path": "…/table.csv"}, "rows": [["001", "12.50"], ["002", "-3.00"]], "total": 2}"#);

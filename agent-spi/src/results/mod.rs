@@ -17,6 +17,7 @@ mod page;
 mod run;
 mod session;
 mod summary;
+mod table;
 
 pub use act::*;
 pub use artifact::*;
@@ -31,3 +32,4 @@ pub use page::*;
 pub use run::*;
 pub use session::*;
 pub use summary::*;
+pub use table::*;

@@ -43,7 +43,7 @@ export async function seekOption(popup: Element, fits: (option: Element) => bool
   if (scrollsMostOfPage) return undefined;
   let top = 0;
   for (let steps = 0; !found && steps < MAX_SCROLL_STEPS && top < box.scrollHeight; steps++) {
-    await scrollBox(box, top);
+    await scrollBox(box, { top: top });
     found = optionsIn(popup).find(fits);
     top += box.clientHeight;
   }

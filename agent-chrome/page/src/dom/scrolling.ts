@@ -1,6 +1,7 @@
 // Boxes that scroll.
 
 import { nextChange } from "./changes.ts";
+import { noteCause } from "./timers.ts";
 import { selfAndAncestors } from "./tree.ts";
 import { untilQuiet } from "./waiting.ts";
 
@@ -30,9 +31,10 @@ export function scrollerOf(el: Element | null | undefined, axis: Axis): Element 
 }
 
 /** Scrolls a box, and returns once a list that draws only what is in view has had its turn. */
-export async function scrollBox(box: Element, top: number): Promise<void> {
+export async function scrollBox(box: Element, to: { top?: number; left?: number }): Promise<void> {
   const redrawn = nextChange(50);
-  box.scrollTo({ top, behavior: "instant" });
+  noteCause();
+  box.scrollTo({ ...to, behavior: "instant" });
   const target = box === document.scrollingElement ? document : box;
   target.dispatchEvent(new Event("scroll", { bubbles: true }));
   await redrawn;

@@ -116,3 +116,19 @@ export function focusedElement(): Element | null {
   }
   return el;
 }
+
+/** The innermost element that holds all of `elements`. */
+export function commonAncestor(elements: Element[]): Element {
+  let path = selfAndAncestors(elements[0]);
+  for (const el of elements) {
+    const meeting = selfAndAncestors(el).find((box) => path.includes(box));
+    if (meeting) path = path.slice(path.indexOf(meeting));
+  }
+  return path[0];
+}
+
+/** `querySelectorAll` in an element, and in the shadow roots under it. */
+export function queryWithin(outer: Element, selector: string): Element[] {
+  const shadows = allRoots().filter((root) => root instanceof ShadowRoot && isWithin(root.host, outer));
+  return [outer, ...shadows].flatMap((root) => [...root.querySelectorAll(selector)]);
+}

@@ -17,7 +17,7 @@ export function lastingTarget(id: number): Target {
   if (el.matches(TABLES)) return tableTarget(el, id);
   const { role, name } = describe(el);
   const wording = withoutEllipsis(name);
-  const worded = wordedTarget(role, wording);
+  const worded = { ...wordedTarget(role, wording), ...(wording && wording === name ? { exact: true } : {}) };
   const targets = attributeTargets(el, ["data-testid", "name", "id", "href"]);
   if (wording) targets.unshift(worded);
   return firstUnique(targets, id) ?? firstByPlace([...targets, { selector: el.localName }], id) ?? worded;

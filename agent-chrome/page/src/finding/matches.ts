@@ -2,7 +2,7 @@
 
 import { CONTROLS, FIELDS, UNDRAWN_TAGS } from "../dom/selectors.ts";
 import { ownTexts, textOf } from "../dom/text.ts";
-import { allRoots, queryAll } from "../dom/tree.ts";
+import { allRoots, isWithin, queryAll, queryWithin } from "../dom/tree.ts";
 import { fieldNames, nameOf, statedName } from "../naming/names.ts";
 import { CHECKED_ROLES, LABELLED_ROLES, roleOf, roleOfTag, usableAround } from "../naming/roles.ts";
 import { isPassword } from "../naming/secrets.ts";
@@ -18,25 +18,32 @@ export interface Target {
   role?: string;
   name?: string;
   nth?: number;
+  row?: string;
+  column?: string;
+  /** The driver applies this. */
+  exact?: boolean;
 }
 
-type Match = [Element, Likeness];
+export type Match = [Element, Likeness];
 
-export function matchesOf(target: Target): Match[] {
-  if (target.selector) return matchSelector(target.selector);
-  if (target.label) return matchLabel(target.label);
-  if (target.text) return matchText(target.text);
-  return matchRole(target.role?.trim().toLowerCase() ?? "", target.name);
+/** With a `scope`, only what is that element or lies in it. */
+export function matchesOf(target: Target, scope: Element | null = null): Match[] {
+  if (target.selector) return select(target.selector, scope).map((el) => [el, Likeness.Exact]);
+  if (target.label) return matchLabel(target.label, scope);
+  if (target.text) return matchText(target.text, scope);
+  return matchRole(target.role?.trim().toLowerCase() ?? "", target.name, scope);
 }
 
-function matchSelector(selector: string): Match[] {
+/** What a caller's selector matches. */
+export function select(selector: string, scope: Element | null): Element[] {
   // Such a selector could spell out a secret that the page has copied into the attribute.
   const testsPartOfValue = /\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.test(selector);
   if (testsPartOfValue && queryAll("input[value]").some((el) => isPassword(el) && rawValue(el))) {
     throw new Refusal("POLICY_DENIED", "a selector cannot test a part of a value while a password is in the page");
   }
   try {
-    return queryAll(selector).map((el) => [el, Likeness.Exact]);
+    const inside = scope ? queryWithin(scope, selector) : queryAll(selector);
+    return !inside.length && scope?.matches(selector) ? [scope] : inside;
   } catch {
     throw new Refusal(
       "INVALID_PARAMS",
@@ -45,8 +52,8 @@ function matchSelector(selector: string): Match[] {
   }
 }
 
-function matchLabel(label: string): Match[] {
-  const labelled = queryAll(`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`);
+function matchLabel(label: string, scope: Element | null): Match[] {
+  const labelled = select(`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`, scope);
   return labelled.map((el) => {
     const likenesses = labelTexts(el).map((text) => likeness(text, label));
     return [el, Math.min(...likenesses)];
@@ -59,11 +66,11 @@ function labelTexts(el: Element): string[] {
   return isField ? [nameOf(el, role), ...fieldNames(el)] : [statedName(el)];
 }
 
-function matchText(text: string): Match[] {
+function matchText(text: string, scope: Element | null): Match[] {
   const matches: Match[] = [];
-  for (const el of holdersOf(squash(text))) matches.push([usableAround(el), likeness(textOf(el, 20000), text)]);
+  for (const el of holdersOf(squash(text), scope)) matches.push([usableAround(el), likeness(textOf(el, 20000), text)]);
   // What shows no text of its own goes by its name.
-  for (const named of queryAll("input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]")) {
+  for (const named of select("input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]", scope)) {
     const el = usableAround(named);
     if (!LABELLED_ROLES.has(roleOf(el)) && !el.textContent.trim()) matches.push([el, likeness(nameOf(el), text)]);
   }
@@ -71,9 +78,12 @@ function matchText(text: string): Match[] {
 }
 
 /** The innermost elements that hold a squashed text. */
-function holdersOf(wanted: string): Element[] {
+export function holdersOf(wanted: string, scope: Element | null): Element[] {
   const holders: Element[] = [];
+  const isInScope = scope && squash(scope.textContent).includes(wanted);
+  if (isInScope && !collectHolders(scope, wanted, holders)) holders.push(scope);
   for (const root of allRoots()) {
+    if (scope && !(root instanceof ShadowRoot && isWithin(root.host, scope))) continue;
     const isInChild = collectHolders(root, wanted, holders);
     if (!isInChild && root instanceof ShadowRoot && squash(root.textContent).includes(wanted)) holders.push(root.host);
   }
@@ -93,11 +103,11 @@ function collectHolders(parent: ParentNode, wanted: string, holders: Element[]):
   return isInChild;
 }
 
-function matchRole(role: string, name: string | undefined): Match[] {
+function matchRole(role: string, name: string | undefined, scope: Element | null): Match[] {
   const inShadows = allRoots()
     .slice(1)
     .flatMap((root) => [...root.querySelectorAll("*")]);
-  const all = queryAll("body *").concat(inShadows);
+  const all = scope ? queryWithin(scope, "*") : queryAll("body *").concat(inShadows);
   // Only these roles need the style of every element.
   const goesByStyle = /^(clickable|draggable|generic)$/.test(role);
   const matches: Match[] = [];

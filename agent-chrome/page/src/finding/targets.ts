@@ -4,19 +4,23 @@ import { elementAt, follows, isWithin } from "../dom/tree.ts";
 import { isLaidOut, isVisible } from "../dom/visibility.ts";
 import { describe, type Described } from "../naming/describe.ts";
 import { isShown } from "../naming/faces.ts";
-import { rowWords } from "../naming/refs.ts";
+import { nameOf } from "../naming/names.ts";
+import { elementOf, rowWords } from "../naming/refs.ts";
 import { isUsable, usableAround } from "../naming/roles.ts";
 import { rawValue } from "../naming/values.ts";
 import { Refusal } from "../refusal.ts";
 import { Likeness } from "../text/likeness.ts";
-import { squash } from "../text/strings.ts";
-import { matchesOf, type Target } from "./matches.ts";
+import { quote, squash } from "../text/strings.ts";
+import { type Match, matchesOf, type Target } from "./matches.ts";
 import { openModals } from "./modals.ts";
+import { rowsWithCell, scopesIn } from "./rows.ts";
 
 interface Found {
   /** A lower rank is better; ranks compare across frames. */
   rank: number;
   shown: boolean;
+  /** They hold the wording, but are not just that. */
+  isPartial: boolean;
   count: number;
   /** `near` has the words of the element's row, to tell it from others of the same name. */
   elements: (Described & { near: string })[];
@@ -40,9 +44,11 @@ const MAX_LISTED = 10;
 /** Comparing each match with every other is worth it only among few. */
 const MAX_COMPARED = 50;
 
-export function findTarget(target: Target): Found {
+/** `within` is the element that the target's own `within` has led to. */
+export function findTarget(target: Target, within: number | null = null): Found {
   const byWording = !target.selector && target.nth === undefined;
-  const ranks = rankMatches(target, byWording);
+  const scope = within === null ? null : elementOf(within);
+  const ranks = rankMatches(target.row ? matchesInRow(target, target.row, scope) : matchesOf(target, scope), byWording);
   let rank: number = Penalty.NoMatch;
   for (const one of ranks.values()) rank = Math.min(rank, one);
 
@@ -53,13 +59,32 @@ export function findTarget(target: Target): Found {
 
   const listed = best.slice(0, (target.nth ?? 0) + MAX_LISTED);
   const elements = listed.map((el) => ({ ...describe(el), near: best.length > 1 ? rowWords(el).join(" ") : "" }));
-  return { rank, shown: !(rank & Penalty.Hidden), count: best.length, elements };
+  const isPartial = rank !== Penalty.NoMatch && Boolean(rank & Penalty.Partial);
+  return { rank, shown: !(rank & Penalty.Hidden), isPartial, count: best.length, elements };
 }
 
-function rankMatches(target: Target, byWording: boolean): Map<Element, number> {
+function matchesInRow(target: Target, text: string, scope: Element | null): Match[] {
+  const rows = rowsWithCell(text, scope);
+  const namesPart = target.selector ?? target.label ?? target.text ?? target.role;
+  if (!namesPart) return rows.flatMap((row) => scopesIn(row, target.column).slice(0, target.column ? Infinity : 1)).map((el) => [el, Likeness.Exact]);
+  if (rows.length > 1) {
+    throw new Refusal("AMBIGUOUS_TARGET", `${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`);
+  }
+  const byPart = rows.flatMap((row) => scopesIn(row, target.column)).map((part) => matchesOf(target, part));
+  return withoutCopies(byPart);
+}
+
+/** A frozen column lies over the main table's own, with the same controls. The last that is shown is on top. */
+function withoutCopies(byPart: Match[][]): Match[] {
+  const shown = byPart.map((matches) => matches.filter(([el, like]) => like !== Likeness.None && isShown(el)));
+  const texts = shown.map((matches) => matches.map(([el]) => `${el.localName} ${nameOf(el)}`).join());
+  return byPart.filter((_, at) => !texts[at] || texts.lastIndexOf(texts[at]) === at).flat();
+}
+
+function rankMatches(matches: Match[], byWording: boolean): Map<Element, number> {
   const modal = openModals().at(-1);
   const ranks = new Map<Element, number>();
-  for (const [match, like] of matchesOf(target)) {
+  for (const [match, like] of matches) {
     if (like === Likeness.None) continue;
     const el = drawnInsteadOf(match) ?? match;
     let rank = 0;

@@ -1,6 +1,7 @@
 // The engine's listeners on the window. They capture, so they hear an event before the page does.
 
 import { noteInput } from "../dom/motion.ts";
+import { noteCause, noteTimer, TIMER_EVENT } from "../dom/timers.ts";
 import { focusedElement } from "../dom/tree.ts";
 import { idOf } from "../naming/refs.ts";
 import { isPassword } from "../naming/secrets.ts";
@@ -22,6 +23,8 @@ const POINTER_EVENTS = [
 const LISTENERS: [string, EventListener][] = [
   ...POINTER_EVENTS.map((type): [string, EventListener] => [type, checkPointer]),
   ...["pointerdown", "keydown", "input"].map((type): [string, EventListener] => [type, noteInput]),
+  ...["pointerdown", "pointerup", "keydown", "keyup", "input", "change"].map((type): [string, EventListener] => [type, noteCause]),
+  [TIMER_EVENT, noteTimer],
   ["beforeinput", checkTyping],
   ["input", reportPassword],
   ["invalid", noteInvalidField],

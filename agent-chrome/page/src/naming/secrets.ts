@@ -1,7 +1,7 @@
 // Which fields hold secrets. Their values stay in the browser.
 
 import { attributesOf } from "../dom/text.ts";
-import { SECRET_FIELD } from "../words.ts";
+import { SECRET_FIELD } from "../words/words.ts";
 import { fieldNames } from "./names.ts";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-(number|csc)/i;

@@ -5,7 +5,7 @@ import { ancestorsOf, follows } from "../dom/tree.ts";
 import { isPartOfUsable, isUsable, usableAround } from "../naming/roles.ts";
 import { looksDisabled } from "../naming/states.ts";
 import { squash } from "../text/strings.ts";
-import { BACK, HOME, NEXT } from "../words.ts";
+import { BACK, HOME, NEXT } from "../words/words.ts";
 import { currentAmong, pageNumberOf } from "./numbers.ts";
 import { captionOf, pagerParts } from "./parts.ts";
 
@@ -20,25 +20,36 @@ export interface Pager {
   numbers: Element[];
 }
 
-const NEXT_SIGN = /^([>›→❯▶►]|chevron_right|navigate_next)$/;
-const BACK_SIGN = /^([<‹←❮«◀◄]|chevron_left|navigate_before)$/;
+export interface Ways {
+  next: Element | undefined;
+  back: Element[];
+}
+
+const NEXT_SIGN = /^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/;
+const BACK_SIGN = /^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/;
 const DOUBLE_ARROW = /^(»|>>)$/;
 const ELLIPSIS = /^(\.\.\.|…)$/;
-const NEXT_ICON = /(^|[-_ /])next(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]right($| )/i;
+const NEXT_NAME = /(?<!jump|quick)(^|[-_ /])next(page)?($|[-_ .])/i;
+const NEXT_ICON = /(angle|chevron|arrow|caret|icon)[-_]right($| )/i;
 const BACK_ICON =
   /(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i;
+/** Such a control leaps over pages, whatever its icon is called. */
+const LEAP = /jump|quick|more|last|ellipsis|double|d-arrow/i;
 /** Arrows around a word, and an access key after it, as in "Next (N)". */
 const DECORATION = /\(.\)$|[<>‹›«»←→[\]….]/g;
 
-export function readPager(parts: Element[]): Pager {
+/** `ways` are those that the pager's structure shows, for where no word, sign or number does. */
+export function readPager(parts: Element[], ways?: Ways): Pager {
   const numbers = parts.filter(pageNumberOf);
   const current = currentAmong(numbers);
   const page = current ? pageNumberOf(current) : null;
-  const next = wayOn(parts, numbers, current);
-  const anchor = next ?? current ?? null;
-  const found = next !== undefined || (current !== undefined && numbers.length > 1);
+  const next = wayOn(parts, numbers, current) ?? ways?.next;
+  // The last page may have only a way back.
+  const wordedBack = next ? undefined : parts.find((el) => says(el, BACK) && !HOME.test(captionOf(el)) && works(el));
+  const anchor = next ?? current ?? wordedBack ?? ways?.back[0] ?? null;
+  const found = anchor !== null && (anchor !== current || numbers.length > 1);
   const back =
-    page === 1 ? undefined : waysBack(parts, numbers, current).find((el) => works(el) && isBeside(el, anchor));
+    page === 1 ? undefined : [...waysBack(parts, numbers, current), ...(ways?.back ?? [])].find((el) => works(el) && isBeside(el, anchor));
   return {
     anchor,
     found,
@@ -50,19 +61,25 @@ export function readPager(parts: Element[]): Pager {
 }
 
 export function isPagerRow(row: Element): boolean {
-  return row.querySelector("a,button,input") !== null && readPager(pagerParts(row, new Set())).found;
+  if (!row.querySelector("a,button,input,[class*=pag i]")) return false;
+  return readPager(pagerParts(row, new Set())).found;
 }
 
 function wayOn(parts: Element[], numbers: Element[], current: Element | undefined): Element | undefined {
   const plain =
     parts.find((el) => says(el, NEXT)) ??
     parts.find((el) => NEXT_SIGN.test(captionOf(el))) ??
-    parts.find((el) => showsIcon(el, NEXT_ICON)) ??
+    parts.find((el) => showsIcon(el, NEXT_NAME)) ??
+    parts.find((el) => showsIcon(el, NEXT_ICON) && !showsIcon(el, LEAP) && !opensOrSorts(el)) ??
     (current && linksToPage(pageNumberOf(current) + 1, numbers, current)[0]);
   if (plain) return plain;
   // "»" comes last: beside "›" or a row of numbers, it leads to the last page.
   if (current && numbers.length > 1) return parts.find((el) => ELLIPSIS.test(captionOf(el)) && follows(el, current));
   return parts.find((el) => DOUBLE_ARROW.test(captionOf(el)));
+}
+
+function opensOrSorts(el: Element): boolean {
+  return usableAround(el).matches("[aria-expanded],[aria-haspopup],[role=menuitem],[role=treeitem],[role=tab]");
 }
 
 function waysBack(parts: Element[], numbers: Element[], current: Element | undefined): Element[] {
@@ -84,8 +101,12 @@ function linksToPage(page: number, numbers: Element[], current: Element): Elemen
 /** What a part shows, and what it or its own wrapper is labelled as. */
 export function wordingsOfPart(el: Element): string[] {
   const wrapper = el.parentElement?.childElementCount === 1 ? el.parentElement : null;
-  const stated = [el, wrapper].flatMap((part) => attributesOf(part, ["aria-label", "title", "alt", "rel"]));
+  const stated = [el, wrapper, ...el.querySelectorAll("img")].flatMap((part) => attributesOf(part, ["aria-label", "title", "alt", "rel"]));
   return [el instanceof HTMLInputElement ? el.value : captionOf(el), ...stated];
+}
+
+export function saysBack(el: Element): boolean {
+  return says(el, BACK) || BACK_SIGN.test(captionOf(el)) || showsIcon(el, BACK_ICON);
 }
 
 function says(el: Element, words: RegExp): boolean {
@@ -94,12 +115,13 @@ function says(el: Element, words: RegExp): boolean {
 
 function showsIcon(el: Element, icon: RegExp): boolean {
   if (captionOf(el)) return false;
-  const pieces = [el, el.parentElement, ...el.querySelectorAll("*")];
+  const wrappers = ancestorsOf(el, 2).filter((box, at) => at === 0 || box.childElementCount === 1);
+  const pieces = [el, ...wrappers, ...el.querySelectorAll("*")];
   const names = pieces.flatMap((piece) => attributesOf(piece, ["class", "src"]));
-  return names.some((name) => icon.test(name)) && isPartOfUsable(el);
+  return names.some((name) => icon.test(name)) && (isPartOfUsable(el) || looksDisabled(el));
 }
 
-function works(el: Element): boolean {
+export function works(el: Element): boolean {
   const control = usableAround(el);
   return !looksDisabled(el) && !looksDisabled(control) && isUsable(control);
 }
@@ -107,5 +129,5 @@ function works(el: Element): boolean {
 /** A site's own "首页" link means its home page, so it counts only in a box with the way on. */
 function isBeside(el: Element, anchor: Element | null): boolean {
   const mayBeHome = HOME.test(captionOf(el));
-  return ancestorsOf(anchor, 3).some((box) => box.contains(el) && !(mayBeHome && box === document.body));
+  return ancestorsOf(anchor, 4).some((box, at) => box.contains(el) && !(mayBeHome && (at > 2 || box === document.body)));
 }

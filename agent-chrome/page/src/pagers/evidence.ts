@@ -4,7 +4,7 @@ import { attributesOf } from "../dom/text.ts";
 import { ancestorsOf, isWithin, selfAndAncestors } from "../dom/tree.ts";
 import { usableAround } from "../naming/roles.ts";
 import { parseCount } from "../text/numbers.ts";
-import { COUNT_OF_ROWS, NUMBERED_PAGE, RANGE_OF_ROWS, TURNS_PAGES } from "../words.ts";
+import { COUNT_OF_ROWS, NUMBERED_PAGE, TURNS_PAGES } from "../words/words.ts";
 import { type Pager, wordingsOfPart } from "./controls.ts";
 import { hasUsableRun } from "./numbers.ts";
 
@@ -14,7 +14,8 @@ interface Findings {
   pager: Pager;
   parts: Element[];
   texts: string[];
-  hasPageList: boolean;
+  /** It has a field for the page, or says which of the rows are shown. */
+  showsPosition: boolean;
   /** The texts say that there is no other page, so they vouch for no control. */
   isOnlyPage: boolean;
   /** How many rows the table shows. */
@@ -24,12 +25,12 @@ interface Findings {
 /** Letter case counts, so that "pageRoot" is no pager. */
 const PAGER_NAME = /[pP]ager|[pP]agin(g|at)|PAGER|PAGIN(G|AT)|分页/;
 
-export function isPagerProven({ table, pager, parts, texts, hasPageList, isOnlyPage, drawn }: Findings): boolean {
-  if (hasPageList) return true;
+export function isPagerProven({ table, pager, parts, texts, showsPosition, isOnlyPage, drawn }: Findings): boolean {
+  if (showsPosition) return true;
   if (!isOnlyPage && texts.some((text) => speaksOfPages(text, drawn))) return true;
   const { anchor } = pager;
   if (!pager.found || !anchor) return false;
-  if (hasUsableRun(numbersBeside(anchor, pager.numbers)) || isInMarkedPager(anchor, table)) return true;
+  if (hasUsableRun(numbersBeside(pager)) || isInMarkedPager(anchor, table)) return true;
   if (isCodedToTurnPages(anchor)) return true;
   // A form of several pages has a "Next page" too. A pager that posts has a "Previous page" beside it.
   const hasCompany = parts.some((part) => usableAround(part) !== usableAround(anchor) && saysThatItTurnsPages(part));
@@ -37,11 +38,11 @@ export function isPagerProven({ table, pager, parts, texts, hasPageList, isOnlyP
 }
 
 function speaksOfPages(text: string, drawn: number): boolean {
-  if (NUMBERED_PAGE.test(text) || RANGE_OF_ROWS.test(text)) return true;
+  if (NUMBERED_PAGE.test(text)) return true;
   return COUNT_OF_ROWS.some((pattern) => (parseCount(pattern.exec(text)?.[1]) ?? 0) > drawn);
 }
 
-function numbersBeside(anchor: Element, numbers: Element[]): Element[] {
+export function numbersBeside({ anchor, numbers }: Pager): Element[] {
   const wrapper = ancestorsOf(anchor, 4).at(-1);
   return numbers.filter((el) => isWithin(el, wrapper ?? null));
 }
@@ -65,7 +66,7 @@ function postsAForm(control: Element): boolean {
 }
 
 /** A box around the table too is the whole widget or page, and says nothing of this one control. */
-function isInMarkedPager(part: Element, table: Element): boolean {
+export function isInMarkedPager(part: Element, table: Element): boolean {
   for (const box of selfAndAncestors(part)) {
     if (isWithin(table, box)) break;
     const names = [box.localName, ...attributesOf(box, ["class", "id", "aria-label", "data-testid"])];

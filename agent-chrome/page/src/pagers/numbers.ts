@@ -2,12 +2,11 @@
 
 import { CURRENT } from "../dom/selectors.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
-import { isPartOfUsable } from "../naming/roles.ts";
-import { looksDisabled } from "../naming/states.ts";
-import { AROUND_PAGE_NUMBER, PAGE } from "../words.ts";
+import { isPartOfUsable, usableAround } from "../naming/roles.ts";
+import { isDisabled, looksDisabled } from "../naming/states.ts";
 import { captionOf } from "./parts.ts";
 
-const CURRENT_CLASS = /(^|[-_ ])(active|current|curr?|selected|on|this-page)($|[-_ ])/i;
+const CURRENT_CLASS = /(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;
 
 /** The number that a part shows, as "3" or "[3]"; 0 if it shows none. */
 export function pageNumberOf(el: Element): number {
@@ -19,7 +18,23 @@ export function currentAmong(numbers: Element[]): Element | undefined {
   const marked = numbers.find(
     (el, at) => isMarkedCurrent(el, numbers) && (numbers.length === 1 || neighboursInRun(numbers, at).length > 0),
   );
-  return marked ?? numbers.find((el, at) => !isPartOfUsable(el) && neighboursInRun(numbers, at).some(isPartOfUsable));
+  const unusable = numbers.find((el, at) => !leadsAnywhere(el) && neighboursInRun(numbers, at).some(leadsAnywhere));
+  return marked ?? unusable ?? setOffByStyle(numbers.filter((_, at) => neighboursInRun(numbers, at).length > 0));
+}
+
+function leadsAnywhere(el: Element): boolean {
+  return isPartOfUsable(el) && !isDisabled(el);
+}
+
+/** The one number that is drawn unlike all the others. The one under the mouse may differ too, so it comes last. */
+function setOffByStyle(run: Element[]): Element | undefined {
+  const looks = run.map((el) => {
+    const { color, fontWeight } = getComputedStyle(el);
+    return [color, fontWeight, getComputedStyle(usableAround(el)).backgroundColor].join();
+  });
+  const unlike = run.filter((el, at) => isPartOfUsable(el) && looks.indexOf(looks[at]) === looks.lastIndexOf(looks[at]));
+  const candidates = unlike.length > 1 ? unlike.filter((el) => !el.matches(":hover")) : unlike;
+  return run.length > 2 && candidates.length === 1 ? candidates[0] : undefined;
 }
 
 /** Whether some numbers follow each other, and can be used. */
@@ -43,13 +58,4 @@ function isMarkedCurrent(el: Element, numbers: Element[]): boolean {
     if (isMarked && numbers.every((other) => other === el || !box.contains(other))) return true;
   }
   return false;
-}
-
-/** A drop-down of the numbers from 1, beside the word for a page. */
-export function isPageList(el: Element): el is HTMLSelectElement {
-  if (!(el instanceof HTMLSelectElement) || el.length < 2) return false;
-  const countsUp = [...el.options].every(
-    (option, at) => option.label.replace(AROUND_PAGE_NUMBER, "") === String(at + 1),
-  );
-  return countsUp && PAGE.test(el.parentElement?.textContent ?? "");
 }

@@ -1,17 +1,21 @@
 // What a table's pager says: the way on, the way back, and how many rows there are.
 
 import { textOf } from "../dom/text.ts";
-import { ancestorsOf, selfAndAncestors } from "../dom/tree.ts";
+import { ancestorsOf, isWithin, selfAndAncestors } from "../dom/tree.ts";
 import { describe, type Described } from "../naming/describe.ts";
+import { elementOf } from "../naming/refs.ts";
 import { usableAround } from "../naming/roles.ts";
-import { rowsIn } from "../tables/layout.ts";
+import type { Listing, Sign } from "../tables/listing.ts";
 import { parseCount } from "../text/numbers.ts";
 import { tidy } from "../text/strings.ts";
-import { PAGE_COUNT, PAGE_OF_PAGES, STATED_TOTAL } from "../words.ts";
 import { type Pager, readPager } from "./controls.ts";
-import { isPagerProven } from "./evidence.ts";
-import { isPageList } from "./numbers.ts";
-import { pagerParts, wordsIn } from "./parts.ts";
+import { doubtsAbout, doubtsAboutEnd, doubtsAboutStart } from "./doubts.ts";
+import { isPagerProven, numbersBeside } from "./evidence.ts";
+import { type Jump, jumpBy, pageFieldAmong, pageIn } from "./jumps.ts";
+import { hasUsableRun, pageNumberOf } from "./numbers.ts";
+import { captionOf, isBelow, isNear, pagerParts, wordsIn } from "./parts.ts";
+import { guessedPosition, type Position, statedPosition, totalIn } from "./position.ts";
+import { waysByLinks, waysBySymmetry } from "./structure.ts";
 
 export interface Paging {
   hasPager: boolean;
@@ -19,46 +23,150 @@ export interface Paging {
   pagerProven: boolean;
   statedTotal: number | null;
   page: number | null;
-  pageCount: number | undefined;
+  pageCount: number | null;
+  /** The highest of the pager's numbers. */
+  lastNumber: number | null;
+  range: [number, number] | null;
   next: Described | null;
   back: Described | null;
+  jump: Jump | null;
+  signs: Sign[];
+}
+
+/** The table whose pager is sought. */
+export interface Paged {
+  /** It may also be the frame that holds one. */
+  table: Element;
+  /** The other tables near it. */
+  rivals: Listing[];
+  /** Its own rows, and how many of those are data. */
+  rows: Set<Element>;
+  drawn: number;
+}
+
+/** One reading of some parts as a pager. */
+interface Reading {
+  pager: Pager;
+  parts: Element[];
+  position: Position;
+  field: HTMLSelectElement | HTMLInputElement | undefined;
+  isProven: boolean;
 }
 
 /** How many boxes outward from a table its pager is looked for. */
 const MAX_DISTANCE = 12;
 /** A longer text is most of the page, and its numbers may be about anything. */
 const MAX_TEXT_LENGTH = 1500;
+const MAX_GUESSED_LENGTH = 120;
 /** A table with fewer rows than this is too small to have pages. */
 const MIN_PAGED_ROWS = 5;
 
-/**
- * `table` may also be the frame that holds one. `rivals` are the other tables near it, `rows` its own rows,
- * and `drawn` how many of those are data.
- */
-export function pagingOf(table: Element, rivals: Element[], rows: Set<Element>, drawn: number): Paging {
-  const areas = areasAround(table, rivals);
-  const { pager, parts } = nearestPager(areas, rows);
-  const texts = textsNear(table, pager, areas, rows);
-  const pageList = parts.find(isPageList);
-
-  const pageOfPages = firstMatch(texts, PAGE_OF_PAGES);
-  const page = parseCount(pageOfPages?.[1]) ?? pager.page ?? (pageList ? pageList.selectedIndex + 1 : null);
-  const pageCount = parseCount(pageOfPages?.[2] ?? firstMatch(texts, PAGE_COUNT)?.[1]) ?? pageList?.length;
-  const statedTotal = parseCount(firstMatch(texts, STATED_TOTAL)?.[1] ?? djangoCount(pager));
-  const isOnlyPage = pageCount === undefined ? statedTotal !== null && statedTotal <= drawn : pageCount === 1;
+export function pagingOf(paged: Paged): Paging {
+  const areas = areasAround(paged.table, paged.rivals);
+  const { pager, parts, position, field, isProven } = nearestPager(paged, areas);
+  const hasPager = pager.found || field !== undefined || position.page !== null;
+  const isOnlyPage = position.pageCount === 1 || position.total === paged.drawn;
+  const mayBeUnknown = !pager.found && !field && !isOnlyPage;
+  const run = numbersBeside(pager);
   return {
-    hasPager: pager.found || page !== null,
-    pagerProven: isPagerProven({ table, pager, parts, texts, hasPageList: pageList !== undefined, isOnlyPage, drawn }),
-    statedTotal,
-    page,
-    pageCount,
+    hasPager,
+    pagerProven: isProven,
+    statedTotal: position.total,
+    page: position.page,
+    pageCount: position.pageCount,
+    lastNumber: hasUsableRun(run) ? Math.max(...run.map(pageNumberOf)) : null,
+    range: position.range,
     next: pager.next && describe(usableAround(pager.next)),
-    back: pager.back && page !== 1 ? describe(usableAround(pager.back)) : null,
+    back: pager.back && position.page !== 1 && position.range?.[0] !== 1 ? describe(usableAround(pager.back)) : null,
+    jump: field ? jumpBy(field, parts) : null,
+    signs: mayBeUnknown ? doubtsAbout(paged.table, parts, paged.drawn) : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position)],
   };
 }
 
+/** The number of rows that an element states. A label such as "Record Count:" has it right after itself. */
+export function countStatedBy(id: number): number | null {
+  const el = elementOf(id);
+  const own = textOf(el);
+  if (/\d/.test(own)) return statedPosition([own]).total ?? totalIn([own]);
+  const wrapper = ancestorsOf(el, 2).find((box) => /\d/.test(textOf(box)));
+  const after = wrapper ? textOf(wrapper).split(own)[1] : "";
+  return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(after ?? "")?.[1]);
+}
+
+/** The first pager in the areas that is this table's. If there is none, it has the parts of them all. */
+function nearestPager(paged: Paged, areas: Element[][]): Reading {
+  const seen = new Set<Element>();
+  const others = new Set<Element>();
+  for (const area of areas) {
+    const parts = area.flatMap((box) => pagerParts(box, paged.rows));
+    if (parts.every((part) => seen.has(part))) continue;
+    for (const part of parts) seen.add(part);
+    for (;;) {
+      const reading = read(paged, parts.filter((part) => !others.has(part)), areas);
+      const { anchor, found } = reading.pager;
+      if (!found || !anchor) break;
+      if (!belongsElsewhere(reading, anchor, paged.table)) return reading;
+      others.add(anchor);
+    }
+  }
+  return read(paged, [...seen].filter((part) => !others.has(part)), areas);
+}
+
+/** Arrows also turn the months of a report, or the slides of a banner. */
+function belongsElsewhere({ isProven }: Reading, anchor: Element, table: Element): boolean {
+  if (isProven) return false;
+  return !isNear(anchor, table) || (!isBelow(anchor, table) && !/\p{L}/u.test(captionOf(anchor).replace(/\w+_\w+/, "")));
+}
+
+function read(paged: Paged, parts: Element[], areas: Element[][]): Reading {
+  const { table, drawn } = paged;
+  const near = parts.filter((part) => isNear(part, table));
+  let pager = readPager(parts, waysByLinks(near, drawn));
+  const field = pageFieldAmong(pager.found ? parts : near);
+  const texts = textsNear(pager.anchor ?? field ?? null, paged, areas);
+  const position = statedPosition(texts);
+
+  // A pager of numbers has too many for one to be told from another.
+  const mayGuess = position.page === null && !position.range && !(pager.page && hasUsableRun(pager.numbers));
+  const guessed = mayGuess ? guessNear(pager.anchor ?? field, near, paged) : {};
+  const page = position.page ?? guessed.page;
+  const range = position.range ?? guessed.range;
+  const isLast = page ? page === (position.pageCount ?? guessed.pageCount) : range?.[1] === (position.total ?? guessed.total);
+  const ways = !pager.next && (page || range) ? waysBySymmetry(near, page ?? range?.[0] ?? 1, isLast) : undefined;
+  if (ways && !pager.found) pager = readPager(parts, ways);
+  if (pager.found || field) believe(position, guessed);
+
+  position.page ??= pager.page ?? (field ? pageIn(field) : null);
+  position.pageCount ??= field instanceof HTMLSelectElement ? field.length : null;
+  position.total ??= djangoCount(pager);
+  const isOnlyPage = position.pageCount === null ? position.total !== null && position.total <= drawn : position.pageCount === 1;
+  const showsPosition = field !== undefined || (!isOnlyPage && (position.range !== null || (ways !== undefined && pager.found)));
+  const isProven = isPagerProven({ table, pager, parts, texts, showsPosition, isOnlyPage, drawn });
+  return { pager, parts, position, field, isProven };
+}
+
+/** With no control to start from, the words are sought around all that is just under the table. */
+function guessNear(anchor: Element | undefined, near: Element[], { table, rows, drawn }: Paged): Partial<Position> {
+  const starts = anchor ? [anchor] : near.filter((part) => isBelow(part, table));
+  const boxes = new Set(starts.flatMap((start) => selfAndAncestors(start, 5)));
+  for (const box of [...boxes].filter((one) => !isWithin(table, one))) {
+    const text = tidy(wordsIn(box, rows));
+    const guessed = text.length < MAX_GUESSED_LENGTH ? guessedPosition(text, drawn) : {};
+    if (guessed.page ?? guessed.total) return guessed;
+  }
+  return {};
+}
+
+function believe(position: Position, guessed: Partial<Position>): void {
+  position.page ??= guessed.page ?? null;
+  position.pageCount ??= guessed.pageCount ?? null;
+  position.range ??= guessed.range ?? null;
+  position.total ??= guessed.total ?? null;
+}
+
 /** The parts of the page that may hold a table's pager, from the nearest outward, as far as the next other table. */
-function areasAround(table: Element, rivals: Element[]): Element[][] {
+function areasAround(table: Element, others: Listing[]): Element[][] {
+  const rivals = others.map(({ box }) => box);
   const path = selfAndAncestors(table);
   const sharedAt = path.findIndex((box) => holdsAny(box, rivals));
   const boxes = path.slice(0, sharedAt < 0 ? MAX_DISTANCE : Math.min(sharedAt, MAX_DISTANCE));
@@ -68,7 +176,7 @@ function areasAround(table: Element, rivals: Element[]): Element[][] {
   const outermost = boxes[boxes.length - 1];
   areas.push(siblingsUpToRival(outermost, "nextElementSibling", rivals));
   // What stands between two tables is more likely the upper one's, unless that is too small to have pages.
-  if (rivals.every((rival) => rowsIn(rival).length < MIN_PAGED_ROWS)) {
+  if (others.every(({ rows }) => rows.length < MIN_PAGED_ROWS)) {
     areas.push(siblingsUpToRival(outermost, "previousElementSibling", rivals));
   }
   return areas;
@@ -88,20 +196,9 @@ function siblingsUpToRival(
   return siblings;
 }
 
-/** The first pager in the areas, with its parts; if there is none, what the last area with any parts holds. */
-function nearestPager(areas: Element[][], rows: Set<Element>): { pager: Pager; parts: Element[] } {
-  let nearest = { pager: readPager([]), parts: [] as Element[] };
-  for (const area of areas) {
-    const parts = area.flatMap((box) => pagerParts(box, rows));
-    if (parts.length) nearest = { pager: readPager(parts), parts };
-    if (nearest.pager.found) break;
-  }
-  return nearest;
-}
-
 /** The words nearest to the pager count first. */
-function textsNear(table: Element, pager: Pager, areas: Element[][], rows: Set<Element>): string[] {
-  const wrappers = ancestorsOf(pager.anchor, 4).filter((box) => !box.contains(table));
+function textsNear(anchor: Element | null, { table, rows }: Paged, areas: Element[][]): string[] {
+  const wrappers = ancestorsOf(anchor, 4).filter((box) => !box.contains(table));
   const texts = [];
   for (const area of [...wrappers.map((box) => [box]), ...areas]) {
     const text = tidy(area.map((box) => wordsIn(box, rows)).join(" "));
@@ -110,18 +207,8 @@ function textsNear(table: Element, pager: Pager, areas: Element[][], rows: Set<E
   return texts;
 }
 
-function firstMatch(texts: string[], patterns: RegExp[]): RegExpExecArray | null {
-  for (const text of texts) {
-    for (const pattern of patterns) {
-      const match = pattern.exec(text);
-      if (match) return match;
-    }
-  }
-  return null;
-}
-
 /** Django's pager ends with the count and the name of the things listed. */
-function djangoCount(pager: Pager): string | undefined {
-  const paginator = pager.anchor?.closest("[class*=paginator]");
-  return paginator ? /(\d+) \p{L}[\p{L} ]*$/u.exec(textOf(paginator))?.[1] : undefined;
+function djangoCount(pager: Pager): number | null {
+  const paginator = pager.anchor?.closest("p.paginator,nav.paginator");
+  return parseCount(paginator ? /(\d+) (?!Show)\p{L}[\p{L} ]*$/u.exec(textOf(paginator))?.[1] : undefined);
 }

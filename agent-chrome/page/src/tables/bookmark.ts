@@ -1,11 +1,12 @@
 // Keeps the place in a list that redraws its rows as it is scrolled.
 
 import { boxOf } from "../dom/visibility.ts";
-import type { Grid } from "./grid.ts";
-import { readRows, type Row } from "./rows.ts";
+import type { Row } from "./rows.ts";
 
 /** This many of the last rows are compared to find the place again. */
 const TAIL_LENGTH = 30;
+/** Which columns a wide grid draws may vary from one look to the next, but not for its first few. */
+const KEY_CELLS_IF_WIDE = 3;
 
 export class Bookmark {
   /** The element that last showed the last row read. */
@@ -13,37 +14,40 @@ export class Bookmark {
   /** That row's distance from the top of the list. */
   offset = 0;
   private tail: string[] = [];
+  private readonly keyCells: number;
+
+  constructor(isWide: boolean) {
+    this.keyCells = isWide ? KEY_CELLS_IF_WIDE : Infinity;
+  }
 
   /** Moves to the end of the rows that have just been read. */
   advance(rows: Row[], origin: number): void {
     const data = rows.filter(isData).slice(-TAIL_LENGTH);
     const last = data.at(-1);
     if (!last) return;
-    this.tail = [...this.tail, ...data.map(rowKey)].slice(-TAIL_LENGTH);
-    this.lastRow = last.el;
-    this.offset = boxOf(last.el).top - origin;
+    this.tail = [...this.tail, ...data.map((row) => this.keyOf(row))].slice(-TAIL_LENGTH);
+    this.lastRow = last.drawn.el;
+    this.offset = boxOf(last.drawn.el).top - origin;
   }
 
   /** The rows that follow those already read; null if the last one read is not drawn. */
-  rowsAfter(grid: Grid, origin: number): Row[] | null {
-    const all = [...readRows(grid)];
+  rowsAfter(all: Row[], origin: number): Row[] | null {
     const last = this.findLastRead(all.filter(isData), origin);
     if (!last) return null;
-    this.lastRow = last.el;
-    const fresh = all.slice(all.indexOf(last) + 1).filter((row) => row.kind !== "total");
-    const placeholderAt = fresh.findIndex(isPlaceholder);
-    return placeholderAt < 0 ? fresh : fresh.slice(0, placeholderAt);
+    this.lastRow = last.drawn.el;
+    return all.slice(all.indexOf(last) + 1);
   }
 
   /** Among rows that read alike, the place decides. */
   private findLastRead(data: Row[], origin: number): Row | null {
-    const keys = data.map(rowKey);
+    const keys = data.map((row) => this.keyOf(row));
     let nearest = null;
     let nearestDistance = Infinity;
     for (const [at, row] of data.entries()) {
-      if (!this.tailEndsAt(keys, at)) continue;
-      const distance = Math.abs(boxOf(row.el).top - origin - this.offset);
-      if (distance >= nearestDistance) continue;
+      if (keys[at] !== this.tail.at(-1)) continue;
+      const distance = Math.abs(boxOf(row.drawn.el).top - origin - this.offset);
+      const isInPlace = origin !== 0 && distance < 2;
+      if (distance >= nearestDistance || !(isInPlace || this.tailEndsAt(keys, at))) continue;
       nearest = row;
       nearestDistance = distance;
     }
@@ -57,17 +61,12 @@ export class Bookmark {
     }
     return true;
   }
+
+  private keyOf(row: Row): string {
+    return row.texts.filter(Boolean).slice(0, this.keyCells).join("\t");
+  }
 }
 
 export function isData(row: Row): boolean {
   return row.kind === "data";
-}
-
-function rowKey(row: Row): string {
-  return row.cells.join("\t");
-}
-
-/** A row with no text yet: what follows it must wait. */
-function isPlaceholder({ kind, el }: Row): boolean {
-  return kind === "blank" && el.childElementCount > 1 && el.clientHeight > 0;
 }

@@ -3,8 +3,8 @@
 import { attributesOf, textOf } from "../dom/text.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
 import { boxOf, isVisible } from "../dom/visibility.ts";
-import { LOADING } from "../words.ts";
-import { bodyRows, type Grid } from "./grid.ts";
+import { LOADING } from "../words/words.ts";
+import type { Listing } from "./listing.ts";
 
 const MAY_BE_SPINNER = "[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]";
 /** The word by itself, so that "uploading" and "downloading" do not count. */
@@ -13,24 +13,25 @@ const SPINNER_NAME = /(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Proc
 const ROOM_BELOW = 60;
 
 /** Whether the table, or something over it, says that it is loading. */
-export function isBusy(grid: Grid): boolean {
-  const wrappers = selfAndAncestors(grid.root, 6).filter((box) => box !== document.documentElement);
-  if (wrappers.some((box) => box.matches("[aria-busy=true]"))) return true;
+export function isBusy({ root, box, rows }: Listing): boolean {
+  const wrappers = selfAndAncestors(root, 6).filter((el) => el !== document.documentElement);
+  if (wrappers.some((el) => el.matches("[aria-busy=true]"))) return true;
 
-  const tableBox = boxOf(wrappers.find((box) => box.contains(grid.body)) ?? grid.root);
   for (const el of document.querySelectorAll(MAY_BE_SPINNER)) {
-    if (!el.contains(grid.root) && isShownSpinner(el) && liesOver(boxOf(el), tableBox)) return true;
+    if (!el.contains(root) && isShownSpinner(el) && liesOver(boxOf(el), boxOf(box))) return true;
   }
-  const last = bodyRows(grid).at(-1);
+  const last = rows.at(-1)?.[0];
   return last !== undefined && last.childElementCount <= 1 && LOADING.test(textOf(last, 40));
 }
 
 function isShownSpinner(el: Element): boolean {
   const isNamed = SPINNER_NAME.test(attributesOf(el, ["class", "id"]).join(" ")) || el.ariaBusy === "true";
   // One in a cell is about that record alone.
-  if (!isNamed || el.closest("td,[role=cell]") || !isVisible(el)) return false;
+  if (!isNamed || el.closest("td,[role=cell],[role=gridcell]") || !isVisible(el)) return false;
   const isFadingOut = /leave/.test(el.className);
-  return getComputedStyle(el).opacity !== "0" && !isFadingOut;
+  // A list may keep an empty box for its spinner.
+  const isEmpty = boxOf(el).height < 2;
+  return el.checkVisibility({ opacityProperty: true }) && !isFadingOut && !isEmpty;
 }
 
 function liesOver(box: DOMRect, table: DOMRect): boolean {

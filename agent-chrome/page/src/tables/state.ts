@@ -2,18 +2,22 @@
 
 import { textOf } from "../dom/text.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
+import { allGrids } from "../grids/discovery.ts";
+import { isInSection, spanOf } from "../grids/spans.ts";
+import { describe, type Described } from "../naming/describe.ts";
 import { elementOf } from "../naming/refs.ts";
 import { isPagerRow } from "../pagers/controls.ts";
 import { type Paging, pagingOf } from "../pagers/paging.ts";
 import { digestOf } from "../text/digest.ts";
 import { tidy } from "../text/strings.ts";
-import { NO_DATA } from "../words.ts";
+import { NO_DATA } from "../words/words.ts";
+import type { Batch } from "./batch.ts";
 import { isBusy } from "./busy.ts";
-import { gridFor, rivalsOf } from "./candidates.ts";
-import { allGrids } from "./discovery.ts";
-import { bodyRows, type Grid } from "./grid.ts";
-import { isInSection, spanOf } from "./layout.ts";
-import { restartWalk } from "./walk.ts";
+import { type Found, foundAs, rivalsOf } from "./candidates.ts";
+import { type Listing, type Query, type Sign, textOfRow } from "./listing.ts";
+import { readRows } from "./rows.ts";
+import { type Branch, firstFolded, forgetTried, markTried } from "./trees.ts";
+import { Walk } from "./walk.ts";
 
 interface TableState extends Paging {
   drawn: number;
@@ -26,46 +30,82 @@ interface TableState extends Paging {
   /** Changes when the rows are drawn anew, even if they read the same. */
   drawing: string;
   busy: boolean;
+  /** How many rows ARIA says that there are under the headings. */
+  announcedRows: number | null;
+  /** Some row may be a folded branch. */
+  mayBeFolded: boolean;
 }
 
 const SAMPLE_COUNT = 20;
+const FOLDING = "[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]";
 
 /** A number for each row that has been seen first in its table. */
 const serials = new WeakMap<Element, number>();
 let lastSerial = 0;
+let walk: Walk | null = null;
+/** The branch that was last unfolded, and how many rows were drawn before. */
+let unfolding: { branch: Branch; rows: number } | null = null;
 
 /** Also starts the walk through the rows anew. */
 export function tableState(id: number): TableState {
-  const grid = gridFor(id);
-  const rows = bodyRows(grid);
-  const data = rows.filter((row) => !isSpanningRow(row) && !isInSection(row, "tfoot") && row.textContent.trim());
-  const paging = pagingOf(grid.root, rivalsOf(grid), new Set([...grid.head, ...data]), data.length);
-  const texts = data.map((row) => row.textContent.replace(/\s+/g, ""));
-  const notice = data.length ? "" : noticeIn(rows);
-  restartWalk();
+  const table = foundAs(id);
+  const listing = table.look();
+  const data = listing.rows.filter((parts, at) => mayBeRecord(parts, at === 0 || at === listing.rows.length - 1));
+  const ownRows = new Set([...listing.headRows.filter((row) => !isPagerHead(row)), ...data.flat()]);
+  const paging = pagingOf({ table: listing.box, rivals: rivalsOf(table), rows: ownRows, drawn: data.length });
+  const texts = data.map(textOfRow);
+  const notice = data.length ? "" : noticeIn(listing.rows.flat());
+  walk = null;
   return {
     ...paging,
-    statedTotal: paging.statedTotal ?? ariaRowCount(grid, data[0]),
+    signs: [...paging.signs, ...unreadColumns(table)],
     drawn: data.length,
     digest: digestOf(texts.join("\n")),
     samples: texts.slice(0, SAMPLE_COUNT).map(digestOf),
-    saysEmpty: !data.length && saysNoData(grid, notice),
+    saysEmpty: !data.length && saysNoData(listing, notice),
     notice,
-    drawing: `${performance.timeOrigin} ${data.length ? serialOf(data[0]) : 0}`,
-    busy: isBusy(grid),
+    drawing: `${performance.timeOrigin} ${data.length ? serialOf(data[0][0]) : 0}`,
+    busy: isBusy(listing),
+    announcedRows: announcedRows(listing),
+    mayBeFolded: listing.rows.some((parts) => parts.some((part) => part.querySelector(FOLDING))),
   };
 }
 
+export function nextRows(id: number, probe: boolean): Promise<Batch> {
+  const table = foundAs(id);
+  walk ??= new Walk(table.look, table.wide);
+  return walk.next(probe);
+}
+
+/** The next control to click so that no row stays hidden. One that has hidden rows instead is given again. */
+export function nextFolded(id: number, isFirst: boolean): Described | null {
+  if (isFirst) forgetTried();
+  const rows = [...readRows(foundAs(id).look())];
+  const last = isFirst ? null : unfolding;
+  unfolding = null;
+  if (last?.branch.control?.isConnected && rows.length < last.rows) return describe(last.branch.control);
+
+  const branch = firstFolded(rows);
+  if (!branch?.control) return null;
+  markTried(branch);
+  unfolding = { branch, rows: rows.length };
+  return describe(branch.control);
+}
+
 /** The pager around a frame, for a table that has none in its own. `drawn` is how many rows that table shows. */
-export function pagerAround(id: number, drawn?: number | null): Paging {
-  const frame = elementOf(id);
-  const rivals = allGrids().filter((grid) => grid.head.length);
-  return pagingOf(
-    frame,
-    rivals.map((grid) => grid.root),
-    new Set(),
-    drawn ?? Infinity,
-  );
+export function pagerAround(id: number, drawn: number, query: Query): Paging {
+  const rivals = allGrids({ ...query, layout: null, shape: "" }, null).filter((grid) => grid.headRows.length);
+  return pagingOf({ table: elementOf(id), rivals, rows: new Set(), drawn });
+}
+
+function mayBeRecord(parts: Element[], isAtEdge: boolean): boolean {
+  const [row] = parts;
+  if (isSpanningRow(row) || isInSection(row, "tfoot") || !textOfRow(parts)) return false;
+  return !(isAtEdge && row.querySelector(":scope > [colspan]") && isPagerRow(row));
+}
+
+function isPagerHead(row: Element): boolean {
+  return isSpanningRow(row) && isPagerRow(row);
 }
 
 function isSpanningRow(row: Element): boolean {
@@ -77,17 +117,32 @@ function noticeIn(rows: Element[]): string {
   return tidy(notices.map((row) => textOf(row, 200)).join(" "));
 }
 
-function saysNoData(grid: Grid, notice: string): boolean {
+function saysNoData({ box }: Listing, notice: string): boolean {
   if (notice) return NO_DATA.test(notice);
-  return selfAndAncestors(grid.body, 3).some((box) => NO_DATA.test(textOf(box, 500)));
+  return selfAndAncestors(box, 3).some((el) => NO_DATA.test(textOf(el, 500)));
 }
 
-/** ARIA's count includes the headings, so it is of use only while the first row of data is drawn. */
-function ariaRowCount(grid: Grid, firstRow: Element | undefined): number | null {
-  const count = Number(grid.root.getAttribute("aria-rowcount"));
-  const firstIndex = Number(firstRow?.getAttribute("aria-rowindex"));
-  const startsAtTop = firstIndex > 0 && firstIndex <= grid.head.length + 1;
-  return count > 0 && startsAtTop ? count - firstIndex + 1 : null;
+function ariaCount({ root }: Listing, attribute: string): number {
+  const holder = selfAndAncestors(root, 6).find((el) => el.hasAttribute(attribute));
+  return Number(holder?.getAttribute(attribute));
+}
+
+/** ARIA's count includes the headings, though some libraries leave them out. */
+function announcedRows(listing: Listing): number | null {
+  const count = ariaCount(listing, "aria-rowcount");
+  const headLevels = new Set(listing.headRows.map((row) => row.ariaRowIndex ?? Math.round(row.getBoundingClientRect().top)));
+  const firstIndex = Number(listing.rows[0]?.[0].ariaRowIndex);
+  const above = firstIndex > 0 && firstIndex <= headLevels.size + 2 ? firstIndex - 1 : headLevels.size;
+  return count > 0 ? Math.max(0, count - above) : null;
+}
+
+/** ARIA also counts columns that a person has hidden, so the count matters only where the last one was not seen. */
+function unreadColumns(table: Found): Sign[] {
+  const listing = table.look();
+  const count = ariaCount(listing, "aria-colcount");
+  const last = Math.max(listing.columns.length, ...listing.columns.map(({ heading }) => Number(heading?.ariaColIndex ?? 0)));
+  if (table.wasMoved || table.wide || !listing.rows.length || !(count > last)) return [];
+  return [{ name: "columns", detail: `the grid announces ${count} columns, and draws ${listing.columns.length}` }];
 }
 
 function serialOf(row: Element): number {

@@ -1,11 +1,11 @@
-// The box that scrolls a table's rows.
+// What scrolls a table's rows: a box around them, a scroll bar beside them, or the wheel.
 
 import { changeCount, nextChange } from "../dom/changes.ts";
-import { canScroll, overflowOf, pageScroller, scrollerOf } from "../dom/scrolling.ts";
-import { ancestorsOf, isWholePage, selfAndAncestors } from "../dom/tree.ts";
+import { type Axis, canScroll, overflowOf, pageScroller, scrollerOf } from "../dom/scrolling.ts";
+import { ancestorsOf, isWholePage, isWithin, selfAndAncestors } from "../dom/tree.ts";
 import { boxOf } from "../dom/visibility.ts";
 import { untilQuiet } from "../dom/waiting.ts";
-import { bodyRows, type Grid } from "./grid.ts";
+import { type Listing, textOfRow } from "./listing.ts";
 
 export interface Viewport {
   box: Element;
@@ -17,50 +17,95 @@ export interface Viewport {
   origin: number;
 }
 
-export function viewportOf(grid: Grid): Viewport {
-  const rows = bodyRows(grid).filter((row) => row.textContent.trim());
-  const ownScroller = scrollerOf(rows[0]?.parentElement, "vertical");
+/** A grid's own boxes reach this many levels beyond the one around its rows and headings. */
+const WRAPPER_LEVELS = 3;
+
+export function viewportOf(listing: Listing): Viewport {
+  const first = listing.rows.find(textOfRow)?.[0];
+  const lastParts = listing.rows.findLast((parts) => textOfRow(parts) && !isPinned(parts[0], first));
+  const ownScroller = first && scrollerAround(listing.rows.find(textOfRow) ?? []);
   const box = ownScroller ?? pageScroller();
-  if (!rows.length) return { box, isVirtual: false, roomBelow: 0, origin: 0 };
+  if (!first || !lastParts) return { box, isVirtual: false, roomBelow: 0, origin: 0 };
 
   const origin = (ownScroller ? boxOf(ownScroller).top : 0) - box.scrollTop;
-  const wrapper = wrapperOfRows(grid, rows[0], box);
+  const wrapper = wrapperOfRows(listing, first, box);
   const room = wrapper === ownScroller ? { top: origin, bottom: origin + wrapper.scrollHeight } : boxOf(wrapper);
-  const first = boxOf(rows[0]);
-  const last = boxOf(rows[rows.length - 1]);
+  const top = boxOf(first);
+  const last = boxOf(lastParts[0]);
   const roomBelow = room.bottom - last.bottom - 2 * last.height;
-  const roomForHeadings = (grid.head.length + 2) * Math.max(last.height, first.height);
-  const hasSpareRoom = roomBelow > 0 || first.top - room.top > roomForHeadings;
+  const roomForHeadings = (Math.min(listing.headRows.length, 3) + 2) * Math.max(last.height, top.height);
+  const hasSpareRoom = roomBelow > 0 || top.top - room.top > roomForHeadings;
   return { box, origin, roomBelow, isVirtual: overflowOf(box, "vertical") > 1 && hasSpareRoom };
 }
 
-/** The room that the rows have is that of their outermost wrapper that holds nothing else. */
-function wrapperOfRows(grid: Grid, row: Element, scroller: Element): Element {
-  const ancestors = ancestorsOf(row);
-  const wrappers = ancestors.slice(0, ancestors.indexOf(scroller) + 1);
-  const headLength = grid.body === grid.root ? 0 : grid.root.textContent.length;
-  const tableLength = grid.body.textContent.trim().length + headLength;
-  return wrappers.findLast((el) => el.textContent.trim().length <= tableLength && !isWholePage(el)) ?? wrappers[0];
+/** A row of totals may stay in place, outside the box that scrolls the others. */
+function isPinned(row: Element, first: Element | undefined): boolean {
+  const scroller = scrollerOf(first?.parentElement, "vertical");
+  return scroller !== undefined && !isWithin(row, scroller);
 }
 
-/**
- * Moves a list that no box of its own scrolls: by a scroll bar beside it, or by the wheel.
- * `heights` is the distance in heights of the list, up if negative. Returns whether the list was redrawn.
- */
-export async function wheelList(grid: Grid, heights: number): Promise<boolean> {
-  const wrappers = selfAndAncestors(grid.body, 4).filter((box) => !isWholePage(box));
-  const neighbours = wrappers.flatMap((box) => [...box.children]);
-  const scrollBar = neighbours.find((el) => !el.textContent.trim() && canScroll(el, "vertical"));
-  const frame = scrollBar ?? wrappers.find((box) => getComputedStyle(box).overflowY === "hidden");
-  const [row] = bodyRows(grid);
-  if (!row || !frame) return false;
+/** A box that a person can scroll comes before one that only follows it, as that of frozen columns does. */
+function scrollerAround(parts: Element[]): Element | undefined {
+  const all = parts.flatMap((part) => ancestorsOf(part)).filter((box) => box !== document.documentElement && canScroll(box, "vertical"));
+  const nearest = scrollerOf(ancestorsOf(parts[0], 1)[0], "vertical");
+  const isOnlyCutOff = nearest && getComputedStyle(nearest).overflowY === "hidden";
+  const better = isOnlyCutOff ? all.find((box) => getComputedStyle(box).overflowY !== "hidden" && box.scrollHeight >= nearest.scrollHeight - 40) : undefined;
+  return better ?? nearest;
+}
 
+/** The room that the rows have is that of their outermost wrapper that holds nothing else. */
+function wrapperOfRows(listing: Listing, row: Element, scroller: Element): Element {
+  const ancestors = ancestorsOf(row);
+  const wrappers = ancestors.slice(0, ancestors.indexOf(scroller) + 1);
+  const ownLength = listing.box.textContent.trim().length;
+  return wrappers.findLast((el) => el.textContent.trim().length <= ownLength && !isWholePage(el)) ?? wrappers[0] ?? row;
+}
+
+/** The boxes around the rows that belong to the grid, from the inside out. */
+export function boxesAround(listing: Listing): Element[] {
+  const path = ancestorsOf(listing.rows[0]?.[0]);
+  return path.slice(0, path.indexOf(listing.box) + 1 + WRAPPER_LEVELS).filter((box) => !isWholePage(box));
+}
+
+/** An empty box in the grid that scrolls, and that the rows follow. */
+export function scrollBarOf(listing: Listing, axis: Axis): Element | undefined {
+  const neighbours = boxesAround(listing).flatMap((box) => [...box.children]);
+  const empty = neighbours.filter((el) => !el.textContent.trim() && !el.matches("textarea,select") && !isWithin(listing.rows[0][0], el));
+  const parts = empty.flatMap((el) => [el, ...el.querySelectorAll("div")]);
+  return parts.find((el) => canScroll(el, axis) && getComputedStyle(el)[axis === "vertical" ? "overflowY" : "overflowX"] !== "hidden");
+}
+
+/** Turns the wheel over the rows. Returns whether the page was redrawn. */
+export function sendWheel(listing: Listing, delta: WheelEventInit): Promise<boolean> {
+  const row = listing.rows[listing.rows.length >> 1]?.[0];
+  const event = new WheelEvent("wheel", { ...delta, bubbles: true, cancelable: true, composed: true });
+  return redraws(() => row?.dispatchEvent(event));
+}
+
+async function redraws(move: () => void): Promise<boolean> {
   const before = changeCount();
-  const distance = heights * frame.clientHeight;
   const redrawn = nextChange(120);
-  if (scrollBar) scrollBar.scrollBy({ top: distance, behavior: "instant" });
-  else row.dispatchEvent(new WheelEvent("wheel", { deltaY: distance, bubbles: true, cancelable: true }));
+  move();
   await redrawn;
   await untilQuiet(100);
   return changeCount() !== before;
+}
+
+/**
+ * Moves a list that no box of its own scrolls: by a scroll bar beside it, or by the wheel. Without `probe`, the wheel is
+ * tried only where rows are cut off. `heights` is the distance in heights of the list, up if negative.
+ * Returns whether the list was redrawn.
+ */
+export async function wheelList(listing: Listing, heights: number, probe: boolean): Promise<boolean> {
+  const last = listing.rows.at(-1)?.[0];
+  if (!last) return false;
+  const scrollBar = scrollBarOf(listing, "vertical");
+  if (scrollBar) return redraws(() => scrollBar.scrollBy({ top: heights * scrollBar.clientHeight, behavior: "instant" }));
+
+  const frames = selfAndAncestors(last).filter((box) => boxesAround(listing).includes(box) && getComputedStyle(box).overflowY === "hidden");
+  const frame = frames.sort((a, b) => a.clientHeight - b.clientHeight).at(0);
+  if (!frame) return false;
+  const edges = boxOf(frame);
+  const areRowsCutOff = boxOf(last).bottom > edges.bottom + 2 || boxOf(listing.rows[0][0]).top < edges.top - 2;
+  return (probe || areRowsCutOff) && sendWheel(listing, { deltaY: heights * frame.clientHeight });
 }

@@ -3,33 +3,16 @@
 
 import { changeCount, nextChange } from "../dom/changes.ts";
 import { overflowOf, scrollBox } from "../dom/scrolling.ts";
+import { timeToLastTimer } from "../dom/timers.ts";
 import { nextFrame } from "../dom/waiting.ts";
-import { Refusal } from "../refusal.ts";
+import { type Batch, missingHeading, toBatch } from "./batch.ts";
 import { Bookmark, isData } from "./bookmark.ts";
 import { isBusy } from "./busy.ts";
-import { gridFor } from "./candidates.ts";
-import { bodyRows, type Grid } from "./grid.ts";
+import { namesOf } from "./listing.ts";
 import { readRows, type Row } from "./rows.ts";
+import { type Look, type WideColumn, widen } from "./sweep.ts";
+import { TreeReader } from "./trees.ts";
 import { type Viewport, viewportOf, wheelList } from "./viewport.ts";
-
-interface Batch {
-  rows: string[][];
-  totals: string[][];
-  notes: string[];
-  /** After "scrolled", the driver lets the page's requests end before it asks again. */
-  then: "more" | "scrolled" | "end";
-}
-
-interface Walk {
-  /** The rows that were drawn at the start, while some of them are unread. */
-  unread: Generator<Row> | null;
-  bookmark: Bookmark;
-  /** How many looks in a row have found nothing new. */
-  misses: number;
-  hasBegun: boolean;
-  /** The list is moved by the wheel, and not by a box that scrolls. */
-  isWheeled: boolean;
-}
 
 /** Keeps one reply small, and the page responsive. */
 const BATCH_SIZE = 2000;
@@ -37,119 +20,179 @@ const MAX_MISSES = 40;
 /** Far enough to reach the top of any list. */
 const HEIGHTS_TO_TOP = -1e4;
 
-let walk = newWalk();
+export class Walk {
+  private readonly look: Look;
+  /** Set for a grid that draws only the columns in view. */
+  private readonly wide: WideColumn[] | null;
+  private readonly bookmark: Bookmark;
+  private readonly tree = new TreeReader();
+  /** The rows that were drawn at the start, while some of them are unread. */
+  private unread: Generator<Row> | null = null;
+  /** The totals and notes under the last row read. They are given once it is known what follows them. */
+  private trailing: Row[] = [];
+  /** How many looks in a row have found nothing new. */
+  private misses = 0;
+  private hasBegun = false;
+  /** No box scrolls the list, so only the wheel may still bring rows. */
+  private isWheeled = false;
+  private probe = false;
 
-function newWalk(): Walk {
-  return { unread: null, bookmark: new Bookmark(), misses: 0, hasBegun: false, isWheeled: false };
-}
-
-export function restartWalk(): void {
-  walk = newWalk();
-}
-
-export async function nextRows(id: number, probe: boolean): Promise<Batch> {
-  const grid = gridFor(id);
-  if (!walk.hasBegun) {
-    walk.hasBegun = true;
-    if (await goToTop(grid, probe)) return toBatch([], "scrolled");
-  }
-  if (walk.isWheeled) return endOrWheelOn(grid, [], probe);
-  if (!walk.bookmark.lastRow) walk.unread ??= readRows(grid);
-  return walk.unread ? firstRows(grid, walk.unread, probe) : laterRows(grid, probe);
-}
-
-/** Returns whether the list moved. */
-async function goToTop(grid: Grid, probe: boolean): Promise<boolean> {
-  const { box, isVirtual } = viewportOf(grid);
-  if (!isVirtual) return probe && wheelList(grid, HEIGHTS_TO_TOP);
-  if (box.scrollTop <= 0) return false;
-  await scrollBox(box, 0);
-  await nextFrame();
-  return true;
-}
-
-/** The rows that were drawn before any scrolling. In an ordinary table, those are all. */
-async function firstRows(grid: Grid, unread: Generator<Row>, probe: boolean): Promise<Batch> {
-  const viewport = viewportOf(grid);
-  const rows = [];
-  while (rows.length < BATCH_SIZE) {
-    const { value: row, done } = unread.next();
-    if (done) break;
-    rows.push(row);
-  }
-  walk.bookmark.advance(rows, viewport.origin);
-  if (rows.length === BATCH_SIZE) return toBatch(rows, "more");
-
-  walk.unread = null;
-  const mayHaveMore = viewport.isVirtual || (probe && overflowOf(viewport.box, "vertical") > 1);
-  if (!walk.bookmark.lastRow || !mayHaveMore) return endOrWheelOn(grid, rows, probe);
-  await scrollOn(viewport);
-  return toBatch(rows, "scrolled");
-}
-
-/** The rows that scrolling has brought. */
-async function laterRows(grid: Grid, probe: boolean): Promise<Batch> {
-  const viewport = viewportOf(grid);
-  const { bookmark } = walk;
-  const mayHaveGrown =
-    viewport.isVirtual || !bookmark.lastRow?.isConnected || bodyRows(grid).at(-1) !== bookmark.lastRow;
-  const rows = mayHaveGrown ? bookmark.rowsAfter(grid, viewport.origin) : [];
-  if (!rows?.some(isData)) return waitForRows(grid, viewport, rows === null, probe);
-  walk.misses = 0;
-  bookmark.advance(rows, viewport.origin);
-  await scrollOn(viewport);
-  return toBatch(rows, "scrolled");
-}
-
-/** The last row read stays in view, so that the next rows can be joined to it. */
-function scrollOn({ box, isVirtual }: Viewport): Promise<void> {
-  const margin = Math.min(box.clientHeight / 3, 80);
-  return scrollBox(box, isVirtual ? walk.bookmark.offset - margin : box.scrollHeight);
-}
-
-/** No new row is drawn: the list has ended, is slow, or has been scrolled past the last row read. */
-async function waitForRows(grid: Grid, viewport: Viewport, hasLostPlace: boolean, probe: boolean): Promise<Batch> {
-  const { box, isVirtual, roomBelow } = viewport;
-  const isAtBottom = box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
-  const expectsMore = hasLostPlace || (isVirtual && roomBelow > 0) || isBusy(grid);
-  const seemsEnded = isAtBottom && !expectsMore;
-  if (seemsEnded && walk.misses > 0) return endOrWheelOn(grid, [], probe && !isVirtual);
-  walk.misses++;
-  if (walk.misses > MAX_MISSES) {
-    throw new Refusal("INCOMPLETE", "the list draws only the rows in view, and scrolling did not draw the next ones");
+  constructor(look: Look, wide: WideColumn[] | null) {
+    this.look = look;
+    this.wide = wide;
+    this.bookmark = new Bookmark(wide !== null);
   }
 
-  // Lists put off drawing and loading until the scrolling has paused, so scrolling again at once would starve them.
-  const before = changeCount();
-  const lastLookMs = probe ? 500 : 50;
-  await nextChange(seemsEnded ? lastLookMs : 300);
-
-  if (hasLostPlace) {
-    const hasWaitedEnough = walk.misses % 4 === 0;
-    if (isVirtual && hasWaitedEnough) await scrollBox(box, walk.bookmark.offset - box.clientHeight / 2);
-  } else if (!isAtBottom && (changeCount() === before || walk.misses > 1)) {
-    await scrollBox(box, box.scrollTop + (isVirtual ? box.clientHeight / 4 : box.scrollHeight));
+  async next(probe: boolean): Promise<Batch> {
+    this.probe = probe;
+    if (!this.hasBegun) {
+      this.hasBegun = true;
+      if (await this.goToTop()) return this.batchOf([], "scrolled");
+    }
+    if (this.isWheeled) return this.endOrWheelOn();
+    if (!this.bookmark.lastRow) this.unread ??= readRows(this.look());
+    return this.unread ? this.firstRows(this.unread) : this.laterRows();
   }
-  return toBatch([], "scrolled");
-}
 
-/** The end of the rows, unless the wheel brings more. */
-async function endOrWheelOn(grid: Grid, rows: Row[], probe: boolean): Promise<Batch> {
-  const { bookmark } = walk;
-  const wasRedrawn = probe && bookmark.lastRow !== null && (await wheelList(grid, 0.5));
-  const fresh = wasRedrawn ? bookmark.rowsAfter(grid, 0) : [];
-  if (!fresh) throw new Refusal("INCOMPLETE", "the list draws only the rows in view, and scrolling skipped some");
-  bookmark.advance(fresh, 0);
-  walk.isWheeled = fresh.some(isData);
-  return toBatch([...rows, ...fresh], walk.isWheeled ? "scrolled" : "end");
-}
-
-function toBatch(rows: Row[], then: Batch["then"]): Batch {
-  const batch: Batch = { rows: [], totals: [], notes: [], then };
-  for (const { kind, cells } of rows) {
-    if (kind === "data") batch.rows.push(cells);
-    if (kind === "total") batch.totals.push(cells);
-    if (kind === "note") batch.notes.push(cells.join(""));
+  /** Returns whether the list moved. */
+  private async goToTop(): Promise<boolean> {
+    const { box, isVirtual } = viewportOf(this.look());
+    if (!isVirtual) return wheelList(this.look(), HEIGHTS_TO_TOP, this.probe);
+    if (box.scrollTop <= 0) return false;
+    await scrollBox(box, { top: 0 });
+    await nextFrame();
+    return true;
   }
-  return batch;
+
+  /** The rows that were drawn before any scrolling. In an ordinary table, those are all. */
+  private async firstRows(unread: Generator<Row>): Promise<Batch> {
+    const viewport = viewportOf(this.look());
+    const drawn = [];
+    while (drawn.length < BATCH_SIZE) {
+      const { value: row, done } = unread.next();
+      if (done) break;
+      drawn.push(row);
+    }
+    const isLast = drawn.length < BATCH_SIZE;
+    const batch = await this.take(viewport.isVirtual && isLast ? this.readyAmong(drawn) : drawn, viewport.origin);
+    if (!isLast) return { ...batch, then: "more" };
+
+    this.unread = null;
+    const mayHaveMore = viewport.isVirtual || (this.probe && overflowOf(viewport.box, "vertical") > 1);
+    this.isWheeled = !this.bookmark.lastRow || !mayHaveMore;
+    if (this.isWheeled) return { ...batch, then: "more" };
+    await this.scrollOn(viewport);
+    return batch;
+  }
+
+  /** The rows that scrolling has brought. */
+  private async laterRows(): Promise<Batch> {
+    const listing = this.look();
+    const viewport = viewportOf(listing);
+    const { lastRow } = this.bookmark;
+    const mayHaveGrown = viewport.isVirtual || !lastRow?.isConnected || listing.rows.at(-1)?.[0] !== lastRow;
+    const rows = mayHaveGrown ? this.freshRows(viewport.origin) : [];
+    if (!rows?.some(isData)) return this.waitForRows(viewport, rows === null);
+    this.misses = 0;
+    const batch = await this.take(rows, viewport.origin);
+    await this.scrollOn(viewport);
+    return batch;
+  }
+
+  private freshRows(origin: number): Row[] | null {
+    const rows = this.bookmark.rowsAfter([...readRows(this.look())], origin);
+    return rows && this.readyAmong(rows);
+  }
+
+  /** What follows a row that is not drawn whole must wait, but not for ever: a list may have an empty row. */
+  private readyAmong(rows: Row[]): Row[] {
+    if (this.misses > MAX_MISSES / 4) return rows;
+    const headers = this.wide ? [] : namesOf(this.look().columns);
+    const at = rows.findIndex((row) => row.kind === "pending" || (isData(row) && missingHeading(row.drawn, headers)));
+    return at < 0 || (at === 0 && !this.bookmark.lastRow) ? rows : rows.slice(0, at);
+  }
+
+  /** Counts the rows as read, up to the last record among them. */
+  private async take(rows: Row[], origin: number): Promise<Batch> {
+    const carried = this.unread ? this.trailing : [];
+    const tree = this.tree.read(rows);
+    const end = rows.findLastIndex(isData) + 1;
+    this.bookmark.advance(rows, origin);
+    const headers = this.headers();
+    const whole = await this.widened(rows);
+    this.trailing = whole.slice(end);
+    const batch = toBatch([...carried, ...whole.slice(0, end)], headers, "scrolled");
+    return { ...batch, nested: tree.nested, signs: [...batch.signs, ...tree.signs] };
+  }
+
+  private async widened(rows: Row[]): Promise<Row[]> {
+    if (!this.wide || !rows.length) return rows;
+    const drawn = await widen(this.look, this.wide, rows.map((row) => row.drawn));
+    return rows.map((row, at) => (row.kind === "note" ? row : { ...row, drawn: drawn[at] }));
+  }
+
+  private headers(): string[] {
+    return (this.wide ?? this.look().columns).map(({ name }) => name);
+  }
+
+  private batchOf(rows: Row[], then: Batch["then"]): Batch {
+    return toBatch(rows, this.headers(), then);
+  }
+
+  /** The last row read stays in view, so that the next rows can be joined to it. */
+  private scrollOn({ box, isVirtual }: Viewport): Promise<void> {
+    const margin = Math.min(box.clientHeight / 3, 80);
+    return scrollBox(box, { top: isVirtual ? this.bookmark.offset - margin : box.scrollHeight });
+  }
+
+  /** No new row is drawn: the list has ended, is slow, or has been scrolled past the last row read. */
+  private async waitForRows(viewport: Viewport, hasLostPlace: boolean): Promise<Batch> {
+    const { box, isVirtual, roomBelow } = viewport;
+    const isAtBottom = box.scrollTop + box.clientHeight >= box.scrollHeight - 2;
+    const expectsMore = hasLostPlace || (isVirtual && roomBelow > 0) || isBusy(this.look());
+    const seemsEnded = isAtBottom && !expectsMore;
+    const timer = this.probe ? timeToLastTimer() : 0;
+    if (seemsEnded && this.misses > 0 && !timer) return isVirtual ? this.end() : this.endOrWheelOn();
+    this.misses++;
+    if (this.misses > MAX_MISSES) return this.giveUp("scrolling did not draw the next rows of the list");
+
+    // Lists put off drawing and loading until the scrolling has paused, so scrolling again at once would starve them.
+    const before = changeCount();
+    const lastLookMs = this.probe ? Math.max(500, timer) : 50;
+    await nextChange(seemsEnded ? lastLookMs : 300);
+
+    if (hasLostPlace) {
+      const hasWaitedEnough = this.misses % 4 === 0;
+      if (isVirtual && hasWaitedEnough) await scrollBox(box, { top: this.bookmark.offset - box.clientHeight / 2 });
+    } else if (!isAtBottom && (changeCount() === before || this.misses > 1)) {
+      await scrollBox(box, { top: box.scrollTop + (isVirtual ? box.clientHeight / 4 : box.scrollHeight) });
+    }
+    return this.batchOf([], "scrolled");
+  }
+
+  /** The end of the rows, unless the wheel brings more. */
+  private async endOrWheelOn(): Promise<Batch> {
+    const wasRedrawn = this.bookmark.lastRow !== null && (await wheelList(this.look(), 0.5, this.probe));
+    const fresh = wasRedrawn ? this.freshRows(0) : [];
+    if (!fresh) return this.giveUp("scrolling skipped some rows of the list");
+    this.isWheeled = true;
+    if (fresh.some(isData)) {
+      this.misses = 0;
+      return this.take(fresh, 0);
+    }
+    // The wheel may have moved the list only over rows that were drawn ahead.
+    const mayGoOn = wasRedrawn && ++this.misses < MAX_MISSES / 4;
+    return mayGoOn ? this.batchOf([], "scrolled") : this.end();
+  }
+
+  /** A page that is turned next shows its top, so this one is left the same way to be compared with it. */
+  private async end(): Promise<Batch> {
+    const batch = this.batchOf(this.trailing, "end");
+    if (!this.probe) await this.goToTop();
+    return batch;
+  }
+
+  private giveUp(detail: string): Batch {
+    return { ...this.batchOf([], "end"), signs: [{ name: "scroll", detail }] };
+  }
 }

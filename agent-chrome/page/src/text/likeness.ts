@@ -1,6 +1,6 @@
 // How well a text on the page matches the one that a caller asked for.
 
-import { NEGATION } from "../words.ts";
+import { NEGATION } from "../words/words.ts";
 import { bareLabel, squash, tidy } from "./strings.ts";
 
 /** A lower number is a better match. `Loose` is the same text but for letter case and spaces. */

@@ -1,6 +1,6 @@
 // What the numbers in a text look like.
 
-import { CURRENCY } from "../words.ts";
+import { CURRENCY } from "../words/words.ts";
 import { tidy } from "./strings.ts";
 
 /** A time of day, with the fraction of a second that could pass for decimals. */
@@ -44,5 +44,5 @@ export function hasCurrencyBeside(before: string, after: string): boolean {
 
 /** A count such as "1,234"; null if there is none. */
 export function parseCount(digits: string | undefined): number | null {
-  return digits ? Number(digits.replaceAll(",", "")) : null;
+  return digits ? Number(digits.replace(/\D/g, "")) : null;
 }

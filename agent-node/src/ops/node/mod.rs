@@ -8,6 +8,7 @@ mod open;
 mod profiles;
 mod roster;
 mod status;
+mod tables;
 
 pub use files::Files;
 pub use human::Human;
@@ -17,3 +18,4 @@ pub use open::Opener;
 pub use profiles::ProfileOps;
 pub use roster::RosterOps;
 pub use status::NodeStatus;
+pub use tables::TableFiles;

@@ -74,16 +74,22 @@ impl Step {
         element: &Element,
     ) {
         let spot_matters = matches!(element.role.as_str(), "canvas" | "slider" | "generic") || element.name.is_empty();
-        let is_passing = target.reference.is_some() || (target.x.is_some() && !spot_matters);
+        let is_within_passing = target.nesting().skip(1).any(|outer| outer.reference.is_some() || outer.x.is_some());
+        let is_passing = target.reference.is_some() || (target.x.is_some() && !spot_matters) || is_within_passing;
+        // Next month's page may have only a longer name that holds this one.
+        let is_whole_match = target.is_worded() && !element.is_partial_match && target.within.is_none();
         match under {
             Some(key) => {
                 let mut keys = keys_of(target);
                 if is_passing {
                     self.has_gap |= !name_element(browser, &mut keys, element).await;
+                } else if is_whole_match {
+                    keys.insert("exact".into(), true.into());
                 }
                 self.set(key, keys);
             }
             None if is_passing => self.aim_at(browser, element).await,
+            None if is_whole_match => self.set("exact", true),
             None => {}
         }
     }
@@ -118,7 +124,8 @@ impl Step {
 /// Puts a lasting target for `element` among `keys`, in place of a ref or a point. Returns whether there is one.
 async fn name_element(browser: &dyn Browser, keys: &mut Object, element: &Element) -> bool {
     let Ok(lasting) = browser.lasting(element).await else { return false };
-    keys.retain(|key, _| !["ref", "x", "y"].contains(&key.as_str()));
+    let naming = ["ref", "x", "y", "selector", "label", "text", "role", "name", "nth", "within", "row", "column", "exact"];
+    keys.retain(|key, _| !naming.contains(&key.as_str()));
     keys.extend(keys_of(&lasting));
     true
 }

@@ -40,6 +40,16 @@ impl Condition<'_> {
     }
 }
 
+/// Whether a caller's condition holds right now.
+pub async fn holds_now(browser: &dyn Browser, given: &ops::Condition) -> Result<bool> {
+    let condition = match (&given.url, given.state) {
+        (Some(part), _) => Condition::Url(part),
+        (None, Visibility::Hidden) => Condition::Hidden(&given.target),
+        (None, _) => Condition::Shown(&given.target),
+    };
+    condition.holds(browser).await
+}
+
 /// Whether a gate's `until` holds by `end`.
 pub async fn until_holds(browser: &dyn Browser, until: &Until, end: Instant) -> Result<bool> {
     let condition = until.url.as_deref().map_or(Condition::Shown(&until.target), Condition::Url);

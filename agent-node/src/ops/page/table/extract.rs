@@ -1,179 +1,222 @@
-//! The op itself: finds the table, walks its pages, checks the count, and keeps the file.
+//! The two ops: find the table, walk its pages, have the evidence judged, and keep the file.
 
 use super::collector::Collector;
+use super::output::{Output, may_be_added, places_of};
 use super::pager::Pager;
+use super::proof::{Asked, Ending, Verdict, check_sums, explain, find_repeat, judge};
 use super::redacting::CellRedactor;
 use super::replay::make_replayable;
-use super::sheet::Sheet;
+use super::spool::{Lines, Spool};
 use super::total::given_total;
-use super::watcher::{Watcher, incomplete};
+use super::walk::Walk;
+use super::watcher::{Found, Watcher, incomplete};
 use crate::blocking;
 use crate::ops::page::context::{PageContext, PageOp};
-use agent_spi::Result;
-use agent_spi::driver::Table;
-use agent_spi::ops::ExtractTable;
-use agent_spi::results::{TableProgress, TableRead};
-use std::{path::Path, time::Duration};
-
-/// Where the reading has stopped.
-#[derive(PartialEq)]
-enum Stopped {
-    AtTheEnd,
-    /// The caller asked for less than there is.
-    Early,
-}
-
-/// One reading of a table, from its first page on.
-struct Walk<'a> {
-    page: &'a PageContext<'a>,
-    watcher: &'a Watcher<'a>,
-    /// `None` if the caller wants only the page that is shown.
-    pager: Option<Pager<'a>>,
-    collector: Collector,
-    total: Option<u64>,
-    /// The total is the caller's, and not the page's.
-    total_is_given: bool,
-}
-
-impl Walk<'_> {
-    async fn read_all(&mut self, mut table: Table) -> Result<Stopped> {
-        loop {
-            self.note_stated_total(&table)?;
-            let drawn_so_far = self.collector.rows() + table.drawn as u64;
-            let may_grow = !table.has_pager && self.total.is_none_or(|total| drawn_so_far < total);
-            let was_scrolled = self.collector.read_page(self.page, &table, may_grow).await?;
-            if was_scrolled {
-                table = self.watcher.shown().await?;
-            }
-            self.report_progress();
-
-            let rows_left = self.total.map(|total| total.saturating_sub(self.collector.rows()));
-            let number = table.page.unwrap_or(self.collector.pages());
-            let has_later_pages = table.next.is_some() || table.page_count.is_some_and(|count| number < count);
-            let Some(pager) = &mut self.pager else {
-                let is_only_page = !has_later_pages && table.page.is_none_or(|page| page == 1) && table.back.is_none();
-                let is_whole = !self.collector.is_cut() && (rows_left == Some(0) || is_only_page);
-                return Ok(if is_whole { Stopped::AtTheEnd } else { Stopped::Early });
-            };
-            let goes_on = rows_left.map_or(has_later_pages, |left| left > 0);
-            if self.collector.is_cut() || (goes_on && self.collector.cut_if_full()) {
-                return Ok(Stopped::Early);
-            }
-            match pager.turn(table, rows_left).await? {
-                Some(next) => table = next,
-                None => return Ok(Stopped::AtTheEnd),
-            }
-        }
-    }
-
-    fn note_stated_total(&mut self, table: &Table) -> Result<()> {
-        let Some(now) = table.stated_total.filter(|_| !self.total_is_given) else { return Ok(()) };
-        // With "load more", what is stated may be what is shown so far.
-        if let Some(first) = self.total.filter(|first| *first != now && *first != self.collector.rows()) {
-            return Err(incomplete(format!(
-                "the page said {first} rows and now says {now}, so its data changed meanwhile"
-            )));
-        }
-        self.total = Some(now);
-        Ok(())
-    }
-
-    fn report_progress(&self) {
-        if let Some(run) = self.page.request.run() {
-            let progress = TableProgress::default().pages(self.collector.pages()).row_count(self.collector.rows());
-            (run.report)(progress.total(self.total));
-        }
-    }
-
-    /// Reads within the request's time, and checks the count.
-    async fn read_checked(&mut self, table: Table) -> Result<Stopped> {
-        let end = self.page.progress().within(Duration::MAX);
-        let Ok(stopped) = tokio::time::timeout_at(end.into(), self.read_all(table)).await else {
-            return Err(incomplete("timeoutMs ran out; raise it, or use a run"));
-        };
-        let stopped = stopped?;
-        self.check_unaltered()?;
-        let must_match = stopped == Stopped::AtTheEnd || (self.total_is_given && !self.collector.is_cut());
-        match self.total {
-            Some(total) if must_match && total != self.collector.rows() => {
-                Err(incomplete(format!("the total is {total}")))
-            }
-            _ => Ok(stopped),
-        }
-    }
-
-    /// Nobody reads a run's result before it is used, so a run takes no table that a secret has altered.
-    fn check_unaltered(&self) -> Result<()> {
-        let cells = self.collector.cells_with_secret();
-        if cells == 0 || self.page.request.run().is_none() {
-            return Ok(());
-        }
-        Err(incomplete(format!("a password or secret was redacted from {cells} of the cells")))
-    }
-
-    fn warnings(&self, stopped: &Result<Stopped>) -> Vec<&'static str> {
-        let mut warnings = Vec::from_iter(self.pager.as_ref().and_then(Pager::warning));
-        warnings.extend(self.collector.warnings());
-        if *stopped == Ok(Stopped::Early) && !self.collector.is_cut() {
-            warnings.push(r#"the table has other pages; next: "auto" reads them all"#);
-        }
-        warnings
-    }
-}
-
-/// Makes an artifact of what was read, whether or not that is all.
-fn keep(walk: Walk<'_>, op: &ExtractTable, draft: &Path, stopped: Result<Stopped>) -> Result<TableRead> {
-    let (read, ending) = walk.collector.finish()?;
-    let stem = op.file_name.as_deref().unwrap_or("table").trim_end_matches(&format!(".{ending}"));
-    let mark = if stopped.is_err() { ".incomplete" } else { "" };
-    let (artifacts, session) = (&walk.page.services.artifacts, walk.page.session);
-    let artifact = artifacts.adopt(&session.owner().id, session.id(), &format!("{stem}{mark}.{ending}"), draft)?;
-    let read = read.artifact(artifacts.view(&artifact)).total(walk.total).complete(stopped == Ok(Stopped::AtTheEnd));
-    let Err(error) = stopped else { return Ok(read) };
-    let (rows, pages, why) = (read.row_count, read.pages, error.message);
-    let message = format!("{rows} rows were read from {pages} pages, but {why}; the result holds what was read");
-    Err(incomplete(message).showing(&read))
-}
-
-/// Reads from `table` on. Returns the outcome with its warnings.
-async fn read(
-    page: &PageContext<'_>,
-    op: &ExtractTable,
-    found: &Table,
-) -> Result<(Result<TableRead>, Vec<&'static str>)> {
-    let watcher = Watcher::of(page, op, found);
-    let mut table = found.clone();
-    let mut pager = None;
-    if let Some(next) = &op.next {
-        table = pager.insert(Pager::new(page, &watcher, next).await?).rewind(table).await?;
-    }
-    let total = given_total(page, op.total.as_ref()).await?;
-
-    let mut redactor = CellRedactor::new(page.session.egress().redactors());
-    let mut headers = table.headers.clone();
-    redactor.redact(&mut headers);
-    let draft = page.services.artifacts.draft()?;
-    let sheet = Sheet::begin(op.format, draft.path(), &headers)?;
-    let collector = Collector::new(sheet, headers, redactor, op.max_rows);
-    let mut walk = Walk { page, watcher: &watcher, pager, collector, total, total_is_given: total.is_some() };
-    let stopped = walk.read_checked(table).await;
-    let warnings = walk.warnings(&stopped);
-    Ok((blocking::in_place(|| keep(walk, op, draft.path(), stopped)), warnings))
-}
+use crate::sheets::{self, DecimalMark};
+use agent_spi::driver::{Sign, TableQuery};
+use agent_spi::ops::{ExtractList, ExtractTable, Proof, SignName, Total};
+use agent_spi::results::TableRead;
+use agent_spi::{ErrorCode, Result};
 
 impl PageOp for ExtractTable {
     type Own = TableRead;
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<TableRead> {
-        let table = Watcher::find(page, self).await?;
-        if table.awaits_server {
+        let mut query = TableQuery::default();
+        query.layout.clone_from(&self.layout);
+        extract(page, self, query).await
+    }
+}
+
+impl PageOp for ExtractList {
+    type Own = TableRead;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<TableRead> {
+        let mut op = self.table.clone();
+        let mut query = TableQuery::default();
+        query.is_list = true;
+        query.fields = self.named_fields()?;
+        // A selector may match every block.
+        if op.target.nth.is_none() && op.target.selector.is_some() {
+            op.target.nth = Some(0);
+            query.selector.clone_from(&op.target.selector);
+        }
+        extract(page, &op, query).await
+    }
+}
+
+async fn extract(page: &mut PageContext<'_>, op: &ExtractTable, mut query: TableQuery) -> Result<TableRead> {
+    let mark = DecimalMark::of_language(op.numbers.as_deref())?;
+    query.needed = op.headings.clone().unwrap_or_default();
+    let found = Watcher::new(page, op, query.clone()).find().await?;
+    if let Some(table) = &found.table {
+        if table.awaits_server && !found.has_open_query {
             page.warn("a request of the page is still open, so the rows may be those from before it");
         }
-        make_replayable(page, self, &table).await;
-        let (outcome, warnings) = read(page, self, &table).await?;
-        for warning in warnings {
-            page.warn(warning);
+        make_replayable(page, op, table, &query).await;
+    }
+    let mut collector = new_collector(page, op, &found, query.is_list)?;
+    let walked = walk(page, op, query.clone(), found, &mut collector).await?;
+    let mut warnings = Vec::new();
+    let reading = Reading { op, mark, query: &query, collector, warnings: &mut warnings };
+    let outcome = blocking::in_place(|| reading.conclude(page, walked));
+    for warning in warnings {
+        page.warn(warning);
+    }
+    outcome
+}
+
+/// A heading that the caller has misspelt is found out before any page is turned.
+fn new_collector(page: &PageContext<'_>, op: &ExtractTable, found: &Found, is_list: bool) -> Result<Collector> {
+    let mut of_the_page = op.columns.clone().unwrap_or_default();
+    let headers = if found.headers.is_empty() { of_the_page.clone() } else { found.headers.clone() };
+    let mut key = Vec::new();
+    if found.table.is_some() {
+        of_the_page.retain(|heading| !may_be_added(heading) && !is_list);
+        places_of(&of_the_page, &headers, "columns")?;
+        key = places_of(op.key.as_deref().unwrap_or_default(), &headers, "key")?;
+    }
+    let redactor = CellRedactor::new(page.session.egress().redactors());
+    Ok(Collector::new(Spool::new(page.services.artifacts.draft()?), headers, redactor, op, key))
+}
+
+/// The inner error is one after which what has been read is still kept.
+async fn walk(page: &PageContext<'_>, op: &ExtractTable, query: TableQuery, found: Found, collector: &mut Collector) -> Result<Result<()>> {
+    if found.has_open_query {
+        let detail = "a request that input has sent is still open, so the rows may be those from before it";
+        collector.evidence.add_sign(Sign::new(SignName::Request, detail));
+    }
+    let Some(mut table) = found.table else {
+        if let Some(Total::Count(total)) = op.total {
+            collector.evidence.given_total = Some(total);
         }
-        outcome
+        collector.evidence.ending = Ending::NoPager;
+        return Ok(Ok(()));
+    };
+    let watcher = Watcher::new(page, op, query).following(&table);
+    let mut pager = None;
+    if let Some(next) = &op.next {
+        table = pager.insert(Pager::new(page, &watcher, next).await?).rewind(table).await?;
+    }
+    collector.evidence.given_total = given_total(page, op.total.as_ref()).await?;
+    let unfolds = op.next.is_some() && !op.ignore.iter().flatten().any(|name| *name == SignName::Collapsed);
+    Ok(Walk { page, watcher: &watcher, pager, collector, unfolds }.read(table).await)
+}
+
+/// A reading that has ended, whole or not.
+struct Reading<'a> {
+    op: &'a ExtractTable,
+    mark: Option<DecimalMark>,
+    query: &'a TableQuery,
+    collector: Collector,
+    warnings: &'a mut Vec<String>,
+}
+
+impl Reading<'_> {
+    /// Makes an artifact of what was read, whether or not that is all.
+    fn conclude(mut self, page: &PageContext<'_>, walked: Result<()>) -> Result<TableRead> {
+        self.collector.spool.flush()?;
+        let mut headers = self.collector.headers.clone();
+        self.collector.redactor.redact(&mut headers);
+        let verdict = match walked.and_then(|()| self.check_unaltered(page)) {
+            Ok(()) => self.judge(&headers)?,
+            Err(error) => Verdict::Incomplete { why: error.message, signs: Vec::new() },
+        };
+        let output = self.output(&headers)?;
+        let read = self.keep(page, &output, matches!(verdict, Verdict::Incomplete { .. }))?;
+        self.warn(&read, &output, &verdict);
+        match verdict {
+            Verdict::Complete(proofs) => Ok(read.complete(true).proof(proofs)),
+            Verdict::Partial(signs) => Ok(read.signs(signs)),
+            Verdict::Incomplete { why, signs } => {
+                let (rows, pages) = (read.row_count, read.pages);
+                let message = format!("{rows} rows were read from {pages} pages, but {why}; the result holds what was read");
+                Err(incomplete(message).showing(&read.signs(signs)))
+            }
+        }
+    }
+
+    /// Nobody reads a run's result before it is used, so a run takes no table that a secret has altered.
+    fn check_unaltered(&self, page: &PageContext<'_>) -> Result<()> {
+        let cells = self.collector.redactor.with_secret();
+        if cells == 0 || page.request.run().is_none() {
+            return Ok(());
+        }
+        Err(incomplete(format!("a password or secret was redacted from {cells} of the cells")))
+    }
+
+    fn judge(&mut self, headers: &[String]) -> Result<Verdict> {
+        let Collector { spool, evidence, .. } = &mut self.collector;
+        if evidence.other_rows > 0 {
+            let sums = check_sums(spool, headers, self.mark)?;
+            evidence.adds_up = sums.adds_up;
+            evidence.signs.extend(sums.sign);
+        }
+        if self.op.key.is_some() || evidence.pages > 1 {
+            evidence.signs.extend(find_repeat(spool, self.op.key.is_some())?);
+        }
+        let asked = Asked {
+            all_pages: self.op.next.is_some(),
+            require: self.op.require.as_deref().unwrap_or_default(),
+            ignore: self.op.ignore.as_deref().unwrap_or_default(),
+        };
+        Ok(judge(evidence, &asked))
+    }
+
+    fn output(&self, headers: &[String]) -> Result<Output> {
+        let all = Output::of(headers, &self.collector.spool)?;
+        self.check_fields(&all)?;
+        match &self.op.columns {
+            Some(wanted) if self.collector.evidence.rows == 0 => Output::of(wanted, &self.collector.spool),
+            Some(wanted) => all.keeping(wanted),
+            None => Ok(all),
+        }
+    }
+
+    /// A field that no block has is more likely misspelt than empty.
+    fn check_fields(&self, output: &Output) -> Result<()> {
+        let mut unseen: Vec<_> = self.query.fields.iter().map(|(heading, _)| heading).collect();
+        for row in output.rows(self.collector.spool.lines()?) {
+            let row = row?;
+            unseen.retain(|heading| !output.headers.iter().zip(&row).any(|(name, cell)| name == *heading && !cell.is_empty()));
+            if unseen.is_empty() {
+                break;
+            }
+        }
+        match unseen.first().filter(|_| self.collector.evidence.rows > 0) {
+            Some(heading) => Err(ErrorCode::ElementNotFound.because(format!("fields: {heading:.80?} finds nothing in any block"))),
+            None => Ok(()),
+        }
+    }
+
+    fn keep(&self, page: &PageContext<'_>, output: &Output, is_incomplete: bool) -> Result<TableRead> {
+        let Collector { spool, evidence, redactor, .. } = &self.collector;
+        let (artifacts, session) = (&page.services.artifacts, page.session);
+        let draft = artifacts.draft()?;
+        sheets::write_table(draft.path(), self.op.format, self.mark, &output.headers, || Ok(output.rows(spool.lines()?)))?;
+        let name = sheets::file_name(self.op.file_name.as_deref(), if is_incomplete { ".incomplete" } else { "" }, self.op.format);
+        let artifact = artifacts.adopt(&session.owner().id, session.id(), &name, draft.path())?;
+        let read = output.for_reply(spool)?.artifact(artifacts.view(&artifact));
+        let redacted = Some(redactor.changed()).filter(|cells| *cells > 0);
+        Ok(read.row_count(evidence.rows).pages(evidence.pages).total(evidence.total()).redacted_cells(redacted))
+    }
+
+    fn warn(&mut self, read: &TableRead, output: &Output, verdict: &Verdict) {
+        let Collector { evidence, seam_repeats, .. } = &self.collector;
+        let is_only_alone = *verdict == Verdict::Complete(vec![Proof::Alone]) && evidence.rows > 0;
+        let warnings = [
+            (is_only_alone && self.op.next.is_some(), "no control for a next page and no total were found, so this page was taken for the only one"),
+            (*seam_repeats, "a page begins with the last row of the one before; both were kept, but the data may have shifted"),
+            (read.redacted_cells.is_some(), "secrets or masked data were struck from some cells"),
+            (!read.notes.is_empty() && !output.has_groups(), "rows that span the whole table are under notes, not among the rows"),
+            (
+                evidence.ending == Ending::OtherPages && matches!(verdict, Verdict::Partial(_)),
+                r#"the table has other pages; next: "auto" reads them all"#,
+            ),
+        ];
+        self.warnings.extend(warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.to_owned()));
+        if let Verdict::Partial(signs) = verdict {
+            self.warnings.extend(signs.iter().map(|sign| format!("these may not be all the rows: {}", explain(sign))));
+        }
     }
 }

@@ -1,10 +1,14 @@
-//! `extract.table`: reads every page of a table into a file, and says truthfully whether that is all of it.
+//! `extract.table` and `extract.list`: read every page into a file, and say truthfully whether that is all of it.
 
 mod collector;
 mod extract;
+mod jumping;
+mod output;
 mod pager;
+mod proof;
 mod redacting;
 mod replay;
-mod sheet;
+mod spool;
 mod total;
+mod walk;
 mod watcher;

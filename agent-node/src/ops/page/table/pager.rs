@@ -1,6 +1,7 @@
 //! Turns a table's pages.
 
-use super::watcher::{Awaited, DUE, LAG, Watcher, at_once, incomplete, is_absence};
+use super::jumping::jump_to;
+use super::watcher::{Awaited, DUE, LAG, Watcher, at_once, incomplete, is_absence, is_at_last_number};
 use crate::ops::page::context::PageContext;
 use agent_spi::browser::gesture::{Click, Purpose};
 use agent_spi::driver::{Element, Table};
@@ -21,8 +22,6 @@ pub struct Pager<'a> {
     turned: u64,
     /// The most rows that a page has had.
     fullest: usize,
-    /// Nothing said how many pages there are, and no pager was found.
-    took_for_only_page: bool,
 }
 
 /// What is known of whether another page follows.
@@ -54,13 +53,7 @@ impl<'a> Pager<'a> {
             seen: HashSet::new(),
             turned: 0,
             fullest: 0,
-            took_for_only_page: false,
         })
-    }
-
-    pub fn warning(&self) -> Option<&'static str> {
-        let warning = "no control for a next page and no total were found, so this page was taken for the only one";
-        self.took_for_only_page.then_some(warning)
     }
 
     fn awaited(&self, number: Option<u64>, is_due: bool) -> Awaited {
@@ -95,6 +88,10 @@ impl<'a> Pager<'a> {
                 // This was the first page already, but the click may have had it drawn anew.
                 None => self.watcher.shown().await?,
             };
+        }
+        if let Some(jump) = table.jump.as_ref().filter(|_| table.page.is_some_and(|number| number > 1)) {
+            jump_to(self.page, jump, 1).await?;
+            table = self.watcher.changed_from(&table, self.awaited(Some(1), true)).await?.unwrap_or(table);
         }
         if let Some(number) = table.page.filter(|number| *number > 1) {
             let why = format!("the table is at page {number}, and no way to its first page was found; go there first");
@@ -151,24 +148,25 @@ impl<'a> Pager<'a> {
         let Some((table, control)) = self.click_next(table, outlook).await? else { return Ok(None) };
         self.turned += 1;
 
-        let looks_like_a_pager = table.next.is_some() || control.role != "generic";
+        let is_blind_jump = table.jump.as_ref().is_some_and(|jump| jump.field == control);
+        let looks_like_a_pager = table.next.is_some() || (control.role != "generic" && !is_blind_jump);
         let is_due = outlook.more_expected.unwrap_or(!outlook.is_short && looks_like_a_pager);
         let awaited = self.awaited(table.page.map(|number| number + 1), is_due);
-        match self.watcher.changed_from(&table, awaited).await? {
-            Some(next) if next.drawn == 0 && (!is_due || (next.says_empty && next.next.is_none())) => Ok(None),
-            Some(next) if next.drawn == 0 => {
-                Err(incomplete(format!("the next page has no rows, and says {:?}", next.notice)))
-            }
-            Some(next) if !self.seen.contains(&next.digest) || next.page > table.page => {
-                let expected = rows_left.map_or(self.fullest, |left| self.fullest.min(left as usize));
-                let next = self.watcher.filled(next, expected).await?;
-                self.seen.insert(next.digest.clone());
-                Ok(Some(next))
-            }
-            _ if !is_due => Ok(None),
-            Some(_) => Err(incomplete("next led to a page that had already been read")),
-            None => Err(incomplete(format!("{control} was clicked, and the rows did not change"))),
+        let Some(next) = self.watcher.changed_from(&table, awaited).await? else {
+            return if is_due { Err(incomplete(format!("{control} was clicked, and the rows did not change"))) } else { Ok(None) };
+        };
+        if next.drawn == 0 {
+            let is_past_the_end = !is_due || (next.says_empty && next.next.is_none());
+            return if is_past_the_end { Ok(None) } else { Err(incomplete(format!("the next page has no rows, and says {:?}", next.notice))) };
         }
+        if self.seen.contains(&next.digest) && next.page <= table.page {
+            let has_wrapped = is_at_last_number(&table) && outlook.more_expected != Some(true);
+            return if !is_due || has_wrapped { Ok(None) } else { Err(incomplete("next led to a page that had already been read")) };
+        }
+        let expected = rows_left.map_or(self.fullest, |left| self.fullest.min(left as usize));
+        let next = self.watcher.filled(next, expected).await?;
+        self.seen.insert(next.digest.clone());
+        Ok(Some(next))
     }
 
     /// Clicks the way on. Returns the table as it was then, and the control; `None` if there is no way on.
@@ -186,20 +184,26 @@ impl<'a> Pager<'a> {
                     Err(error) if error.code == ErrorCode::StaleRef && began.elapsed() < DUE => {}
                     Err(error) => return Err(error),
                 },
+                None if let Some(jump) = table.jump.as_ref().filter(|_| self.may_jump(&table, outlook)) => {
+                    jump_to(self.page, jump, table.page.unwrap_or(self.turned + 1) + 1).await?;
+                    let field = jump.field.clone();
+                    return Ok(Some((table, field)));
+                }
                 None if began.elapsed() < LAG && self.control_may_come(&table, outlook) => {
                     self.page.browser.changed(LAG).await;
                 }
                 None if !all_read && (table.next.is_some() || outlook.only_by_pages) => {
                     return Err(incomplete("the pager shows more pages, and next finds no control that leads on"));
                 }
-                None => {
-                    let is_first = self.turned == 0 && table.drawn > 0;
-                    self.took_for_only_page = is_first && outlook.more_expected.is_none() && !table.has_pager;
-                    return Ok(None);
-                }
+                None => return Ok(None),
             }
             table = self.watcher.shown().await?;
         }
+    }
+
+    /// Where nothing says that there are more pages, a box is tried only if the pager has no control that could say so.
+    fn may_jump(&self, table: &Table, outlook: Outlook) -> bool {
+        self.named.is_none() && outlook.more_expected.unwrap_or(!outlook.is_short && table.back.is_none())
     }
 
     /// The pager may be drawn, or enabled again, a moment after the rows.

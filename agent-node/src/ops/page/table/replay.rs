@@ -2,7 +2,7 @@
 
 use crate::ops::page::context::{PageContext, scope};
 use agent_spi::Target;
-use agent_spi::driver::Table;
+use agent_spi::driver::{Table, TableQuery};
 use agent_spi::ops::{ExtractTable, Next, Total};
 
 /// The headings that will still be there next month: those with a digit are often dates.
@@ -24,7 +24,7 @@ async fn is_only_one(page: &PageContext<'_>, target: &Target, table: &Table, hea
 }
 
 /// It is done at the first page, since the table's element may be gone with that.
-pub async fn make_replayable(page: &mut PageContext<'_>, op: &ExtractTable, table: &Table) {
+pub async fn make_replayable(page: &mut PageContext<'_>, op: &ExtractTable, table: &Table, query: &TableQuery) {
     if matches!(&op.next, Some(Next::Target(next)) if next.reference.is_some()) {
         page.step.set("next", "auto");
     }
@@ -33,7 +33,13 @@ pub async fn make_replayable(page: &mut PageContext<'_>, op: &ExtractTable, tabl
         page.step.remove("total");
     }
     let names_its_table = op.target.given().is_some() && op.target.reference.is_none() && op.target.x.is_none();
-    if names_its_table {
+    if names_its_table || query.layout.is_some() && op.target.given().is_none() {
+        return;
+    }
+    if query.is_list {
+        if op.target.given().is_some() {
+            page.step.aim_at(page.browser, &table.element).await;
+        }
         return;
     }
     let headings = op.headings.clone().unwrap_or_else(|| lasting_headings(page, table));

@@ -14,7 +14,11 @@ pub async fn given_total(page: &PageContext<'_>, total: Option<&Total>) -> Resul
     };
     let element = page.browser.resolve(target, page.progress()).await?;
     let text = page.browser.text(Scope::Element(&element), &Budget::default()).await?.text;
-    let Some(total) = total_in(&text) else {
+    let stated = match total_in(&text) {
+        None => page.browser.stated_count(&element).await?,
+        plain => plain,
+    };
+    let Some(total) = stated else {
         let message =
             format!("total: {text:.200?} states no one number of rows; name the element that holds only that");
         return Err(ErrorCode::InvalidParams.because(message));

@@ -1,8 +1,9 @@
 //! Looks at a table again and again: until it is there, and until it has really changed.
 
 use crate::ops::page::context::{PageContext, scope};
-use agent_spi::driver::Table;
-use agent_spi::ops::ExtractTable;
+use crate::ops::page::wait::holds_now;
+use agent_spi::driver::{Pending, Table, TableQuery};
+use agent_spi::ops::{ExtractTable, SignName};
 use agent_spi::{Error, ErrorCode, Result, Target};
 use std::time::Duration;
 use tokio::time::Instant;
@@ -47,6 +48,11 @@ enum Look {
     NotYet,
 }
 
+/// From the last of its numbers, some pagers lead on to the first page.
+pub fn is_at_last_number(table: &Table) -> bool {
+    table.page.is_some_and(|page| page > 1) && table.page == table.last_number
+}
+
 /// Whether `now` is another page than `before`, `waited` after the click.
 fn compare(before: &Table, now: &Table, awaited: &Awaited, waited: Duration) -> Result<Look> {
     if now.busy {
@@ -60,7 +66,8 @@ fn compare(before: &Table, now: &Table, awaited: &Awaited, waited: Duration) -> 
     let mostly_differs =
         now.drawn != before.drawn || same_rows * 2 < now.samples.len() || (waited >= DOUBTFUL && is_redrawn);
     let differs = now.digest != before.digest && mostly_differs;
-    let number_fits = awaited.number.is_none() || now.page.is_none() || now.page == awaited.number;
+    let has_wrapped = now.page == Some(1) && is_at_last_number(before);
+    let number_fits = awaited.number.is_none() || now.page.is_none() || now.page == awaited.number || has_wrapped;
     let has_its_rows = now.drawn > 0 || time_is_up || (now.says_empty && waited >= GONE);
     if differs && number_fits && has_its_rows {
         return Ok(Look::Turned);
@@ -79,32 +86,53 @@ fn compare(before: &Table, now: &Table, awaited: &Awaited, waited: Duration) -> 
     Ok(Look::Stayed)
 }
 
+/// What the first look for a table has come to.
+pub struct Found {
+    /// `None` if the caller's `empty` holds.
+    pub table: Option<Table>,
+    pub headers: Vec<String>,
+    /// A query has had no answer in time.
+    pub has_open_query: bool,
+}
+
 pub struct Watcher<'a> {
     page: &'a PageContext<'a>,
     op: &'a ExtractTable,
-    /// The table's headings, once it has been found.
-    headers: Vec<String>,
+    query: TableQuery,
 }
 
 impl<'a> Watcher<'a> {
-    /// Watches a table that has been found.
-    pub fn of(page: &'a PageContext<'a>, op: &'a ExtractTable, table: &Table) -> Self {
-        Self { page, op, headers: table.headers.clone() }
+    pub fn new(page: &'a PageContext<'a>, op: &'a ExtractTable, query: TableQuery) -> Self {
+        Self { page, op, query }
     }
 
-    /// Waits until the table is there and has stopped loading.
-    pub async fn find(page: &'a PageContext<'a>, op: &'a ExtractTable) -> Result<Table> {
-        let watcher = Self { page, op, headers: Vec::new() };
-        let progress = page.progress();
+    /// From now on it watches this table, on whichever page.
+    pub fn following(mut self, table: &Table) -> Self {
+        self.query.like.clone_from(&table.headers);
+        self.query.shape = Some(table.shape.clone());
+        self
+    }
+
+    /// Waits until the table is there and has stopped loading, or the page says that there is none.
+    pub async fn find(&self) -> Result<Found> {
+        let (op, progress) = (self.op, self.page.progress());
         progress.waiting_for("the table");
-        let began = Instant::now();
-        let absent_until = Instant::from(progress.within(op.target.wait()));
         let busy_until = Instant::from(progress.within(op.target.wait().max(DUE).min(progress.left() / 2)));
+        let has_open_query = self.wait_for_query(busy_until).await;
+        let absent_until = Instant::from(progress.within(op.target.wait()));
         // An empty table is often one whose rows are about to be asked for.
-        let empty_until = absent_until.min(began + DOUBTFUL);
+        let empty_until = absent_until.min(Instant::now() + DOUBTFUL);
+        let waits_for_server = !self.ignores_requests();
         loop {
-            let shown = watcher.shown().await;
+            let shown = self.shown().await;
             let now = Instant::now();
+            let is_loading = shown.as_ref().is_ok_and(|table| table.busy || table.awaits_server) && now < busy_until;
+            if let Some(empty) = op.empty.as_ref().filter(|_| !is_loading)
+                && holds_now(self.page.browser, empty).await?
+            {
+                let headers = shown.ok().filter(|table| table.drawn == 0).map(|table| table.headers);
+                return Ok(Found { table: None, headers: headers.unwrap_or_default(), has_open_query });
+            }
             match shown {
                 Ok(table) if table.busy && now >= busy_until => {
                     return Err(incomplete("the table still says that it is loading; nothing was read"));
@@ -112,35 +140,74 @@ impl<'a> Watcher<'a> {
                 Ok(table) if table.busy => {}
                 Ok(table) if table.drawn == 0 && table.stated_total != Some(0) && now < empty_until => {}
                 // The rows that are shown may be those of the query before.
-                Ok(table) if table.awaits_server && now < busy_until => {}
+                Ok(table) if table.awaits_server && waits_for_server && now < busy_until => {}
                 Ok(table) if table.drawn == 0 && !table.says_empty && !table.notice.is_empty() => {
                     let notice = table.notice;
-                    return Err(incomplete(format!("the table says {notice:?} in place of rows; nothing was read")));
+                    return Err(incomplete(format!(
+                        "the table says {notice:?} in place of rows; nothing was read. If that means that there are none, give it as empty"
+                    )));
                 }
-                Ok(table) => return Ok(table),
+                Ok(table) => return Ok(Found { headers: table.headers.clone(), table: Some(table), has_open_query }),
                 Err(error) if is_absence(&error) && op.target.reference.is_none() && now < absent_until => {}
                 Err(error) => return Err(error),
             }
-            page.browser.changed(DUE).await;
+            self.page.browser.changed(DUE).await;
         }
+    }
+
+    fn ignores_requests(&self) -> bool {
+        self.op.ignore.iter().flatten().any(|name| *name == SignName::Request)
+    }
+
+    /// Waits for the timers and requests that input has set off. Returns whether a request is open still at `end`.
+    async fn wait_for_query(&self, end: Instant) -> bool {
+        let browser = self.page.browser;
+        let mut has_waited = false;
+        loop {
+            let pending = browser.pending().await;
+            let is_over = pending == Pending::Nothing || (pending == Pending::Query && self.ignores_requests());
+            if Instant::now() >= end || (is_over && !has_waited) {
+                return pending == Pending::Query;
+            }
+            if is_over {
+                // An answer may set off the next request.
+                browser.settle(self.page.progress()).await;
+            } else {
+                browser.changed(DUE).await;
+            }
+            has_waited = !is_over;
+        }
+    }
+
+    /// Waits until the table has stopped loading, as after a branch has been unfolded.
+    pub async fn until_idle(&self) -> Result<()> {
+        let end = Instant::now() + DUE;
+        while self.page.browser.pending().await == Pending::Query || self.shown().await?.busy {
+            if Instant::now() >= end {
+                return Err(incomplete("the rows of a branch are still loading"));
+            }
+            self.page.browser.changed(DUE).await;
+        }
+        Ok(())
     }
 
     /// The table as it is now.
     pub async fn shown(&self) -> Result<Table> {
         let target = &self.op.target;
+        let is_followed = self.query.shape.is_some();
         let element = match self.page.find(&at_once(target)).await {
-            // A ref goes with its page. The table on the next is known by its headings.
-            Err(error) if error.code == ErrorCode::StaleRef && !self.headers.is_empty() => None,
+            // A ref goes with its page, and so does the block that names a list. The next is known by its headings or shape.
+            Err(error) if is_followed && (error.code == ErrorCode::StaleRef || (self.query.is_list && is_absence(&error))) => None,
             element => element?,
         };
-        let needed = self.op.headings.as_deref().unwrap_or_default();
-        self.page.browser.table(scope(target, element.as_ref()), needed, &self.headers).await
+        self.page.browser.find_table(scope(target, element.as_ref()), &self.query).await
     }
 
     /// The table as it is now; `None` if it is not there, or another has its place.
     async fn still_shown(&self) -> Result<Option<Table>> {
+        let is_same = |table: &Table| table.headers == self.query.like || table.drawn == 0 || self.query.is_list;
         match self.shown().await {
-            Ok(table) => Ok(Some(table).filter(|table| table.headers == self.headers || table.drawn == 0)),
+            Ok(table) => Ok(Some(table).filter(is_same)),
             Err(error) if is_absence(&error) => Ok(None),
             Err(error) => Err(error),
         }

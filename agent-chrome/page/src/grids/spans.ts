@@ -1,6 +1,5 @@
-// The rows of a table element, and the columns that their cells stand in.
+// The columns that an HTML table's cells stand in, given their spans.
 
-import { TABLES } from "../dom/selectors.ts";
 import { isLaidOut } from "../dom/visibility.ts";
 
 /** A row's cells by column. A cell stands in every place that it spans. */
@@ -8,39 +7,23 @@ export type Places = (Element | undefined)[];
 
 /** The largest spans that HTML allows. */
 const MAX_SPAN = { col: 1000, row: 65534 };
-
-/** The rows that belong to `box` itself and are drawn. */
-export function rowsIn(box: Element): Element[] {
-  if (box instanceof HTMLTableElement) return [...box.rows].filter(isDrawnRow);
-  const stated = [...box.querySelectorAll("[role=row],tr")];
-  const candidates = stated.length ? stated.filter((row) => !isInInnerTable(row, box)) : [...box.children];
-  const rows = candidates.filter(isDrawnRow);
-  // Headings that are drawn over the rows may come after them in the document.
-  const headings = rows.filter(
-    (row) => row.querySelector("[role=columnheader]") && !row.querySelector("[role=cell],[role=gridcell]"),
-  );
-  return [...headings, ...rows.filter((row) => !headings.includes(row))];
-}
-
-/** Libraries measure their columns by a row of no height that repeats the headings. */
-function isDrawnRow(row: Element): boolean {
-  return isLaidOut(row) && (row.ariaHidden !== "true" || row.clientHeight > 1);
-}
-
-function isInInnerTable(row: Element, box: Element): boolean {
-  const table = row.parentElement?.closest(TABLES) ?? null;
-  return table !== box && box.contains(table);
-}
+const CELLS = "[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
 
 export function isInSection(row: Element, section: "thead" | "tfoot"): boolean {
   return row.parentElement?.localName === section;
 }
 
+/** The cells of a row that are drawn. Headings may lie in the heading of their group. */
 export function cellsIn(row: Element): Element[] {
   if (row instanceof HTMLTableRowElement) return [...row.cells].filter(isLaidOut);
-  const stated = [...row.querySelectorAll("[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]")];
-  const cells = stated.length ? stated.filter((cell) => cell.closest("[role=row]") === row) : [...row.children];
-  return cells.filter(isLaidOut);
+  if (row.matches(CELLS)) return [row];
+  const stated = [...row.querySelectorAll(CELLS)].filter((cell) => isOwnCell(cell, row));
+  return (stated.length ? stated : [...row.children]).filter(isLaidOut);
+}
+
+function isOwnCell(cell: Element, row: Element): boolean {
+  const nearestRow = cell.closest("[role=row]");
+  return nearestRow === row || !row.contains(nearestRow);
 }
 
 /** How many columns or rows a cell spans. */
@@ -52,7 +35,7 @@ export function spanOf(cell: Element, axis: "col" | "row"): number {
 }
 
 /** Lays rows out in columns. */
-export function* layOut(rows: Element[]): Generator<Places> {
+export function* layOut(rows: Element[], cellsOf: (row: Element) => Element[] = cellsIn): Generator<Places> {
   /** By column, the cell that reaches down from a row above. */
   let fromAbove: ({ cell: Element; rowsLeft: number } | undefined)[] = [];
   for (const [at, row] of rows.entries()) {
@@ -65,7 +48,7 @@ export function* layOut(rows: Element[]): Generator<Places> {
       if (span.rowsLeft > 0) places[column] = span.cell;
     }
     let column = 0;
-    for (const cell of cellsIn(row)) {
+    for (const cell of cellsOf(row)) {
       while (places[column]) column++;
       const down = spanOf(cell, "row");
       for (const end = column + spanOf(cell, "col"); column < end; column++) {

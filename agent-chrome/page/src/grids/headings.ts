@@ -1,7 +1,7 @@
 // Which rows of a table are its headings.
 
-import { cellText } from "./cells.ts";
-import { cellsIn, isInSection } from "./layout.ts";
+import { cellText, lookOf } from "../tables/cells.ts";
+import { cellsIn, isInSection } from "./spans.ts";
 
 /** Headings under a title are sought in this many rows. */
 const ROWS_UNDER_TITLE = 5;
@@ -10,10 +10,19 @@ const ROWS_UNDER_TITLE = 5;
 export function headingRows(rows: Element[]): Element[] {
   const titled = titleAndHeadings(rows);
   if (titled.length) return titled;
-  const firstOther = rows.findIndex((row) => !isMarkedAsHeading(row));
+  const isDeclared = rows.length > 0 && isInSection(rows[0], "thead") && cellsIn(rows[0]).length > 1;
+  const firstOther = rows.findIndex((row, at) => (isDeclared ? !isInSection(row, "thead") : !goesOnAsHeading(rows, at)));
   if (firstOther < 0) return rows;
   if (firstOther > 0) return rows.slice(0, firstOther);
-  return startsWithStyledHeading(rows) ? [rows[0]] : [];
+  return startsWithStyledHeading(rows, cellsIn) ? [rows[0]] : [];
+}
+
+/** Under the first headings, a row with an ordinary cell is a record, and a row of one cell is its group's title. */
+function goesOnAsHeading(rows: Element[], at: number): boolean {
+  if (at === 0 || isInSection(rows[at], "thead")) return isMarkedAsHeading(rows[at]);
+  const cells = cellsIn(rows[at]);
+  const isRecord = cells.some((cell) => cell.matches("td:has(input[type=checkbox],input[type=radio])"));
+  return cells.length > 1 && !isRecord && isMarkedAsHeading(rows[at]);
 }
 
 /** A first row of one cell is a title, if headings follow it. */
@@ -33,22 +42,15 @@ function isMarkedAsHeading(row: Element): boolean {
   return headings.length > 0 && headings.length >= others.length && !others.some(cellText);
 }
 
-/** Old pages set their headings off by style alone. */
-function startsWithStyledHeading(rows: Element[]): boolean {
-  if (rows.length < 2 || !cellsIn(rows[0]).every(couldBeHeading)) return false;
+/** Old pages, and grids of plain boxes, set their headings off by style alone. */
+export function startsWithStyledHeading(rows: Element[], cellsOf: (row: Element) => Element[]): boolean {
+  if (rows.length < 2 || !cellsOf(rows[0]).every(couldBeHeading)) return false;
   // With striped rows, the first differs from the second, and not from the third.
-  const look = lookOf(rows[0]);
-  return look !== lookOf(rows[1]) && look !== lookOf(rows[2]);
+  const [first, second, third] = rows.slice(0, 3).map((row) => lookOf(row, cellsOf(row).at(-1)));
+  return first !== second && first !== third;
 }
 
-function couldBeHeading(cell: Element): boolean {
+export function couldBeHeading(cell: Element): boolean {
   const isNumberOrDate = /^[-\d.,/: ]+$/.test(cellText(cell));
   return !isNumberOrDate && !cell.querySelector("input[type=text],select");
-}
-
-function lookOf(row: Element | undefined): string | null {
-  const cell = row && cellsIn(row).at(-1);
-  if (!cell) return null;
-  const { fontWeight } = getComputedStyle(cell.querySelector("b,strong") ?? cell);
-  return [fontWeight, getComputedStyle(cell).backgroundColor, getComputedStyle(row).backgroundColor].join();
 }

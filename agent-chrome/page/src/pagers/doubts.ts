@@ -1,0 +1,91 @@
+// Things near a table that may be its pager, and were not understood.
+
+import { textOf } from "../dom/text.ts";
+import { ancestorsOf, follows } from "../dom/tree.ts";
+import { mention } from "../naming/describe.ts";
+import { usableAround } from "../naming/roles.ts";
+import { looksDisabled } from "../naming/states.ts";
+import { isPlainLink } from "../reach/loads.ts";
+import type { Sign } from "../tables/listing.ts";
+import { OTHER_ACTION } from "../words/words.ts";
+import { type Pager, saysBack, wordingsOfPart, works } from "./controls.ts";
+import { isInMarkedPager } from "./evidence.ts";
+import { countsUp } from "./jumps.ts";
+import { hasUsableRun, pageNumberOf } from "./numbers.ts";
+import { captionOf, isBelow, isNear } from "./parts.ts";
+import { guessedPosition, type Position } from "./position.ts";
+import { stepsOf, waysBySymmetry } from "./structure.ts";
+
+/** As many rows as this are more often a page than all that there is. */
+const PAGE_SIZES = [10, 12, 15, 20, 25, 30, 40, 50, 100, 200, 250, 500, 1000];
+const CURSOR_PARAMETER = /page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i;
+const SIZE_PARAMETER = /size|per_?page|limit|len/i;
+
+/** For a table that has no pager that was understood. `parts` are all that could be one's controls. */
+export function doubtsAbout(table: Element, parts: Element[], drawn: number): Sign[] {
+  if (!drawn) return [];
+  const near = parts.filter((part) => isNear(part, table));
+  const controls = near.filter((part) => works(part) && !isOtherAction(part));
+  const numbers = near.filter(pageNumberOf);
+  const suspect =
+    parts.find((part) => works(part) && isInMarkedPager(part, table) && near.includes(part) && mayLeadOn(part)) ??
+    (hasUsableRun(numbers) ? numbers[0] : undefined) ??
+    controls.find((part) => countsUp(part) && isBelow(part, table)) ??
+    controls.find((part) => stepsOf(part).some(({ name }) => isCursor(name)) && mayLeadOn(part)) ??
+    controls.find((part) => standsBesideCount(part, table, drawn)) ??
+    waysBySymmetry(near.filter((part) => isBelow(part, table) && !isOtherAction(part) && drawn >= PAGE_SIZES[0] / 2), 1, false)?.next ??
+    controls.find((part) => PAGE_SIZES.includes(drawn) && isBelow(part, table) && isUnexplained(part));
+  return suspect ? [{ name: "pager", detail: `${mention(usableAround(suspect))} may lead to more rows` }] : [];
+}
+
+/** A pager with only a way on cannot say that this is its first page, but the address may. */
+export function doubtsAboutStart(pager: Pager): Sign[] {
+  if (!pager.next || pager.back || pager.page !== null) return [];
+  const step = stepsOf(pager.next).find(({ name, from }) => isCursor(name) && from && !/^[01]$/.test(from));
+  return step ? [{ name: "start", detail: `the address has ${step.name}=${step.from?.slice(0, 40)}, so this may not be the first page` }] : [];
+}
+
+/** A pager that shows no way on which is known may have one that is not, after its current page. */
+export function doubtsAboutEnd({ anchor, next }: Pager, parts: Element[], position: Position): Sign[] {
+  const isCounted = position.pageCount !== null || position.total !== null;
+  if (next || !anchor || isCounted || looksDisabled(anchor) && !pageNumberOf(anchor)) return [];
+  const wrapper = ancestorsOf(anchor, 3).find((box) => parts.some((part) => part !== anchor && box.contains(part)));
+  const later = parts.filter((part) => wrapper?.contains(part) && follows(part, anchor) && works(part));
+  const suspect = later.find((part) => (pageNumberOf(part) ? pageNumberOf(part) > (position.page ?? Infinity) : mayLeadOn(part) && !saysBack(part)));
+  return suspect ? [{ name: "pager", detail: `${mention(usableAround(suspect))} may lead to more rows` }] : [];
+}
+
+function isCursor(name: string): boolean {
+  return CURSOR_PARAMETER.test(name) && !SIZE_PARAMETER.test(name);
+}
+
+function isOtherAction(part: Element): boolean {
+  return wordingsOfPart(part).some((words) => OTHER_ACTION.test(words));
+}
+
+/** A pager of one page still has a number 1, a box, a list of sizes and a way to refresh. */
+function mayLeadOn(part: Element): boolean {
+  const control = usableAround(part);
+  if (control.matches("input:not([type=button],[type=image]),select,[role=combobox],[aria-haspopup]")) return false;
+  if (pageNumberOf(part)) return pageNumberOf(part) === 2;
+  const names = [control, part, ...part.querySelectorAll("*")].map((el) => el.getAttribute("class")).join(" ");
+  return !isOtherAction(part) && !/\d/.test(captionOf(part)) && !/load|refresh|select|size|down|caret/i.test(names);
+}
+
+/** "1 / 7" or "1-20 (137)", with a control beside it. */
+function standsBesideCount(part: Element, table: Element, drawn: number): boolean {
+  const wrappers = ancestorsOf(part, 3).filter((box) => !box.contains(table));
+  const beside = [part.previousSibling, part.nextSibling].map((node) => node?.textContent ?? "");
+  return [...wrappers.map((box) => textOf(box, 100)), ...beside].some((text) => {
+    const { page, pageCount, total } = text.length < 100 ? guessedPosition(text, drawn) : {};
+    return (page === 1 && (pageCount ?? 0) > 1 && isBelow(part, table)) || (total ?? 0) > drawn;
+  });
+}
+
+/** A button whose words are in no list, and that does not plainly lead elsewhere. */
+function isUnexplained(part: Element): boolean {
+  const control = usableAround(part);
+  if (control.matches("input:not([type=button],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")) return false;
+  const leadsElsewhere = isPlainLink(control) && !/\D2\D*$/.test(control.getAttribute("href") ?? "");
+  return !leadsElsewhere && wordingsOfPart(part).some((words) => /\p{L}/u.test(words));
+}

@@ -1,0 +1,106 @@
+// Rows that hold other rows: the branches of a tree, and groups that are folded.
+
+import { attributesOf } from "../dom/text.ts";
+import { boxOf, isVisible } from "../dom/visibility.ts";
+import { hasHandler } from "../naming/roles.ts";
+import { hasLetterOrDigit, quote } from "../text/strings.ts";
+import type { Sign } from "./listing.ts";
+import type { Row } from "./rows.ts";
+
+/** A row that can be unfolded. */
+export interface Branch {
+  row: Row;
+  /** What is clicked to unfold it; null if only ARIA says that it is folded. */
+  control: Element | null;
+  /** The cell that the control stands in, before the text. */
+  column: number;
+}
+
+const CONTROL_NAME = /tree|expand|unfold|toggler|group-toggle|展开/i;
+const OPEN_NAME = /expanded|(^|[-_ ])(is-)?open($|[-_ ])/i;
+/** These open a menu or change the record. */
+const OTHER_CONTROLS = "[aria-haspopup],[role=switch],[role=checkbox],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]";
+/** A tree is drawn in one of the first columns. */
+const TREE_COLUMNS = 4;
+
+/** The texts of the rows whose control has been tried. */
+const tried = new Set<string>();
+
+export function forgetTried(): void {
+  tried.clear();
+}
+
+export function markTried({ row }: Branch): void {
+  tried.add(row.texts.join());
+}
+
+function branchOf(row: Row): Branch | null {
+  const { el, cells } = row.drawn;
+  for (const [column, cell] of cells.slice(0, TREE_COLUMNS).entries()) {
+    const control = cell?.text && cell.el.firstElementChild ? controlBeforeText(cell.el) : undefined;
+    if (control) return { row, control, column };
+  }
+  const isStatedBranch = el.ariaExpanded !== null && el.ariaLevel !== null;
+  return isStatedBranch ? { row, control: null, column: 0 } : null;
+}
+
+function controlBeforeText(cell: Element): Element | undefined {
+  const named = [...cell.querySelectorAll("*")].filter((el) => {
+    return el.ariaExpanded !== null || CONTROL_NAME.test(attributesOf(el, ["class", "aria-label", "title"]).join(" "));
+  });
+  return named.find((el) => {
+    const isBare = !hasLetterOrDigit(el.textContent) || el.matches("[class*=material-]");
+    const invitesClick = hasHandler(el) || el.matches("button,a,[role=button]");
+    return isBare && invitesClick && !el.closest(OTHER_CONTROLS) && isVisible(el) && boxOf(el).left < textStartOf(cell);
+  });
+}
+
+/** Where the cell's first word begins. */
+function textStartOf(cell: Element): number {
+  const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    if (!hasLetterOrDigit(walker.currentNode.nodeValue ?? "")) continue;
+    const range = new Range();
+    range.selectNode(walker.currentNode);
+    return range.getBoundingClientRect().left;
+  }
+  return -Infinity;
+}
+
+function indentOf(row: Row | undefined, column: number): number {
+  const cell = row?.drawn.cells[column];
+  return cell ? textStartOf(cell.el) - boxOf(cell.el).left : -Infinity;
+}
+
+function isOpen({ row, control, column }: Branch, next: Row | undefined): boolean {
+  const stated = control?.ariaExpanded ?? row.drawn.el.ariaExpanded;
+  if (stated !== null) return stated === "true";
+  if (row.kind === "note") return next?.kind !== "note" && next !== undefined;
+  return OPEN_NAME.test(control?.getAttribute("class") ?? "") || indentOf(next, column) > indentOf(row, column) + 1;
+}
+
+/** The first of the rows that hides others, unless its control has been tried. */
+export function firstFolded(rows: Row[]): Branch | undefined {
+  for (const [at, row] of rows.entries()) {
+    const branch = branchOf(row);
+    if (branch && !isOpen(branch, rows[at + 1]) && !tried.has(row.texts.join())) return branch;
+  }
+  return undefined;
+}
+
+/** Takes the rows of one page from the top. A stated total counts only those at the top level. */
+export class TreeReader {
+  private top: { column: number; indent: number } | null = null;
+
+  read(rows: Row[]): { nested: number; signs: Sign[] } {
+    let nested = 0;
+    for (const row of rows.filter(({ kind }) => kind === "data")) {
+      const branch = this.top ? null : branchOf(row);
+      if (branch) this.top = { column: branch.column, indent: indentOf(row, branch.column) };
+      if (this.top && indentOf(row, this.top.column) > this.top.indent + 1) nested++;
+    }
+    const name = firstFolded(rows)?.row.texts.find(Boolean);
+    const signs: Sign[] = name ? [{ name: "collapsed", detail: `the row ${quote(name)} is folded, and may hide others` }] : [];
+    return { nested, signs };
+  }
+}

@@ -1,0 +1,60 @@
+//! Finds the response that has filled a table. Its body never leaves this file and `source.rs`.
+
+use super::source::source_in;
+use crate::cdp::connection::Connection;
+use crate::state::journal::Entry;
+use crate::state::tracker::Tracker;
+use agent_spi::driver::Source;
+use base64::prelude::*;
+use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyParams;
+use serde_json::Value;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// The most responses that are looked into for one batch of rows.
+const MAX_OPENED: usize = 24;
+
+pub struct Responses {
+    connection: Connection,
+    tracker: Tracker,
+    /// The last of the journal's entries that this reading has looked into.
+    seen: AtomicU64,
+}
+
+impl Responses {
+    pub fn new(connection: &Connection, tracker: &Tracker) -> Self {
+        Self { connection: connection.clone(), tracker: tracker.clone(), seen: AtomicU64::new(0) }
+    }
+
+    /// Begins the reading of another table.
+    pub fn begin(&self) {
+        self.seen.store(0, Relaxed);
+    }
+
+    /// What the newest response that holds `rows` says, unless it has been looked into for earlier rows.
+    pub async fn source_of(&self, frame: &str, rows: &[Vec<String>], is_start: bool) -> Option<Source> {
+        let entries = {
+            let state = self.tracker.lock();
+            let frames: Vec<_> = state.ancestors(frame).map(str::to_owned).collect();
+            state.journal.ended_after(self.seen.load(Relaxed), &frames)
+        };
+        self.seen.store(entries.first()?.serial, Relaxed);
+        for entry in entries.iter().take(MAX_OPENED) {
+            let Some(body) = self.json_of(entry).await else { continue };
+            if let Some(mut source) = source_in(&body, rows, is_start) {
+                source.total = entry.stated_total.or(source.total);
+                return Some(source);
+            }
+        }
+        None
+    }
+
+    /// `None` if it is no JSON, or the browser no longer has it.
+    async fn json_of(&self, entry: &Entry) -> Option<Value> {
+        let asked = self.connection.call(&entry.session, GetResponseBodyParams::new(entry.id.clone()));
+        let answer = self.tracker.unless_dialog(asked).await.ok()?;
+        if answer.base64_encoded {
+            return serde_json::from_slice(&BASE64_STANDARD.decode(answer.body).ok()?).ok();
+        }
+        serde_json::from_str(&answer.body).ok()
+    }
+}

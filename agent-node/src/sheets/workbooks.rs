@@ -1,0 +1,97 @@
+//! One sheet of an xlsx or xls file, as texts.
+
+use super::reading::{MAX_CELLS, invalid, too_large};
+use agent_spi::Result;
+use calamine::{Data, DataRef, ExcelDateTime, Reader, SheetVisible, Sheets};
+use std::io::Cursor;
+
+type Book<'a> = Sheets<Cursor<&'a [u8]>>;
+
+/// The rows of the sheet that `wanted` names, or of the only one that has any.
+pub fn rows_of_workbook(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Vec<String>>> {
+    let opened = calamine::open_workbook_auto_from_rs(Cursor::new(bytes));
+    let mut book = opened.map_err(|cause| invalid(format!("it is no workbook that can be read, or it has a password: {cause}")))?;
+    let names = book.sheet_names();
+    if let Some(wanted) = wanted {
+        let by_name = names.iter().find(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
+        let by_number = || names.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+        let name = by_name.or_else(by_number).ok_or_else(|| invalid(format!("it has no sheet {wanted:.80?}; its sheets are {names:?}")))?;
+        return rows_of_sheet(&mut book, name);
+    }
+    let shown = book.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
+    let mut filled = Vec::new();
+    for name in shown.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
+        let rows = rows_of_sheet(&mut book, &name)?;
+        if filled.len() == 1 && !rows.is_empty() {
+            return Err(invalid(format!("several of its sheets have data; name one in sheet: {names:?}")));
+        }
+        filled.extend(Some(rows).filter(|rows| !rows.is_empty()));
+    }
+    Ok(filled.pop().unwrap_or_default())
+}
+
+fn rows_of_sheet(book: &mut Book<'_>, name: &str) -> Result<Vec<Vec<String>>> {
+    let unreadable = |cause: &dyn std::fmt::Display| invalid(format!("its sheet {name:?} cannot be read: {cause}"));
+    let mut table = Cells::default();
+    // An xlsx is read cell by cell, since one far cell would make its range enormous.
+    if let Sheets::Xlsx(book) = book {
+        let mut cells = book.worksheet_cells_reader(name).map_err(|cause| unreadable(&cause))?;
+        while let Some(cell) = cells.next_cell().map_err(|cause| unreadable(&cause))? {
+            let (row, column) = cell.get_position();
+            if *cell.get_value() != DataRef::Empty {
+                table.put(row as usize, column as usize, &cell.get_value().clone().into())?;
+            }
+        }
+        return Ok(table.rows);
+    }
+    let range = book.worksheet_range(name).map_err(|cause| unreadable(&cause))?;
+    let (top, left) = range.start().unwrap_or_default();
+    for (row, column, value) in range.used_cells() {
+        table.put(top as usize + row, left as usize + column, value)?;
+    }
+    Ok(table.rows)
+}
+
+#[derive(Default)]
+struct Cells {
+    rows: Vec<Vec<String>>,
+    /// How many places it has, empty ones too, and how much text.
+    places: usize,
+    bytes: usize,
+}
+
+impl Cells {
+    fn put(&mut self, row: usize, column: usize, value: &Data) -> Result<()> {
+        let text = text_of(value);
+        let width = self.rows.get(row).map_or(0, Vec::len);
+        self.places += (row + 1).saturating_sub(self.rows.len()) + (column + 1).saturating_sub(width);
+        self.bytes += text.len();
+        if self.places > MAX_CELLS || self.bytes > super::reading::MAX_BYTES {
+            return Err(too_large());
+        }
+        self.rows.resize(self.rows.len().max(row + 1), Vec::new());
+        self.rows[row].resize(width.max(column + 1), String::new());
+        self.rows[row][column] = text;
+        Ok(())
+    }
+}
+
+fn text_of(value: &Data) -> String {
+    match value {
+        // A spreadsheet shows 15 digits, and so hides that 0.1 + 0.2 has a 4 in its seventeenth.
+        Data::Float(number) => format!("{number:.14e}").parse::<f64>().unwrap_or(*number).to_string(),
+        Data::DateTime(moment) => iso_text(moment),
+        Data::Bool(truth) => truth.to_string().to_uppercase(),
+        other => other.to_string(),
+    }
+}
+
+fn iso_text(moment: &ExcelDateTime) -> String {
+    let seconds = (moment.as_f64() * 86_400.0).round() as i64;
+    if moment.is_duration() || moment.as_f64() < 1.0 {
+        return format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+    let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+    let date = format!("{year:04}-{month:02}-{day:02}");
+    if seconds % 86_400 == 0 { date } else { format!("{date} {hour:02}:{minute:02}:{second:02}") }
+}

@@ -1,0 +1,104 @@
+// Reads every grid and application with no hints, and prints how each came out. scripts/corpus has the options.
+
+import { spawn } from "node:child_process";
+import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
+import { columnsFor, flattened, rowsFor } from "./data.js";
+import { judge } from "./judge.js";
+import { printed, startNode } from "./node.js";
+import { serveGrids } from "./server.js";
+
+const HERE = import.meta.dirname;
+const TARGET = join(HERE, "../../target");
+const { values: options, positionals: filters } = parseArgs({
+  allowPositionals: true,
+  options: {
+    "no-adapters": { type: "boolean" },
+    sealed: { type: "boolean" },
+    pictures: { type: "string" },
+    program: { type: "string", default: join(TARGET, "debug/agent-node") },
+  },
+});
+const counts = { right: 0, loud: 0, silent: 0 };
+
+function isWanted(name) {
+  return !filters.length || filters.some((filter) => name.includes(filter));
+}
+
+async function namesIn(folder, ending) {
+  const files = await readdir(join(HERE, folder));
+  return files.filter((file) => file.endsWith(ending)).map((file) => basename(file, ending));
+}
+
+/** A case is `{name, url, steps, op, headers, rows}`: the steps lead from the URL to the table. */
+async function read(node, { name, url, steps = [], op = "extract.table", ...truth }) {
+  const { sessionId } = (await node.ask("open", { url })).result;
+  for (const step of steps) {
+    const reply = await node.ask(step.op, { sessionId, ...step });
+    if (!reply.success) throw new Error(`${name}: ${reply.errorMessage}`);
+  }
+  const began = Date.now();
+  const { outcome, why } = judge(await node.ask(op, { sessionId, next: "auto" }), truth);
+  counts[outcome]++;
+  console.log(`${outcome.padEnd(6)} ${name.padEnd(34)} ${String(Date.now() - began).padStart(6)} ms  ${why}`);
+  if (options.pictures) {
+    const { artifact } = (await node.ask("screenshot", { sessionId })).result;
+    await writeFile(join(options.pictures, `${name.replace("/", "-")}.png`), await readFile(artifact.path));
+  }
+  await node.ask("close", { sessionId });
+}
+
+function gridCase(origin, library, variant) {
+  const columns = columnsFor(variant);
+  const name = `${library}/${variant}`;
+  return {
+    name,
+    url: `${origin}/${name}/`,
+    op: variant.includes("cards") ? "extract.list" : "extract.table",
+    headers: columns.map((column) => column.title),
+    rows: flattened(rowsFor(variant)).map((row) => columns.map((column) => row[column.key])),
+  };
+}
+
+async function readGrids(node) {
+  const { origin, stop } = await serveGrids(options.sealed);
+  for (const library of await namesIn("grids", ".js")) {
+    const { variants } = await import(`./grids/${library}.js`);
+    const cases = Object.keys(variants).map((variant) => gridCase(origin, library, variant));
+    for (const one of cases.filter(({ name }) => isWanted(name))) await read(node, one);
+  }
+  stop();
+}
+
+/** An application fills its database, writes its cases from that to cases.json, and prints where it listens. */
+async function readApplication(node, application) {
+  const folder = await mkdtemp(join(tmpdir(), "corpus-"));
+  const script = join(HERE, "applications", `${application}_site.py`);
+  const child = spawn(join(TARGET, "corpus-python/bin/python"), [script], {
+    cwd: folder,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  try {
+    const origin = await printed(child, /http:\/\/127\.0\.0\.1:\d+/);
+    for (const one of JSON.parse(await readFile(join(folder, "cases.json"), "utf8"))) {
+      await read(node, { ...one, name: `application ${application}/${one.name}`, url: origin + one.path });
+    }
+  } finally {
+    child.kill();
+    await rm(folder, { recursive: true });
+  }
+}
+
+const node = await startNode(options.program, options["no-adapters"] ? { AGENT_NODE_BROWSER__ADAPTERS: "false" } : {});
+try {
+  await readGrids(node);
+  for (const application of await namesIn("applications", "_site.py")) {
+    if (isWanted(`application ${application}`)) await readApplication(node, application);
+  }
+} finally {
+  await node.stop();
+}
+console.log(`${counts.right} right, ${counts.loud} loud, ${counts.silent} silent`);
+process.exitCode = counts.loud || counts.silent || !counts.right ? 1 : 0;
