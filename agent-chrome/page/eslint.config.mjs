@@ -19,7 +19,16 @@ export default defineConfig(
   {
     // A test's functions run in its page, which has these.
     files: ["agent-chrome/page/tests/**/*.js"],
-    languageOptions: { globals: { engine: "readonly", $: "readonly", ref: "readonly", refusal: "readonly" } },
+    languageOptions: {
+      globals: {
+        engine: "readonly",
+        $: "readonly",
+        ref: "readonly",
+        refusal: "readonly",
+        tablesIn: "readonly",
+        readTable: "readonly",
+      },
+    },
   },
   {
     files: ["**/*.ts"],

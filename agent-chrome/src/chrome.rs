@@ -57,7 +57,8 @@ impl Launcher for Chrome {
         let tracker = Tracker::default();
         let pump = Pump::new(&connection, &tracker, &host, &launch, arguments::locale(&self.options, &launch));
         let pumping = AbortOnDropHandle::new(tokio::spawn(pump.run(incoming, Arc::downgrade(&process))));
-        let browser = RunningBrowser::new(&process, pumping, &connection, &tracker, &host, &launch, self.options.adapters);
+        let browser =
+            RunningBrowser::new(&process, pumping, &connection, &tracker, &host, &launch, self.options.adapters);
 
         let preparing = async {
             create_context(&connection, &tracker, &launch).await?;

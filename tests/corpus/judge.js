@@ -15,7 +15,8 @@ function difference({ headers, rows }, truth) {
   if (hasTwins || !isInOrder) return `the headings are ${JSON.stringify(headers)}`;
   for (const [at, wanted] of truth.rows.entries()) {
     const got = JSON.stringify(places.map((place) => rows[at]?.[place]));
-    if (got !== JSON.stringify(wanted)) return `row ${at + 1} of ${rows.length} is ${got}, not ${JSON.stringify(wanted)}`;
+    if (got !== JSON.stringify(wanted))
+      return `row ${at + 1} of ${rows.length} is ${got}, not ${JSON.stringify(wanted)}`;
   }
   return rows.length === truth.rows.length ? "" : `${rows.length} rows, not ${truth.rows.length}`;
 }

@@ -47,7 +47,8 @@ async function rowsAnswer(variant, query, seals) {
 /** The type and body for a URL. */
 async function answerTo({ pathname, searchParams }, seals) {
   const [, library, variant, file] = pathname.split("/");
-  if (library === "lib") return [TYPES[extname(pathname)], await readFile(join(HERE, "node_modules", pathname.slice(5)))];
+  if (library === "lib")
+    return [TYPES[extname(pathname)], await readFile(join(HERE, "node_modules", pathname.slice(5)))];
   if (file === "rows") return ["application/json", await rowsAnswer(variant, searchParams, seals)];
   if (file === "bundle.js") return ["text/javascript", await bundleOf(library)];
   return ["text/html", await pageOf(library, variant)];

@@ -312,13 +312,13 @@ tidy(cellText(cell).replace(SORT_MARKS,""))}function linkIn(cell){return[cell.cl
 test(link.href)&&!/^#?$/.test(link.getAttribute("href")??""))[0]?.href??""}function lookOf(row,cell){if(!cell)return"";let{fontWeight}=getComputedStyle(cell.querySelector(
 "b,strong")??cell);return[fontWeight,getComputedStyle(cell).backgroundColor,getComputedStyle(row).backgroundColor].join()}function isIconWord(el,style){return el.
 firstElementChild||!/^[a-z_\d]+$/.test(el.textContent.trim())?!1:ICON_FONT.test(style.fontFamily.split(",")[0])||/material-(icons|symbols)/.test(el.getAttribute(
-"class")??"")}function isNoPartOfHeading(el,style){if(isIconWord(el,style)||el.matches("[role=columnheader],[role=combobox],[role=tooltip]"))return!0;if(el.matches(
-FIELDS))return!el.matches("[type=button],[type=submit]");let isForScreenReader=style.position==="absolute"&&el.clientWidth<=1&&style.overflow!=="visible",isSortOrder=/sort|badge/i.
-test(el.getAttribute("class")??"")&&/^\d$/.test(el.textContent.trim());return isForScreenReader||isSortOrder}function iconNames(cell){if(cell.querySelector(`${FIELDS}\
-,[role=checkbox]`))return"";let named=[...cell.querySelectorAll("[alt],[aria-label],[title],svg:has(> title)")].filter(isLaidOut),names=named.filter(el=>!named.
-some(other=>other!==el&&other.contains(el))).map(el=>attributesOf(el,["alt","aria-label","title"]).find(Boolean)??el.querySelector("title")?.textContent??"");return tidy(
-names.join(" "))||tidy(cell.getAttribute("title"))||drawnText(cell,()=>!1).replace(/\p{Co}/gu,"")}function drawnText(cell,omits){return markedText(cell,omits).replace(
-/ *\r[\r ]*/g,`
+"class")??"")}function isNoPartOfHeading(el,style){if(isIconWord(el,style)||el.matches("[role=columnheader] [role=columnheader],[role=combobox],[role=tooltip]"))
+return!0;if(el.matches(FIELDS))return!el.matches("[type=button],[type=submit]");let isForScreenReader=style.position==="absolute"&&el.clientWidth<=1&&style.overflow!==
+"visible",isSortOrder=/sort|badge/i.test(el.getAttribute("class")??"")&&/^\d$/.test(el.textContent.trim());return isForScreenReader||isSortOrder}function iconNames(cell){
+if(cell.querySelector(`${FIELDS},[role=checkbox]`))return"";let named=[...cell.querySelectorAll("[alt],[aria-label],[title],svg:has(> title)")].filter(isLaidOut),
+names=named.filter(el=>!named.some(other=>other!==el&&other.contains(el))).map(el=>attributesOf(el,["alt","aria-label","title"]).find(Boolean)??el.querySelector(
+"title")?.textContent??"");return tidy(names.join(" "))||tidy(cell.getAttribute("title"))||drawnText(cell,()=>!1).replace(/\p{Co}/gu,"")}function drawnText(cell,omits){
+return markedText(cell,omits).replace(/ *\r[\r ]*/g,`
 `).replace(/ +/g," ").replace(/ ?\n ?/g,`
 `).trim().replaceAll(KEPT_SPACE," ")}function markedText(cell,omits){let only=cell.firstChild;return only instanceof Text&&!only.nextSibling?flowText(only,cell):
 contentText(cell,omits,!1).trim()||contentText(cell,omits,!0)}function flowText(node,parent){return/\s\s|[\n\t]/.test(node.data.trim())&&getComputedStyle(node.parentElement??
@@ -329,23 +329,27 @@ return text}function elementText(el,parent,omits,withInvisible){if(UNDRAWN_TAGS.
 el);return checked===null?fieldText(el):checked?"✓":""}let hasOwnLine=!/^(inline|contents)/.test(style.display)&&!/flex/.test(getComputedStyle(parent).display)&&
 style.float==="none",text=contentText(el,omits,withInvisible);return hasOwnLine?BLOCK_EDGE+text+BLOCK_EDGE:text}function drawnSign(cell){for(let el of[cell,cell.
 firstElementChild])if(el?.hasAttribute("class")&&/^"[-−]"$/.test(getComputedStyle(el,"::before").content))return"-";return""}var MAX_SPAN={col:1e3,row:65534},CELLS="[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";function isInSection(row,section){return row.parentElement?.
-localName===section}function cellsIn(row){if(row instanceof HTMLTableRowElement)return[...row.cells].filter(isLaidOut);if(row.matches(CELLS))return[row];let stated=[
-...row.querySelectorAll(CELLS)].filter(cell=>isOwnCell(cell,row));return(stated.length?stated:[...row.children]).filter(isLaidOut)}function isOwnCell(cell,row){
-let nearestRow=cell.closest("[role=row]");return nearestRow===row||!row.contains(nearestRow)}function spanOf(cell,axis){let span=parseInt(cell.getAttribute(`${axis}\
-span`)??cell.getAttribute(`aria-${axis}span`)??"1",10);return span===0&&axis==="row"?1/0:span>0?Math.min(span,MAX_SPAN[axis]):1}function*layOut(rows,cellsOf=cellsIn){
-let fromAbove=[];for(let[at,row]of rows.entries()){at>0&&row.parentNode!==rows[at-1].parentNode&&(fromAbove=[]);let places=[];for(let[column2,span]of fromAbove.
-entries())span&&(span.rowsLeft--,span.rowsLeft>0&&(places[column2]=span.cell));let column=0;for(let cell of cellsOf(row)){for(;places[column];)column++;let down=spanOf(
-cell,"row");for(let end=column+spanOf(cell,"col");column<end;column++)places[column]=cell,down>1&&(fromAbove[column]={cell,rowsLeft:down})}yield Array.from(places)}}var ROWS_UNDER_TITLE=5;function headingRows(rows){let titled=titleAndHeadings(rows);if(titled.length)return titled;let isDeclared=rows.length>0&&isInSection(rows[0],
-"thead")&&cellsIn(rows[0]).length>1,firstOther=rows.findIndex((row,at)=>isDeclared?!isInSection(row,"thead"):!goesOnAsHeading(rows,at));return firstOther<0?rows:
-firstOther>0?rows.slice(0,firstOther):startsWithStyledHeading(rows,cellsIn)?[rows[0]]:[]}function goesOnAsHeading(rows,at){if(at===0||isInSection(rows[at],"thea\
-d"))return isMarkedAsHeading(rows[at]);let cells=cellsIn(rows[at]),isRecord=cells.some(cell=>cell.matches("td:has(input[type=checkbox],input[type=radio])"));return cells.
-length>1&&!isRecord&&isMarkedAsHeading(rows[at])}function titleAndHeadings(rows){let[title,...below]=rows.slice(0,1+ROWS_UNDER_TITLE);if(below.length<2||!title.
-matches(":not(thead) > *"))return[];if(cellsIn(title).length!==1||cellsIn(below[0]).length<2)return[];let headings=headingRows(below);return headings.length?[title,
-...headings]:[]}function isMarkedAsHeading(row){if(isInSection(row,"thead"))return!0;let cells=cellsIn(row),headings=cells.filter(cell=>cell.matches("th:not([sc\
-ope=row]),[role=columnheader]")),others=cells.filter(cell=>!headings.includes(cell));return headings.length>0&&headings.length>=others.length&&!others.some(cellText)}
-function startsWithStyledHeading(rows,cellsOf){if(rows.length<2||!cellsOf(rows[0]).every(couldBeHeading))return!1;let[first,second,third]=rows.slice(0,3).map(row=>lookOf(
-row,cellsOf(row).at(-1)));return first!==second&&first!==third}function couldBeHeading(cell){return!/^[-\d.,/: ]+$/.test(cellText(cell))&&!cell.querySelector("i\
-nput[type=text],select")}var TOLERANCE=12,MAX_HEADING_LENGTH=40,MAX_GAP=80,MAX_DISTANCE=5,NO_GRID=`${TABLES},nav,[role=navigation],[role=menu],[role=tablist],svg,select`;function plainGrids(){
+localName===section}function cellsIn(row){if(row instanceof HTMLTableRowElement)return cellsOfTableRow(row).filter(isLaidOut);if(row.matches(CELLS))return[row];
+let cells=[...row.querySelectorAll(CELLS)].filter(cell=>isOwnCell(cell,row)).map(cell=>cell.role==="columnheader"?wholeHeading(cell,row):cell);return(cells.length?
+cells:[...row.children]).filter(isLaidOut)}function wholeHeading(heading,row){let cell=[...row.children].find(child=>child.contains(heading));return cell&&cell.
+querySelectorAll(CELLS).length===1&&!cell.matches(CELLS)?cell:heading}function cellsOfTableRow(row){let cells=[...row.cells];return row.childElementCount>cells.
+length&&row.querySelector(":scope > div")!==null?[...row.children].filter(el=>!el.matches("[colspan]:empty")):cells}function isOwnCell(cell,row){let nearestRow=cell.
+closest("[role=row]");return nearestRow===row||!row.contains(nearestRow)}function spanOf(cell,axis){let span=parseInt(cell.getAttribute(`${axis}span`)??cell.getAttribute(
+`aria-${axis}span`)??"1",10);return span===0&&axis==="row"?1/0:span>0?Math.min(span,MAX_SPAN[axis]):1}function*layOut(rows,cellsOf=cellsIn){let fromAbove=[];for(let[
+at,row]of rows.entries()){at>0&&row.parentNode!==rows[at-1].parentNode&&(fromAbove=[]);let places=[];for(let[column2,span]of fromAbove.entries())span&&(span.rowsLeft--,
+span.rowsLeft>0&&(places[column2]=span.cell));let column=0;for(let cell of cellsOf(row)){for(;places[column];)column++;let down=spanOf(cell,"row");for(let end=column+
+spanOf(cell,"col");column<end;column++)places[column]=cell,down>1&&(fromAbove[column]={cell,rowsLeft:down})}yield Array.from(places)}}var ROWS_UNDER_TITLE=5,HEADING_ROW_NAME=/(?<!group[-_]?)head(er|ing)?([-_]?row)?($| )/i;function headingRows(rows){let titled=titleAndHeadings(rows);if(titled.length)
+return titled;let isDeclared=rows.length>0&&isInSection(rows[0],"thead")&&cellsIn(rows[0]).length>1,firstOther=rows.findIndex((row,at)=>isDeclared?!isInSection(
+row,"thead"):!goesOnAsHeading(rows,at));return firstOther<0?rows:firstOther>0?rows.slice(0,firstOther):startsWithStyledHeading(rows,cellsIn)?[rows[0]]:[]}function goesOnAsHeading(rows,at){
+if(at===0||isInSection(rows[at],"thead"))return isMarkedAsHeading(rows[at]);let cells=cellsIn(rows[at]),isRecord=cells.some(cell=>cell.matches("td:has(input[typ\
+e=checkbox],input[type=radio])"));return cells.length>1&&!isRecord&&(isMarkedAsHeading(rows[at])||isFilterRow(rows[at]))}function isFilterRow(row){return/filter|search/i.
+test(row.className)&&row.querySelector("input,select")!==null}function titleAndHeadings(rows){let[title,...below]=rows.slice(0,1+ROWS_UNDER_TITLE);if(below.length<
+2||!title.matches(":not(thead) > *"))return[];if(cellsIn(title).length!==1||cellsIn(below[0]).length<2)return[];let headings=headingRows(below);return headings.
+length?[title,...headings]:[]}function isMarkedAsHeading(row){if(isInSection(row,"thead"))return!0;let cells=cellsIn(row);if(HEADING_ROW_NAME.test(row.className)&&
+cells.every(couldBeHeading))return!0;let headings=cells.filter(cell=>cell.matches("th:not([scope=row]),[role=columnheader]")),others=cells.filter(cell=>!headings.
+includes(cell));return headings.length>0&&headings.length>=others.length&&!others.some(cellText)}function startsWithStyledHeading(rows,cellsOf){if(rows.length<2||
+!cellsOf(rows[0]).every(couldBeHeading))return!1;let[first,second,third]=rows.slice(0,3).map(row=>lookOf(row,cellsOf(row).at(-1)));return first!==second&&first!==
+third}function couldBeHeading(cell){return!/^[-\d.,/: ]+$/.test(cellText(cell))&&!cell.querySelector("input[type=text],select")}var TOLERANCE=12,MAX_HEADING_LENGTH=40,MAX_GAP=80,MAX_DISTANCE=5,NO_GRID=`${TABLES},nav,[role=navigation],[role=menu],[role=tablist],svg,select`;function plainGrids(){
 let pieces=[],taken=new Set;for(let el of queryAll("body :is(div,li,ul,dl,header):has(> * + *)")){if(taken.has(el)||el.closest(NO_GRID))continue;let piece=gridUnder(
 el)??flatGrid(el);if(piece){pieces.push(piece);for(let row of piece.rows)taken.add(row)}}return pieces}function childrenDrawn(row){return[...row.children].filter(
 isLaidOut)}function areSideBySide(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect());return boxes.length>1&&boxes.slice(1).every((box,at)=>box.left>=
@@ -370,13 +374,13 @@ cell=>[cell])?{box,head:headings,rows:cells.slice(width),cellsOf:cell=>[cell]}:n
 head,row=>row.parentElement).values()].map(rows=>bandByGeometry(rows.flatMap(cellsOf))).filter(band=>band.length):[]}function bandBySpans(layers){let width=Math.
 max(...layers.map(places=>places.length)),naming=layers.length===1||width===1?layers:layers.filter(places=>new Set(places).size>1),band=[];for(let column=0;column<
 width;column++){let cells=[...new Set(naming.flatMap(layer=>layer[column]??[]))];band.push({name:joinNames(cells),heading:cells.at(-1)??null})}return band}function joinNames(cells){
-return cells.map(headingText).filter(Boolean).join(" / ")}function bandByGeometry(cells){let named=cells.filter(headingText),naming=cells.filter(cell=>named.includes(
-cell)||!cells.some(other=>isOver(other,cell)&&named.includes(other))),leaves=naming.filter(cell=>!naming.some(other=>isOver(cell,other)));return leaves.some(cell=>getComputedStyle(
-cell).position==="absolute")&&leaves.sort(fromTheLeft),leaves.map(heading=>{let groups=named.filter(group=>isOver(group,heading));return{name:joinNames([...groups,
-heading]),heading}})}function fromTheLeft(a,b){return a.parentElement===b.parentElement?boxOf(a).left-boxOf(b).left:0}function isOver(upper,lower){if(upper===lower)
-return!1;if(upper.contains(lower))return!0;let[above,below]=[upper.getBoundingClientRect(),lower.getBoundingClientRect()],middle=below.left+below.width/2;return!(upper.
-parentElement===lower.parentElement&&above.left===below.left&&above.width===below.width)&&above.height>0&&above.bottom<=below.top+2&&above.left<middle&&middle<above.
-right}var TOLERANCE2=4;function mergeBands(bands){let[main=[],...sides]=bands.toSorted((a,b)=>namedCount(b)-namedCount(a)||b.length-a.length),originals=new Map,left=[],
+return cells.filter((cell,at)=>at===0||!cell.querySelector("input,select")).map(headingText).filter(Boolean).join(" / ")}function bandByGeometry(cells){let named=cells.
+filter(headingText),naming=cells.filter(cell=>named.includes(cell)||!cells.some(other=>isOver(other,cell)&&named.includes(other))),leaves=naming.filter(cell=>!naming.
+some(other=>isOver(cell,other)));return leaves.some(cell=>getComputedStyle(cell).position==="absolute")&&leaves.sort(fromTheLeft),leaves.map(heading=>{let groups=named.
+filter(group=>isOver(group,heading));return{name:joinNames([...groups,heading]),heading}})}function fromTheLeft(a,b){return a.parentElement===b.parentElement?boxOf(
+a).left-boxOf(b).left:0}function isOver(upper,lower){if(upper===lower)return!1;if(upper.contains(lower))return!0;let[above,below]=[upper.getBoundingClientRect(),
+lower.getBoundingClientRect()],middle=below.left+below.width/2;return!(upper.parentElement===lower.parentElement&&above.left===below.left&&above.width===below.width)&&
+above.height>0&&above.top+above.height/2<below.top&&above.left<middle&&middle<above.right}var TOLERANCE2=4;function mergeBands(bands){let[main=[],...sides]=bands.toSorted((a,b)=>namedCount(b)-namedCount(a)||b.length-a.length),originals=new Map,left=[],
 right=[];for(let side of sides.toSorted((a,b)=>leftOf(a[0])-leftOf(b[0]))){let isApart=leftOf(side[side.length-1])<leftOf(main[0])-TOLERANCE2;for(let[at,column]of side.
 entries()){let original=isFullCopy(side,main)?main[at]:originalOf(column,[...left,...right,...isApart?[]:main]);original?(original.name||=column.name,originals.
 set(column,original)):isApart||column.name&&isOnLeft(side,main)?left.push(column):column.name&&right.push(column)}}let list=[...left,...main,...right],placeOf=new Map(
@@ -390,21 +394,23 @@ first,second]=rows;if(!first)return!0;let{position,transform}=getComputedStyle(f
 rows[rows.length-1].parentElement||first instanceof HTMLTableRowElement;return!isPlaced&&shareTheirBox&&!(second&&areLevel(first,second)&&boxOf(first).height>LEVEL_TOLERANCE)}
 function areLevel(a,b){return Math.abs(boxOf(a).top-boxOf(b).top)<LEVEL_TOLERANCE}function byTop(rows){let placed=rows.map((el,order)=>({el,order,box:boxOf(el)})).
 filter(({box})=>box.height>1);placed.sort((a,b)=>a.box.top-b.box.top);let levels=[];for(let row of placed){let level=levels.at(-1);level&&row.box.top-level[0].box.
-top<Math.min(row.box.height,level[0].box.height)/2?level.push(row):levels.push([row])}return levels.map(level=>level.sort((a,b)=>a.order-b.order).map(({el})=>el))}var Placer=class{bands;byIndex;isWindow;constructor(bands,isWindow){this.bands=bands.map(band=>band.map(slotOf)),this.isWindow=isWindow,this.byIndex=Map.groupBy(
-this.bands.flat(),slot=>slot.ariaIndex),this.byIndex.delete(null),[...this.byIndex.values()].some(slots=>new Set(slots.map(slot=>slot.column.name)).size>1)&&this.
-byIndex.clear()}place(cells){return this.byAria(cells)??this.byEdges(cells)??this.byOrder(cells)??cells.map(cell=>this.byOverlap(cell))}byAria(cells){return!cells.
-every(cell=>this.byIndex.has(cell.ariaColIndex)&&Number(cell.ariaColSpan??1)===1)||cells.length<2?null:cells.map(cell=>this.byIndex.get(cell.ariaColIndex)?.slice(
-0,1).map(slot=>slot.column)??[])}byEdges(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect()),nearestFirst2=this.bands.toSorted((a,b)=>Math.abs(a.length-
-cells.length)-Math.abs(b.length-cells.length));for(let band of nearestFirst2){let last=-1,placed=[];for(let[at,box]of boxes.entries()){let fitting=band.filter(slot2=>hasEdges(
-box,slot2)),slot=at===boxes.length-1&&getComputedStyle(cells[at]).position==="sticky"?fitting.at(-1):fitting.find(one=>band.indexOf(one)>last)??fitting.at(0);if(!slot&&
-cells[at].textContent.trim())break;slot&&(last=band.indexOf(slot)),placed.push(slot?[slot.column]:[])}if(placed.length===cells.length&&last>=0)return placed}return null}byOrder(cells){
-let fitting=this.bands.filter(band=>band.length===cells.length||withoutFiller(band).length===cells.length);return this.isWindow||fitting.length!==1||this.bands.
-length>1&&cells.length<2?null:cells.map((_,at)=>[fitting[0][at].column])}byOverlap(cell){let box=cell.getBoundingClientRect(),slots=this.bands.flat(),exact=slots.
-find(slot=>hasEdges(box,slot));if(exact)return[exact.column];let covered=slots.filter(slot=>overlapOf(box,slot)>(slot.right-slot.left)/2),around=slots.filter(slot=>overlapOf(
-box,slot)>box.width/2).slice(0,1);return(covered.length?covered:around).map(slot=>slot.column)}};function slotOf(column){let{left=0,right=0}=column.heading?.getBoundingClientRect()??
-{};return{column,left,right,ariaIndex:column.heading?.ariaColIndex??null}}function hasEdges(box,slot){return Math.abs(box.left-slot.left)<=5&&Math.abs(box.right-
-slot.right)<=5}function overlapOf(box,slot){return Math.min(box.right,slot.right)-Math.max(box.left,slot.left)}function withoutFiller(band){return band.at(-1)?.
-column.name?band:band.slice(0,-1)}var SAMPLED_ROWS=20,FOOT_NAME=/(^|[-_ ])(foot(er)?|summary|calcs|floating-bottom|pinned-bottom|total)($|[-_ ])/i,Grid=class{root;box;shape;isList=!1;headRows;rows;columns;isWindow=!1;panes;bands;merged;footRows;constructor(panes,shape){
+top<Math.min(row.box.height,level[0].box.height)/2?level.push(row):levels.push([row])}return levels.map(level=>level.sort((a,b)=>a.order-b.order).map(({el})=>el))}function namesOf(columns){return columns.map(column=>column.name)}function ariaIndexOf({heading}){return heading?.ariaColIndex??heading?.querySelector("[aria-co\
+lindex]")?.ariaColIndex??null}function textOfRow(parts){return parts.map(part=>part.textContent.trim()||textOf(part)).join("").replace(/\s+/g,"")}function missingHeading(row,headers){
+return row.mayBePartial?headers.find((name,at)=>name&&row.cells[at]===void 0):void 0}var TOLERANCE3=5,Placer=class{bands;byIndex;isWindow;constructor(bands,isWindow){this.bands=bands.map(band=>band.map(slotOf)),this.isWindow=isWindow,this.byIndex=
+Map.groupBy(this.bands.flat(),slot=>slot.ariaIndex),this.byIndex.delete(null),[...this.byIndex.values()].some(slots=>new Set(slots.map(slot=>slot.column.name)).
+size>1)&&this.byIndex.clear()}place(cells){return this.byAria(cells)??this.byEdges(cells)??this.byOrder(cells)??cells.map(cell=>this.byOverlap(cell))}byAria(cells){
+return!cells.every(cell=>this.byIndex.has(cell.ariaColIndex)&&Number(cell.ariaColSpan??1)===1)||cells.length<2?null:cells.map(cell=>this.byIndex.get(cell.ariaColIndex)?.
+slice(0,1).map(slot=>slot.column)??[])}byEdges(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect()),nearestFirst2=this.bands.toSorted((a,b)=>Math.abs(
+a.length-cells.length)-Math.abs(b.length-cells.length));for(let band of nearestFirst2){let last=-1,placed=[];for(let[at,box]of boxes.entries()){let fitting=band.
+filter(slot2=>hasEdges(box,slot2)),slot=at===boxes.length-1&&getComputedStyle(cells[at]).position==="sticky"?fitting.at(-1):fitting.find(one=>band.indexOf(one)>
+last)??fitting.at(0);if(!slot&&cells[at].textContent.trim())break;slot&&(last=band.indexOf(slot)),placed.push(slot?[slot.column]:[])}if(placed.length===cells.length&&
+last>=0)return placed}return null}byOrder(cells){let fitting=this.bands.filter(band=>band.length===cells.length||withoutFiller(band).length===cells.length);return this.
+isWindow||fitting.length!==1||this.bands.length>1&&cells.length<2?null:cells.map((_,at)=>[fitting[0][at].column])}byOverlap(cell){let box=cell.getBoundingClientRect(),
+slots=this.bands.flat(),exact=slots.find(slot=>hasEdges(box,slot));if(exact)return[exact.column];let covered=slots.filter(slot=>overlapOf(box,slot)>(slot.right-
+slot.left)/2),around=slots.filter(slot=>overlapOf(box,slot)>box.width/2).slice(0,1);return(covered.length?covered:around).map(slot=>slot.column)}};function slotOf(column){
+let{left=0,right=0}=column.heading?.getBoundingClientRect()??{};return{column,left,right,ariaIndex:ariaIndexOf(column)}}function hasEdges(box,slot){return Math.
+abs(box.left-slot.left)<=TOLERANCE3&&Math.abs(box.right-slot.right)<=TOLERANCE3}function overlapOf(box,slot){return Math.min(box.right,slot.right)-Math.max(box.
+left,slot.left)}function withoutFiller(band){return band.at(-1)?.column.name?band:band.slice(0,-1)}var SAMPLED_ROWS=20,FOOT_NAME=/(^|[-_ ])(foot(er)?|summary|calcs|floating-bottom|pinned-bottom|total)($|[-_ ])/i,Grid=class{root;box;shape;isList=!1;headRows;rows;columns;isWindow=!1;panes;bands;merged;footRows;constructor(panes,shape){
 this.panes=panes,this.shape=shape,this.root=panes[0].top.box,this.box=commonAncestor(panes.flatMap(pane=>[pane.top,...pane.body.slice(-1),...pane.foot].map(({box})=>box))),
 this.headRows=panes.flatMap(pane=>pane.top.head),this.bands=panes.map(bandsOfPane),this.merged=mergeBands(this.bands.flat()),this.columns=this.merged.list,this.
 footRows=new Set(panes.flatMap(pane=>rowsOf(pane.foot))),this.rows=[...levelRows(panes.map(pane=>rowsOf(pane.body))),...levelRows(panes.map(pane=>rowsOf(pane.foot)))]}*read(){
@@ -426,30 +432,33 @@ bands.length&&!(piece.rows[0]instanceof HTMLTableRowElement))return bands;let[ba
 ordinary=band.length?sample.filter(places=>new Set(places).size>1):sample,width=Math.max(0,...ordinary.map(places=>places.length));for(;width&&band.length>width&&
 !band[band.length-1].name;)band.pop();for(;piece===top2&&band.length<width;)band.push({name:`Column ${band.length+1}`,heading:null});return band.length?[band]:[]}var LEFT_TOLERANCE=20,WIDTH_TOLERANCE=40,MAX_GAP2=30,SIDE_TOLERANCE=4,MAX_DEPTH=8;function joinPieces(pieces){let panes=stack(pieces).sort((a,b)=>widthOf(b)-widthOf(
 a)||rowCountOf(b)-rowCountOf(a)),grids=[];for(let pane of panes){let grid=grids.find(others=>others.some(other=>standsBeside(pane,other)));grid?grid.push(pane):
-grids.push([pane])}return grids}function stack(pieces){let panes=pieces.filter(piece=>piece.head.length).map(paneOf),loose=[];for(let piece of pieces.filter(one=>!one.
-head.length&&one.rows.length)){let pane=panes.filter(pane2=>continues(pane2,piece)).sort((a,b)=>misfit(a,piece)-misfit(b,piece)).at(0);pane?isNamedFoot(piece)&&
-rowCountOf(pane)?pane.foot.push(piece):pane.body.push(piece):loose.push(paneOf(piece))}let distinct=panes.filter(pane=>!panes.some(other=>isCopyOfHeadings(pane,
-other)));for(let pane of distinct)rowCountOf(pane)||addPlainRows(pane);return[...distinct,...loose]}function paneOf(top2){return{top:top2,body:[top2],foot:[]}}function rowCountOf(pane){
-return pane.body.reduce((count,piece)=>count+piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.head.length?top2.head:top2.rows.slice(0,3)).map(
-row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){let{box,head,cellsOf}=pane.top,body=plainRowsUnder(
-box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(box,2)].map(el=>el.getAttribute("class")?.split(
-" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor([a,b]),depths=[a,b].map(el=>ancestorsOf(el).
-indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),edgesOf(b,wrapper)]}function isInCellOf(inner,outer){
-let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}function edgesOf(el,wrapper){let{left,right,top:top2,
-bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;if(getComputedStyle(box).overflow==="visible")continue;
-let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.clientWidth+1?cut.left:Math.max(left,cut.left),right=
-Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,top:top2,bottom}}function continues(pane,piece){let upper=pane.
-body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;let[head,body]=pair;
-if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===pane.top?body.top-head.bottom:boxOf(piece.box).top-boxOf(upper.
-box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.max(...pane.top.head.map(row=>pane.top.cellsOf(row).length)),
-isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,upper.box)||upper!==pane.top&&!isNamedFoot(piece)&&gap<-MAX_GAP2?
-!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(piece.
-box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(piece.box).width)}function isCopyOfHeadings(copy,pane){if(rowCountOf(
-copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.textContent).
-join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.abs(
-a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].
-map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.
-abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
+grids.push([pane])}return grids}function stack(found2){let pieces=found2.map((piece,at)=>asHeadingsOf(piece,found2[at+1])??piece),panes=pieces.filter(piece=>piece.
+head.length).map(paneOf),loose=[];for(let piece of pieces.filter(one=>!one.head.length&&one.rows.length)){let pane=panes.filter(pane2=>continues(pane2,piece)).sort(
+(a,b)=>misfit(a,piece)-misfit(b,piece)).at(0);pane?isNamedFoot(piece)&&rowCountOf(pane)?pane.foot.push(piece):pane.body.push(piece):loose.push(paneOf(piece))}let distinct=panes.
+filter(pane=>!panes.some(other=>isCopyOfHeadings(pane,other)));for(let pane of distinct)rowCountOf(pane)||addPlainRows(pane);return[...distinct,...loose]}function asHeadingsOf(piece,below){
+let[row,...others]=piece.rows;if(!row||others.length||piece.head.length||!below||below.head.length||below.rows.length<2)return;let cells=piece.cellsOf(row),headings={
+...piece,head:[row],rows:[]};return cells.length>1&&below.rows.slice(0,3).some(other=>below.cellsOf(other).length===cells.length)&&cells.every(couldBeHeading)&&
+continues(paneOf(headings),below)?headings:void 0}function paneOf(top2){return{top:top2,body:[top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count,piece)=>count+
+piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.head.length?top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.
+trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.
+body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.
+test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor([a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=
+MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),edgesOf(b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest(
+"td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}function edgesOf(el,wrapper){let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===
+wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;if(getComputedStyle(box).overflow==="visible")continue;let cut=box.getBoundingClientRect(),
+isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.clientWidth+1?cut.left:Math.max(left,cut.left),right=Math.min(right,cut.right),top2=isScrolled?
+cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,top:top2,bottom}}function continues(pane,piece){let upper=pane.body[pane.body.length-1],pair=(!pane.
+top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;let[head,body]=pair;if(Math.abs(head.left-body.left)>
+LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===pane.top?body.top-head.bottom:boxOf(piece.box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.
+rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.max(...pane.top.head.map(row=>pane.top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.
+right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,upper.box)||upper!==pane.top&&!isNamedFoot(piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(
+piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(piece.box).indexOf(commonAncestor(
+[pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(piece.box).width)}function isCopyOfHeadings(copy,pane){if(rowCountOf(copy)||!rowCountOf(
+pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.textContent).join("")));return copied===
+own}function standsBeside(side,main){let pair=edgesOfPair(side.top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.abs(a.top-b.top)<SIDE_TOLERANCE,
+touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].map(pane=>pane.body.flatMap(
+piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.abs(boxOf(sideRow).height-
+boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
 der,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";if(isNumberBox(el))return el.value;let words="";
 for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=node.data);return words}function isNumberBox(el){
 return!(el instanceof HTMLInputElement)||!/^(text|number|tel)$/.test(el.type)?!1:/^\d*$/.test(el.value)&&!el.readOnly&&!el.matches("[role=combobox]")&&el.offsetWidth<=
@@ -458,16 +467,16 @@ el.matches("a,button,input,select,svg,[role=button]")?isVisible(el)?[el]:[]:chil
 "select"?"":tidy(textOf(el,40).replace(/\p{Co}/gu,""))}function isNear(el,table){let[part,whole2]=[boxOf(el),seenBoxOf(table)];return part.top<whole2.bottom+ROOM_BELOW&&
 part.bottom>whole2.top-ROOM_ABOVE}function isBelow(el,table){let whole2=seenBoxOf(table);return boxOf(el).top>=(whole2.top+whole2.bottom)/2}function seenBoxOf(table){
 let length=table.textContent.trim().length,wrappers=selfAndAncestors(table,6).filter(box=>!isWholePage(box)&&box.textContent.trim().length<=length);return boxOf(
-wrappers.at(-1)??table)}var CURRENT_CLASS=/(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;function pageNumberOf(el){return Number(/^\[?(\d+)\]?$/.exec(
-captionOf(el))?.[1]??0)}function currentAmong(numbers){let marked=numbers.find((el,at)=>isMarkedCurrent(el,numbers)&&(numbers.length===1||neighboursInRun(numbers,
-at).length>0)),unusable=numbers.find((el,at)=>!leadsAnywhere(el)&&neighboursInRun(numbers,at).some(leadsAnywhere));return marked??unusable??setOffByStyle(numbers.
-filter((_,at)=>neighboursInRun(numbers,at).length>0))}function leadsAnywhere(el){return isPartOfUsable(el)&&!isDisabled(el)}function setOffByStyle(run){let looks=run.
-map(el=>{let{color,fontWeight}=getComputedStyle(el);return[color,fontWeight,getComputedStyle(usableAround(el)).backgroundColor].join()}),unlike=run.filter((el,at)=>isPartOfUsable(
-el)&&looks.indexOf(looks[at])===looks.lastIndexOf(looks[at])),candidates=unlike.length>1?unlike.filter(el=>!el.matches(":hover")):unlike;return run.length>2&&candidates.
-length===1?candidates[0]:void 0}function hasUsableRun(numbers){return numbers.some((el,at)=>neighboursInRun(numbers,at).length>0&&isPartOfUsable(el)&&!looksDisabled(
-el))}function neighboursInRun(numbers,at){let neighbours=[];for(let step of[-1,1]){let neighbour=numbers[at+step];neighbour&&pageNumberOf(neighbour)===pageNumberOf(
-numbers[at])+step&&neighbours.push(neighbour)}return neighbours}function isMarkedCurrent(el,numbers){for(let box of selfAndAncestors(el,3))if((box.matches(CURRENT)||
-CURRENT_CLASS.test(box.getAttribute("class")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
+wrappers.at(-1)??table)}var CURRENT_CLASS=/(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;function pageNumberOf(el){return el.closest("[role=combobo\
+x]")?0:Number(/^\[?(\d+)\]?$/.exec(captionOf(el))?.[1]??0)}function currentAmong(numbers){let marked=numbers.find((el,at)=>isMarkedCurrent(el,numbers)&&(numbers.
+length===1||neighboursInRun(numbers,at).length>0)),unusable=numbers.find((el,at)=>!leadsAnywhere(el)&&neighboursInRun(numbers,at).some(leadsAnywhere));return marked??
+unusable??setOffByStyle(numbers.filter((_,at)=>neighboursInRun(numbers,at).length>0))}function leadsAnywhere(el){return isPartOfUsable(el)&&!isDisabled(el)}function setOffByStyle(run){
+let looks=run.map(el=>{let{color,fontWeight}=getComputedStyle(el);return[color,fontWeight,getComputedStyle(usableAround(el)).backgroundColor].join()}),unlike=run.
+filter((el,at)=>isPartOfUsable(el)&&looks.indexOf(looks[at])===looks.lastIndexOf(looks[at])),candidates=unlike.length>1?unlike.filter(el=>!el.matches(":hover")):
+unlike;return run.length>2&&candidates.length===1?candidates[0]:void 0}function hasUsableRun(numbers){return numbers.some((el,at)=>neighboursInRun(numbers,at).length>
+0&&isPartOfUsable(el)&&!looksDisabled(el))}function neighboursInRun(numbers,at){let neighbours=[];for(let step of[-1,1]){let neighbour=numbers[at+step];neighbour&&
+pageNumberOf(neighbour)===pageNumberOf(numbers[at])+step&&neighbours.push(neighbour)}return neighbours}function isMarkedCurrent(el,numbers){for(let box of selfAndAncestors(
+el,3))if((box.matches(CURRENT)||CURRENT_CLASS.test(box.getAttribute("class")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
 DOUBLE_ARROW=/^(»|>>)$/,ELLIPSIS=/^(\.\.\.|…)$/,NEXT_NAME=/(?<!jump|quick)(^|[-_ /])next(page)?($|[-_ .])/i,NEXT_ICON=/(angle|chevron|arrow|caret|icon)[-_]right($| )/i,
 BACK_ICON=/(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i,LEAP=/jump|quick|more|last|ellipsis|double|d-arrow/i,
 DECORATION=/\(.\)$|[<>‹›«»←→[\]….]/g;function readPager(parts,ways){let numbers=parts.filter(pageNumberOf),current=currentAmong(numbers),page=current?
@@ -490,21 +499,34 @@ el);return!looksDisabled(el)&&!looksDisabled(control)&&isUsable(control)}functio
 anchor,4).some((box,at)=>box.contains(el)&&!(mayBeHome&&(at>2||box===document.body)))}var PRESENTATION="[role=presentation],[role=none]",BODY_CELLS="[role=cell],[role=gridcell]";function markedPieces(){let pieces=[];for(let box of queryAll(`${TABLES}\
 ,:has(> [role=rowgroup]),:has(> [role=row])`)){if(!standsForItself(box)||!isVisible(box))continue;let piece=box instanceof HTMLTableElement?htmlPiece(box):ariaPiece(
 box);!onlyArrangesTables(piece)&&!onlyLaysOutPager(piece)&&pieces.push(piece)}return pieces}function standsForItself(box){let outer=box.parentElement?.closest(TABLES);
-if(box instanceof HTMLTableElement){let hasHeadings=box.tHead!==null||box.querySelector("[role=row]")!==null;return!box.matches(PRESENTATION)||hasHeadings||!!outer&&
-!(outer instanceof HTMLTableElement)}return box.matches(TABLES)||!outer&&!box.matches("[role=rowgroup]")}function htmlPiece(box){let rows=[...box.rows].filter(isDrawnRow),
-head=headingRows(rows);return{box,head,rows:rows.slice(head.length).filter(row=>!isInSection(row,"thead")),cellsOf:cellsIn}}function ariaPiece(box){function own(selector){
+if(box.closest("thead,[role=columnheader]"))return!1;if(box instanceof HTMLTableElement){if(holdsChildRows(box))return!1;let hasHeadings=box.tHead!==null||box.querySelector(
+"[role=row]")!==null;return!box.matches(PRESENTATION)||hasHeadings||!!outer&&!(outer instanceof HTMLTableElement)}return box.matches(TABLES)||!outer&&!box.matches(
+"[role=rowgroup]")}function htmlPiece(box){let rows=[...box.rows].filter(isDrawnRow),head=headingRows(rows),body=rows.slice(head.length).filter(row=>!isInSection(
+row,"thead"));return{box,head,rows:box.querySelector("table")?body.flatMap(withChildRows):body,cellsOf:cellsIn}}function withChildRows(row){let inner=row.cells.
+length===1?row.querySelector("table"):null;return inner&&holdsChildRows(inner)?[...inner.rows].filter(isDrawnRow).flatMap(withChildRows):[row]}function holdsChildRows(table){
+let cell=table.parentElement?.closest("td[colspan]"),parent=cell?.parentElement?.previousElementSibling,[first]=table.rows;return!first||!(parent instanceof HTMLTableRowElement)||
+cell?.parentElement?.childElementCount!==1?!1:first.cells.length===parent.cells.length&&!first.querySelector("th")&&!isPagerRow(table)}function ariaPiece(box){function own(selector){
 return[...box.querySelectorAll(selector)].filter(el=>!isInInnerTable(el,box)&&isDrawnRow(el))}let headings=own("[role=columnheader]").filter(cell=>!cell.parentElement?.
 closest("[role=columnheader]")),holders=new Set(headings.map(cell=>rowAround(cell,box)??cell.parentElement??box)),marked=own("[role=row]").filter(row=>!row.querySelector(
 "[role=row]")||row.querySelector(TABLES)),looseCells=own(BODY_CELLS).filter(cell=>!rowAround(cell,box)),all=!marked.length&&!looseCells.length&&!headings.length&&
-!box.querySelector(TABLES)?[...box.children].filter(isDrawnRow):[...marked,...looseCells],head=headings.length?[...holders]:headingRows(all),headBox=head[0]?.closest(
-"[role=rowgroup]"),sharesItsGroup=all.some(row=>!head.includes(row)&&headBox?.contains(row)&&!holdsOnlyFilters(row)),rows=all.filter(row=>!head.includes(row)&&(sharesItsGroup||
-!headBox?.contains(row)));return{box,head,rows,cellsOf:cellsIn}}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){let row=cell.
-closest("[role=row]");return row&&box.contains(row)?row:null}function isDrawnRow(row){return isLaidOut(row)?!(row.ariaHidden==="true"||isInSection(row,"thead")||
-!row.previousElementSibling)||row.clientHeight>1||getComputedStyle(row).display!=="table-row":!1}function isInInnerTable(el,box){let table=el.parentElement?.closest(
-TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({box,head,rows}){if(!box.querySelector(TABLES))return!1;let all=[...head,...rows],
-withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.some(row=>isInSection(row,"thead")||row.matches("[role=row]"))?!1:withData.
-length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],isInSpanningCell=!!box.parentElement?.matches("[colspan]"),isNamed=box.
-parentElement?.closest("[class*=pager i],[class*=pagin i]")?.querySelector("th")===null;return all.length===1&&(isInSpanningCell||isNamed)&&isPagerRow(box)}var ADAPTERS=[];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
+!box.querySelector(TABLES)?[...box.children].filter(isDrawnRow):[...marked,...looseCells],markedHead=headings.length?[...holders]:headingRows(looseCells.length?
+[]:all),head=markedHead.length?markedHead:headingsAbove(all,box),headBox=head[0]?.closest("[role=rowgroup]"),sharesItsGroup=all.some(row=>!head.includes(row)&&headBox?.
+contains(row)&&!holdsOnlyFilters(row)),rows=all.filter(row=>!head.includes(row)&&!isFilterRow(row)&&(sharesItsGroup||!headBox?.contains(row))),titles=titlesAmong(
+rows),isOneCell=new Set([...titles,...markedHead.length?[]:head]);return{box,head,rows:titles.length?[...rows,...titles].sort((a,b)=>follows(b,a)?-1:1):rows,cellsOf:row=>isOneCell.
+has(row)?[row]:cellsIn(row)}}function titlesAmong(rows){let parent=rows[0]?.parentElement;return!parent||!rows[0].matches("[role=row]")||rows.some(row=>row.parentElement!==
+parent)?[]:[...parent.children].filter(el=>!el.matches("[role=row]")&&!el.querySelector("[role=row],[role=columnheader]")).filter(el=>textOf(el,1)!==""&&isVisible(
+el)&&getComputedStyle(el).position===getComputedStyle(rows[0]).position)}function headingsAbove(rows,box){let cells=rows.slice(0,1).flatMap(cellsIn);if(!cells.length)
+return[];let top2=Math.min(...rows.slice(0,50).map(row=>boxOf(row).bottom)),headings=[...box.querySelectorAll("*")].filter(el=>ownTexts(el).join("").trim()&&isVisible(
+el)&&boxOf(el).bottom<=top2+1).filter(el=>!rows.some(row=>row.contains(el))).map(el=>selfAndAncestors(el).findLast(outer=>outer.textContent.trim()===el.textContent.
+trim())??el),isOver2=(heading,cell)=>Math.abs(boxOf(heading).left-boxOf(cell).left)<5;return headings.length>1&&cells.every(cell=>headings.some(heading=>isOver2(
+heading,cell)))?headings:[]}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){let row=cell.closest("[role=row]");return row&&
+box.contains(row)?row:null}function isDrawnRow(row){return!isLaidOut(row)||row.matches("[role=row]")&&getComputedStyle(row).opacity==="0"?!1:!(row.ariaHidden===
+"true"||isInSection(row,"thead")||!row.previousElementSibling)||row.clientHeight>1||getComputedStyle(row).display!=="table-row"}function isInInnerTable(el,box){
+let table=el.parentElement?.closest(TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({box,head,rows}){if(!box.querySelector(TABLES))
+return!1;let all=[...head,...rows],withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.some(row=>isInSection(row,"thead")||row.
+matches("[role=row]"))?!1:withData.length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],isInSpanningCell=!!box.parentElement?.
+matches("[colspan]"),isNamed=box.parentElement?.closest("[class*=pager i],[class*=pagin i]")?.querySelector("th")===null;return all.length===1&&(isInSpanningCell||
+isNamed)&&isPagerRow(box)}var ADAPTERS=[];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
 root),box:root});return pieces}function selectedPiece(layout,scope){let headings=layout.headings?select(layout.headings,scope).filter(isLaidOut):[],rows=select(
 layout.rows??layout.cells??"tr",scope).filter(isLaidOut).filter(row=>!headings.some(heading=>row.contains(heading)));function cellsOf(row){return!layout.rows||headings.
 includes(row)?[row]:(layout.cells?select(layout.cells,row):[...row.children]).filter(isLaidOut)}let ends=[headings.at(0),rows.at(0),rows.at(-1)].filter(el=>el!==
@@ -545,8 +567,7 @@ set(field.heading,{el,text:attributeOf(el,field.attribute)}):el&&values.set(fiel
 heading,target}){let matches=matchesOf(target,block).filter(([,like])=>like!==3),best=Math.min(...matches.map(([,like])=>like)),all=[...new Set(matches.filter(([
 ,like])=>like===best).map(([el])=>el))],found2=all.some(isShown)?all.filter(isShown):all;if(found2.length>1&&target.nth===void 0)throw new Refusal("AMBIGUOUS_TA\
 RGET",`fields: ${quote(heading)} matches ${found2.length} elements in one block; add nth`);return found2[target.nth??0]}function attributeOf(el,name){let value=el.
-getAttribute(name)??"";return value&&isSecret(el)?"••••":value}function namesOf(columns){return columns.map(column=>column.name)}function textOfRow(parts){return parts.map(part=>part.textContent.trim()||textOf(part)).join("").
-replace(/\s+/g,"")}var ANY_TABLE={isList:!1,layout:null,fields:[],selector:null,adapters:!0,like:[],shape:null};function rowsWithCell(text,scope){let wanted=tidy(text),inTables=tableRows(
+getAttribute(name)??"";return value&&isSecret(el)?"••••":value}var ANY_TABLE={isList:!1,layout:null,fields:[],selector:null,adapters:!0,like:[],shape:null};function rowsWithCell(text,scope){let wanted=tidy(text),inTables=tableRows(
 wanted).filter(({parts})=>!scope||parts.some(part=>isWithin(part,scope))),rows=inTables.length?inTables:cards(wanted,scope);return rows.filter(outer=>!rows.some(
 inner=>inner!==outer&&isWithin(inner.parts[0],outer.parts[0])))}function tableRows(wanted){let rows=[];for(let grid of allGrids(ANY_TABLE,null)){let headings=namesOf(
 grid.columns),at=0;for(let row of grid.read()){let parts=grid.rows[at++];row.cells.some(cell=>cell&&tidy(cell.text)===wanted)&&rows.push({parts,headings,cellsUnder:heading=>cellsOfRow(
@@ -676,11 +697,11 @@ HTMLButtonElement||control instanceof HTMLInputElement)||!control.form?!1:(contr
 lass","id","aria-label","data-testid"])];if(PAGER_NAME.test(names.join(" ")))return!0}return!1}function countsUp(el){return!(el instanceof HTMLSelectElement)||el.length<2?!1:[...el.options].every((option,at)=>option.label.replace(AROUND_PAGE_NUMBER,"")===
 String(at+1))}function pageFieldAmong(parts){return parts.filter(el=>countsUp(el)||isNumberBox(el)).find(field=>{let own=attributesOf(field,["aria-label","title",
 "name","id"]).join(" "),beside=ancestorsOf(field,3).filter(box=>box.querySelectorAll("input,select").length===1&&textOf(box,60).length<60).map(box=>box.textContent).
-find(text=>text.trim())??field.parentElement?.textContent??"";return[own,beside].some(words=>PAGE.test(words)&&!(isNumberBox(field)&&PAGE_SIZE.test(words)))})}function pageIn(field){
-return field instanceof HTMLSelectElement?field.selectedIndex+1:Number(field.value)||null}function jumpBy(field,parts){if(isDisabled(field))return null;let following=parts.
-find(part=>follows(part,field)&&isUsable(usableAround(part))),saysGo=following&&wordingsOfPart(following).some(words=>GO.test(squash(words)));return{field:describe(
-field),options:field instanceof HTMLSelectElement?[...field.options].map(option=>option.label):[],go:saysGo?describe(usableAround(following)):null,takesEnter:!field.
-form||!membersOf(field.form).some(isSubmitButton)}}function statedPosition(texts){let pages=firstMatch(texts,PAGE_OF_PAGES),[first,last,ofTotal]=(firstMatch(texts,RANGE_OF_TOTAL)??[]).slice(1).map(parseCount),isRange=typeof first==
+find(text=>text.trim())??field.parentElement?.textContent??"";return[own,beside].some(words=>(PAGE.test(words)||GO.test(squash(words)))&&!(isNumberBox(field)&&PAGE_SIZE.
+test(words)))})}function pageIn(field){return field instanceof HTMLSelectElement?field.selectedIndex+1:Number(field.value)||null}function jumpBy(field,parts){if(isDisabled(
+field))return null;let following=parts.find(part=>follows(part,field)&&isUsable(usableAround(part))),saysGo=following&&wordingsOfPart(following).some(words=>GO.
+test(squash(words)));return{field:describe(field),options:field instanceof HTMLSelectElement?[...field.options].map(option=>option.label):[],go:saysGo?describe(
+usableAround(following)):null,takesEnter:!field.form||!membersOf(field.form).some(isSubmitButton)}}function statedPosition(texts){let pages=firstMatch(texts,PAGE_OF_PAGES),[first,last,ofTotal]=(firstMatch(texts,RANGE_OF_TOTAL)??[]).slice(1).map(parseCount),isRange=typeof first==
 "number"&&typeof last=="number"&&first<=last+1,isOpenEnded=isRange&&ofTotal===null;return{page:parseCount(pages?.[1]),pageCount:parseCount(pages?.[2]??firstMatch(
 texts,PAGE_COUNT)?.[1]),range:isRange?[first,last]:null,total:(isRange?ofTotal:null)??(isOpenEnded?null:totalIn(texts))}}function totalIn(texts){return parseCount(
 firstMatch(texts,STATED_TOTAL)?.[1])}function guessedPosition(text,drawn){THREE_NUMBERS.lastIndex=0;for(let match;match=THREE_NUMBERS.exec(text);THREE_NUMBERS.lastIndex=
@@ -732,21 +753,22 @@ drawn}=paged,near=parts.filter(part=>isNear(part,table)),pager=readPager(parts,w
 pager.anchor??field??null,paged,areas),position=statedPosition(texts),guessed=position.page===null&&!position.range&&!(pager.page&&hasUsableRun(pager.numbers))?
 guessNear(pager.anchor??field,near,paged):{},page=position.page??guessed.page,range=position.range??guessed.range,isLast=page?page===(position.pageCount??guessed.
 pageCount):range?.[1]===(position.total??guessed.total),ways=!pager.next&&(page||range)?waysBySymmetry(near,page??range?.[0]??1,isLast):void 0;ways&&!pager.found&&
-(pager=readPager(parts,ways)),(pager.found||field)&&believe(position,guessed),position.page??=pager.page??(field?pageIn(field):null),position.pageCount??=field instanceof
-HTMLSelectElement?field.length:null,position.total??=djangoCount(pager);let isOnlyPage=position.pageCount===null?position.total!==null&&position.total<=drawn:position.
-pageCount===1,showsPosition=field!==void 0||!isOnlyPage&&(position.range!==null||ways!==void 0&&pager.found),isProven=isPagerProven({table,pager,parts,texts,showsPosition,
-isOnlyPage,drawn});return{pager,parts,position,field,isProven}}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:near.filter(part=>isBelow(
-part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){let text=tidy(wordsIn(box,
-rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function believe(position,guessed){
-position.page??=guessed.page??null,position.pageCount??=guessed.pageCount??null,position.range??=guessed.range??null,position.total??=guessed.total??null}function areasAround(table,others){
-let rivals=others.map(({box})=>box),path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE2:
-Math.min(sharedAt,MAX_DISTANCE2)),areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(
-outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),
-areas}function holdsAny(box,tables){return tables.some(table=>box.contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&
-!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}function textsNear(anchor,{table,rows},areas){let wrappers=ancestorsOf(anchor,4).filter(box=>!box.
-contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(" "));text.length<MAX_TEXT_LENGTH&&
-texts.push(text)}return texts}function djangoCount(pager){let paginator=pager.anchor?.closest("p.paginator,nav.paginator");return parseCount(paginator?/(\d+) (?!Show)\p{L}[\p{L} ]*$/u.
-exec(textOf(paginator))?.[1]:void 0)}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
+(pager=readPager(parts,ways)),(pager.found||field)&&believe(position,guessed),position.page??=[position.range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&
+pageIn(field)].find(number=>number&&fitsRange(number,position.range))??null,position.pageCount??=field instanceof HTMLSelectElement?field.length:null,position.total??=
+djangoCount(pager);let isOnlyPage=position.pageCount===null?position.total!==null&&position.total<=drawn:position.pageCount===1,showsPosition=field!==void 0||!isOnlyPage&&
+(position.range!==null||ways!==void 0&&pager.found),isProven=isPagerProven({table,pager,parts,texts,showsPosition,isOnlyPage,drawn});return{pager,parts,position,
+field,isProven}}function fitsRange(page,range){if(!range)return!0;let[first,last]=range;return first<=1?page===1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{
+table,rows,drawn}){let starts=anchor?[anchor]:near.filter(part=>isBelow(part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[
+...boxes].filter(one=>!isWithin(table,one))){let text=tidy(wordsIn(box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??
+guessed.total)return guessed}return{}}function believe(position,guessed){position.page??=guessed.page??null,position.pageCount??=guessed.pageCount??null,position.
+range??=guessed.range??null,position.total??=guessed.total??null}function areasAround(table,others){let rivals=others.map(({box})=>box),path=selfAndAncestors(table),
+sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE2:Math.min(sharedAt,MAX_DISTANCE2)),areas=boxes.map(box=>[box]);if(sharedAt<=
+0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<
+MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),areas}function holdsAny(box,tables){return tables.some(table=>box.contains(
+table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}
+function textsNear(anchor,{table,rows},areas){let wrappers=ancestorsOf(anchor,4).filter(box=>!box.contains(table)),texts=[];for(let area of[...wrappers.map(box=>[
+box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(" "));text.length<MAX_TEXT_LENGTH&&texts.push(text)}return texts}function djangoCount(pager){
+let paginator=pager.anchor?.closest("p.paginator,nav.paginator");return parseCount(paginator?/(\d+) (?!Show)\p{L}[\p{L} ]*$/u.exec(textOf(paginator))?.[1]:void 0)}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
 Math.imul(low<<5^low>>>27^code,2654435761)}return`${(high>>>0).toString(16)}-${(low>>>0).toString(16)}`}var SKIPPED_TAGS=new Set([...UNDRAWN_TAGS,"select","iframe","title","desc"]),Outline=class{pieces=[];spans=new Map;visibleTexts=new Map;constructor(placed){for(let el of placed)
 this.spans.set(el,{start:0,end:0});this.add(document.documentElement)}add(el){let start=this.pieces.length,tag=el.localName;if(tag==="img"||tag==="input"||tag===
 "textarea")(tag==="img"||el.matches(`${READ_ONLY},:disabled`))&&this.pieces.push(el);else if(!SKIPPED_TAGS.has(tag))for(let node of childrenOf(el))node instanceof
@@ -860,10 +882,10 @@ MIN_FRAME_WIDTH=300;function isAside(el){if(window!==top&&innerWidth<MIN_FRAME_W
 box).width<innerWidth/2);return el.closest(ASIDE)!==null&&narrow.includes(el)?!0:narrow.some(box=>isNamedAside(box)||isNarrowColumn(box))}function isNamedAside(box){
 return[box.id,...box.classList].some(name=>ASIDE_NAME.test(name))}function isNarrowColumn(box){let own=boxOf(box);return own.width>=innerWidth*MAX_WIDTH||box.matches(
 "main,[role=main]")?!1:[...box.parentElement?.children??[]].some(sibling=>{let other=boxOf(sibling);return(other.left>=own.right-2||other.right<=own.left+2)&&other.
-top<own.bottom&&other.bottom>own.top&&other.width>=2*own.width&&sibling.textContent.trim()!==""})}var WRAPPER_LEVELS=3;function viewportOf(listing){let first=listing.rows.find(textOfRow)?.[0],lastParts=listing.rows.findLast(parts=>textOfRow(parts)&&!isPinned(
-parts[0],first)),ownScroller=first&&scrollerAround(listing.rows.find(textOfRow)??[]),box=ownScroller??pageScroller();if(!first||!lastParts)return{box,isVirtual:!1,
-roomBelow:0,origin:0};let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,wrapper=wrapperOfRows(listing,first,box),room=wrapper===ownScroller?{top:origin,
-bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(first),last=boxOf(lastParts[0]),roomBelow=room.bottom-last.bottom-2*last.height,roomForHeadings=(Math.
+top<own.bottom&&other.bottom>own.top&&other.width>=2*own.width&&sibling.textContent.trim()!==""})}var WRAPPER_LEVELS=3;function viewportOf(listing){let first=listing.rows.find(textOfRow)?.[0],ownScroller=first&&scrollerAround(listing.rows.find(textOfRow)??[]),
+lastParts=listing.rows.findLast(parts=>(!ownScroller||textOfRow(parts))&&!isPinned(parts[0],first)),box=ownScroller??pageScroller();if(!first||!lastParts)return{
+box,isVirtual:!1,roomBelow:0,origin:0};let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,wrapper=wrapperOfRows(listing,first,box),room=wrapper===ownScroller?
+{top:origin,bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(first),last=boxOf(lastParts[0]),roomBelow=room.bottom-last.bottom-2*last.height,roomForHeadings=(Math.
 min(listing.headRows.length,3)+2)*Math.max(last.height,top2.height),hasSpareRoom=roomBelow>0||top2.top-room.top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(
 box,"vertical")>1&&hasSpareRoom}}function isPinned(row,first){let scroller=scrollerOf(first?.parentElement,"vertical");return scroller!==void 0&&!isWithin(row,scroller)}
 function scrollerAround(parts){let all=parts.flatMap(part=>ancestorsOf(part)).filter(box=>box!==document.documentElement&&canScroll(box,"vertical")),nearest=scrollerOf(
@@ -924,12 +946,14 @@ return columns.length>1?1:WEIGHT_WITHOUT_HEADINGS;if(headRows.length)return 1;le
 id);if(!table)throw new Refusal("STALE_REF","the table was replaced while it was read");return table}function rivalsOf(table){let{box}=table.look();return[...found.
 values()].filter(other=>other!==table).map(other=>other.lastSeen()).filter(other=>other.headRows.length&&!isWithin(other.box,box)&&!isWithin(box,other.box)&&!isAside(
 other.box))}var MAY_BE_SPINNER="[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",SPINNER_NAME=/(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Processing)/,
-ROOM_BELOW2=60;function isBusy({root,box,rows}){if(selfAndAncestors(root,6).filter(el=>el!==document.documentElement).some(el=>el.matches("[aria-busy=true]")))return!0;
-for(let el of document.querySelectorAll(MAY_BE_SPINNER))if(!el.contains(root)&&isShownSpinner(el)&&liesOver(boxOf(el),boxOf(box)))return!0;let last=rows.at(-1)?.[0];
-return last!==void 0&&last.childElementCount<=1&&LOADING.test(textOf(last,40))}function isShownSpinner(el){if(!(SPINNER_NAME.test(attributesOf(el,["class","id"]).
-join(" "))||el.ariaBusy==="true")||el.closest("td,[role=cell],[role=gridcell]")||!isVisible(el))return!1;let isFadingOut=/leave/.test(el.className),isEmpty=boxOf(
-el).height<2;return el.checkVisibility({opacityProperty:!0})&&!isFadingOut&&!isEmpty}function liesOver(box,table){return box.left<table.right&&box.right>table.left&&
-box.top<table.bottom+ROOM_BELOW2&&box.bottom>table.top}var MAX_LABEL_LENGTH3=30,AMOUNT=/^[^\p{L}\d]{0,3}\d[\d.,'’\s]*[^\d]{0,4}$/u;function totalKindOf(texts){let word=wordOf(labelIn(texts));return TOTAL.test(word)?
+ROOM_BELOW2=60,MAX_ANIMATED_ROWS=2e3;function isBusy({root,box,rows}){if(document.readyState==="loading"||selfAndAncestors(root,6).filter(el=>el!==document.documentElement).
+some(el=>el.matches("[aria-busy=true]")))return!0;for(let el of document.querySelectorAll(MAY_BE_SPINNER))if(!el.contains(root)&&isShownSpinner(el)&&liesOver(boxOf(
+el),boxOf(box)))return!0;let drawn=new Set(rows.length<MAX_ANIMATED_ROWS?rows.flat():[]);if(document.getAnimations().some(animation=>movesOrFades(animation,drawn)))
+return!0;let last=rows.at(-1)?.[0];return last!==void 0&&last.childElementCount<=1&&LOADING.test(textOf(last,40))}function movesOrFades(animation,rows){let target=animation.
+effect instanceof KeyframeEffect?animation.effect.target:null;return animation instanceof CSSTransition&&/^(opacity|transform|top)$/.test(animation.transitionProperty)&&
+target!==null&&rows.has(target)}function isShownSpinner(el){if(!(SPINNER_NAME.test(attributesOf(el,["class","id"]).join(" "))||el.ariaBusy==="true")||el.closest(
+"td,[role=cell],[role=gridcell]")||!isVisible(el))return!1;let isFadingOut=/leave/.test(el.className),isEmpty=boxOf(el).height<2;return el.checkVisibility({opacityProperty:!0})&&
+!isFadingOut&&!isEmpty}function liesOver(box,table){return box.left<table.right&&box.right>table.left&&box.top<table.bottom+ROOM_BELOW2&&box.bottom>table.top}var MAX_LABEL_LENGTH3=30,AMOUNT=/^[^\p{L}\d]{0,3}\d[\d.,'’\s]*[^\d]{0,4}$/u;function totalKindOf(texts){let word=wordOf(labelIn(texts));return TOTAL.test(word)?
 PART_TOTAL.test(word)?"part":"grand":"other"}function labelIn(texts){return texts.find(text=>/\p{L}/u.test(text))??""}function wordOf(label){return label.length<
 MAX_LABEL_LENGTH3?squash(bareLabel(label)):""}var TotalFinder=class{records=0;sums=[];isAlwaysFilled=[];lastRecords=[];note(row,texts,isRecord){if(!isRecord){this.
 sums=[];return}this.records++,this.lastRecords=[...this.lastRecords.slice(-1),row];for(let[at,text]of texts.entries())this.sums[at]=(this.sums[at]??0)+unitsIn(text),
@@ -937,40 +961,42 @@ this.isAlwaysFilled[at]=(this.isAlwaysFilled[at]??!0)&&!isBlank(text)}isTotal(ro
 word);if(!isLabelled&&!isLast)return!1;let spans=row.cells.includes(null),lacksCells=spans||texts.some((text,at)=>isBlank(text)&&this.isAlwaysFilled[at]),addsUp=this.
 records>1&&texts.some((text,at)=>unitsIn(text)!==0&&unitsIn(text)===this.sums[at]);if(!isLabelled)return addsUp&&lacksCells&&this.records>2;if(!ALSO_A_NAME.test(
 word))return isLast||texts.some(isBlank);let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).every(text=>AMOUNT.test(text)),exceedsSum=texts.some(
-(text,at)=>unitsIn(text)>=this.sums[at]&&this.sums[at]>0);return spans||addsUp||this.isSetOff(row)||hasOnlyAmounts&&(lacksCells||isLast&&exceedsSum)}isSetOff(row){
-let[look,...others]=[row,...this.lastRecords].map(one=>lookOf(one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look)&&!row.el.matches(
-":hover,[class*=hover]")}};function isBlank(text){return/^[-—/]*$/.test(text)}function unitsIn(text){if(!AMOUNT.test(text))return 0;let units=Number(text.replace(
-/\D/g,""));return/[-−(]/.test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
+(text,at)=>unitsIn(text)>=this.sums[at]&&this.sums[at]>0);return spans||addsUp?!0:hasOnlyAmounts?lacksCells||this.isSetOff(row)||isLast&&exceedsSum:lacksCells&&
+this.isSetOff(row)}isSetOff(row){let[look,...others]=[row,...this.lastRecords].map(one=>lookOf(one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&
+!others.includes(look)&&!row.el.matches(":hover,[class*=hover]")}};function isBlank(text){return/^[-—/]*$/.test(text)}function unitsIn(text){if(!AMOUNT.test(text))
+return 0;let units=Number(text.replace(/\D/g,""));return/[-−(]/.test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
 map((_,at)=>drawn.cells[at]?.text??"");if(listing.isList){yield{drawn,texts,kind:"data"};continue}let isAtEdge=left===0||left===listing.rows.length-1,kind=kindOf(
-drawn,texts,headers,listing.rows.length===1);kind!=="blank"&&isPager(drawn,headers.length,isAtEdge)&&(kind="blank"),kind==="data"&&(drawn.isFoot||totals.isTotal(
-drawn,texts,left===0))&&(kind="total"),totals.note(drawn,texts,kind==="data"),yield{drawn,texts,kind}}}function kindOf(drawn,texts,headers,isOnly){let filled=texts.
-filter(Boolean),cellCount=drawn.cells.filter(Boolean).length,isOneCell=cellCount<=1&&(drawn.cells.includes(null)||!drawn.mayBePartial),spansTable=isOneCell&&headers.
-length>1,saysLoading=filled.length>0&&filled.every(text=>LOADING.test(text));if(drawn.el.ariaBusy==="true"||saysLoading&&!isOneCell&&(filled.length>1||drawn.mayBePartial))
-return"pending";if(!filled.length&&(spansTable||!showsPictureOrField(drawn.el)))return cellCount>1&&drawn.el.clientHeight>0&&!drawn.isFoot?"pending":"blank";let saysNoData2=filled.
-length===1&&(isOnly||isOneCell)&&NO_DATA.test(filled[0]),repeatsHead=headers.length>1&&headers.every((header,column)=>header===tidy(texts[column]));return saysNoData2||
-repeatsHead||isOneCell&&saysLoading?"blank":drawn.isFoot?"data":spansTable?"note":"data"}function isPager(drawn,width,isAtEdge){let cellCount=drawn.cells.filter(
-Boolean).length;return(drawn.isFoot||cellCount===1&&width>1||isAtEdge&&cellCount<width)&&isPagerRow(drawn.el)}function showsPictureOrField(row){return row.clientHeight>
-0&&!row.matches("[aria-hidden=true]")&&row.querySelector("img,input:not([type=checkbox],[type=radio],[type=hidden])")!==null}var CONTROL_NAME=/tree|expand|unfold|toggler|group-toggle|展开/i,OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,OTHER_CONTROLS="[aria-haspopup],[role=swit\
-ch],[role=checkbox],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried=new Set;function forgetTried(){tried.clear()}function markTried({
-row}){tried.add(row.texts.join())}function branchOf(row){let{el,cells}=row.drawn;for(let[column,cell]of cells.slice(0,TREE_COLUMNS).entries()){let control=cell?.
-text&&cell.el.firstElementChild?controlBeforeText(cell.el):void 0;if(control)return{row,control,column}}return el.ariaExpanded!==null&&el.ariaLevel!==null?{row,
-control:null,column:0}:null}function controlBeforeText(cell){return[...cell.querySelectorAll("*")].filter(el=>el.ariaExpanded!==null||CONTROL_NAME.test(attributesOf(
-el,["class","aria-label","title"]).join(" "))).find(el=>{let isBare=!hasLetterOrDigit(el.textContent)||el.matches("[class*=material-]"),invitesClick2=hasHandler(
+drawn,texts,headers,listing.rows.length===1);kind!=="blank"&&isPager(drawn,headers.length,isAtEdge)&&(kind="blank");let isWhole=missingHeading(drawn,headers)===
+void 0;kind==="data"&&(drawn.isFoot||isWhole&&totals.isTotal(drawn,texts,left===0))&&(kind="total"),totals.note(drawn,texts,kind==="data"),yield{drawn,texts,kind}}}
+function kindOf(drawn,texts,headers,isOnly){let filled=texts.filter(Boolean),cellCount=drawn.cells.filter(Boolean).length,isOneCell=cellCount<=1&&(drawn.cells.includes(
+null)||!drawn.mayBePartial),spansTable=isOneCell&&headers.length>1,saysLoading=filled.length>0&&filled.every(text=>LOADING.test(text));if(drawn.el.ariaBusy==="t\
+rue"||saysLoading&&!isOneCell&&(filled.length>1||drawn.mayBePartial))return"pending";if(!filled.length&&(spansTable||!showsPictureOrField(drawn.el)))return cellCount>
+1&&drawn.el.clientHeight>0&&!drawn.isFoot?"pending":"blank";let saysNoData2=filled.length===1&&(isOnly||isOneCell)&&NO_DATA.test(filled[0]),repeatsHead=headers.
+length>1&&headers.every((header,column)=>header===tidy(texts[column]));return saysNoData2||repeatsHead||isOneCell&&saysLoading?"blank":drawn.isFoot?"data":spansTable?
+"note":"data"}function isPager(drawn,width,isAtEdge){let cellCount=drawn.cells.filter(Boolean).length;return(drawn.isFoot||cellCount===1&&width>1||isAtEdge&&cellCount<
+width)&&isPagerRow(drawn.el)}function showsPictureOrField(row){return row.clientHeight>0&&!row.matches("[aria-hidden=true]")&&row.querySelector("img,input:not([\
+type=checkbox],[type=radio],[type=hidden])")!==null}var CONTROL_NAME=/tree|expand|unfold|toggler|group-toggle|展开/i,OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,FOLDED_NAME=/plus|collapsed|closed/i,MIN_INDENT=2.5,
+OTHER_CONTROLS="[aria-haspopup],[role=switch],[role=checkbox],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried=new Set;function forgetTried(){
+tried.clear()}function markTried({row}){tried.add(row.texts.join())}function branchOf(row){let{el,cells}=row.drawn;for(let[column,cell]of cells.slice(0,TREE_COLUMNS).
+entries()){let control=cell?.text&&cell.el.firstElementChild?controlBeforeText(cell.el):void 0;if(control)return{row,control,column}}return el.ariaExpanded!==null&&
+el.ariaLevel!==null?{row,control:null,column:0}:null}function controlBeforeText(cell){return[...cell.querySelectorAll("*")].filter(el=>el.ariaExpanded!==null||CONTROL_NAME.
+test(attributesOf(el,["class","aria-label","title"]).join(" "))).find(el=>{let isBare=!hasLetterOrDigit(el.textContent)||el.matches("[class*=material-]"),invitesClick2=hasHandler(
 el)||el.matches("button,a,[role=button]");return isBare&&invitesClick2&&!el.closest(OTHER_CONTROLS)&&isVisible(el)&&boxOf(el).left<textStartOf(cell)})}function textStartOf(cell){
 let walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(;walker.nextNode();){if(!hasLetterOrDigit(walker.currentNode.nodeValue??""))continue;let range=new Range;
 return range.selectNode(walker.currentNode),range.getBoundingClientRect().left}return-1/0}function indentOf(row,column){let cell=row?.drawn.cells[column];return cell?
-textStartOf(cell.el)-boxOf(cell.el).left:-1/0}function isOpen({row,control,column},next){let stated=control?.ariaExpanded??row.drawn.el.ariaExpanded;return stated!==
-null?stated==="true":row.kind==="note"?next?.kind!=="note"&&next!==void 0:OPEN_NAME.test(control?.getAttribute("class")??"")||indentOf(next,column)>indentOf(row,
-column)+1}function firstFolded(rows){for(let[at,row]of rows.entries()){let branch=branchOf(row);if(branch&&!isOpen(branch,rows[at+1])&&!tried.has(row.texts.join()))
-return branch}}var TreeReader=class{top=null;read(rows){let nested=0;for(let row of rows.filter(({kind})=>kind==="data")){let branch=this.top?null:branchOf(row);
-branch&&(this.top={column:branch.column,indent:indentOf(row,branch.column)}),this.top&&indentOf(row,this.top.column)>this.top.indent+1&&nested++}let name=firstFolded(
-rows)?.row.texts.find(Boolean),signs=name?[{name:"collapsed",detail:`the row ${quote(name)} is folded, and may hide others`}]:[];return{nested,signs}}};function toBatch(rows,headers,then){let batch={headers,rows:[],links:[],totals:[],notes:[],totalPlaces:[],notePlaces:[],nested:0,signs:[],then};for(let{kind,drawn}of rows){
+textStartOf(cell.el)-boxOf(cell.el).left:-1/0}function isOpen({row,control,column},next){let stated=control?.ariaExpanded??row.drawn.el.ariaExpanded;if(stated!==
+null)return stated==="true";if(row.kind==="note")return next?.kind!=="note"&&next!==void 0;let names=(control?[control,...control.querySelectorAll("*")]:[]).map(
+part=>part.getAttribute("class")).join(" ");return FOLDED_NAME.test(names)?!1:OPEN_NAME.test(names)||indentOf(next,column)>indentOf(row,column)+MIN_INDENT}function firstFolded(rows){
+for(let[at,row]of rows.entries()){let branch=branchOf(row);if(branch&&!isOpen(branch,rows[at+1])&&!tried.has(row.texts.join()))return branch}}var TreeReader=class{top=null;read(rows){
+let nested=0;for(let row of rows.filter(({kind})=>kind==="data")){let branch=this.top?null:branchOf(row);branch&&(this.top={column:branch.column,indent:indentOf(
+row,branch.column)}),this.top&&indentOf(row,this.top.column)>this.top.indent+MIN_INDENT&&nested++}let name=firstFolded(rows)?.row.texts.find(Boolean),signs=name?
+[{name:"collapsed",detail:`the row ${quote(name)} is folded, and may hide others`}]:[];return{nested,signs}}};function toBatch(rows,headers,then){let batch={headers,rows:[],links:[],totals:[],notes:[],totalPlaces:[],notePlaces:[],nested:0,signs:[],then};for(let{kind,drawn}of rows){
 let texts=headers.map((_,at)=>drawn.cells[at]?.text??"");kind==="data"?(batch.rows.push(texts),batch.links.push(linksIn(drawn,headers)),batch.signs.length||batch.
 signs.push(...gapsIn(drawn,headers))):kind==="total"?(batch.totals.push(texts),batch.totalPlaces.push([batch.rows.length,totalKindOf(texts)])):kind==="note"&&(batch.
 notes.push(texts.find(Boolean)??drawn.stray),batch.notePlaces.push(batch.rows.length))}return batch}function linksIn({cells},headers){let links=headers.map((_,at)=>cells[at]?
-linkIn(cells[at].el):"");return links.some(Boolean)?links:[]}function missingHeading(row,headers){return row.mayBePartial?headers.find((name,at)=>name&&row.cells[at]===
-void 0):void 0}function gapsIn(row,headers){let missing=missingHeading(row,headers);return missing?[{name:"columns",detail:`a row has no cell drawn under ${quote(
-missing)}`}]:row.stray?[{name:"columns",detail:`the cell ${quote(row.stray.slice(0,80))} stands under no heading`}]:[]}var TAIL_LENGTH=30,KEY_CELLS_IF_WIDE=3,Bookmark=class{lastRow=null;offset=0;tail=[];keyCells;constructor(isWide){this.keyCells=isWide?KEY_CELLS_IF_WIDE:1/0}advance(rows,origin){
+linkIn(cells[at].el):"");return links.some(Boolean)?links:[]}function gapsIn(row,headers){let missing=missingHeading(row,headers);return missing?[{name:"columns",
+detail:`a row has no cell drawn under ${quote(missing)}`}]:row.stray?[{name:"columns",detail:`the cell ${quote(row.stray.slice(0,80))} stands under no heading`}]:
+[]}var TAIL_LENGTH=30,KEY_CELLS_IF_WIDE=3,Bookmark=class{lastRow=null;offset=0;tail=[];keyCells;constructor(isWide){this.keyCells=isWide?KEY_CELLS_IF_WIDE:1/0}advance(rows,origin){
 let data=rows.filter(isData).slice(-TAIL_LENGTH),last=data.at(-1);last&&(this.tail=[...this.tail,...data.map(row=>this.keyOf(row))].slice(-TAIL_LENGTH),this.lastRow=
 last.drawn.el,this.offset=boxOf(last.drawn.el).top-origin)}rowsAfter(all,origin){let last=this.findLastRead(all.filter(isData),origin);return last?(this.lastRow=
 last.drawn.el,all.slice(all.indexOf(last)+1)):null}findLastRead(data,origin){let keys=data.map(row=>this.keyOf(row)),nearest=null,nearestDistance=1/0;for(let[at,
@@ -987,27 +1013,29 @@ viewport.origin);if(!isLast)return{...batch,then:"more"};this.unread=null;let ma
 return this.isWheeled=!this.bookmark.lastRow||!mayHaveMore,this.isWheeled?{...batch,then:"more"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.
 look(),viewport=viewportOf(listing),{lastRow}=this.bookmark,rows=viewport.isVirtual||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.freshRows(viewport.
 origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);return await this.
-scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter([...readRows(this.look())],origin);return rows&&this.readyAmong(rows)}readyAmong(rows){
-if(this.misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(
-row.drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],tree=this.
-tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let headers=this.headers(),whole2=await this.widened(rows);this.trailing=whole2.
-slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,nested:tree.nested,signs:[...batch.signs,...tree.signs]}}async widened(rows){
-if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,
-drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){return toBatch(rows,this.headers(),then)}scrollOn({box,
-isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){
-let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.
-look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();
-if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.
-max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(
-box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.
-clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(this.look(),
-.5,this.probe),fresh=wasRedrawn?this.freshRows(0):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):wasRedrawn&&++this.misses<
-MAX_MISSES/4?this.batchOf([],"scrolled"):this.end()):this.giveUp("scrolling skipped some rows of the list")}async end(){let batch=this.batchOf(this.trailing,"en\
-d");return this.probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
+scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter([...readRows(this.look())],origin);return rows?(rows.length&&!rows.some(isData)&&!this.
+wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().columns),
+at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){
+let carried=this.unread?this.trailing:[],tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let headers=this.headers(),
+whole2=await this.widened(rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,nested:tree.
+nested,signs:[...batch.signs,...tree.signs]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.
+drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){
+return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.
+offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-
+2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&
+this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the nex\
+t rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.
+misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>
+1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.
+bookmark.lastRow!==null&&await wheelList(this.look(),.5,this.probe),fresh=wasRedrawn?this.freshRows(0):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.
+misses=0,this.take(fresh,0)):wasRedrawn&&++this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end()):this.giveUp("scrolling skipped some rows of the list")}async end(){
+let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",
+detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
 walk=null,unfolding=null;function tableState(id){let table=foundAs(id),listing=table.look(),data=listing.rows.filter((parts,at)=>mayBeRecord(parts,at===0||at===
-listing.rows.length-1)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...data.flat()]),paging=pagingOf({table:listing.box,rivals:rivalsOf(
-table),rows:ownRows,drawn:data.length}),texts=data.map(textOfRow),notice=data.length?"":noticeIn(listing.rows.flat());return walk=null,{...paging,signs:[...paging.
-signs,...unreadColumns(table)],drawn:data.length,digest:digestOf(texts.join(`
+listing.rows.length-1)),inner=listing.rows.slice(1,-1).filter(([row])=>!isInSection(row,"tfoot")&&!(isSpanningRow(row)&&isPagerRow(row))),title=listing.rows.slice(
+0,1).filter(([row])=>listing.rows.length>1&&!isPagerRow(row)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...[...data,...inner,...title].
+flat()]),paging=pagingOf({table:listing.box,rivals:rivalsOf(table),rows:ownRows,drawn:data.length}),texts=data.map(textOfRow),notice=data.length?"":noticeIn(listing.
+rows.flat());return walk=null,{...paging,signs:[...paging.signs,...unreadColumns(table)],drawn:data.length,digest:digestOf(texts.join(`
 `)),samples:texts.slice(0,SAMPLE_COUNT).map(digestOf),saysEmpty:!data.length&&saysNoData(listing,notice),notice,drawing:`${performance.timeOrigin} ${data.length?
 serialOf(data[0][0]):0}`,busy:isBusy(listing),announcedRows:announcedRows(listing),mayBeFolded:listing.rows.some(parts=>parts.some(part=>part.querySelector(FOLDING)))}}
 function nextRows(id,probe){let table=foundAs(id);return walk??=new Walk(table.look,table.wide),walk.next(probe)}function nextFolded(id,isFirst){isFirst&&forgetTried();
@@ -1021,9 +1049,9 @@ NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,500
 el=>el.hasAttribute(attribute));return Number(holder?.getAttribute(attribute))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(
 listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>
 0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;return count>0?Math.max(0,count-above):null}function unreadColumns(table){let listing=table.look(),
-count=ariaCount(listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.map(({heading})=>Number(heading?.ariaColIndex??0)));return table.
-wasMoved||table.wide||!listing.rows.length||!(count>last)?[]:[{name:"columns",detail:`the grid announces ${count} columns, and draws ${listing.columns.length}`}]}
-function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
+count=ariaCount(listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.map(column=>Number(ariaIndexOf(column))));return table.wasMoved||
+table.wide||!listing.rows.length||!(count>last)?[]:[{name:"columns",detail:`the grid announces ${count} columns, and draws ${listing.columns.length}`}]}function serialOf(row){
+let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
 elementOf(id)),describe:id=>describe(unchangedElement(id)),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,scrollAround,
 takeFocus,beginFill,endFill,fileField,readBack,announce:id=>announce(elementOf(id)),beginChoice,chooseNative,endChoice,findOption,nativeOptions,openList,readNative,
 surplusOption,unchosen,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),

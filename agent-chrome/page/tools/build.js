@@ -28,7 +28,12 @@ const options = {
   lineLimit: 160,
 };
 
-const reporter = await build({ ...options, entryPoints: ["src/reporter.ts"], outfile: "dist/reporter.js", format: "iife" });
+const reporter = await build({
+  ...options,
+  entryPoints: ["src/reporter.ts"],
+  outfile: "dist/reporter.js",
+  format: "iife",
+});
 const engine = await build({
   ...options,
   entryPoints: ["src/main.ts"],
@@ -41,5 +46,6 @@ const engine = await build({
 });
 
 for (const { path, text } of onlyChecks ? [...reporter.outputFiles, ...engine.outputFiles] : []) {
-  if (text !== readFileSync(path, "utf8")) fail(`${path} is stale: run \`npm run build\` in agent-chrome/page, and commit it`);
+  if (text !== readFileSync(path, "utf8"))
+    fail(`${path} is stale: run \`npm run build\` in agent-chrome/page, and commit it`);
 }

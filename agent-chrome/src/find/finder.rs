@@ -178,7 +178,9 @@ impl Finder {
                 let mut element = self.refs.element(&chosen.world, chosen.described);
                 element.is_partial_match = matches.is_partial;
                 if matches.is_partial {
-                    self.tracker.lock().warn(format!("{target} matched only a part of {element}; exact: true refuses that"));
+                    self.tracker
+                        .lock()
+                        .warn(format!("{target} matched only a part of {element}; exact: true refuses that"));
                 }
                 return Ok(element);
             } else if is_last_try {
@@ -254,7 +256,13 @@ impl Finder {
         Ok(matches)
     }
 
-    async fn search_frame(&self, world: Arc<World>, target: &Target, within: Option<u32>, search: Search) -> Result<Found> {
+    async fn search_frame(
+        &self,
+        world: Arc<World>,
+        target: &Target,
+        within: Option<u32>,
+        search: Search,
+    ) -> Result<Found> {
         if search == Search::Thorough {
             self.revealer.reveal(&world).await?;
         }

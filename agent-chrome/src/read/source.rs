@@ -126,7 +126,8 @@ fn describe(records: &[Value], around: &[&Map<String, Value>]) -> Source {
     source.has_more = facts.iter().any(|(name, value)| MORE_NAMES.contains(&name.as_str()) && **value == true);
     for wanted in TOTAL_NAMES {
         let mut counts = facts.iter().filter(|(name, _)| name == wanted).filter_map(|(_, value)| count_in(value));
-        let is_count = |count: &u64| *count >= source.records && !(wanted == "total" && is_sum_of_field(*count, records));
+        let is_count =
+            |count: &u64| *count >= source.records && !(wanted == "total" && is_sum_of_field(*count, records));
         if let Some(total) = counts.find(is_count) {
             source.total = Some(total);
             source.is_doubtful = wanted == "count" && total == source.records;
@@ -168,7 +169,10 @@ mod tests {
     }
 
     fn rows(numbers: &[u64]) -> Vec<Vec<String>> {
-        numbers.iter().map(|at| vec![format!("A-{at}"), format!("¥1,20{at}.00"), "Paid".into(), "Edit".into()]).collect()
+        numbers
+            .iter()
+            .map(|at| vec![format!("A-{at}"), format!("¥1,20{at}.00"), "Paid".into(), "Edit".into()])
+            .collect()
     }
 
     fn total_in(response: Value) -> Option<u64> {

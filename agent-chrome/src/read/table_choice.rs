@@ -83,7 +83,9 @@ fn none_fits(candidates: &[Candidate], query: &TableQuery, refs: &Refs) -> Error
     let (kind, listed) = (kind_of(query), list(candidates, refs));
     let message = match fewest.first() {
         Some(missing) => {
-            format!("no {kind} has all the headings that are needed: {missing:?} is missing; the {kind}s there are {listed}")
+            format!(
+                "no {kind} has all the headings that are needed: {missing:?} is missing; the {kind}s there are {listed}"
+            )
         }
         None if candidates.is_empty() => format!("no {kind} is shown there; take a snapshot to see what is"),
         None => format!(

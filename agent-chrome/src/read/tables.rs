@@ -184,7 +184,8 @@ impl TableReader {
 
     fn for_engine(&self, query: &TableQuery) -> Value {
         let fields = query.fields.iter();
-        let fields = fields.map(|(heading, field)| json!({"heading": heading, "target": field.target, "attribute": field.attribute}));
+        let fields = fields
+            .map(|(heading, field)| json!({"heading": heading, "target": field.target, "attribute": field.attribute}));
         let mut keys = json!(query);
         keys["fields"] = fields.collect();
         keys["adapters"] = self.uses_adapters.into();

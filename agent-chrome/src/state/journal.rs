@@ -116,7 +116,8 @@ impl Journal {
 
     /// The answered requests of `frames` that have ended after the one numbered `serial`, the last first.
     pub fn ended_after(&self, serial: u64, frames: &[String]) -> Vec<Entry> {
-        let is_wanted = |entry: &&Entry| entry.serial > serial && entry.answered.is_some() && frames.contains(&entry.frame);
+        let is_wanted =
+            |entry: &&Entry| entry.serial > serial && entry.answered.is_some() && frames.contains(&entry.frame);
         let mut ended: Vec<_> = self.entries.iter().filter(is_wanted).cloned().collect();
         ended.sort_by_key(|entry| std::cmp::Reverse(entry.serial));
         ended

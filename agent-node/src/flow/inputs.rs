@@ -77,7 +77,9 @@ pub fn fill(key: &str, value: &mut Value, inputs: &Object) -> Result<(), String>
         Value::String(text) => {
             fill_text(key, text, inputs).map(|filled| *text = filled).map_err(|why| format!("{key}: {why}"))
         }
-        Value::Object(parts) if key == "layout" => parts.values_mut().try_for_each(|part| fill("selector", part, inputs)),
+        Value::Object(parts) if key == "layout" => {
+            parts.values_mut().try_for_each(|part| fill("selector", part, inputs))
+        }
         Value::Array(items) => items.iter_mut().try_for_each(|item| fill(key, item, inputs)),
         Value::Object(object) => object.iter_mut().try_for_each(|(key, inner)| fill(key, inner, inputs)),
         _ => Ok(()),

@@ -11,7 +11,8 @@ use serde_json::Value;
 use std::{sync::Arc, time::Duration};
 
 /// The parameters that say what was acted on. A `value` is never among them: it may be a password.
-const TARGET_KEYS: [&str; 12] = ["ref", "selector", "label", "text", "role", "name", "row", "column", "within", "x", "y", "secret"];
+const TARGET_KEYS: [&str; 12] =
+    ["ref", "selector", "label", "text", "role", "name", "row", "column", "within", "x", "y", "secret"];
 
 /// A request or a step that has ended.
 pub struct Finished<'a> {

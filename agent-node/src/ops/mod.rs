@@ -11,7 +11,9 @@ mod tools;
 
 pub use accounts::{Accounts, Finished};
 pub use catalogue::{FlowOp, Op, Ops, SPECS, names, spec};
-pub use node::{Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles, items_needed, page_of};
+pub use node::{
+    Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles, items_needed, page_of,
+};
 pub use page::{PageServices, Pages};
 pub use spec::Spec;
 pub use tools::{TARGETS, page_tools, tool_name, tool_schema};

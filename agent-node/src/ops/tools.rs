@@ -10,8 +10,24 @@ selector (CSS), or x with y. row (a cell's exact text), with or without column (
 nth (from 0) picks among several, exact refuses a match of a part, and waitMs is how long it is waited for.";
 
 /// The keys that [`TARGETS`] explains once for all tools.
-const EXPLAINED: [&str; 16] =
-    ["sessionId", "ref", "selector", "label", "text", "role", "name", "x", "y", "nth", "frame", "within", "row", "column", "exact", "waitMs"];
+const EXPLAINED: [&str; 16] = [
+    "sessionId",
+    "ref",
+    "selector",
+    "label",
+    "text",
+    "role",
+    "name",
+    "x",
+    "y",
+    "nth",
+    "frame",
+    "within",
+    "row",
+    "column",
+    "exact",
+    "waitMs",
+];
 
 /// A tool's name can have no dot.
 pub fn tool_name(spec: &Spec) -> String {

@@ -243,7 +243,9 @@ impl Guard for ActionGuard<'_> {
             self.memory.lock().own = Some(gesture.clone());
             match gesture {
                 Gesture::Load(load) => self.egress.check_url(&load.url)?,
-                Gesture::Click(click) if [ops::ExtractTable::NAME, ops::ExtractList::NAME].contains(&self.op) => self.check_pager(click).await?,
+                Gesture::Click(click) if [ops::ExtractTable::NAME, ops::ExtractList::NAME].contains(&self.op) => {
+                    self.check_pager(click).await?
+                }
                 _ => {}
             }
         }

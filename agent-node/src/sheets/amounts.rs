@@ -35,7 +35,9 @@ impl DecimalMark {
         if tag == "en-za" || lists(COMMA_LANGUAGES, language) {
             return Ok(Some(Self::Comma));
         }
-        let message = format!("numbers: {given:.40?} is no known language tag; give one such as en-US for 1,234.56 or de-DE for 1.234,56");
+        let message = format!(
+            "numbers: {given:.40?} is no known language tag; give one such as en-US for 1,234.56 or de-DE for 1.234,56"
+        );
         Err(ErrorCode::InvalidParams.because(message))
     }
 
@@ -71,7 +73,12 @@ impl<'a> Amount<'a> {
         let minuses = [1, 3, 6].into_iter().filter(|at| !matches!(part(*at), "" | "+")).count();
         let minuses = minuses + usize::from(in_brackets.is_some());
         let is_address = Ipv4Addr::from_str(cell).is_ok();
-        (minuses < 2 && !is_address).then(|| Self { is_negative: minuses == 1, digits: part(4), before: part(2), after: part(5) })
+        (minuses < 2 && !is_address).then(|| Self {
+            is_negative: minuses == 1,
+            digits: part(4),
+            before: part(2),
+            after: part(5),
+        })
     }
 
     /// Its value if it is written with `mark`; `None` if it cannot be.
@@ -115,7 +122,10 @@ fn are_thousands(groups: &[&str]) -> bool {
     }
     let [first, middle @ .., last] = groups else { return true };
     let middle_has = |length: usize| middle.iter().all(|group| group.len() == length);
-    first.len() <= 3 && !first.starts_with('0') && last.len() == 3 && (middle_has(3) || (middle_has(2) && first.len() <= 2))
+    first.len() <= 3
+        && !first.starts_with('0')
+        && last.len() == 3
+        && (middle_has(3) || (middle_has(2) && first.len() <= 2))
 }
 
 #[cfg(test)]
@@ -146,7 +156,9 @@ mod tests {
 
     #[test]
     fn what_only_has_digits_in_it_is_no_amount() {
-        for cell in ["007", "1e5", "1.2.3", "192.168.100.200", "31.01.2026", "138 0013 8000", "INV123", "--1", "１２", ""] {
+        for cell in
+            ["007", "1e5", "1.2.3", "192.168.100.200", "31.01.2026", "138 0013 8000", "INV123", "--1", "１２", ""]
+        {
             assert_eq!(readings(cell), [None, None], "{cell}");
         }
     }

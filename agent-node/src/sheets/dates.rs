@@ -28,7 +28,8 @@ const FIRST_YEAR: u16 = 1901;
 pub fn date_in(cell: &str, order: Order) -> Option<Date> {
     static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
         let time = r"(?:[ T]([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?)?";
-        Regex::new(&format!(r"^([0-9]{{1,4}})([-/.年])([0-9]{{1,2}})([-/.月])([0-9]{{1,4}})(日?){time}$")).expect("the pattern is fixed")
+        Regex::new(&format!(r"^([0-9]{{1,4}})([-/.年])([0-9]{{1,2}})([-/.月])([0-9]{{1,4}})(日?){time}$"))
+            .expect("the pattern is fixed")
     });
     let parts = SHAPE.captures(cell)?;
     let (first, mark, second, third) = (&parts[1], &parts[2], &parts[3], &parts[5]);

@@ -2,12 +2,14 @@
 
 mod amounts;
 mod dates;
+mod limits;
 mod reading;
 mod typing;
 mod workbooks;
 mod writing;
 
 pub use amounts::{Amount, DecimalMark};
-pub use reading::{Choice, MAX_BYTES, Table, read_table};
+pub use limits::MAX_BYTES;
+pub use reading::{Choice, Table, read_table};
 pub use typing::Typing;
 pub use writing::{file_name, write_table};

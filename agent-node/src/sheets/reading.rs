@@ -1,13 +1,11 @@
 //! Reads a table file as people save it: with a BOM, another separator, empty rows, or a title above the headings.
 
+use super::limits::{MAX_BYTES, MAX_CELLS, invalid, too_large};
 use super::workbooks::rows_of_workbook;
-use agent_spi::{Error, ErrorCode, Object, Result};
+use agent_spi::{ErrorCode, Object, Result};
 use encoding_rs::Encoding;
 use serde_json::Value;
 
-/// The largest file, and the most text and cells that it may unpack to. The whole table goes into one reply.
-pub const MAX_BYTES: usize = 16 << 20;
-pub const MAX_CELLS: usize = 500_000;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The separator and the headings are sought in this many rows.
 const SAMPLED_ROWS: usize = 50;
@@ -26,15 +24,6 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
-pub fn invalid(why: impl std::fmt::Display) -> Error {
-    ErrorCode::InvalidParams.because(format!("the file cannot be read as a table: {why}"))
-}
-
-pub fn too_large() -> Error {
-    let message = format!("table.read takes at most {} MiB and {MAX_CELLS} cells; split the file", MAX_BYTES >> 20);
-    ErrorCode::TooLarge.because(message)
-}
-
 /// The bytes say what kind of file it is, since portals name a CSV `.xls`.
 pub fn read_table(bytes: &[u8], choice: &Choice<'_>) -> Result<Table> {
     if bytes.len() > MAX_BYTES {
@@ -44,10 +33,14 @@ pub fn read_table(bytes: &[u8], choice: &Choice<'_>) -> Result<Table> {
         return under_headings(rows_of_workbook(bytes, choice.sheet)?, choice.header_row);
     }
     let label = choice.encoding.unwrap_or("utf-8");
-    let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(|| invalid(format!("there is no encoding {label:.40?}")))?;
+    let encoding =
+        Encoding::for_label(label.as_bytes()).ok_or_else(|| invalid(format!("there is no encoding {label:.40?}")))?;
     let (text, used, has_errors) = encoding.decode(bytes);
     if has_errors || text.contains('\0') {
-        return Err(invalid(format!("it is no workbook, and no {} text; if it is a CSV, give its encoding, such as gbk", used.name())));
+        return Err(invalid(format!(
+            "it is no workbook, and no {} text; if it is a CSV, give its encoding, such as gbk",
+            used.name()
+        )));
     }
     match text.trim_start().chars().next() {
         Some('<') => Err(invalid("it is a web page or XML; a page's table is read by extract.table")),
@@ -93,13 +86,19 @@ fn empty_lines_at(text: &str, start: usize) -> usize {
 }
 
 fn records_of(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::StringRecord>> {
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes()).into_records()
+    csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes())
+        .into_records()
 }
 
 /// The one that parts the most rows into the same number of cells. Decimal commas part all but the headings.
 fn likeliest_separator(text: &str) -> u8 {
     let fit = |separator: &u8| {
-        let widths: Vec<_> = records_of(text, *separator).take(SAMPLED_ROWS).flatten().map(|record| record.len()).collect();
+        let widths: Vec<_> =
+            records_of(text, *separator).take(SAMPLED_ROWS).flatten().map(|record| record.len()).collect();
         let rows_with = |width: &usize| (widths.iter().filter(|other| *other == width).count(), *width);
         let (rows, width) = widths.iter().filter(|width| **width > 1).map(rows_with).max().unwrap_or_default();
         (rows, *separator != b',' && rows > 0, width)
@@ -125,7 +124,10 @@ fn under_headings(mut rows: Vec<Vec<String>>, header_row: Option<usize>) -> Resu
     };
     let headings: Vec<_> = headings.iter().map(|heading| heading.trim().to_owned()).collect();
     if header_row.is_none() && headings.iter().all(|heading| !heading.contains(char::is_alphabetic)) {
-        return Err(invalid(format!("row {} has only numbers, so it may be no headings; name their row in headerRow", at + 1)));
+        return Err(invalid(format!(
+            "row {} has only numbers, so it may be no headings; name their row in headerRow",
+            at + 1
+        )));
     }
     let body = rows.split_off(at + 1);
     for (number, row) in (at + 2..).zip(&body) {
@@ -137,13 +139,19 @@ fn under_headings(mut rows: Vec<Vec<String>>, header_row: Option<usize>) -> Resu
         }
     }
     let has_values = |column: usize| body.iter().any(|row| row.get(column).is_some_and(|cell| !cell.trim().is_empty()));
-    let kept: Vec<_> = (0..headings.len()).filter(|column| !headings[*column].is_empty() || has_values(*column)).collect();
+    let kept: Vec<_> =
+        (0..headings.len()).filter(|column| !headings[*column].is_empty() || has_values(*column)).collect();
     if kept.len().saturating_mul(body.len()) > MAX_CELLS {
         return Err(too_large());
     }
-    let name = |column: &usize| Some(headings[*column].clone()).filter(|name| !name.is_empty()).unwrap_or(format!("Column {}", column + 1));
+    let name = |column: &usize| {
+        Some(headings[*column].clone()).filter(|name| !name.is_empty()).unwrap_or(format!("Column {}", column + 1))
+    };
     let cells = |row: &Vec<String>| kept.iter().map(|column| row.get(*column).cloned().unwrap_or_default()).collect();
-    checked(Table { headers: kept.iter().map(name).collect(), rows: body.iter().filter(|row| filled(row) > 0).map(cells).collect() })
+    checked(Table {
+        headers: kept.iter().map(name).collect(),
+        rows: body.iter().filter(|row| filled(row) > 0).map(cells).collect(),
+    })
 }
 
 /// A record could hold only one of two columns with the same heading.
@@ -157,14 +165,19 @@ fn checked(table: Table) -> Result<Table> {
 
 /// A list of records, `{records}`, or `{headers, rows}` as `extract.table` writes it.
 fn table_of_json(text: &str) -> Result<Table> {
-    let mut value: Value = serde_json::from_str(text).map_err(|cause| invalid(format!("it is no valid JSON: {cause}")))?;
+    let mut value: Value =
+        serde_json::from_str(text).map_err(|cause| invalid(format!("it is no valid JSON: {cause}")))?;
     let shape = "its JSON must be a list of objects, or {headers, rows}";
     if let (Some(headers), Some(rows)) = (value["headers"].as_array(), value["rows"].as_array()) {
         let mut lines = vec![headers.iter().map(text_of_json).collect::<Result<_>>()?];
         for row in rows {
             lines.push(row.as_array().ok_or_else(|| invalid(shape))?.iter().map(text_of_json).collect::<Result<_>>()?);
         }
-        return if headers.is_empty() && rows.is_empty() { Table::of_records(&[]) } else { under_headings(lines, Some(1)) };
+        return if headers.is_empty() && rows.is_empty() {
+            Table::of_records(&[])
+        } else {
+            under_headings(lines, Some(1))
+        };
     }
     let list = value.get_mut("records").map(Value::take).unwrap_or(value);
     Table::of_records(&serde_json::from_value::<Vec<Object>>(list).map_err(|_| invalid(shape))?)
@@ -175,7 +188,9 @@ fn text_of_json(value: &Value) -> Result<String> {
     match value {
         Value::String(text) => Ok(text.clone()),
         Value::Null => Ok(String::new()),
-        Value::Number(number) if number.is_f64() && (number.to_string().len() > 16 || number.to_string().contains('e')) => {
+        Value::Number(number)
+            if number.is_f64() && (number.to_string().len() > 16 || number.to_string().contains('e')) =>
+        {
             refuse("has more digits than a JSON number keeps; write it as a string")
         }
         Value::Array(_) | Value::Object(_) => refuse("is a list or an object, and not a text"),
@@ -190,7 +205,8 @@ impl Table {
         if keys.len().saturating_mul(records.len()) > MAX_CELLS {
             return Err(too_large());
         }
-        let row_of = |record: &Object| keys.keys().map(|key| text_of_json(record.get(key).unwrap_or(&Value::Null))).collect();
+        let row_of =
+            |record: &Object| keys.keys().map(|key| text_of_json(record.get(key).unwrap_or(&Value::Null))).collect();
         let rows = records.iter().map(row_of).collect::<Result<_>>()?;
         Ok(Self { headers: keys.keys().cloned().collect(), rows })
     }
@@ -208,7 +224,8 @@ mod tests {
     fn a_file_reads_the_same_however_it_was_saved() {
         let clean = read("No,金额\n007,\"1,5\"\n008,2\n", None).unwrap();
         assert_eq!(clean.rows, [["007", "1,5"], ["008", "2"]]);
-        let utf16: Vec<u8> = "\u{feff}No\t金额\r\n007\t1,5\r\n008\t2".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> =
+            "\u{feff}No\t金额\r\n007\t1,5\r\n008\t2".encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(read(utf16, None).unwrap(), clean);
         for saved in [
             "\u{feff}No;金额\r\n007;1,5\r\n008;2\r\n",

@@ -1,6 +1,6 @@
 //! One sheet of an xlsx or xls file, as texts.
 
-use super::reading::{MAX_CELLS, invalid, too_large};
+use super::limits::{MAX_BYTES, MAX_CELLS, invalid, too_large};
 use agent_spi::Result;
 use calamine::{Data, DataRef, ExcelDateTime, Reader, SheetVisible, Sheets};
 use std::io::Cursor;
@@ -10,12 +10,15 @@ type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 /// The rows of the sheet that `wanted` names, or of the only one that has any.
 pub fn rows_of_workbook(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Vec<String>>> {
     let opened = calamine::open_workbook_auto_from_rs(Cursor::new(bytes));
-    let mut book = opened.map_err(|cause| invalid(format!("it is no workbook that can be read, or it has a password: {cause}")))?;
+    let mut book = opened
+        .map_err(|cause| invalid(format!("it is no workbook that can be read, or it has a password: {cause}")))?;
     let names = book.sheet_names();
     if let Some(wanted) = wanted {
         let by_name = names.iter().find(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
         let by_number = || names.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
-        let name = by_name.or_else(by_number).ok_or_else(|| invalid(format!("it has no sheet {wanted:.80?}; its sheets are {names:?}")))?;
+        let name = by_name
+            .or_else(by_number)
+            .ok_or_else(|| invalid(format!("it has no sheet {wanted:.80?}; its sheets are {names:?}")))?;
         return rows_of_sheet(&mut book, name);
     }
     let shown = book.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
@@ -66,7 +69,7 @@ impl Cells {
         let width = self.rows.get(row).map_or(0, Vec::len);
         self.places += (row + 1).saturating_sub(self.rows.len()) + (column + 1).saturating_sub(width);
         self.bytes += text.len();
-        if self.places > MAX_CELLS || self.bytes > super::reading::MAX_BYTES {
+        if self.places > MAX_CELLS || self.bytes > MAX_BYTES {
             return Err(too_large());
         }
         self.rows.resize(self.rows.len().max(row + 1), Vec::new());

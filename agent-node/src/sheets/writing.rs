@@ -63,12 +63,15 @@ fn write_csv(mut file: File, headers: &[String], rows: impl Iterator<Item = Resu
 
 /// Puts an apostrophe before what a spreadsheet would run. A signed amount, with any unit, and a lone dash stay as they are.
 fn inert(cell: &str) -> Cow<'_, str> {
-    static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(-+|[+-][0-9][0-9.,\u{a0} ]*\p{L}{0,4})$").expect("the pattern is fixed")
-    });
+    static HARMLESS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(-+|[+-][0-9][0-9.,\u{a0} ]*\p{L}{0,4})$").expect("the pattern is fixed"));
     let runs =
         cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || cell.starts_with(['\t', '\r']);
-    if runs && !HARMLESS.is_match(cell) && Amount::in_cell(cell).is_none() { format!("'{cell}").into() } else { cell.into() }
+    if runs && !HARMLESS.is_match(cell) && Amount::in_cell(cell).is_none() {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
 }
 
 fn column_types(
@@ -106,9 +109,12 @@ fn write_xlsx(
     for (line, row) in (1..).zip(rows) {
         for ((column, cell), column_type) in (0..).zip(row?).zip(types) {
             let written = match typed(&cell, *column_type) {
-                Some((number, format)) => {
-                    sheet.write_number_with_format(line, column, number, &rust_xlsxwriter::Format::new().set_num_format(format))
-                }
+                Some((number, format)) => sheet.write_number_with_format(
+                    line,
+                    column,
+                    number,
+                    &rust_xlsxwriter::Format::new().set_num_format(format),
+                ),
                 None => sheet.write_string(line, column, cell),
             };
             written.map_err(xlsx_fault)?;
@@ -152,7 +158,18 @@ mod tests {
 
     #[test]
     fn formulas_become_text_and_amounts_stay() {
-        for cell in ["-12.50", "+1,200", "-", "-¥3.00", "-5%", "-12.50 USD", "-1.234,56", "-7,043 kg", "00012345678901234567", "a=b"] {
+        for cell in [
+            "-12.50",
+            "+1,200",
+            "-",
+            "-¥3.00",
+            "-5%",
+            "-12.50 USD",
+            "-1.234,56",
+            "-7,043 kg",
+            "00012345678901234567",
+            "a=b",
+        ] {
             assert_eq!(inert(cell), cell);
         }
         for cell in ["=1+1", " =A1", "-1+1", "+cmd|x", "@SUM(1)", "\t1", "＝1"] {

@@ -1,4 +1,4 @@
-"""A Flask-AppBuilder list that everyone may read."""
+"""A Flask-AppBuilder list behind its login."""
 
 from pathlib import Path
 
@@ -24,12 +24,22 @@ class Invoices(ModelView):
 
 
 app = Flask(__name__)
-app.config.update(SECRET_KEY="for this test only", SQLALCHEMY_DATABASE_URI=f"sqlite:///{Path.cwd()}/db.sqlite3", FAB_ROLES={"Public": [[".*", ".*"]]})
+app.config.update(SECRET_KEY="for this test only", SQLALCHEMY_DATABASE_URI=f"sqlite:///{Path.cwd()}/db.sqlite3")
 with app.app_context():
     db = SQLA(app)
-    AppBuilder(app, db.session).add_view(Invoices, "Invoices")
+    builder = AppBuilder(app, db.session)
+    builder.add_view(Invoices, "Invoices")
+    builder.sm.add_user("clerk", "The", "Clerk", "clerk@example.test", builder.sm.find_role("Admin"), "a long password")
     Model.metadata.create_all(db.engine)
     db.session.add_all(Invoice(number=number, supplier=supplier, amount=amount) for number, supplier, amount in INVOICES)
     db.session.commit()
     rows = db.session.query(Invoice.number, Invoice.supplier, Invoice.amount).order_by(Invoice.id).all()
-serve(app, [case("list", "/invoices/list/", HEADERS, rows), case("last-page", "/invoices/list/?page_Invoices=9", HEADERS, rows)])
+login = [
+    {"op": "fill", "label": "Username", "value": "clerk"},
+    {"op": "fill", "label": "Password", "value": "a long password"},
+    {"op": "click", "role": "button", "name": "Sign In"},
+]
+serve(app, [
+    case("list", "/invoices/list/", HEADERS, rows, login),
+    case("last-page", "/invoices/list/?page_Invoices=9", HEADERS, rows, login),
+])

@@ -47,7 +47,7 @@ def start(themes):
 
     urlpatterns.append(path("admin/", admin.site.urls))
     call_command("migrate", verbosity=0)
-    User.objects.create_superuser("clerk")
+    User.objects.create_superuser("clerk", first_name="Clerk")
     User.objects.bulk_create(User(username=number, first_name=supplier) for number, supplier, _ in INVOICES)
     Group.objects.bulk_create(Group(name=number) for number, _, _ in INVOICES)
     return StaticFilesHandler(get_wsgi_application())

@@ -4,5 +4,5 @@ from django_admin import start, users
 from serving import case, serve
 
 serve(start(["simpleui"]), [
-    case("users", "/admin/#/admin/auth/user/", ["Username", "First name"], users()),
+    case("users", "/admin/", ["Username", "First name"], users(), [{"op": "click", "text": "Users"}]),
 ])

@@ -6,7 +6,14 @@ function show(app, options, pins = false) {
   app.style.height = "420px";
   app.className = "ag-theme-balham";
   new window.agGrid.Grid(app, {
-    columnDefs: columns((field, headerName, at, isLast) => ({ field, headerName, width: 170, filter: true, floatingFilter: pins, pinned: pins && frozenSide(at, isLast) })),
+    columnDefs: columns((field, headerName, at, isLast) => ({
+      field,
+      headerName,
+      width: 170,
+      filter: true,
+      floatingFilter: pins,
+      pinned: pins && frozenSide(at, isLast),
+    })),
     ...options,
   });
 }

@@ -5,7 +5,14 @@ export const files = ["ag-grid-community/dist/ag-grid-community.min.js"];
 function show(app, options, pins = false) {
   app.style.height = "420px";
   window.agGrid.createGrid(app, {
-    columnDefs: columns((field, headerName, at, isLast) => ({ field, headerName, width: 170, filter: true, floatingFilter: pins, pinned: pins && frozenSide(at, isLast) })),
+    columnDefs: columns((field, headerName, at, isLast) => ({
+      field,
+      headerName,
+      width: 170,
+      filter: true,
+      floatingFilter: pins,
+      pinned: pins && frozenSide(at, isLast),
+    })),
     ...options,
   });
 }

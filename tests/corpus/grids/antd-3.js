@@ -1,10 +1,21 @@
 import { columns, frozenSide, PAGE_SIZE, reactPage } from "../page.js";
 
-export const files = ["react16/umd/react.production.min.js", "react-dom16/umd/react-dom.production.min.js", "moment/min/moment.min.js", "antd3/dist/antd.min.js", "antd3/dist/antd.min.css"];
+export const files = [
+  "react16/umd/react.production.min.js",
+  "react-dom16/umd/react-dom.production.min.js",
+  "moment/min/moment.min.js",
+  "antd3/dist/antd.min.js",
+  "antd3/dist/antd.min.css",
+];
 
 function show(app, options, pagination, size = PAGE_SIZE) {
   const { React, ReactDOM, antd } = window;
-  const described = columns((dataIndex, title, at, isLast) => ({ dataIndex, title, width: 150, fixed: options.scroll && frozenSide(at, isLast) }));
+  const described = columns((dataIndex, title, at, isLast) => ({
+    dataIndex,
+    title,
+    width: 150,
+    fixed: options.scroll && frozenSide(at, isLast),
+  }));
   const render = ({ rows, total, page, loading, go }) =>
     React.createElement(antd.Table, {
       columns: described,

@@ -3,8 +3,17 @@ import { ALL, columns, frozenSide, PAGE_SIZE, reactPage } from "../page.js";
 export const files = [];
 
 async function show(app, options, pagination, size = PAGE_SIZE) {
-  const [React, { createRoot }, antd] = await Promise.all([import("react"), import("react-dom/client"), import("antd")]);
-  const described = columns((dataIndex, title, at, isLast) => ({ dataIndex, title, width: 150, fixed: options.scroll && frozenSide(at, isLast) }));
+  const [React, { createRoot }, antd] = await Promise.all([
+    import("react"),
+    import("react-dom/client"),
+    import("antd"),
+  ]);
+  const described = columns((dataIndex, title, at, isLast) => ({
+    dataIndex,
+    title,
+    width: 150,
+    fixed: options.scroll && frozenSide(at, isLast),
+  }));
   const render = ({ rows, total, page, loading, go }) =>
     React.createElement(antd.Table, {
       columns: described,

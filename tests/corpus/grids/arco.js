@@ -1,9 +1,15 @@
 import { ALL, columns, vuePage } from "../page.js";
 
-export const files = ["vue/dist/vue.global.prod.js", "@arco-design/web-vue/dist/arco-vue.min.js", "@arco-design/web-vue/dist/arco.min.css"];
+export const files = [
+  "vue/dist/vue.global.prod.js",
+  "@arco-design/web-vue/dist/arco-vue.min.js",
+  "@arco-design/web-vue/dist/arco.min.css",
+];
 
 function show(app, template, more, size) {
-  window.Vue.createApp(vuePage(template, more, size)).use(window.ArcoVue).mount(app);
+  window.Vue.createApp(vuePage(template, more, size))
+    .use(window.ArcoVue)
+    .mount(app);
 }
 
 const table = (attributes) => `<a-table row-key=id :columns=all :data=rows :loading=loading ${attributes} />`;

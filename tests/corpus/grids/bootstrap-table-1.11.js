@@ -1,16 +1,25 @@
 import { columns, load, PAGE_SIZE } from "../page.js";
 
-export const files = ["jquery/dist/jquery.min.js", "bootstrap3/dist/css/bootstrap.min.css", "bootstrap-table11/dist/bootstrap-table.min.js", "bootstrap-table11/dist/bootstrap-table.min.css", "bootstrap-table11/dist/locale/bootstrap-table-zh-CN.min.js"];
+export const files = [
+  "jquery/dist/jquery.min.js",
+  "bootstrap3/dist/css/bootstrap.min.css",
+  "bootstrap-table11/dist/bootstrap-table.min.js",
+  "bootstrap-table11/dist/bootstrap-table.min.css",
+  "bootstrap-table11/dist/locale/bootstrap-table-zh-CN.min.js",
+];
 
 function show(app, options) {
-  window.$("<table>").appendTo(app).bootstrapTable({
-    columns: [{ checkbox: true }, ...columns((field, title) => ({ field, title, sortable: true }))],
-    pagination: true,
-    sidePagination: "server",
-    pageSize: PAGE_SIZE,
-    ajax: async ({ data, success }) => success(await load(data.offset, data.limit)),
-    ...options,
-  });
+  window
+    .$("<table>")
+    .appendTo(app)
+    .bootstrapTable({
+      columns: [{ checkbox: true }, ...columns((field, title) => ({ field, title, sortable: true }))],
+      pagination: true,
+      sidePagination: "server",
+      pageSize: PAGE_SIZE,
+      ajax: async ({ data, success }) => success(await load(data.offset, data.limit)),
+      ...options,
+    });
 }
 
 export const variants = {

@@ -1,16 +1,25 @@
 import { columns, load, PAGE_SIZE } from "../page.js";
 
-export const files = ["jquery/dist/jquery.min.js", "bootstrap/dist/css/bootstrap.min.css", "bootstrap/dist/js/bootstrap.bundle.min.js", "bootstrap-table/dist/bootstrap-table.min.js", "bootstrap-table/dist/bootstrap-table.min.css"];
+export const files = [
+  "jquery/dist/jquery.min.js",
+  "bootstrap/dist/css/bootstrap.min.css",
+  "bootstrap/dist/js/bootstrap.bundle.min.js",
+  "bootstrap-table/dist/bootstrap-table.min.js",
+  "bootstrap-table/dist/bootstrap-table.min.css",
+];
 
 function show(app, options) {
-  window.$("<table>").appendTo(app).bootstrapTable({
-    columns: [{ checkbox: true }, ...columns((field, title) => ({ field, title, sortable: true }))],
-    pagination: true,
-    sidePagination: "server",
-    pageSize: PAGE_SIZE,
-    ajax: async ({ data, success }) => success(await load(data.offset, data.limit)),
-    ...options,
-  });
+  window
+    .$("<table>")
+    .appendTo(app)
+    .bootstrapTable({
+      columns: [{ checkbox: true }, ...columns((field, title) => ({ field, title, sortable: true }))],
+      pagination: true,
+      sidePagination: "server",
+      pageSize: PAGE_SIZE,
+      ajax: async ({ data, success }) => success(await load(data.offset, data.limit)),
+      ...options,
+    });
 }
 
 export const variants = {

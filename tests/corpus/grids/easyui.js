@@ -1,6 +1,11 @@
 import { columns, loadPage, PAGE_SIZE } from "../page.js";
 
-export const files = ["jquery-easyui/js/jquery.min.js", "jquery-easyui/js/jquery.easyui.min.js", "jquery-easyui/locale/easyui-lang-zh_CN.js", "jquery-easyui/css/easyui.css"];
+export const files = [
+  "jquery-easyui/js/jquery.min.js",
+  "jquery-easyui/js/jquery.easyui.min.js",
+  "jquery-easyui/locale/easyui-lang-zh_CN.js",
+  "jquery-easyui/css/easyui.css",
+];
 
 function show(app, frozenCount, options, plugin = "datagrid") {
   const all = columns((field, title) => ({ field, title, width: 140 }));

@@ -6,9 +6,19 @@ function show(app, template, more, size) {
   new window.Vue({ ...vuePage(template, more, size), el: app });
 }
 
-const table = (attributes) => `<el-table :data=rows v-loading=loading ${attributes}><el-table-column v-for="one in all" :key=one.prop v-bind=one /></el-table>`;
-const pager = (layout) => `<el-pagination layout="${layout}" :total=total :page-size=size :current-page=page @current-change=go />`;
-const all = (freezes) => ({ all: columns((prop, label, at, isLast) => ({ prop, label, width: 150, sortable: "custom", fixed: freezes && frozenSide(at, isLast) })) });
+const table = (attributes) =>
+  `<el-table :data=rows v-loading=loading ${attributes}><el-table-column v-for="one in all" :key=one.prop v-bind=one /></el-table>`;
+const pager = (layout) =>
+  `<el-pagination layout="${layout}" :total=total :page-size=size :current-page=page @current-change=go />`;
+const all = (freezes) => ({
+  all: columns((prop, label, at, isLast) => ({
+    prop,
+    label,
+    width: 150,
+    sortable: "custom",
+    fixed: freezes && frozenSide(at, isLast),
+  })),
+});
 
 export const variants = {
   paged: (app) => show(app, table("") + pager("prev, pager, next"), all(false)),

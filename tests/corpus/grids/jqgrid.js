@@ -1,21 +1,29 @@
 import { columns, loadPage, PAGE_SIZE } from "../page.js";
 
-export const files = ["jquery/dist/jquery.min.js", "bootstrap3/dist/css/bootstrap.min.css", "free-jqgrid/js/jquery.jqgrid.min.js", "free-jqgrid/css/ui.jqgrid.min.css"];
+export const files = [
+  "jquery/dist/jquery.min.js",
+  "bootstrap3/dist/css/bootstrap.min.css",
+  "free-jqgrid/js/jquery.jqgrid.min.js",
+  "free-jqgrid/css/ui.jqgrid.min.css",
+];
 
 function show(app, options) {
-  return window.$("<table id=grid>").appendTo(app).jqGrid({
-    colModel: columns((name, label, at) => ({ name, label, width: 140, frozen: at === 0 })),
-    guiStyle: "bootstrap",
-    iconSet: "glyph",
-    pager: true,
-    rowNum: PAGE_SIZE,
-    height: 300,
-    async datatype({ page }) {
-      const { rows, total } = await loadPage(page);
-      this.addJSONData({ rows, page, records: total, total: Math.ceil(total / PAGE_SIZE) });
-    },
-    ...options,
-  });
+  return window
+    .$("<table id=grid>")
+    .appendTo(app)
+    .jqGrid({
+      colModel: columns((name, label, at) => ({ name, label, width: 140, frozen: at === 0 })),
+      guiStyle: "bootstrap",
+      iconSet: "glyph",
+      pager: true,
+      rowNum: PAGE_SIZE,
+      height: 300,
+      async datatype({ page }) {
+        const { rows, total } = await loadPage(page);
+        this.addJSONData({ rows, page, records: total, total: Math.ceil(total / PAGE_SIZE) });
+      },
+      ...options,
+    });
 }
 
 export const variants = {

@@ -1,6 +1,11 @@
 import { columns, loadPage, PAGE_SIZE } from "../page.js";
 
-export const files = ["jquery/dist/jquery.min.js", "jsgrid/dist/jsgrid.min.js", "jsgrid/dist/jsgrid.min.css", "jsgrid/dist/jsgrid-theme.min.css"];
+export const files = [
+  "jquery/dist/jquery.min.js",
+  "jsgrid/dist/jsgrid.min.js",
+  "jsgrid/dist/jsgrid.min.css",
+  "jsgrid/dist/jsgrid-theme.min.css",
+];
 
 function show(app, options) {
   window.$(app).jsGrid({

@@ -10,7 +10,18 @@ function show(app, freezes, options) {
       url: "rows",
       page: true,
       limit: PAGE_SIZE,
-      cols: [[{ type: "checkbox", fixed: freezes && "left" }, ...columns((field, title, at, isLast) => ({ field, title, width: 140, sort: true, fixed: freezes && frozenSide(at, isLast) }))]],
+      cols: [
+        [
+          { type: "checkbox", fixed: freezes && "left" },
+          ...columns((field, title, at, isLast) => ({
+            field,
+            title,
+            width: 140,
+            sort: true,
+            fixed: freezes && frozenSide(at, isLast),
+          })),
+        ],
+      ],
       parseData(answer) {
         const { rows, total } = unsealed(answer);
         return { code: 0, count: total, data: rows };

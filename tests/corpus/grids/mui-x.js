@@ -3,7 +3,11 @@ import { columns, reactPage } from "../page.js";
 export const files = [];
 
 async function show(app, size, options) {
-  const [React, { createRoot }, { DataGrid }] = await Promise.all([import("react"), import("react-dom/client"), import("@mui/x-data-grid")]);
+  const [React, { createRoot }, { DataGrid }] = await Promise.all([
+    import("react"),
+    import("react-dom/client"),
+    import("@mui/x-data-grid"),
+  ]);
   const described = columns((field, headerName) => ({ field, headerName, width: 150 }));
   const render = ({ rows, total, page, loading, go }) =>
     React.createElement(DataGrid, {

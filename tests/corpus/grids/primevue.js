@@ -9,12 +9,15 @@ function show(app, template, more, size) {
   page.component("p-table", PrimeVue.DataTable).component("p-column", PrimeVue.Column).mount(app);
 }
 
-const table = (attributes) => `<p-table :value=rows :loading=loading ${attributes}><p-column v-for="one in all" v-bind=one /></p-table>`;
+const table = (attributes) =>
+  `<p-table :value=rows :loading=loading ${attributes}><p-column v-for="one in all" v-bind=one /></p-table>`;
 const all = () => ({ all: columns((field, header) => ({ field, header, sortable: true })) });
 const PAGED = `lazy paginator :rows=size :total-records=total @page="go($event.page + 1)"`;
 
 export const variants = {
   paged: (app) => show(app, table(PAGED), all()),
-  "drop-down": (app) => show(app, table(`${PAGED} paginator-template="PrevPageLink JumpToPageDropdown NextPageLink"`), all()),
-  virtual: (app) => show(app, table(`scrollable scroll-height=400px :virtual-scroller-options="{itemSize: 46}"`), all(), ALL),
+  "drop-down": (app) =>
+    show(app, table(`${PAGED} paginator-template="PrevPageLink JumpToPageDropdown NextPageLink"`), all()),
+  virtual: (app) =>
+    show(app, table(`scrollable scroll-height=400px :virtual-scroller-options="{itemSize: 46}"`), all(), ALL),
 };

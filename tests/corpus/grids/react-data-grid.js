@@ -3,9 +3,15 @@ import { ALL, columns, reactPage } from "../page.js";
 export const files = ["react-data-grid/lib/styles.css"];
 
 async function show(app, freezes) {
-  const [React, { createRoot }, { DataGrid }] = await Promise.all([import("react"), import("react-dom/client"), import("react-data-grid")]);
+  const [React, { createRoot }, { DataGrid }] = await Promise.all([
+    import("react"),
+    import("react-dom/client"),
+    import("react-data-grid"),
+  ]);
   const described = columns((key, name, at) => ({ key, name, width: 150, frozen: freezes && at === 0 }));
-  createRoot(app).render(reactPage(React, ({ rows }) => React.createElement(DataGrid, { columns: described, rows }), ALL));
+  createRoot(app).render(
+    reactPage(React, ({ rows }) => React.createElement(DataGrid, { columns: described, rows }), ALL),
+  );
 }
 
 export const variants = {

@@ -4,7 +4,11 @@ export const files = ["react-table6/react-table.css"];
 
 export const variants = {
   async paged(app) {
-    const [React, { createRoot }, table] = await Promise.all([import("react"), import("react-dom/client"), import("react-table6/es/index.js")]);
+    const [React, { createRoot }, table] = await Promise.all([
+      import("react"),
+      import("react-dom/client"),
+      import("react-table6/es/index.js"),
+    ]);
     const described = columns((accessor, Header) => ({ accessor, Header }));
     const render = ({ rows, total, page, loading, go }) =>
       React.createElement(table.default, {

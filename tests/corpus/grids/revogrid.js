@@ -7,7 +7,12 @@ async function show(app, pins) {
   await defineCustomElements();
   const grid = app.appendChild(document.createElement("revo-grid"));
   grid.style.height = "400px";
-  grid.columns = columns((prop, name, at) => ({ prop, name, size: 150, pin: pins && at === 0 ? "colPinStart" : undefined }));
+  grid.columns = columns((prop, name, at) => ({
+    prop,
+    name,
+    size: 150,
+    pin: pins && at === 0 ? "colPinStart" : undefined,
+  }));
   grid.source = (await load()).rows;
 }
 

@@ -4,7 +4,12 @@ export const files = ["tabulator4/dist/js/tabulator.min.js", "tabulator4/dist/cs
 
 function show(app, options, freezes = false) {
   new window.Tabulator(app, {
-    columns: columns((field, title, at, isLast) => ({ field, title, width: 160, frozen: freezes && (at === 0 || isLast) })),
+    columns: columns((field, title, at, isLast) => ({
+      field,
+      title,
+      width: 160,
+      frozen: freezes && (at === 0 || isLast),
+    })),
     ajaxURL: "rows",
     async ajaxRequestFunc(url, config, { page }) {
       if (!page) return (await load()).rows;

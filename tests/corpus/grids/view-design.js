@@ -6,8 +6,17 @@ function show(app, template, more, size) {
   new window.Vue({ ...vuePage(template, more, size), el: app });
 }
 
-const listing = (table, pager) => `<Table :columns=all :data=rows :loading=loading ${table} /><Page :total=total :page-size=size @on-change=go ${pager} />`;
-const all = (freezes) => ({ all: columns((key, title, at, isLast) => ({ key, title, width: 150, tree: at === 0, fixed: freezes && frozenSide(at, isLast) })) });
+const listing = (table, pager) =>
+  `<Table :columns=all :data=rows :loading=loading ${table} /><Page :total=total :page-size=size @on-change=go ${pager} />`;
+const all = (freezes) => ({
+  all: columns((key, title, at, isLast) => ({
+    key,
+    title,
+    width: 150,
+    tree: at === 0,
+    fixed: freezes && frozenSide(at, isLast),
+  })),
+});
 
 export const variants = {
   simple: (app) => show(app, listing("", "simple"), all(false)),

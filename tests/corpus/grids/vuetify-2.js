@@ -6,7 +6,8 @@ function show(app, template, more, size) {
   new window.Vue({ ...vuePage(template, more, size), vuetify: new window.Vuetify(), el: app });
 }
 
-const table = (attributes) => `<v-app><v-data-table :headers=all :items=rows :loading=loading :server-items-length=total :items-per-page=size @update:page=go ${attributes} /></v-app>`;
+const table = (attributes) =>
+  `<v-app><v-data-table :headers=all :items=rows :loading=loading :server-items-length=total :items-per-page=size @update:page=go ${attributes} /></v-app>`;
 const all = () => ({ all: columns((value, text) => ({ value, text })) });
 
 export const variants = {

@@ -22,7 +22,9 @@ export function noteCause(): void {
 
 /** The event's detail is "ID DELAY" for a timer that is set, and "ID" for one that is cleared. */
 export function noteTimer(event: Event): void {
-  const [id, delay] = String((event as CustomEvent).detail).split(" ").map(Number);
+  const [id, delay] = String((event as CustomEvent).detail)
+    .split(" ")
+    .map(Number);
   const now = performance.now();
   for (const [other, due] of timers) if (other === id || due + SLACK_MS < now) timers.delete(other);
   const followsTimer = [...timers.values()].some((due) => due <= now);

@@ -70,7 +70,10 @@ function matchText(text: string, scope: Element | null): Match[] {
   const matches: Match[] = [];
   for (const el of holdersOf(squash(text), scope)) matches.push([usableAround(el), likeness(textOf(el, 20000), text)]);
   // What shows no text of its own goes by its name.
-  for (const named of select("input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]", scope)) {
+  for (const named of select(
+    "input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]",
+    scope,
+  )) {
     const el = usableAround(named);
     if (!LABELLED_ROLES.has(roleOf(el)) && !el.textContent.trim()) matches.push([el, likeness(nameOf(el), text)]);
   }

@@ -20,7 +20,15 @@ export interface FoundRow {
   cellsUnder(heading: string): Element[];
 }
 
-const ANY_TABLE: Query = { isList: false, layout: null, fields: [], selector: null, adapters: true, like: [], shape: null };
+const ANY_TABLE: Query = {
+  isList: false,
+  layout: null,
+  fields: [],
+  selector: null,
+  adapters: true,
+  like: [],
+  shape: null,
+};
 
 export function rowsWithCell(text: string, scope: Element | null): FoundRow[] {
   const wanted = tidy(text);
@@ -49,7 +57,9 @@ function cellsOfRow(row: DrawnRow, parts: Element[], headings: string[], heading
   return places.flatMap((at) => {
     const cell = row.cells[at];
     // The copy in a frozen column is the one that a person sees.
-    const copy = cell?.copies?.findLast((el) => isVisible(el.firstElementChild ?? el) && parts.some((part) => part.contains(el)));
+    const copy = cell?.copies?.findLast(
+      (el) => isVisible(el.firstElementChild ?? el) && parts.some((part) => part.contains(el)),
+    );
     return copy ?? cell?.el ?? [];
   });
 }
@@ -72,7 +82,9 @@ function cards(wanted: string, scope: Element | null): FoundRow[] {
 
 /** A list of one has nothing that repeats, so its markup must say what its block is. */
 function loneBlockAround(el: Element): Element | undefined {
-  return ancestorsOf(el).find((box) => box.matches(`${ROWS},article`) || /(^|[-_])(card|item)$/.test(box.classList[0] ?? ""));
+  return ancestorsOf(el).find(
+    (box) => box.matches(`${ROWS},article`) || /(^|[-_])(card|item)$/.test(box.classList[0] ?? ""),
+  );
 }
 
 function cardOf(block: Element, values: Values): FoundRow {
@@ -88,5 +100,8 @@ export function scopesIn(row: FoundRow, column: string | undefined): Element[] {
   if (column === undefined) return row.parts;
   if (row.headings.includes(tidy(column))) return row.cellsUnder(column);
   const drawn = row.headings.filter(Boolean).map(quote).join(", ");
-  throw new Refusal("ELEMENT_NOT_FOUND", `that row has no column ${quote(column)}; those that are drawn are ${drawn.slice(0, 500)}`);
+  throw new Refusal(
+    "ELEMENT_NOT_FOUND",
+    `that row has no column ${quote(column)}; those that are drawn are ${drawn.slice(0, 500)}`,
+  );
 }

@@ -66,9 +66,15 @@ export function findTarget(target: Target, within: number | null = null): Found 
 function matchesInRow(target: Target, text: string, scope: Element | null): Match[] {
   const rows = rowsWithCell(text, scope);
   const namesPart = target.selector ?? target.label ?? target.text ?? target.role;
-  if (!namesPart) return rows.flatMap((row) => scopesIn(row, target.column).slice(0, target.column ? Infinity : 1)).map((el) => [el, Likeness.Exact]);
+  if (!namesPart)
+    return rows
+      .flatMap((row) => scopesIn(row, target.column).slice(0, target.column ? Infinity : 1))
+      .map((el) => [el, Likeness.Exact]);
   if (rows.length > 1) {
-    throw new Refusal("AMBIGUOUS_TARGET", `${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`);
+    throw new Refusal(
+      "AMBIGUOUS_TARGET",
+      `${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`,
+    );
   }
   const byPart = rows.flatMap((row) => scopesIn(row, target.column)).map((part) => matchesOf(target, part));
   return withoutCopies(byPart);

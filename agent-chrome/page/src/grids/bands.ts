@@ -28,14 +28,18 @@ function bandBySpans(layers: Places[]): Band {
   return band;
 }
 
+/** A field under a heading is its filter, whatever words it has. */
 function joinNames(cells: Element[]): string {
-  return cells.map(headingText).filter(Boolean).join(" / ");
+  const unfiltered = cells.filter((cell, at) => at === 0 || !cell.querySelector("input,select"));
+  return unfiltered.map(headingText).filter(Boolean).join(" / ");
 }
 
 /** A column's heading is one with no other in it or under it. Those above it are its groups. */
 function bandByGeometry(cells: Element[]): Band {
   const named = cells.filter(headingText);
-  const naming = cells.filter((cell) => named.includes(cell) || !cells.some((other) => isOver(other, cell) && named.includes(other)));
+  const naming = cells.filter(
+    (cell) => named.includes(cell) || !cells.some((other) => isOver(other, cell) && named.includes(other)),
+  );
   const leaves = naming.filter((cell) => !naming.some((other) => isOver(cell, other)));
   if (leaves.some((cell) => getComputedStyle(cell).position === "absolute")) leaves.sort(fromTheLeft);
   return leaves.map((heading) => {
@@ -54,6 +58,13 @@ function isOver(upper: Element, lower: Element): boolean {
   if (upper.contains(lower)) return true;
   const [above, below] = [upper.getBoundingClientRect(), lower.getBoundingClientRect()];
   const middle = below.left + below.width / 2;
-  const areInOneRow = upper.parentElement === lower.parentElement && above.left === below.left && above.width === below.width;
-  return !areInOneRow && above.height > 0 && above.bottom <= below.top + 2 && above.left < middle && middle < above.right;
+  const areInOneRow =
+    upper.parentElement === lower.parentElement && above.left === below.left && above.width === below.width;
+  return (
+    !areInOneRow &&
+    above.height > 0 &&
+    above.top + above.height / 2 < below.top &&
+    above.left < middle &&
+    middle < above.right
+  );
 }

@@ -34,7 +34,10 @@ function childrenDrawn(row: Element): Element[] {
 
 function areSideBySide(cells: Element[]): boolean {
   const boxes = cells.map((cell) => cell.getBoundingClientRect());
-  return boxes.length > 1 && boxes.slice(1).every((box, at) => box.left >= boxes[at].right - 2 && box.top <= boxes[at].bottom);
+  return (
+    boxes.length > 1 &&
+    boxes.slice(1).every((box, at) => box.left >= boxes[at].right - 2 && box.top <= boxes[at].bottom)
+  );
 }
 
 function areHeadings(cells: Element[]): boolean {
@@ -51,17 +54,23 @@ function gridUnder(head: Element): Piece | null {
   const body = plainRowsUnder(head, headings);
   if (!body) return null;
   const isNamed = /head/i.test(`${head.localName} ${head.className}`);
-  const standsOverNumbers = childrenDrawn(body.rows[0]).some((cell) => !couldBeHeading(cell) && !cell.querySelector("input,select"));
+  const standsOverNumbers = childrenDrawn(body.rows[0]).some(
+    (cell) => !couldBeHeading(cell) && !cell.querySelector("input,select"),
+  );
   const isSetOff = isNamed || startsWithStyledHeading([head, ...body.rows], childrenDrawn);
   const isPlainlyGrid = headings.length > 2 && body.rows.length > 2 && standsOverNumbers;
-  return isSetOff || isPlainlyGrid ? { ...body, box: ancestorsOf(head).find((box) => box.contains(body.box)) ?? head, head: [head] } : null;
+  return isSetOff || isPlainlyGrid
+    ? { ...body, box: ancestorsOf(head).find((box) => box.contains(body.box)) ?? head, head: [head] }
+    : null;
 }
 
 /** The rows of plain boxes under some headings, which may also be those of an HTML table. */
 export function plainRowsUnder(head: Element, headings: Element[]): Piece | null {
   const lefts = headings.map((cell) => cell.getBoundingClientRect().left);
   for (const wrapper of ancestorsOf(head, MAX_DISTANCE)) {
-    const later = [...wrapper.querySelectorAll(":has(> * + *)")].filter((el) => follows(el, head) && !head.contains(el));
+    const later = [...wrapper.querySelectorAll(":has(> * + *)")].filter(
+      (el) => follows(el, head) && !head.contains(el),
+    );
     const first = later.find((el) => !el.closest("table") && fitsUnder(el, lefts));
     if (!first) continue;
     const rows = later.filter((el) => el.localName === first.localName && fitsUnder(el, lefts));

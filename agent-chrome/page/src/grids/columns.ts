@@ -21,7 +21,9 @@ export function mergeBands(bands: Band[]): Columns {
   for (const side of sides.toSorted((a, b) => leftOf(a[0]) - leftOf(b[0]))) {
     const isApart = leftOf(side[side.length - 1]) < leftOf(main[0]) - TOLERANCE;
     for (const [at, column] of side.entries()) {
-      const original = isFullCopy(side, main) ? main[at] : originalOf(column, [...left, ...right, ...(isApart ? [] : main)]);
+      const original = isFullCopy(side, main)
+        ? main[at]
+        : originalOf(column, [...left, ...right, ...(isApart ? [] : main)]);
       if (original) {
         original.name ||= column.name;
         originals.set(column, original);

@@ -34,13 +34,18 @@ export class Grid implements Listing {
     this.panes = panes;
     this.shape = shape;
     this.root = panes[0].top.box;
-    this.box = commonAncestor(panes.flatMap((pane) => [pane.top, ...pane.body.slice(-1), ...pane.foot].map(({ box }) => box)));
+    this.box = commonAncestor(
+      panes.flatMap((pane) => [pane.top, ...pane.body.slice(-1), ...pane.foot].map(({ box }) => box)),
+    );
     this.headRows = panes.flatMap((pane) => pane.top.head);
     this.bands = panes.map(bandsOfPane);
     this.merged = mergeBands(this.bands.flat());
     this.columns = this.merged.list;
     this.footRows = new Set(panes.flatMap((pane) => rowsOf(pane.foot)));
-    this.rows = [...levelRows(panes.map((pane) => rowsOf(pane.body))), ...levelRows(panes.map((pane) => rowsOf(pane.foot)))];
+    this.rows = [
+      ...levelRows(panes.map((pane) => rowsOf(pane.body))),
+      ...levelRows(panes.map((pane) => rowsOf(pane.foot))),
+    ];
   }
 
   *read(): Generator<DrawnRow> {
@@ -75,7 +80,8 @@ export class Grid implements Listing {
       for (const piece of [...pane.body, ...pane.foot]) {
         const layOutRow = lazyLayOut(piece);
         for (const row of piece.rows) {
-          const goesByOrder = !this.isWindow && (!pane.top.head.length || (piece === pane.top && row instanceof HTMLTableRowElement));
+          const goesByOrder =
+            !this.isWindow && (!pane.top.head.length || (piece === pane.top && row instanceof HTMLTableRowElement));
           placers.set(row, () => placeRow(layOutRow(row), bands, goesByOrder ? null : placer));
         }
       }

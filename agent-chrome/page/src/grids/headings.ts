@@ -5,13 +5,16 @@ import { cellsIn, isInSection } from "./spans.ts";
 
 /** Headings under a title are sought in this many rows. */
 const ROWS_UNDER_TITLE = 5;
+const HEADING_ROW_NAME = /(?<!group[-_]?)head(er|ing)?([-_]?row)?($| )/i;
 
 /** The leading rows that are headings. */
 export function headingRows(rows: Element[]): Element[] {
   const titled = titleAndHeadings(rows);
   if (titled.length) return titled;
   const isDeclared = rows.length > 0 && isInSection(rows[0], "thead") && cellsIn(rows[0]).length > 1;
-  const firstOther = rows.findIndex((row, at) => (isDeclared ? !isInSection(row, "thead") : !goesOnAsHeading(rows, at)));
+  const firstOther = rows.findIndex((row, at) =>
+    isDeclared ? !isInSection(row, "thead") : !goesOnAsHeading(rows, at),
+  );
   if (firstOther < 0) return rows;
   if (firstOther > 0) return rows.slice(0, firstOther);
   return startsWithStyledHeading(rows, cellsIn) ? [rows[0]] : [];
@@ -22,7 +25,11 @@ function goesOnAsHeading(rows: Element[], at: number): boolean {
   if (at === 0 || isInSection(rows[at], "thead")) return isMarkedAsHeading(rows[at]);
   const cells = cellsIn(rows[at]);
   const isRecord = cells.some((cell) => cell.matches("td:has(input[type=checkbox],input[type=radio])"));
-  return cells.length > 1 && !isRecord && isMarkedAsHeading(rows[at]);
+  return cells.length > 1 && !isRecord && (isMarkedAsHeading(rows[at]) || isFilterRow(rows[at]));
+}
+
+export function isFilterRow(row: Element): boolean {
+  return /filter|search/i.test(row.className) && row.querySelector("input,select") !== null;
 }
 
 /** A first row of one cell is a title, if headings follow it. */
@@ -37,6 +44,7 @@ function titleAndHeadings(rows: Element[]): Element[] {
 function isMarkedAsHeading(row: Element): boolean {
   if (isInSection(row, "thead")) return true;
   const cells = cellsIn(row);
+  if (HEADING_ROW_NAME.test(row.className) && cells.every(couldBeHeading)) return true;
   const headings = cells.filter((cell) => cell.matches("th:not([scope=row]),[role=columnheader]"));
   const others = cells.filter((cell) => !headings.includes(cell));
   return headings.length > 0 && headings.length >= others.length && !others.some(cellText);

@@ -4,6 +4,7 @@ import { ancestorsOf, commonAncestor, follows, isWholePage, isWithin } from "../
 import { boxOf } from "../dom/visibility.ts";
 import { tidy } from "../text/strings.ts";
 import { plainRowsUnder } from "./boxes.ts";
+import { couldBeHeading } from "./headings.ts";
 import type { Piece } from "./pieces.ts";
 
 /** Headings with the rows under them. */
@@ -42,7 +43,8 @@ export function joinPieces(pieces: Piece[]): Pane[][] {
   return grids;
 }
 
-function stack(pieces: Piece[]): Pane[] {
+function stack(found: Piece[]): Pane[] {
+  const pieces = found.map((piece, at) => asHeadingsOf(piece, found[at + 1]) ?? piece);
   const panes = pieces.filter((piece) => piece.head.length).map(paneOf);
   const loose = [];
   for (const piece of pieces.filter((one) => !one.head.length && one.rows.length)) {
@@ -55,6 +57,17 @@ function stack(pieces: Piece[]): Pane[] {
   const distinct = panes.filter((pane) => !panes.some((other) => isCopyOfHeadings(pane, other)));
   for (const pane of distinct) if (!rowCountOf(pane)) addPlainRows(pane);
   return [...distinct, ...loose];
+}
+
+/** Old pages draw their headings as a table of their own, and mark them in no way. */
+function asHeadingsOf(piece: Piece, below: Piece | undefined): Piece | undefined {
+  const [row, ...others] = piece.rows;
+  if (!row || others.length || piece.head.length || !below || below.head.length || below.rows.length < 2)
+    return undefined;
+  const cells = piece.cellsOf(row);
+  const headings = { ...piece, head: [row], rows: [] };
+  const fits = cells.length > 1 && below.rows.slice(0, 3).some((other) => below.cellsOf(other).length === cells.length);
+  return fits && cells.every(couldBeHeading) && continues(paneOf(headings), below) ? headings : undefined;
 }
 
 function paneOf(top: Piece): Pane {

@@ -22,7 +22,8 @@ function isInFlow(rows: Element[]): boolean {
   if (!first) return true;
   const { position, transform } = getComputedStyle(first);
   const isPlaced = position === "absolute" || transform !== "none";
-  const shareTheirBox = first.parentElement === rows[rows.length - 1].parentElement || first instanceof HTMLTableRowElement;
+  const shareTheirBox =
+    first.parentElement === rows[rows.length - 1].parentElement || first instanceof HTMLTableRowElement;
   return !isPlaced && shareTheirBox && !(second && areLevel(first, second) && boxOf(first).height > LEVEL_TOLERANCE);
 }
 

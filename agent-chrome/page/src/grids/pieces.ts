@@ -1,10 +1,11 @@
 // The elements that grids are drawn with, as HTML and ARIA mark them. One grid may take several.
 
 import { TABLES } from "../dom/selectors.ts";
-import { queryAll } from "../dom/tree.ts";
-import { isLaidOut, isVisible } from "../dom/visibility.ts";
+import { ownTexts, textOf } from "../dom/text.ts";
+import { follows, queryAll, selfAndAncestors } from "../dom/tree.ts";
+import { boxOf, isLaidOut, isVisible } from "../dom/visibility.ts";
 import { isPagerRow } from "../pagers/controls.ts";
-import { headingRows } from "./headings.ts";
+import { headingRows, isFilterRow } from "./headings.ts";
 import { cellsIn, isInSection } from "./spans.ts";
 
 export interface Piece {
@@ -31,7 +32,9 @@ export function markedPieces(): Piece[] {
 /** Whether the rows in `box` are its own. Some libraries mark rows, and nothing around them. */
 function standsForItself(box: Element): boolean {
   const outer = box.parentElement?.closest(TABLES);
+  if (box.closest("thead,[role=columnheader]")) return false;
   if (box instanceof HTMLTableElement) {
+    if (holdsChildRows(box)) return false;
     const hasHeadings = box.tHead !== null || box.querySelector("[role=row]") !== null;
     return !box.matches(PRESENTATION) || hasHeadings || (Boolean(outer) && !(outer instanceof HTMLTableElement));
   }
@@ -41,7 +44,22 @@ function standsForItself(box: Element): boolean {
 function htmlPiece(box: HTMLTableElement): Piece {
   const rows = [...box.rows].filter(isDrawnRow);
   const head = headingRows(rows);
-  return { box, head, rows: rows.slice(head.length).filter((row) => !isInSection(row, "thead")), cellsOf: cellsIn };
+  const body = rows.slice(head.length).filter((row) => !isInSection(row, "thead"));
+  return { box, head, rows: box.querySelector("table") ? body.flatMap(withChildRows) : body, cellsOf: cellsIn };
+}
+
+function withChildRows(row: HTMLTableRowElement): Element[] {
+  const inner = row.cells.length === 1 ? row.querySelector("table") : null;
+  return inner && holdsChildRows(inner) ? [...inner.rows].filter(isDrawnRow).flatMap(withChildRows) : [row];
+}
+
+/** A tree may draw the children of a row as a table under it, with the same columns. */
+function holdsChildRows(table: HTMLTableElement): boolean {
+  const cell = table.parentElement?.closest("td[colspan]");
+  const parent = cell?.parentElement?.previousElementSibling;
+  const [first] = table.rows;
+  if (!first || !(parent instanceof HTMLTableRowElement) || cell?.parentElement?.childElementCount !== 1) return false;
+  return first.cells.length === parent.cells.length && !first.querySelector("th") && !isPagerRow(table);
 }
 
 function ariaPiece(box: Element): Piece {
@@ -55,11 +73,54 @@ function ariaPiece(box: Element): Piece {
   const isUnmarked = !marked.length && !looseCells.length && !headings.length && !box.querySelector(TABLES);
   const all = isUnmarked ? [...box.children].filter(isDrawnRow) : [...marked, ...looseCells];
 
-  const head = headings.length ? [...holders] : headingRows(all);
+  const markedHead = headings.length ? [...holders] : headingRows(looseCells.length ? [] : all);
+  const head = markedHead.length ? markedHead : headingsAbove(all, box);
   const headBox = head[0]?.closest("[role=rowgroup]");
   const sharesItsGroup = all.some((row) => !head.includes(row) && headBox?.contains(row) && !holdsOnlyFilters(row));
-  const rows = all.filter((row) => !head.includes(row) && (sharesItsGroup || !headBox?.contains(row)));
-  return { box, head, rows, cellsOf: cellsIn };
+  const rows = all.filter(
+    (row) => !head.includes(row) && !isFilterRow(row) && (sharesItsGroup || !headBox?.contains(row)),
+  );
+  const titles = titlesAmong(rows);
+  const isOneCell = new Set([...titles, ...(markedHead.length ? [] : head)]);
+  return {
+    box,
+    head,
+    rows: titles.length ? [...rows, ...titles].sort((a, b) => (follows(b, a) ? -1 : 1)) : rows,
+    cellsOf: (row) => (isOneCell.has(row) ? [row] : cellsIn(row)),
+  };
+}
+
+/** The title of a group may stand between the rows without being marked as one. */
+function titlesAmong(rows: Element[]): Element[] {
+  const parent = rows[0]?.parentElement;
+  if (!parent || !rows[0].matches("[role=row]") || rows.some((row) => row.parentElement !== parent)) return [];
+  const others = [...parent.children].filter(
+    (el) => !el.matches("[role=row]") && !el.querySelector("[role=row],[role=columnheader]"),
+  );
+  return others.filter(
+    (el) =>
+      textOf(el, 1) !== "" && isVisible(el) && getComputedStyle(el).position === getComputedStyle(rows[0]).position,
+  );
+}
+
+/** Headings that are marked in no way: the words in the grid that stand over its first cells, one over each. */
+function headingsAbove(rows: Element[], box: Element): Element[] {
+  const cells = rows.slice(0, 1).flatMap(cellsIn);
+  if (!cells.length) return [];
+  // The first row may be scrolled half under the headings.
+  const top = Math.min(...rows.slice(0, 50).map((row) => boxOf(row).bottom));
+  const worded = [...box.querySelectorAll("*")].filter(
+    (el) => ownTexts(el).join("").trim() && isVisible(el) && boxOf(el).bottom <= top + 1,
+  );
+  const headings = worded
+    .filter((el) => !rows.some((row) => row.contains(el)))
+    .map((el) => {
+      return selfAndAncestors(el).findLast((outer) => outer.textContent.trim() === el.textContent.trim()) ?? el;
+    });
+  const isOver = (heading: Element, cell: Element): boolean => Math.abs(boxOf(heading).left - boxOf(cell).left) < 5;
+  return headings.length > 1 && cells.every((cell) => headings.some((heading) => isOver(heading, cell)))
+    ? headings
+    : [];
 }
 
 function holdsOnlyFilters(row: Element): boolean {
@@ -73,7 +134,7 @@ function rowAround(cell: Element, box: Element): Element | null {
 
 /** Libraries measure their columns by a row of no height, which may repeat the headings. */
 function isDrawnRow(row: Element): boolean {
-  if (!isLaidOut(row)) return false;
+  if (!isLaidOut(row) || (row.matches("[role=row]") && getComputedStyle(row).opacity === "0")) return false;
   const mayBeRuler = row.ariaHidden === "true" || isInSection(row, "thead") || !row.previousElementSibling;
   return !mayBeRuler || row.clientHeight > 1 || getComputedStyle(row).display !== "table-row";
 }

@@ -1,6 +1,6 @@
 // Finds the heading that each cell of a row stands under, where the two are not in one HTML table.
 
-import type { Column } from "../tables/listing.ts";
+import { ariaIndexOf, type Column } from "../tables/listing.ts";
 import type { Band } from "./bands.ts";
 
 /** The columns that a cell covers, from the first. It has none if it stands under no heading. */
@@ -33,19 +33,29 @@ export class Placer {
   }
 
   place(cells: Element[]): Placed[] {
-    return this.byAria(cells) ?? this.byEdges(cells) ?? this.byOrder(cells) ?? cells.map((cell) => this.byOverlap(cell));
+    return (
+      this.byAria(cells) ?? this.byEdges(cells) ?? this.byOrder(cells) ?? cells.map((cell) => this.byOverlap(cell))
+    );
   }
 
   private byAria(cells: Element[]): Placed[] | null {
     const fits = cells.every((cell) => this.byIndex.has(cell.ariaColIndex) && Number(cell.ariaColSpan ?? 1) === 1);
     if (!fits || cells.length < 2) return null;
-    return cells.map((cell) => this.byIndex.get(cell.ariaColIndex)?.slice(0, 1).map((slot) => slot.column) ?? []);
+    return cells.map(
+      (cell) =>
+        this.byIndex
+          .get(cell.ariaColIndex)
+          ?.slice(0, 1)
+          .map((slot) => slot.column) ?? [],
+    );
   }
 
   /** Every cell has the edges of a heading of one band, in the band's order as far as that decides. */
   private byEdges(cells: Element[]): Placed[] | null {
     const boxes = cells.map((cell) => cell.getBoundingClientRect());
-    const nearestFirst = this.bands.toSorted((a, b) => Math.abs(a.length - cells.length) - Math.abs(b.length - cells.length));
+    const nearestFirst = this.bands.toSorted(
+      (a, b) => Math.abs(a.length - cells.length) - Math.abs(b.length - cells.length),
+    );
     for (const band of nearestFirst) {
       let last = -1;
       const placed = [];
@@ -64,7 +74,9 @@ export class Placer {
 
   /** Headings that are drawn apart from their rows often have other widths. */
   private byOrder(cells: Element[]): Placed[] | null {
-    const fitting = this.bands.filter((band) => band.length === cells.length || withoutFiller(band).length === cells.length);
+    const fitting = this.bands.filter(
+      (band) => band.length === cells.length || withoutFiller(band).length === cells.length,
+    );
     if (this.isWindow || fitting.length !== 1 || (this.bands.length > 1 && cells.length < 2)) return null;
     return cells.map((_, at) => [fitting[0][at].column]);
   }
@@ -82,7 +94,7 @@ export class Placer {
 
 function slotOf(column: Column): Slot {
   const { left = 0, right = 0 } = column.heading?.getBoundingClientRect() ?? {};
-  return { column, left, right, ariaIndex: column.heading?.ariaColIndex ?? null };
+  return { column, left, right, ariaIndex: ariaIndexOf(column) };
 }
 
 function hasEdges(box: DOMRect, slot: Slot): boolean {

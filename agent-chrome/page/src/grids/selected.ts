@@ -10,7 +10,8 @@ import type { Piece } from "./pieces.ts";
 export function adaptedPieces(): Piece[] {
   const pieces = [];
   for (const adapter of ADAPTERS) {
-    for (const root of queryAll(adapter.root).filter(isVisible)) pieces.push({ ...selectedPiece(adapter, root), box: root });
+    for (const root of queryAll(adapter.root).filter(isVisible))
+      pieces.push({ ...selectedPiece(adapter, root), box: root });
   }
   return pieces;
 }

@@ -15,10 +15,24 @@ export function isInSection(row: Element, section: "thead" | "tfoot"): boolean {
 
 /** The cells of a row that are drawn. Headings may lie in the heading of their group. */
 export function cellsIn(row: Element): Element[] {
-  if (row instanceof HTMLTableRowElement) return [...row.cells].filter(isLaidOut);
+  if (row instanceof HTMLTableRowElement) return cellsOfTableRow(row).filter(isLaidOut);
   if (row.matches(CELLS)) return [row];
   const stated = [...row.querySelectorAll(CELLS)].filter((cell) => isOwnCell(cell, row));
-  return (stated.length ? stated : [...row.children]).filter(isLaidOut);
+  const cells = stated.map((cell) => (cell.role === "columnheader" ? wholeHeading(cell, row) : cell));
+  return (cells.length ? cells : [...row.children]).filter(isLaidOut);
+}
+
+/** Some libraries mark only a heading's words, and not the cell around them. */
+function wholeHeading(heading: Element, row: Element): Element {
+  const cell = [...row.children].find((child) => child.contains(heading));
+  return cell && cell.querySelectorAll(CELLS).length === 1 && !cell.matches(CELLS) ? cell : heading;
+}
+
+/** A script may put plain boxes in a row, over an empty cell that holds their room. */
+function cellsOfTableRow(row: HTMLTableRowElement): Element[] {
+  const cells = [...row.cells];
+  const hasBoxes = row.childElementCount > cells.length && row.querySelector(":scope > div") !== null;
+  return hasBoxes ? [...row.children].filter((el) => !el.matches("[colspan]:empty")) : cells;
 }
 
 function isOwnCell(cell: Element, row: Element): boolean {

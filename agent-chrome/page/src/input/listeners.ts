@@ -23,7 +23,10 @@ const POINTER_EVENTS = [
 const LISTENERS: [string, EventListener][] = [
   ...POINTER_EVENTS.map((type): [string, EventListener] => [type, checkPointer]),
   ...["pointerdown", "keydown", "input"].map((type): [string, EventListener] => [type, noteInput]),
-  ...["pointerdown", "pointerup", "keydown", "keyup", "input", "change"].map((type): [string, EventListener] => [type, noteCause]),
+  ...["pointerdown", "pointerup", "keydown", "keyup", "input", "change"].map((type): [string, EventListener] => [
+    type,
+    noteCause,
+  ]),
   [TIMER_EVENT, noteTimer],
   ["beforeinput", checkTyping],
   ["input", reportPassword],

@@ -31,7 +31,10 @@ export function blocksShaped(shape: string, scope: Element | null): Element[] {
 function alike(elements: Element[]): Element[] {
   const shown = elements.filter((el) => isVisible(el) && !el.closest(NO_LIST));
   const paths = shown.map((el) => new Set(leavesOf(el).map(({ path }) => path)));
-  const counts = Map.groupBy(paths.flatMap((own) => [...own]), (path) => path);
+  const counts = Map.groupBy(
+    paths.flatMap((own) => [...own]),
+    (path) => path,
+  );
   const usual = [...counts].filter(([, uses]) => uses.length * 2 > shown.length).map(([path]) => path);
   if (!usual.length) return shown.filter((_, at) => paths[at].size > 0 && shown.length <= 2);
   return shown.filter((_, at) => usual.filter((path) => paths[at].has(path)).length * 2 >= usual.length);
@@ -39,7 +42,9 @@ function alike(elements: Element[]): Element[] {
 
 /** The repeats in `scope` that are not the lines of one block, nor mere rows of blocks. */
 export function repeatsIn(scope: Element): Repeat[] {
-  const elements = [...scope.querySelectorAll("*")].filter((el) => !UNDRAWN_TAGS.has(el.localName) && el.textContent.trim());
+  const elements = [...scope.querySelectorAll("*")].filter(
+    (el) => !UNDRAWN_TAGS.has(el.localName) && el.textContent.trim(),
+  );
   const groups = [...Map.groupBy(elements, shapeOf)].filter(([, members]) => members.length > 1);
   const all = groups.map(([shape, members]) => ({ shape, blocks: alike(members) }));
   const repeats = all.filter(({ blocks }) => blocks.length > 1 && !areLinesOfBlocks(blocks));

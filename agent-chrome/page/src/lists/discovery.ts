@@ -29,8 +29,11 @@ function repeatsFor({ shape, selector }: Query, scope: Element | null): Repeat[]
 
   const around = onPage.find(({ blocks }) => blocks.some((block) => isWithin(scope, block)));
   const inside = repeatsIn(scope).filter(({ blocks }) => lengthOf(blocks) * 2 > lengthOf([scope]));
-  const isContainer = inside.some(({ blocks }) => blocks.length > 2 && blocks.every((block) => block.firstElementChild));
-  if (around && !(isContainer && around.blocks.length < inside[0].blocks.length && around.blocks.length < 3)) return [around];
+  const isContainer = inside.some(
+    ({ blocks }) => blocks.length > 2 && blocks.every((block) => block.firstElementChild),
+  );
+  if (around && !(isContainer && around.blocks.length < inside[0].blocks.length && around.blocks.length < 3))
+    return [around];
   if (inside.length) return inside;
   // With only one block, the target is taken for it, or for the box around it.
   const only = scope.childElementCount === 1 ? scope.children[0] : scope;
@@ -40,10 +43,16 @@ function repeatsFor({ shape, selector }: Query, scope: Element | null): Repeat[]
 function listingOf({ shape, blocks }: Repeat, query: Query): Listing {
   const arePlaced = getComputedStyle(blocks[0]).position === "absolute";
   const ordered = arePlaced ? levelRows([blocks]).flat() : blocks;
-  const values = query.fields.length ? namedValues(ordered, query.fields, query.like) : inferredValues(ordered, query.like);
-  const shown = query.fields.length ? query.fields.map(({ heading }) => heading) : values.flatMap((own) => [...own.keys()]);
+  const values = query.fields.length
+    ? namedValues(ordered, query.fields, query.like)
+    : inferredValues(ordered, query.like);
+  const shown = query.fields.length
+    ? query.fields.map(({ heading }) => heading)
+    : values.flatMap((own) => [...own.keys()]);
   const names = [...new Set([...query.like, ...shown])];
-  const box = commonAncestor([blocks[0], blocks[blocks.length - 1]].map((block) => selfAndAncestors(block, 2).at(-1) ?? block));
+  const box = commonAncestor(
+    [blocks[0], blocks[blocks.length - 1]].map((block) => selfAndAncestors(block, 2).at(-1) ?? block),
+  );
 
   function* read(): Generator<DrawnRow> {
     for (const [at, el] of ordered.entries()) {

@@ -27,7 +27,9 @@ function constantLabels(leaves: Leaf[][]): string[] {
   const firstOfPairs = leaves.flatMap((own) => own.filter((_, at) => standsBeforeValue(own, at)));
   const uses = Map.groupBy(firstOfPairs, (leaf) => leaf.text);
   const isUsual = (count: number): boolean => count > 1 && count >= leaves.length * 0.9;
-  return [...uses].filter(([text, all]) => isUsual(all.length) && text.length <= MAX_LABEL_LENGTH).map(([text]) => text);
+  return [...uses]
+    .filter(([text, all]) => isUsual(all.length) && text.length <= MAX_LABEL_LENGTH)
+    .map(([text]) => text);
 }
 
 /** Whether this leaf and the next are all that some box holds. */
@@ -97,7 +99,10 @@ function elementIn(block: Element, { heading, target }: Field): Element | undefi
   const all = [...new Set(matches.filter(([, like]) => like === best).map(([el]) => el))];
   const found = all.some(isShown) ? all.filter(isShown) : all;
   if (found.length > 1 && target.nth === undefined) {
-    throw new Refusal("AMBIGUOUS_TARGET", `fields: ${quote(heading)} matches ${found.length} elements in one block; add nth`);
+    throw new Refusal(
+      "AMBIGUOUS_TARGET",
+      `fields: ${quote(heading)} matches ${found.length} elements in one block; add nth`,
+    );
   }
   return found[target.nth ?? 0];
 }

@@ -23,7 +23,8 @@ export function leavesOf(block: Element): Leaf[] {
     const hasOwnText = nodes.some((node) => node instanceof Text && /[^\s|·•,;/–—-]/.test(node.data));
     if (hasOwnText || el.matches(FIELDS)) {
       const text = cellText(el);
-      if (text) leaves.push({ el, path: `${above}${el.localName}.${el === block ? "" : (el.classList[0] ?? "")}`, text });
+      if (text)
+        leaves.push({ el, path: `${above}${el.localName}.${el === block ? "" : (el.classList[0] ?? "")}`, text });
       return;
     }
     for (const node of nodes) if (node instanceof Element) collect(node, `${above}${el.localName} `);

@@ -49,7 +49,9 @@ export function readPager(parts: Element[], ways?: Ways): Pager {
   const anchor = next ?? current ?? wordedBack ?? ways?.back[0] ?? null;
   const found = anchor !== null && (anchor !== current || numbers.length > 1);
   const back =
-    page === 1 ? undefined : [...waysBack(parts, numbers, current), ...(ways?.back ?? [])].find((el) => works(el) && isBeside(el, anchor));
+    page === 1
+      ? undefined
+      : [...waysBack(parts, numbers, current), ...(ways?.back ?? [])].find((el) => works(el) && isBeside(el, anchor));
   return {
     anchor,
     found,
@@ -101,7 +103,9 @@ function linksToPage(page: number, numbers: Element[], current: Element): Elemen
 /** What a part shows, and what it or its own wrapper is labelled as. */
 export function wordingsOfPart(el: Element): string[] {
   const wrapper = el.parentElement?.childElementCount === 1 ? el.parentElement : null;
-  const stated = [el, wrapper, ...el.querySelectorAll("img")].flatMap((part) => attributesOf(part, ["aria-label", "title", "alt", "rel"]));
+  const stated = [el, wrapper, ...el.querySelectorAll("img")].flatMap((part) =>
+    attributesOf(part, ["aria-label", "title", "alt", "rel"]),
+  );
   return [el instanceof HTMLInputElement ? el.value : captionOf(el), ...stated];
 }
 
@@ -129,5 +133,7 @@ export function works(el: Element): boolean {
 /** A site's own "首页" link means its home page, so it counts only in a box with the way on. */
 function isBeside(el: Element, anchor: Element | null): boolean {
   const mayBeHome = HOME.test(captionOf(el));
-  return ancestorsOf(anchor, 4).some((box, at) => box.contains(el) && !(mayBeHome && (at > 2 || box === document.body)));
+  return ancestorsOf(anchor, 4).some(
+    (box, at) => box.contains(el) && !(mayBeHome && (at > 2 || box === document.body)),
+  );
 }

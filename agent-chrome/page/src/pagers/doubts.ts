@@ -33,7 +33,11 @@ export function doubtsAbout(table: Element, parts: Element[], drawn: number): Si
     controls.find((part) => countsUp(part) && isBelow(part, table)) ??
     controls.find((part) => stepsOf(part).some(({ name }) => isCursor(name)) && mayLeadOn(part)) ??
     controls.find((part) => standsBesideCount(part, table, drawn)) ??
-    waysBySymmetry(near.filter((part) => isBelow(part, table) && !isOtherAction(part) && drawn >= PAGE_SIZES[0] / 2), 1, false)?.next ??
+    waysBySymmetry(
+      near.filter((part) => isBelow(part, table) && !isOtherAction(part) && drawn >= PAGE_SIZES[0] / 2),
+      1,
+      false,
+    )?.next ??
     controls.find((part) => PAGE_SIZES.includes(drawn) && isBelow(part, table) && isUnexplained(part));
   return suspect ? [{ name: "pager", detail: `${mention(usableAround(suspect))} may lead to more rows` }] : [];
 }
@@ -42,16 +46,25 @@ export function doubtsAbout(table: Element, parts: Element[], drawn: number): Si
 export function doubtsAboutStart(pager: Pager): Sign[] {
   if (!pager.next || pager.back || pager.page !== null) return [];
   const step = stepsOf(pager.next).find(({ name, from }) => isCursor(name) && from && !/^[01]$/.test(from));
-  return step ? [{ name: "start", detail: `the address has ${step.name}=${step.from?.slice(0, 40)}, so this may not be the first page` }] : [];
+  return step
+    ? [
+        {
+          name: "start",
+          detail: `the address has ${step.name}=${step.from?.slice(0, 40)}, so this may not be the first page`,
+        },
+      ]
+    : [];
 }
 
 /** A pager that shows no way on which is known may have one that is not, after its current page. */
 export function doubtsAboutEnd({ anchor, next }: Pager, parts: Element[], position: Position): Sign[] {
   const isCounted = position.pageCount !== null || position.total !== null;
-  if (next || !anchor || isCounted || looksDisabled(anchor) && !pageNumberOf(anchor)) return [];
+  if (next || !anchor || isCounted || (looksDisabled(anchor) && !pageNumberOf(anchor))) return [];
   const wrapper = ancestorsOf(anchor, 3).find((box) => parts.some((part) => part !== anchor && box.contains(part)));
   const later = parts.filter((part) => wrapper?.contains(part) && follows(part, anchor) && works(part));
-  const suspect = later.find((part) => (pageNumberOf(part) ? pageNumberOf(part) > (position.page ?? Infinity) : mayLeadOn(part) && !saysBack(part)));
+  const suspect = later.find((part) =>
+    pageNumberOf(part) ? pageNumberOf(part) > (position.page ?? Infinity) : mayLeadOn(part) && !saysBack(part),
+  );
   return suspect ? [{ name: "pager", detail: `${mention(usableAround(suspect))} may lead to more rows` }] : [];
 }
 
@@ -85,7 +98,8 @@ function standsBesideCount(part: Element, table: Element, drawn: number): boolea
 /** A button whose words are in no list, and that does not plainly lead elsewhere. */
 function isUnexplained(part: Element): boolean {
   const control = usableAround(part);
-  if (control.matches("input:not([type=button],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")) return false;
+  if (control.matches("input:not([type=button],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]"))
+    return false;
   const leadsElsewhere = isPlainLink(control) && !/\D2\D*$/.test(control.getAttribute("href") ?? "");
   return !leadsElsewhere && wordingsOfPart(part).some((words) => /\p{L}/u.test(words));
 }

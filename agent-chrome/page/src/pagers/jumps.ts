@@ -32,9 +32,14 @@ export function pageFieldAmong(parts: Element[]): HTMLSelectElement | HTMLInputE
   const fields = parts.filter((el) => countsUp(el) || isNumberBox(el));
   return fields.find((field) => {
     const own = attributesOf(field, ["aria-label", "title", "name", "id"]).join(" ");
-    const wrappers = ancestorsOf(field, 3).filter((box) => box.querySelectorAll("input,select").length === 1 && textOf(box, 60).length < 60);
-    const beside = wrappers.map((box) => box.textContent).find((text) => text.trim()) ?? field.parentElement?.textContent ?? "";
-    return [own, beside].some((words) => PAGE.test(words) && !(isNumberBox(field) && PAGE_SIZE.test(words)));
+    const wrappers = ancestorsOf(field, 3).filter(
+      (box) => box.querySelectorAll("input,select").length === 1 && textOf(box, 60).length < 60,
+    );
+    const beside =
+      wrappers.map((box) => box.textContent).find((text) => text.trim()) ?? field.parentElement?.textContent ?? "";
+    return [own, beside].some(
+      (words) => (PAGE.test(words) || GO.test(squash(words))) && !(isNumberBox(field) && PAGE_SIZE.test(words)),
+    );
   });
 }
 

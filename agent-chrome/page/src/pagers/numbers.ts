@@ -10,6 +10,7 @@ const CURRENT_CLASS = /(^|[-_ ])(active|current|curr?|selected|checked|highlight
 
 /** The number that a part shows, as "3" or "[3]"; 0 if it shows none. */
 export function pageNumberOf(el: Element): number {
+  if (el.closest("[role=combobox]")) return 0;
   return Number(/^\[?(\d+)\]?$/.exec(captionOf(el))?.[1] ?? 0);
 }
 
@@ -32,7 +33,9 @@ function setOffByStyle(run: Element[]): Element | undefined {
     const { color, fontWeight } = getComputedStyle(el);
     return [color, fontWeight, getComputedStyle(usableAround(el)).backgroundColor].join();
   });
-  const unlike = run.filter((el, at) => isPartOfUsable(el) && looks.indexOf(looks[at]) === looks.lastIndexOf(looks[at]));
+  const unlike = run.filter(
+    (el, at) => isPartOfUsable(el) && looks.indexOf(looks[at]) === looks.lastIndexOf(looks[at]),
+  );
   const candidates = unlike.length > 1 ? unlike.filter((el) => !el.matches(":hover")) : unlike;
   return run.length > 2 && candidates.length === 1 ? candidates[0] : undefined;
 }

@@ -59,7 +59,7 @@ const MAX_DISTANCE = 12;
 const MAX_TEXT_LENGTH = 1500;
 const MAX_GUESSED_LENGTH = 120;
 /** A table with fewer rows than this is too small to have pages. */
-const MIN_PAGED_ROWS = 5;
+const MIN_PAGED_ROWS = 4;
 
 export function pagingOf(paged: Paged): Paging {
   const areas = areasAround(paged.table, paged.rivals);
@@ -77,9 +77,11 @@ export function pagingOf(paged: Paged): Paging {
     lastNumber: hasUsableRun(run) ? Math.max(...run.map(pageNumberOf)) : null,
     range: position.range,
     next: pager.next && describe(usableAround(pager.next)),
-    back: pager.back && position.page !== 1 && position.range?.[0] !== 1 ? describe(usableAround(pager.back)) : null,
+    back: pager.back && position.page !== 1 ? describe(usableAround(pager.back)) : null,
     jump: field ? jumpBy(field, parts) : null,
-    signs: mayBeUnknown ? doubtsAbout(paged.table, parts, paged.drawn) : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position)],
+    signs: mayBeUnknown
+      ? doubtsAbout(paged.table, parts, paged.drawn)
+      : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position)],
   };
 }
 
@@ -102,20 +104,30 @@ function nearestPager(paged: Paged, areas: Element[][]): Reading {
     if (parts.every((part) => seen.has(part))) continue;
     for (const part of parts) seen.add(part);
     for (;;) {
-      const reading = read(paged, parts.filter((part) => !others.has(part)), areas);
+      const reading = read(
+        paged,
+        parts.filter((part) => !others.has(part)),
+        areas,
+      );
       const { anchor, found } = reading.pager;
       if (!found || !anchor) break;
       if (!belongsElsewhere(reading, anchor, paged.table)) return reading;
       others.add(anchor);
     }
   }
-  return read(paged, [...seen].filter((part) => !others.has(part)), areas);
+  return read(
+    paged,
+    [...seen].filter((part) => !others.has(part)),
+    areas,
+  );
 }
 
 /** Arrows also turn the months of a report, or the slides of a banner. */
 function belongsElsewhere({ isProven }: Reading, anchor: Element, table: Element): boolean {
   if (isProven) return false;
-  return !isNear(anchor, table) || (!isBelow(anchor, table) && !/\p{L}/u.test(captionOf(anchor).replace(/\w+_\w+/, "")));
+  return (
+    !isNear(anchor, table) || (!isBelow(anchor, table) && !/\p{L}/u.test(captionOf(anchor).replace(/\w+_\w+/, "")))
+  );
 }
 
 function read(paged: Paged, parts: Element[], areas: Element[][]): Reading {
@@ -131,18 +143,32 @@ function read(paged: Paged, parts: Element[], areas: Element[][]): Reading {
   const guessed = mayGuess ? guessNear(pager.anchor ?? field, near, paged) : {};
   const page = position.page ?? guessed.page;
   const range = position.range ?? guessed.range;
-  const isLast = page ? page === (position.pageCount ?? guessed.pageCount) : range?.[1] === (position.total ?? guessed.total);
+  const isLast = page
+    ? page === (position.pageCount ?? guessed.pageCount)
+    : range?.[1] === (position.total ?? guessed.total);
   const ways = !pager.next && (page || range) ? waysBySymmetry(near, page ?? range?.[0] ?? 1, isLast) : undefined;
   if (ways && !pager.found) pager = readPager(parts, ways);
   if (pager.found || field) believe(position, guessed);
 
-  position.page ??= pager.page ?? (field ? pageIn(field) : null);
+  position.page ??=
+    [position.range && !hasUsableRun(pager.numbers) ? null : pager.page, field && pageIn(field)].find(
+      (number) => number && fitsRange(number, position.range),
+    ) ?? null;
   position.pageCount ??= field instanceof HTMLSelectElement ? field.length : null;
   position.total ??= djangoCount(pager);
-  const isOnlyPage = position.pageCount === null ? position.total !== null && position.total <= drawn : position.pageCount === 1;
-  const showsPosition = field !== undefined || (!isOnlyPage && (position.range !== null || (ways !== undefined && pager.found)));
+  const isOnlyPage =
+    position.pageCount === null ? position.total !== null && position.total <= drawn : position.pageCount === 1;
+  const showsPosition =
+    field !== undefined || (!isOnlyPage && (position.range !== null || (ways !== undefined && pager.found)));
   const isProven = isPagerProven({ table, pager, parts, texts, showsPosition, isOnlyPage, drawn });
   return { pager, parts, position, field, isProven };
+}
+
+/** A lone number in a pager may also be the size of a page, or one end of the range. */
+function fitsRange(page: number, range: Position["range"]): boolean {
+  if (!range) return true;
+  const [first, last] = range;
+  return first <= 1 ? page === 1 : page > 1 && (page - 1) * (last - first + 1) < first;
 }
 
 /** With no control to start from, the words are sought around all that is just under the table. */

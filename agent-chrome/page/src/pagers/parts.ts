@@ -63,6 +63,8 @@ export function isBelow(el: Element, table: Element): boolean {
 /** A table may be taller than the box that scrolls it, or leave room in a box of a fixed height. */
 function seenBoxOf(table: Element): DOMRect {
   const length = table.textContent.trim().length;
-  const wrappers = selfAndAncestors(table, 6).filter((box) => !isWholePage(box) && box.textContent.trim().length <= length);
+  const wrappers = selfAndAncestors(table, 6).filter(
+    (box) => !isWholePage(box) && box.textContent.trim().length <= length,
+  );
   return boxOf(wrappers.at(-1) ?? table);
 }

@@ -69,5 +69,10 @@ export function waysBySymmetry(parts: Element[], page: number, isLast: boolean):
 function isWordOrIcon(part: Element): boolean {
   const control = usableAround(part);
   const isControl = isUsable(control) || looksDisabled(part);
-  return isControl && !control.matches("input:not([type=button],[type=submit],[type=image]),select,[role=combobox]") && !pageNumberOf(part) && !/\d/.test(captionOf(part));
+  return (
+    isControl &&
+    !control.matches("input:not([type=button],[type=submit],[type=image]),select,[role=combobox]") &&
+    !pageNumberOf(part) &&
+    !/\d/.test(captionOf(part))
+  );
 }

@@ -13,7 +13,9 @@ const MIN_FRAME_WIDTH = 300;
 export function isAside(el: Element): boolean {
   if (window !== top && innerWidth < MIN_FRAME_WIDTH) return true;
   const narrow = selfAndAncestors(el).filter((box) => !isWholePage(box) && boxOf(box).width < innerWidth / 2);
-  return el.closest(ASIDE) !== null && narrow.includes(el) ? true : narrow.some((box) => isNamedAside(box) || isNarrowColumn(box));
+  return el.closest(ASIDE) !== null && narrow.includes(el)
+    ? true
+    : narrow.some((box) => isNamedAside(box) || isNarrowColumn(box));
 }
 
 function isNamedAside(box: Element): boolean {
@@ -25,7 +27,8 @@ function isNarrowColumn(box: Element): boolean {
   if (own.width >= innerWidth * MAX_WIDTH || box.matches("main,[role=main]")) return false;
   return [...(box.parentElement?.children ?? [])].some((sibling) => {
     const other = boxOf(sibling);
-    const isBeside = (other.left >= own.right - 2 || other.right <= own.left + 2) && other.top < own.bottom && other.bottom > own.top;
+    const isBeside =
+      (other.left >= own.right - 2 || other.right <= own.left + 2) && other.top < own.bottom && other.bottom > own.top;
     return isBeside && other.width >= 2 * own.width && sibling.textContent.trim() !== "";
   });
 }

@@ -2,7 +2,7 @@
 
 import { quote } from "../text/strings.ts";
 import { linkIn } from "./cells.ts";
-import type { DrawnRow, Sign } from "./listing.ts";
+import { type DrawnRow, missingHeading, type Sign } from "./listing.ts";
 import type { Row } from "./rows.ts";
 import { type TotalKind, totalKindOf } from "./totals.ts";
 
@@ -25,7 +25,18 @@ export interface Batch {
 }
 
 export function toBatch(rows: Row[], headers: string[], then: Batch["then"]): Batch {
-  const batch: Batch = { headers, rows: [], links: [], totals: [], notes: [], totalPlaces: [], notePlaces: [], nested: 0, signs: [], then };
+  const batch: Batch = {
+    headers,
+    rows: [],
+    links: [],
+    totals: [],
+    notes: [],
+    totalPlaces: [],
+    notePlaces: [],
+    nested: 0,
+    signs: [],
+    then,
+  };
   for (const { kind, drawn } of rows) {
     const texts = headers.map((_, at) => drawn.cells[at]?.text ?? "");
     if (kind === "data") {
@@ -48,13 +59,10 @@ function linksIn({ cells }: DrawnRow, headers: string[]): string[] {
   return links.some(Boolean) ? links : [];
 }
 
-/** The heading under which a row has no cell, although its grid draws one under each. */
-export function missingHeading(row: DrawnRow, headers: string[]): string | undefined {
-  return row.mayBePartial ? headers.find((name, at) => name && row.cells[at] === undefined) : undefined;
-}
-
 function gapsIn(row: DrawnRow, headers: string[]): Sign[] {
   const missing = missingHeading(row, headers);
   if (missing) return [{ name: "columns", detail: `a row has no cell drawn under ${quote(missing)}` }];
-  return row.stray ? [{ name: "columns", detail: `the cell ${quote(row.stray.slice(0, 80))} stands under no heading` }] : [];
+  return row.stray
+    ? [{ name: "columns", detail: `the cell ${quote(row.stray.slice(0, 80))} stands under no heading` }]
+    : [];
 }

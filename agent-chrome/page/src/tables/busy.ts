@@ -11,17 +11,30 @@ const MAY_BE_SPINNER = "[aria-busy=true],[class*=loading i],[class*=spinning i],
 const SPINNER_NAME = /(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Processing)/;
 /** A list that loads as it is scrolled shows its spinner up to this many pixels below itself. */
 const ROOM_BELOW = 60;
+const MAX_ANIMATED_ROWS = 2000;
 
 /** Whether the table, or something over it, says that it is loading. */
 export function isBusy({ root, box, rows }: Listing): boolean {
+  // The rest of the rows, or the pager, may be yet to come.
+  if (document.readyState === "loading") return true;
   const wrappers = selfAndAncestors(root, 6).filter((el) => el !== document.documentElement);
   if (wrappers.some((el) => el.matches("[aria-busy=true]"))) return true;
 
   for (const el of document.querySelectorAll(MAY_BE_SPINNER)) {
     if (!el.contains(root) && isShownSpinner(el) && liesOver(boxOf(el), boxOf(box))) return true;
   }
+  const drawn = new Set(rows.length < MAX_ANIMATED_ROWS ? rows.flat() : []);
+  if (document.getAnimations().some((animation) => movesOrFades(animation, drawn))) return true;
   const last = rows.at(-1)?.[0];
   return last !== undefined && last.childElementCount <= 1 && LOADING.test(textOf(last, 40));
+}
+
+/** While rows slide or fade, those of two pages are drawn at once. */
+function movesOrFades(animation: Animation, rows: Set<Element>): boolean {
+  const target = animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
+  const isOfPlace =
+    animation instanceof CSSTransition && /^(opacity|transform|top)$/.test(animation.transitionProperty);
+  return isOfPlace && target !== null && rows.has(target);
 }
 
 function isShownSpinner(el: Element): boolean {

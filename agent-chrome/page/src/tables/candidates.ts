@@ -55,7 +55,8 @@ export class Found {
   readonly look = (): Listing => {
     if (this.seenAt !== changeCount() || !this.listing.root.isConnected) {
       const all = allListings(this.query, this.scope);
-      const same = all.find(({ root }) => root === this.listing.root) ?? all.find(({ box }) => box === this.listing.box);
+      const same =
+        all.find(({ root }) => root === this.listing.root) ?? all.find(({ box }) => box === this.listing.box);
       if (!same) throw new Refusal("STALE_REF", "the table was replaced while it was read");
       this.listing = same;
       this.seenAt = changeCount();
@@ -110,7 +111,11 @@ function idOfListing(listing: Listing): number {
 }
 
 function listingsAt(scope: Element, all: Listing[]): Listing[] {
-  const inside = all.filter(({ root, rows }) => isWithin(root, scope) || (rows.length > 1 && [rows[0], rows[1]].every((parts) => parts.some((part) => isWithin(part, scope)))));
+  const inside = all.filter(
+    ({ root, rows }) =>
+      isWithin(root, scope) ||
+      (rows.length > 1 && [rows[0], rows[1]].every((parts) => parts.some((part) => isWithin(part, scope)))),
+  );
   if (inside.length) return inside;
   const around = all.filter(({ box }) => isWithin(scope, box));
   return around.filter(({ box }) => !around.some((inner) => inner.box !== box && isWithin(inner.box, box)));
@@ -136,7 +141,9 @@ function weightOf({ isList, headRows, rows, columns }: Listing): number {
   if (isList) return columns.length > 1 ? 1 : WEIGHT_WITHOUT_HEADINGS;
   if (headRows.length) return 1;
   const sample = rows.slice(0, 10);
-  const withFields = sample.filter(([row]) => row.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),select"));
+  const withFields = sample.filter(([row]) =>
+    row.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),select"),
+  );
   return withFields.length > sample.length / 2 ? WEIGHT_OF_FORM : WEIGHT_WITHOUT_HEADINGS;
 }
 
@@ -150,5 +157,7 @@ export function foundAs(id: number): Found {
 export function rivalsOf(table: Found): Listing[] {
   const { box } = table.look();
   const others = [...found.values()].filter((other) => other !== table).map((other) => other.lastSeen());
-  return others.filter((other) => other.headRows.length && !isWithin(other.box, box) && !isWithin(box, other.box) && !isAside(other.box));
+  return others.filter(
+    (other) => other.headRows.length && !isWithin(other.box, box) && !isWithin(box, other.box) && !isAside(other.box),
+  );
 }

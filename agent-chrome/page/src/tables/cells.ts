@@ -37,7 +37,9 @@ export function headingText(cell: Element): string {
 /** The address that a cell links to; "" if it links to none. */
 export function linkIn(cell: Element): string {
   const links = [cell.closest("a"), ...cell.querySelectorAll("a")];
-  const toPages = links.filter((link) => link && /^(https?|mailto):/.test(link.href) && !/^#?$/.test(link.getAttribute("href") ?? ""));
+  const toPages = links.filter(
+    (link) => link && /^(https?|mailto):/.test(link.href) && !/^#?$/.test(link.getAttribute("href") ?? ""),
+  );
   return toPages[0]?.href ?? "";
 }
 
@@ -51,11 +53,14 @@ export function lookOf(row: Element, cell: Element | undefined): string {
 /** An icon font draws a word such as "arrow_upward" as a picture. */
 function isIconWord(el: Element, style: CSSStyleDeclaration): boolean {
   if (el.firstElementChild || !/^[a-z_\d]+$/.test(el.textContent.trim())) return false;
-  return ICON_FONT.test(style.fontFamily.split(",")[0]) || /material-(icons|symbols)/.test(el.getAttribute("class") ?? "");
+  return (
+    ICON_FONT.test(style.fontFamily.split(",")[0]) || /material-(icons|symbols)/.test(el.getAttribute("class") ?? "")
+  );
 }
 
 function isNoPartOfHeading(el: Element, style: CSSStyleDeclaration): boolean {
-  if (isIconWord(el, style) || el.matches("[role=columnheader],[role=combobox],[role=tooltip]")) return true;
+  if (isIconWord(el, style) || el.matches("[role=columnheader] [role=columnheader],[role=combobox],[role=tooltip]"))
+    return true;
   if (el.matches(FIELDS)) return !el.matches("[type=button],[type=submit]");
   const isForScreenReader = style.position === "absolute" && el.clientWidth <= 1 && style.overflow !== "visible";
   const isSortOrder = /sort|badge/i.test(el.getAttribute("class") ?? "") && /^\d$/.test(el.textContent.trim());
@@ -70,7 +75,9 @@ function iconNames(cell: Element): string {
     const stated = attributesOf(el, ["alt", "aria-label", "title"]).find(Boolean);
     return stated ?? el.querySelector("title")?.textContent ?? "";
   });
-  return tidy(names.join(" ")) || tidy(cell.getAttribute("title")) || drawnText(cell, () => false).replace(/\p{Co}/gu, "");
+  return (
+    tidy(names.join(" ")) || tidy(cell.getAttribute("title")) || drawnText(cell, () => false).replace(/\p{Co}/gu, "")
+  );
 }
 
 function drawnText(cell: Element, omits: Omits): string {

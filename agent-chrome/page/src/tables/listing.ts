@@ -82,8 +82,17 @@ export function namesOf(columns: Column[]): string[] {
   return columns.map((column) => column.name);
 }
 
+export function ariaIndexOf({ heading }: Column): string | null {
+  return heading?.ariaColIndex ?? heading?.querySelector("[aria-colindex]")?.ariaColIndex ?? null;
+}
+
 /** The text of a row, to tell it from another. That of a web component is not among its own nodes. */
 export function textOfRow(parts: Element[]): string {
   const texts = parts.map((part) => part.textContent.trim() || textOf(part));
   return texts.join("").replace(/\s+/g, "");
+}
+
+/** The heading under which a row has no cell, although its grid draws one under each. */
+export function missingHeading(row: DrawnRow, headers: string[]): string | undefined {
+  return row.mayBePartial ? headers.find((name, at) => name && row.cells[at] === undefined) : undefined;
 }

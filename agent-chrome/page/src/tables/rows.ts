@@ -3,7 +3,7 @@
 import { isPagerRow } from "../pagers/controls.ts";
 import { tidy } from "../text/strings.ts";
 import { LOADING, NO_DATA } from "../words/words.ts";
-import { type DrawnRow, type Listing, namesOf } from "./listing.ts";
+import { type DrawnRow, type Listing, missingHeading, namesOf } from "./listing.ts";
 import { TotalFinder } from "./totals.ts";
 
 export interface Row {
@@ -27,7 +27,8 @@ export function* readRows(listing: Listing): Generator<Row> {
     const isAtEdge = left === 0 || left === listing.rows.length - 1;
     let kind = kindOf(drawn, texts, headers, listing.rows.length === 1);
     if (kind !== "blank" && isPager(drawn, headers.length, isAtEdge)) kind = "blank";
-    if (kind === "data" && (drawn.isFoot || totals.isTotal(drawn, texts, left === 0))) kind = "total";
+    const isWhole = missingHeading(drawn, headers) === undefined;
+    if (kind === "data" && (drawn.isFoot || (isWhole && totals.isTotal(drawn, texts, left === 0)))) kind = "total";
     totals.note(drawn, texts, kind === "data");
     yield { drawn, texts, kind };
   }
@@ -39,7 +40,8 @@ function kindOf(drawn: DrawnRow, texts: string[], headers: string[], isOnly: boo
   const isOneCell = cellCount <= 1 && (drawn.cells.includes(null) || !drawn.mayBePartial);
   const spansTable = isOneCell && headers.length > 1;
   const saysLoading = filled.length > 0 && filled.every((text) => LOADING.test(text));
-  if (drawn.el.ariaBusy === "true" || (saysLoading && !isOneCell && (filled.length > 1 || drawn.mayBePartial))) return "pending";
+  if (drawn.el.ariaBusy === "true" || (saysLoading && !isOneCell && (filled.length > 1 || drawn.mayBePartial)))
+    return "pending";
   if (!filled.length && (spansTable || !showsPictureOrField(drawn.el))) {
     return cellCount > 1 && drawn.el.clientHeight > 0 && !drawn.isFoot ? "pending" : "blank";
   }

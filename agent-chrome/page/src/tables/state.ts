@@ -14,7 +14,7 @@ import { NO_DATA } from "../words/words.ts";
 import type { Batch } from "./batch.ts";
 import { isBusy } from "./busy.ts";
 import { type Found, foundAs, rivalsOf } from "./candidates.ts";
-import { type Listing, type Query, type Sign, textOfRow } from "./listing.ts";
+import { ariaIndexOf, type Listing, type Query, type Sign, textOfRow } from "./listing.ts";
 import { readRows } from "./rows.ts";
 import { type Branch, firstFolded, forgetTried, markTried } from "./trees.ts";
 import { Walk } from "./walk.ts";
@@ -51,7 +51,15 @@ export function tableState(id: number): TableState {
   const table = foundAs(id);
   const listing = table.look();
   const data = listing.rows.filter((parts, at) => mayBeRecord(parts, at === 0 || at === listing.rows.length - 1));
-  const ownRows = new Set([...listing.headRows.filter((row) => !isPagerHead(row)), ...data.flat()]);
+  // The title of a group may state a count too, which is not the table's.
+  const inner = listing.rows
+    .slice(1, -1)
+    .filter(([row]) => !isInSection(row, "tfoot") && !(isSpanningRow(row) && isPagerRow(row)));
+  const title = listing.rows.slice(0, 1).filter(([row]) => listing.rows.length > 1 && !isPagerRow(row));
+  const ownRows = new Set([
+    ...listing.headRows.filter((row) => !isPagerHead(row)),
+    ...[...data, ...inner, ...title].flat(),
+  ]);
   const paging = pagingOf({ table: listing.box, rivals: rivalsOf(table), rows: ownRows, drawn: data.length });
   const texts = data.map(textOfRow);
   const notice = data.length ? "" : noticeIn(listing.rows.flat());
@@ -130,7 +138,9 @@ function ariaCount({ root }: Listing, attribute: string): number {
 /** ARIA's count includes the headings, though some libraries leave them out. */
 function announcedRows(listing: Listing): number | null {
   const count = ariaCount(listing, "aria-rowcount");
-  const headLevels = new Set(listing.headRows.map((row) => row.ariaRowIndex ?? Math.round(row.getBoundingClientRect().top)));
+  const headLevels = new Set(
+    listing.headRows.map((row) => row.ariaRowIndex ?? Math.round(row.getBoundingClientRect().top)),
+  );
   const firstIndex = Number(listing.rows[0]?.[0].ariaRowIndex);
   const above = firstIndex > 0 && firstIndex <= headLevels.size + 2 ? firstIndex - 1 : headLevels.size;
   return count > 0 ? Math.max(0, count - above) : null;
@@ -140,7 +150,7 @@ function announcedRows(listing: Listing): number | null {
 function unreadColumns(table: Found): Sign[] {
   const listing = table.look();
   const count = ariaCount(listing, "aria-colcount");
-  const last = Math.max(listing.columns.length, ...listing.columns.map(({ heading }) => Number(heading?.ariaColIndex ?? 0)));
+  const last = Math.max(listing.columns.length, ...listing.columns.map((column) => Number(ariaIndexOf(column))));
   if (table.wasMoved || table.wide || !listing.rows.length || !(count > last)) return [];
   return [{ name: "columns", detail: `the grid announces ${count} columns, and draws ${listing.columns.length}` }];
 }

@@ -48,8 +48,14 @@ function drawingOf({ columns, rows }: Listing): string {
 
 function reachesOutOfView(listing: Listing): boolean {
   if (!listing.rows.length) return false;
-  const right = Math.min(...boxesAround(listing).filter(cutsOff).map((box) => boxOf(box).right));
-  return Boolean(sideScroller(listing)) || listing.columns.some(({ heading }) => heading && boxOf(heading).right > right + 2);
+  const right = Math.min(
+    ...boxesAround(listing)
+      .filter(cutsOff)
+      .map((box) => boxOf(box).right),
+  );
+  return (
+    Boolean(sideScroller(listing)) || listing.columns.some(({ heading }) => heading && boxOf(heading).right > right + 2)
+  );
 }
 
 function cutsOff(box: Element): boolean {

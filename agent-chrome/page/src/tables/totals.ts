@@ -62,7 +62,10 @@ export class TotalFinder {
     const others = texts.filter((text) => text !== label && !isBlank(text));
     const hasOnlyAmounts = others.every((text) => AMOUNT.test(text));
     const exceedsSum = texts.some((text, at) => unitsIn(text) >= this.sums[at] && this.sums[at] > 0);
-    return spans || addsUp || this.isSetOff(row) || (hasOnlyAmounts && (lacksCells || (isLast && exceedsSum)));
+    if (spans || addsUp) return true;
+    return hasOnlyAmounts
+      ? lacksCells || this.isSetOff(row) || (isLast && exceedsSum)
+      : lacksCells && this.isSetOff(row);
   }
 
   /** Two records are compared with it, since stripes make every other one differ. */

@@ -18,8 +18,12 @@ export interface Branch {
 
 const CONTROL_NAME = /tree|expand|unfold|toggler|group-toggle|展开/i;
 const OPEN_NAME = /expanded|(^|[-_ ])(is-)?open($|[-_ ])/i;
+const FOLDED_NAME = /plus|collapsed|closed/i;
+/** A child begins further in than its parent by more than this many pixels. */
+const MIN_INDENT = 2.5;
 /** These open a menu or change the record. */
-const OTHER_CONTROLS = "[aria-haspopup],[role=switch],[role=checkbox],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]";
+const OTHER_CONTROLS =
+  "[aria-haspopup],[role=switch],[role=checkbox],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]";
 /** A tree is drawn in one of the first columns. */
 const TREE_COLUMNS = 4;
 
@@ -76,7 +80,10 @@ function isOpen({ row, control, column }: Branch, next: Row | undefined): boolea
   const stated = control?.ariaExpanded ?? row.drawn.el.ariaExpanded;
   if (stated !== null) return stated === "true";
   if (row.kind === "note") return next?.kind !== "note" && next !== undefined;
-  return OPEN_NAME.test(control?.getAttribute("class") ?? "") || indentOf(next, column) > indentOf(row, column) + 1;
+  const parts = control ? [control, ...control.querySelectorAll("*")] : [];
+  const names = parts.map((part) => part.getAttribute("class")).join(" ");
+  if (FOLDED_NAME.test(names)) return false;
+  return OPEN_NAME.test(names) || indentOf(next, column) > indentOf(row, column) + MIN_INDENT;
 }
 
 /** The first of the rows that hides others, unless its control has been tried. */
@@ -97,10 +104,12 @@ export class TreeReader {
     for (const row of rows.filter(({ kind }) => kind === "data")) {
       const branch = this.top ? null : branchOf(row);
       if (branch) this.top = { column: branch.column, indent: indentOf(row, branch.column) };
-      if (this.top && indentOf(row, this.top.column) > this.top.indent + 1) nested++;
+      if (this.top && indentOf(row, this.top.column) > this.top.indent + MIN_INDENT) nested++;
     }
     const name = firstFolded(rows)?.row.texts.find(Boolean);
-    const signs: Sign[] = name ? [{ name: "collapsed", detail: `the row ${quote(name)} is folded, and may hide others` }] : [];
+    const signs: Sign[] = name
+      ? [{ name: "collapsed", detail: `the row ${quote(name)} is folded, and may hide others` }]
+      : [];
     return { nested, signs };
   }
 }

@@ -22,8 +22,9 @@ const WRAPPER_LEVELS = 3;
 
 export function viewportOf(listing: Listing): Viewport {
   const first = listing.rows.find(textOfRow)?.[0];
-  const lastParts = listing.rows.findLast((parts) => textOfRow(parts) && !isPinned(parts[0], first));
   const ownScroller = first && scrollerAround(listing.rows.find(textOfRow) ?? []);
+  // In a box that scrolls, an empty row holds the place of one to come. Elsewhere it only fills up a page.
+  const lastParts = listing.rows.findLast((parts) => (!ownScroller || textOfRow(parts)) && !isPinned(parts[0], first));
   const box = ownScroller ?? pageScroller();
   if (!first || !lastParts) return { box, isVirtual: false, roomBelow: 0, origin: 0 };
 
@@ -46,10 +47,14 @@ function isPinned(row: Element, first: Element | undefined): boolean {
 
 /** A box that a person can scroll comes before one that only follows it, as that of frozen columns does. */
 function scrollerAround(parts: Element[]): Element | undefined {
-  const all = parts.flatMap((part) => ancestorsOf(part)).filter((box) => box !== document.documentElement && canScroll(box, "vertical"));
+  const all = parts
+    .flatMap((part) => ancestorsOf(part))
+    .filter((box) => box !== document.documentElement && canScroll(box, "vertical"));
   const nearest = scrollerOf(ancestorsOf(parts[0], 1)[0], "vertical");
   const isOnlyCutOff = nearest && getComputedStyle(nearest).overflowY === "hidden";
-  const better = isOnlyCutOff ? all.find((box) => getComputedStyle(box).overflowY !== "hidden" && box.scrollHeight >= nearest.scrollHeight - 40) : undefined;
+  const better = isOnlyCutOff
+    ? all.find((box) => getComputedStyle(box).overflowY !== "hidden" && box.scrollHeight >= nearest.scrollHeight - 40)
+    : undefined;
   return better ?? nearest;
 }
 
@@ -70,9 +75,13 @@ export function boxesAround(listing: Listing): Element[] {
 /** An empty box in the grid that scrolls, and that the rows follow. */
 export function scrollBarOf(listing: Listing, axis: Axis): Element | undefined {
   const neighbours = boxesAround(listing).flatMap((box) => [...box.children]);
-  const empty = neighbours.filter((el) => !el.textContent.trim() && !el.matches("textarea,select") && !isWithin(listing.rows[0][0], el));
+  const empty = neighbours.filter(
+    (el) => !el.textContent.trim() && !el.matches("textarea,select") && !isWithin(listing.rows[0][0], el),
+  );
   const parts = empty.flatMap((el) => [el, ...el.querySelectorAll("div")]);
-  return parts.find((el) => canScroll(el, axis) && getComputedStyle(el)[axis === "vertical" ? "overflowY" : "overflowX"] !== "hidden");
+  return parts.find(
+    (el) => canScroll(el, axis) && getComputedStyle(el)[axis === "vertical" ? "overflowY" : "overflowX"] !== "hidden",
+  );
 }
 
 /** Turns the wheel over the rows. Returns whether the page was redrawn. */
@@ -100,9 +109,12 @@ export async function wheelList(listing: Listing, heights: number, probe: boolea
   const last = listing.rows.at(-1)?.[0];
   if (!last) return false;
   const scrollBar = scrollBarOf(listing, "vertical");
-  if (scrollBar) return redraws(() => scrollBar.scrollBy({ top: heights * scrollBar.clientHeight, behavior: "instant" }));
+  if (scrollBar)
+    return redraws(() => scrollBar.scrollBy({ top: heights * scrollBar.clientHeight, behavior: "instant" }));
 
-  const frames = selfAndAncestors(last).filter((box) => boxesAround(listing).includes(box) && getComputedStyle(box).overflowY === "hidden");
+  const frames = selfAndAncestors(last).filter(
+    (box) => boxesAround(listing).includes(box) && getComputedStyle(box).overflowY === "hidden",
+  );
   const frame = frames.sort((a, b) => a.clientHeight - b.clientHeight).at(0);
   if (!frame) return false;
   const edges = boxOf(frame);

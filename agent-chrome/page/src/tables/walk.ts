@@ -5,10 +5,10 @@ import { changeCount, nextChange } from "../dom/changes.ts";
 import { overflowOf, scrollBox } from "../dom/scrolling.ts";
 import { timeToLastTimer } from "../dom/timers.ts";
 import { nextFrame } from "../dom/waiting.ts";
-import { type Batch, missingHeading, toBatch } from "./batch.ts";
+import { type Batch, toBatch } from "./batch.ts";
 import { Bookmark, isData } from "./bookmark.ts";
 import { isBusy } from "./busy.ts";
-import { namesOf } from "./listing.ts";
+import { missingHeading, namesOf } from "./listing.ts";
 import { readRows, type Row } from "./rows.ts";
 import { type Look, type WideColumn, widen } from "./sweep.ts";
 import { TreeReader } from "./trees.ts";
@@ -101,7 +101,9 @@ export class Walk {
 
   private freshRows(origin: number): Row[] | null {
     const rows = this.bookmark.rowsAfter([...readRows(this.look())], origin);
-    return rows && this.readyAmong(rows);
+    if (!rows) return null;
+    if (rows.length && !rows.some(isData) && !this.wide) this.trailing = rows;
+    return this.readyAmong(rows);
   }
 
   /** What follows a row that is not drawn whole must wait, but not for ever: a list may have an empty row. */
@@ -127,7 +129,11 @@ export class Walk {
 
   private async widened(rows: Row[]): Promise<Row[]> {
     if (!this.wide || !rows.length) return rows;
-    const drawn = await widen(this.look, this.wide, rows.map((row) => row.drawn));
+    const drawn = await widen(
+      this.look,
+      this.wide,
+      rows.map((row) => row.drawn),
+    );
     return rows.map((row, at) => (row.kind === "note" ? row : { ...row, drawn: drawn[at] }));
   }
 

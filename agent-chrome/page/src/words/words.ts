@@ -110,7 +110,13 @@ export const STATED_TOTAL = inOrder([
   ["zh", pattern`(?:总记录数?|总条数|记录总?数|总数)\s*[:：]?\s*${COUNT}`],
   ["en", pattern`\b(?:total (?:records|rows|items|results)|(?:record|row|result) count)\s*[:：]?\s*${COUNT}`],
   ["any", pattern`(?:全|총)\s*${COUNT}\s*[件건]`],
-  ["any", pattern`(?<![\d.,\-–]\s?)${COUNT}\s+${OF}\s+${COUNT}\s+${anyOf("rows")}(?! (?:per|selected))`.replace(COUNT, pattern`\d+`)],
+  [
+    "any",
+    pattern`(?<![\d.,\-–]\s?)${COUNT}\s+${OF}\s+${COUNT}\s+${anyOf("rows")}(?! (?:per|selected))`.replace(
+      COUNT,
+      pattern`\d+`,
+    ),
+  ],
   ["en", pattern`\b(?:showing|loaded|displaying) \d+ of ${COUNT}`],
   ["zh", pattern`${IN_ALL}${COUNT}\s*(?:项|笔|筆|行|张|人|个(?![月工]))`],
   ["zh", pattern`共\s*\d+\s*页\s*[/,，]?\s*${COUNT}\s*条(?!\s*\/)`],
@@ -127,21 +133,33 @@ const BEFORE_PAGE_COUNT = pattern`/|${OF}|[,，/]?\s*共`;
 
 /** The page that is shown, then how many there are. Sites mix the languages here, as in "Page 1 共 5". */
 export const PAGE_OF_PAGES = inOrder([
-  ["any", pattern`(?<!(?:per|pro|par|por|\/) ?)(?:${BEFORE_PAGE_NUMBER})\s*(\d+)\s*页?\s*(?:${BEFORE_PAGE_COUNT})\s*${COUNT}(?!\d|\s*[条项笔行张])`],
+  [
+    "any",
+    pattern`(?<!(?:per|pro|par|por|\/) ?)(?:${BEFORE_PAGE_NUMBER})\s*(\d+)\s*页?\s*(?:${BEFORE_PAGE_COUNT})\s*${COUNT}(?!\d|\s*[条项笔行张])`,
+  ],
   ["any", pattern`(\d+)\s*\/\s*(\d+)\s*(?:[页頁]|ページ|페이지|pages)`],
 ]);
 
 /** The first and the last of the rows that are shown, and how many there are, unless the page does not know yet. */
 export const RANGE_OF_TOTAL = inOrder([
-  ["any", pattern`(?<![\d\-./])${COUNT}\s*${UP_TO}\s*${COUNT}\s+(?:\p{L}+ ){0,2}${OF}\s+(?:un total de )?(?:${COUNT}|more|many)`],
+  [
+    "any",
+    pattern`(?<![\d\-./])${COUNT}\s*${UP_TO}\s*${COUNT}\s+(?:\p{L}+ ){0,2}${OF}\s+(?:un total de )?(?:${COUNT}|more|many)`,
+  ],
   ["zh", pattern`(?<![\d\-./])${COUNT}\s*条?\s*[\-–~到至]\s*第?\s*${COUNT}\s*[条條项]`],
 ]);
 
 /** The same in any language, by its numbers alone. The total may come first. */
-export const THREE_NUMBERS = new RegExp(pattern`(?<![\d\-./])${COUNT}\s*(\D{1,24}?)\s*${COUNT}\s*(\D{1,24}?)\s*${COUNT}(?![\d\-/])`, "gu");
+export const THREE_NUMBERS = new RegExp(
+  pattern`(?<![\d\-./])${COUNT}\s*(\D{1,24}?)\s*${COUNT}\s*(\D{1,24}?)\s*${COUNT}(?![\d\-/])`,
+  "gu",
+);
 
 /** "2 / 7" or "2 kati ya 7", in any language. */
-export const TWO_NUMBERS = new RegExp(pattern`(?<![\d\-./,:]\s?)(\d+)\s*(?:\/|\s\p{L}[\p{L}\p{M}]*(?: [\p{L}\p{M}]+)?\s)\s*${COUNT}(?![\d\-/:]|[.,]\d)`, "u");
+export const TWO_NUMBERS = new RegExp(
+  pattern`(?<![\d\-./,:]\s?)(\d+)\s*(?:\/|\s\p{L}[\p{L}\p{M}]*(?: [\p{L}\p{M}]+)?\s)\s*${COUNT}(?![\d\-/:]|[.,]\d)`,
+  "u",
+);
 
 export const PAGE_COUNT = inOrder([["zh", pattern`共\s*(\d+)\s*页`]]);
 
@@ -162,6 +180,11 @@ export const COUNT_OF_ROWS = inOrder([
 
 /** In a control's words or attributes. "Page" also names the parts of any page, as in ASP.NET's `PageContent`. */
 export const TURNS_PAGES = anywhere({
-  en: ["(?<!home.?)page(?![-_ ]?(content|body|main|holder|wrap|client|valid)|=[a-z])", "(load|show).?more", `(?<!home.?)${anyOf("page")}$`, `^${anyOf("more")}`],
+  en: [
+    "(?<!home.?)page(?![-_ ]?(content|body|main|holder|wrap|client|valid)|=[a-z])",
+    "(load|show).?more",
+    `(?<!home.?)${anyOf("page")}$`,
+    `^${anyOf("more")}`,
+  ],
   zh: ["[页頁](?!面)", "加载更多"],
 });

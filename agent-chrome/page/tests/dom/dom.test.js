@@ -57,7 +57,7 @@ for (const [sentence, selector, expected] of [
 
 test("the box around an element is found and scrolled", async () => {
   const top = await inPage(async () => {
-    await engine.scrollBox(engine.scrollerOf($("#tall"), "vertical"), 120);
+    await engine.scrollBox(engine.scrollerOf($("#tall"), "vertical"), { top: 120 });
     return $("#box").scrollTop;
   });
   assert.equal(top, 120);

@@ -4,16 +4,17 @@ import { pageBeside } from "../support/page.js";
 
 const inPage = pageBeside(import.meta.url, "lasting-tables.html");
 
-function targetOf(selector) {
-  const [table] = engine.findTables(ref(selector));
+async function targetOf(selector) {
+  const [table] = await tablesIn(selector);
   return engine.lastingTarget(table.id);
 }
 
 /** Gives every table other rows, then follows the target as `extract.table` does. */
-function headersAt(target) {
+async function headersAt(target) {
   for (const cell of engine.queryAll("td,[role=gridcell]")) cell.textContent = "0";
   const element = engine.findTarget(target).elements[target.nth ?? 0];
-  return engine.findTables(element.id).map((table) => table.headers);
+  const tables = await engine.findTables(element.id, { fields: [], like: [], shape: null });
+  return tables.map((table) => table.headers);
 }
 
 for (const [sentence, selector, expected, headers] of [

@@ -57,8 +57,8 @@ for (const [sentence, selector, expected] of [
 }
 
 for (const [sentence, selector, expected] of [
-  ["a field's lasting target is its label", "#city", { label: "City" }],
-  ["a button's lasting target is its role and name", "#later", { role: "button", name: "Pay later" }],
+  ["a field's lasting target is its label", "#city", { label: "City", exact: true }],
+  ["a button's lasting target is its role and name", "#later", { role: "button", name: "Pay later", exact: true }],
   ["a nameless button's lasting target is its test id", "[data-testid]", { selector: 'button[data-testid="close"]' }],
 ]) {
   test(sentence, async () => assert.deepEqual(await inPage((it) => engine.lastingTarget(ref(it)), selector), expected));
@@ -70,5 +70,5 @@ test("a button that only its place tells apart gets that place", async () => {
     button.removeAttribute("id");
     return engine.lastingTarget(engine.idOf(button));
   });
-  assert.deepEqual(target, { role: "button", name: "Delete", nth: 1 });
+  assert.deepEqual(target, { role: "button", name: "Delete", exact: true, nth: 1 });
 });

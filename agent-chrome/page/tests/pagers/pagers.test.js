@@ -4,8 +4,9 @@ import { pageBeside, tab } from "../support/page.js";
 
 const inListing = pageBeside(import.meta.url, "listing.html");
 
-function stateOf(selector) {
-  return engine.tableState(engine.findTables(ref(selector))[0].id);
+async function stateOf(selector) {
+  const [table] = await tablesIn(selector);
+  return engine.tableState(table.id);
 }
 
 /** The state of a table of three rows, with these controls under it. */
@@ -122,7 +123,7 @@ test("a pager between two tables is the upper one's", async () => {
 test("a count around a frame proves a pager only against the rows that the frame draws", async () => {
   const inFramed = pageBeside(import.meta.url, "framed.html");
   const proven = await inFramed(() =>
-    [10, 25, null].map((drawn) => engine.pagerAround(ref("iframe"), drawn).pagerProven),
+    [10, 25].map((drawn) => engine.pagerAround(ref("iframe"), drawn, { adapters: false }).pagerProven),
   );
-  assert.deepEqual(proven, [true, false, false]);
+  assert.deepEqual(proven, [true, false]);
 });

@@ -24,3 +24,21 @@ globalThis.refusal = async (work) => {
 /** Stands in for the driver's binding, and keeps what it is told. */
 globalThis.reportedPasswords = [];
 globalThis.agentNodePassword = (json) => globalThis.reportedPasswords.push(JSON.parse(json));
+
+/** The tables in an element, or on the page, as the driver first asks for them. */
+globalThis.tablesIn = (selector, query = {}) => {
+  const first = { isList: false, layout: null, fields: [], selector: null, adapters: true, like: [], shape: null };
+  return engine.findTables(selector ? ref(selector) : null, { ...first, ...query });
+};
+
+/** All that the engine says of the only table in an element, with the rows of all its batches. */
+globalThis.readTable = async (selector, query, probe = false) => {
+  const tables = await tablesIn(selector, query);
+  if (tables.length !== 1) throw new Error(`${tables.length} tables were found`);
+  const table = { ...tables[0], ...engine.tableState(tables[0].id), rows: [], totals: [], notes: [], links: [] };
+  for (let batch; batch?.then !== "end";) {
+    batch = await engine.nextRows(table.id, probe);
+    for (const key of ["rows", "totals", "notes", "links", "signs"]) table[key].push(...batch[key]);
+  }
+  return table;
+};

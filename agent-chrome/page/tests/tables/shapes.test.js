@@ -4,12 +4,8 @@ import { pageBeside } from "../support/page.js";
 
 const inPage = pageBeside(import.meta.url, "shapes.html");
 
-/** All that the engine says of the only table in a section. */
-async function readTable(selector) {
-  const tables = engine.findTables(ref(selector));
-  if (tables.length !== 1) throw new Error(`${tables.length} tables were found`);
-  const [table] = tables;
-  return { ...table, ...engine.tableState(table.id), ...(await engine.nextRows(table.id, false)) };
+function tableIn(selector) {
+  return inPage((it) => readTable(it), selector);
 }
 
 for (const [sentence, selector, headers, rows] of [
@@ -38,7 +34,7 @@ for (const [sentence, selector, headers, rows] of [
   ["a fixed column joins the table beside it", "#sides", ["No", "A", "B"], [["0", "1", "2"]]],
 ]) {
   test(sentence, async () => {
-    const table = await inPage(readTable, selector);
+    const table = await tableIn(selector);
     assert.deepEqual([table.headers, table.rows], [headers, rows]);
   });
 }
@@ -51,9 +47,9 @@ for (const [sentence, selector, key, expected] of [
   ["an empty table is not busy", "#empty", "busy", false],
   ["a table that says it is loading is busy", "#waiting", "busy", true],
   ["a table under a spinner is busy", "#masked", "busy", true],
-  ["a grid's stated count leaves out its headings", "#aria", "statedTotal", 40],
+  ["a grid's stated count leaves out its headings", "#aria", "announcedRows", 40],
 ]) {
-  test(sentence, async () => assert.deepEqual((await inPage(readTable, selector))[key], expected));
+  test(sentence, async () => assert.deepEqual((await tableIn(selector))[key], expected));
 }
 
 for (const [sentence, selector, expected] of [
@@ -69,17 +65,18 @@ for (const [sentence, selector, expected] of [
 
 test("a table with headings scores above one without", async () => {
   const [withHeadings, without] = await inPage(() =>
-    ["#styled", "#headless"].map((it) => engine.findTables(ref(it))[0].score),
+    Promise.all(["#styled", "#headless"].map(async (it) => (await tablesIn(it))[0].score)),
   );
   assert.ok(withHeadings > without);
 });
 
 test("rows that are drawn anew keep their digest, and change their drawing", async () => {
-  const [before, after] = await inPage(() => {
-    const [{ id }] = engine.findTables(ref("#styled"));
+  const [before, after] = await inPage(async () => {
+    const [{ id }] = await tablesIn("#styled");
     const first = engine.tableState(id);
     const row = $("#styled tr:last-child");
     row.replaceWith(row.cloneNode(true));
+    await engine.nextChange(1000);
     return [first, engine.tableState(id)];
   });
   assert.equal(after.digest, before.digest);
@@ -87,8 +84,8 @@ test("rows that are drawn anew keep their digest, and change their drawing", asy
 });
 
 test("a table that was replaced is stale", async () => {
-  const refused = await inPage(() => {
-    const [{ id }] = engine.findTables(ref("#styled"));
+  const refused = await inPage(async () => {
+    const [{ id }] = await tablesIn("#styled");
     $("#styled").replaceChildren();
     return refusal(() => engine.tableState(id));
   });

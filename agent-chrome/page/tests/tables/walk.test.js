@@ -2,15 +2,9 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { pageBeside } from "../support/page.js";
 
-/** Asks for rows until the end, as the driver does, and gives the first cell of each. */
 async function walkThrough(probe) {
-  const [{ id }] = engine.findTables(null);
-  const numbers = [];
-  for (;;) {
-    const { rows, then } = await engine.nextRows(id, probe);
-    numbers.push(...rows.map(([first]) => Number(first)));
-    if (then === "end") return numbers;
-  }
+  const { rows } = await readTable(null, {}, probe);
+  return rows.map(([first]) => Number(first));
 }
 
 for (const [sentence, name, probe, count] of [

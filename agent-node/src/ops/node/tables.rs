@@ -25,11 +25,13 @@ impl Handles<ops::ReadTable> for TableFiles {
         let reading = spawn_blocking(move || {
             // One byte more than the limit shows that the file is too large.
             let bytes = artifacts.read(&artifact, 0, sheets::MAX_BYTES as u64 + 1)?;
-            let choice = Choice { sheet: op.sheet.as_deref(), header_row: op.header_row, encoding: op.encoding.as_deref() };
+            let choice =
+                Choice { sheet: op.sheet.as_deref(), header_row: op.header_row, encoding: op.encoding.as_deref() };
             sheets::read_table(&bytes, &choice)
         });
         let Table { headers, rows } = reading.await.map_err(Error::internal)??;
-        let record_of = |row: &Vec<String>| headers.iter().cloned().zip(row.iter().map(|cell| cell.as_str().into())).collect();
+        let record_of =
+            |row: &Vec<String>| headers.iter().cloned().zip(row.iter().map(|cell| cell.as_str().into())).collect();
         let records: Vec<Object> = rows.iter().map(record_of).collect();
         Ok(TableFile::default().records(records).headers(headers).rows(rows))
     }

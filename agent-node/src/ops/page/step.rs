@@ -124,7 +124,8 @@ impl Step {
 /// Puts a lasting target for `element` among `keys`, in place of a ref or a point. Returns whether there is one.
 async fn name_element(browser: &dyn Browser, keys: &mut Object, element: &Element) -> bool {
     let Ok(lasting) = browser.lasting(element).await else { return false };
-    let naming = ["ref", "x", "y", "selector", "label", "text", "role", "name", "nth", "within", "row", "column", "exact"];
+    let naming =
+        ["ref", "x", "y", "selector", "label", "text", "role", "name", "nth", "within", "row", "column", "exact"];
     keys.retain(|key, _| !naming.contains(&key.as_str()));
     keys.extend(keys_of(&lasting));
     true

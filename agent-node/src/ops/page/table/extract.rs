@@ -81,7 +81,13 @@ fn new_collector(page: &PageContext<'_>, op: &ExtractTable, found: &Found, is_li
 }
 
 /// The inner error is one after which what has been read is still kept.
-async fn walk(page: &PageContext<'_>, op: &ExtractTable, query: TableQuery, found: Found, collector: &mut Collector) -> Result<Result<()>> {
+async fn walk(
+    page: &PageContext<'_>,
+    op: &ExtractTable,
+    query: TableQuery,
+    found: Found,
+    collector: &mut Collector,
+) -> Result<Result<()>> {
     if found.has_open_query {
         let detail = "a request that input has sent is still open, so the rows may be those from before it";
         collector.evidence.add_sign(Sign::new(SignName::Request, detail));
@@ -130,7 +136,8 @@ impl Reading<'_> {
             Verdict::Partial(signs) => Ok(read.signs(signs)),
             Verdict::Incomplete { why, signs } => {
                 let (rows, pages) = (read.row_count, read.pages);
-                let message = format!("{rows} rows were read from {pages} pages, but {why}; the result holds what was read");
+                let message =
+                    format!("{rows} rows were read from {pages} pages, but {why}; the result holds what was read");
                 Err(incomplete(message).showing(&read.signs(signs)))
             }
         }
@@ -153,7 +160,7 @@ impl Reading<'_> {
             evidence.signs.extend(sums.sign);
         }
         if self.op.key.is_some() || evidence.pages > 1 {
-            evidence.signs.extend(find_repeat(spool, self.op.key.is_some())?);
+            evidence.signs.extend(find_repeat(spool, headers, self.op.key.is_some())?);
         }
         let asked = Asked {
             all_pages: self.op.next.is_some(),
@@ -178,13 +185,17 @@ impl Reading<'_> {
         let mut unseen: Vec<_> = self.query.fields.iter().map(|(heading, _)| heading).collect();
         for row in output.rows(self.collector.spool.lines()?) {
             let row = row?;
-            unseen.retain(|heading| !output.headers.iter().zip(&row).any(|(name, cell)| name == *heading && !cell.is_empty()));
+            unseen.retain(|heading| {
+                !output.headers.iter().zip(&row).any(|(name, cell)| name == *heading && !cell.is_empty())
+            });
             if unseen.is_empty() {
                 break;
             }
         }
         match unseen.first().filter(|_| self.collector.evidence.rows > 0) {
-            Some(heading) => Err(ErrorCode::ElementNotFound.because(format!("fields: {heading:.80?} finds nothing in any block"))),
+            Some(heading) => {
+                Err(ErrorCode::ElementNotFound.because(format!("fields: {heading:.80?} finds nothing in any block")))
+            }
             None => Ok(()),
         }
     }
@@ -193,8 +204,14 @@ impl Reading<'_> {
         let Collector { spool, evidence, redactor, .. } = &self.collector;
         let (artifacts, session) = (&page.services.artifacts, page.session);
         let draft = artifacts.draft()?;
-        sheets::write_table(draft.path(), self.op.format, self.mark, &output.headers, || Ok(output.rows(spool.lines()?)))?;
-        let name = sheets::file_name(self.op.file_name.as_deref(), if is_incomplete { ".incomplete" } else { "" }, self.op.format);
+        sheets::write_table(draft.path(), self.op.format, self.mark, &output.headers, || {
+            Ok(output.rows(spool.lines()?))
+        })?;
+        let name = sheets::file_name(
+            self.op.file_name.as_deref(),
+            if is_incomplete { ".incomplete" } else { "" },
+            self.op.format,
+        );
         let artifact = artifacts.adopt(&session.owner().id, session.id(), &name, draft.path())?;
         let read = output.for_reply(spool)?.artifact(artifacts.view(&artifact));
         let redacted = Some(redactor.changed()).filter(|cells| *cells > 0);
@@ -205,16 +222,26 @@ impl Reading<'_> {
         let Collector { evidence, seam_repeats, .. } = &self.collector;
         let is_only_alone = *verdict == Verdict::Complete(vec![Proof::Alone]) && evidence.rows > 0;
         let warnings = [
-            (is_only_alone && self.op.next.is_some(), "no control for a next page and no total were found, so this page was taken for the only one"),
-            (*seam_repeats, "a page begins with the last row of the one before; both were kept, but the data may have shifted"),
+            (
+                is_only_alone && self.op.next.is_some(),
+                "no control for a next page and no total were found, so this page was taken for the only one",
+            ),
+            (
+                *seam_repeats,
+                "a page begins with the last row of the one before; both were kept, but the data may have shifted",
+            ),
             (read.redacted_cells.is_some(), "secrets or masked data were struck from some cells"),
-            (!read.notes.is_empty() && !output.has_groups(), "rows that span the whole table are under notes, not among the rows"),
+            (
+                !read.notes.is_empty() && !output.has_groups(),
+                "rows that span the whole table are under notes, not among the rows",
+            ),
             (
                 evidence.ending == Ending::OtherPages && matches!(verdict, Verdict::Partial(_)),
                 r#"the table has other pages; next: "auto" reads them all"#,
             ),
         ];
-        self.warnings.extend(warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.to_owned()));
+        self.warnings
+            .extend(warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, warning)| warning.to_owned()));
         if let Verdict::Partial(signs) = verdict {
             self.warnings.extend(signs.iter().map(|sign| format!("these may not be all the rows: {}", explain(sign))));
         }

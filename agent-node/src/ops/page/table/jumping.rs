@@ -26,7 +26,9 @@ async fn enter_number(page: &PageContext<'_>, jump: &Jump, number: u64) -> Resul
         page.browser.select(page.permit(Choose::new(field.clone(), vec![option.clone()])).await?).await?;
     }
     match &jump.go {
-        Some(go) => page.browser.click(page.permit(Click::new(go.clone(), Button::Left, 1, Purpose::TurnPage)).await?).await,
+        Some(go) => {
+            page.browser.click(page.permit(Click::new(go.clone(), Button::Left, 1, Purpose::TurnPage)).await?).await
+        }
         None if !is_box => Ok(()),
         // Enter would press the form's own button, which may be "Delete". Leaving the box sends none.
         None => {

@@ -32,8 +32,10 @@ pub fn places_of(wanted: &[String], headers: &[String], parameter: &str) -> Resu
         let listed = headers.join(" | ");
         match places[..] {
             [only] => Ok(only),
-            [] => Err(ErrorCode::ElementNotFound.because(format!("{parameter}: there is no column {heading:.80?}; the headings are {listed:.1000}"))),
-            _ => Err(ErrorCode::AmbiguousTarget.because(format!("{parameter}: several columns have the heading {heading:.80?}"))),
+            [] => Err(ErrorCode::ElementNotFound
+                .because(format!("{parameter}: there is no column {heading:.80?}; the headings are {listed:.1000}"))),
+            _ => Err(ErrorCode::AmbiguousTarget
+                .because(format!("{parameter}: several columns have the heading {heading:.80?}"))),
         }
     };
     wanted.iter().map(place_of).collect()

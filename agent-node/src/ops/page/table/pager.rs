@@ -45,15 +45,7 @@ impl<'a> Pager<'a> {
             Next::Target(target) => Some((**target).clone()),
             _ => None,
         };
-        Ok(Self {
-            page,
-            watcher,
-            named,
-            is_proven: false,
-            seen: HashSet::new(),
-            turned: 0,
-            fullest: 0,
-        })
+        Ok(Self { page, watcher, named, is_proven: false, seen: HashSet::new(), turned: 0, fullest: 0 })
     }
 
     fn awaited(&self, number: Option<u64>, is_due: bool) -> Awaited {
@@ -153,15 +145,27 @@ impl<'a> Pager<'a> {
         let is_due = outlook.more_expected.unwrap_or(!outlook.is_short && looks_like_a_pager);
         let awaited = self.awaited(table.page.map(|number| number + 1), is_due);
         let Some(next) = self.watcher.changed_from(&table, awaited).await? else {
-            return if is_due { Err(incomplete(format!("{control} was clicked, and the rows did not change"))) } else { Ok(None) };
+            return if is_due {
+                Err(incomplete(format!("{control} was clicked, and the rows did not change")))
+            } else {
+                Ok(None)
+            };
         };
         if next.drawn == 0 {
             let is_past_the_end = !is_due || (next.says_empty && next.next.is_none());
-            return if is_past_the_end { Ok(None) } else { Err(incomplete(format!("the next page has no rows, and says {:?}", next.notice))) };
+            return if is_past_the_end {
+                Ok(None)
+            } else {
+                Err(incomplete(format!("the next page has no rows, and says {:?}", next.notice)))
+            };
         }
         if self.seen.contains(&next.digest) && next.page <= table.page {
             let has_wrapped = is_at_last_number(&table) && outlook.more_expected != Some(true);
-            return if !is_due || has_wrapped { Ok(None) } else { Err(incomplete("next led to a page that had already been read")) };
+            return if !is_due || has_wrapped {
+                Ok(None)
+            } else {
+                Err(incomplete("next led to a page that had already been read"))
+            };
         }
         let expected = rows_left.map_or(self.fullest, |left| self.fullest.min(left as usize));
         let next = self.watcher.filled(next, expected).await?;

@@ -46,7 +46,8 @@ impl Walk<'_> {
                 return Ok(Ending::Cut);
             }
             let Some(pager) = &mut self.pager else {
-                let is_first_page = number <= 1 && table.back.is_none() && table.range.is_none_or(|(first, _)| first <= 1);
+                let is_first_page =
+                    number <= 1 && table.back.is_none() && table.range.is_none_or(|(first, _)| first <= 1);
                 return Ok(if is_first_page && !has_later_pages { at_the_end } else { Ending::OtherPages });
             };
             if rows_left.map_or(has_later_pages, |left| left > 0) && self.collector.cut_if_full() {
@@ -72,7 +73,8 @@ impl Walk<'_> {
         evidence.note_total(table.stated_total);
         let drawn_so_far = evidence.rows + table.drawn as u64;
         let is_page_longer = table.range.is_some_and(|(first, last)| last.saturating_sub(first) >= table.drawn as u64);
-        let may_grow = is_page_longer || (!table.has_pager && evidence.total().is_none_or(|total| drawn_so_far < total));
+        let may_grow =
+            is_page_longer || (!table.has_pager && evidence.total().is_none_or(|total| drawn_so_far < total));
 
         let as_it_came = table.clone();
         if self.collector.read_page(self.page, &table, may_grow).await? {
@@ -80,7 +82,8 @@ impl Walk<'_> {
         }
         // A list that is scrolled may state the range of the rows in view.
         let mut seen = table.clone();
-        seen.range = as_it_came.range.filter(|_| table.has_pager);
+        seen.range = as_it_came.range.filter(|_| as_it_came.has_pager);
+        seen.page = as_it_came.page;
         let evidence = &mut self.collector.evidence;
         evidence.stated_total = table.stated_total.or(evidence.stated_total);
         evidence.note_page(&seen, self.pager.is_some());

@@ -197,7 +197,11 @@ impl<'a> Watcher<'a> {
         let is_followed = self.query.shape.is_some();
         let element = match self.page.find(&at_once(target)).await {
             // A ref goes with its page, and so does the block that names a list. The next is known by its headings or shape.
-            Err(error) if is_followed && (error.code == ErrorCode::StaleRef || (self.query.is_list && is_absence(&error))) => None,
+            Err(error)
+                if is_followed && (error.code == ErrorCode::StaleRef || (self.query.is_list && is_absence(&error))) =>
+            {
+                None
+            }
             element => element?,
         };
         self.page.browser.find_table(scope(target, element.as_ref()), &self.query).await

@@ -6,8 +6,8 @@ use agent_spi::driver::Sign;
 use agent_spi::ops::SignName;
 use std::hash::{BuildHasher, RandomState};
 
-/// Where a column may be an id that counts up, more repeats than one in this many rows are records that read alike.
-const MAX_SHARE_BESIDE_COUNTER: usize = 10;
+/// The headings of a column that is the records' own number, even where it counts from 1.
+const ID_HEADINGS: [&str; 4] = ["id", "编号", "编码", "号码"];
 
 /// A row by what it is compared by. Sorted, it takes 16 bytes for each row and no more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,23 +19,26 @@ struct Mark {
 }
 
 /// By the caller's `key` if the rows have one, or else by a column that is otherwise unique.
-pub fn find_repeat(lines: &impl Lines, has_key: bool) -> Result<Option<Sign>> {
+pub fn find_repeat(lines: &impl Lines, headers: &[String], has_key: bool) -> Result<Option<Sign>> {
     let hasher = RandomState::new();
     if has_key {
         let marks = sorted_marks(lines, |row| row.key)?;
         return Ok(pairs_in(&marks).min_by_key(|(_, again)| again.row).map(|pair| sign_of(pair, "has the key of")));
     }
-    let counters = counting_columns(lines)?;
+    let mut counters = counting_columns(lines)?;
+    for (is_counter, heading) in counters.iter_mut().zip(headers) {
+        *is_counter &= !ID_HEADINGS.iter().any(|id| heading.to_lowercase().ends_with(id));
+    }
     let record_of = |row: &Row| {
-        let cells = row.cells.iter().enumerate().filter(|(at, cell)| !cell.is_empty() && counters.get(*at) != Some(&true));
+        let cells =
+            row.cells.iter().enumerate().filter(|(at, cell)| !cell.is_empty() && counters.get(*at) != Some(&true));
         (!row.is_redacted).then(|| hasher.hash_one(cells.collect::<Vec<_>>()))
     };
     let marks = sorted_marks(lines, record_of)?;
     let repeats = pairs_in(&marks).count();
     let has_true_twins = pairs_in(&marks).any(|(first, again)| first.page == again.page);
-    let are_too_many = counters.contains(&true) && repeats > 1 && repeats * MAX_SHARE_BESIDE_COUNTER > marks.len();
     let earliest = pairs_in(&marks).min_by_key(|(_, again)| again.row);
-    let Some(pair) = earliest.filter(|_| !has_true_twins && !are_too_many) else { return Ok(None) };
+    let Some(pair) = earliest.filter(|_| !has_true_twins) else { return Ok(None) };
     drop(marks);
 
     for column in (0..counters.len()).filter(|column| !counters[*column]) {

@@ -123,7 +123,11 @@ impl Adder {
 
     fn has_other_meaning(&self, value: Decimal) -> bool {
         // Each row may have been rounded by half of its last digit. Whole numbers are counts, and were not.
-        let rounding = if self.all.scale() == 0 { Decimal::ZERO } else { Decimal::new(self.rows as i64, self.all.scale()) / Decimal::TWO };
+        let rounding = if self.all.scale() == 0 {
+            Decimal::ZERO
+        } else {
+            Decimal::new(self.rows as i64, self.all.scale()) / Decimal::TWO
+        };
         let is_rounded = value.saturating_sub(self.all).abs() <= rounding;
         let is_average_or_count = (self.least..=self.most).contains(&value) || value == Decimal::from(self.rows);
         // A cell that spans rows, or a parent in a tree, is counted more than once.
@@ -164,7 +168,8 @@ pub fn check_sums(lines: &impl Lines, headers: &[String], given: Option<DecimalM
     }
     let unmet = adders.iter().find_map(|adder| Some((adder, adder.unmet_total()?)));
     let sign = unmet.map(|(adder, total)| {
-        let detail = format!("the rows under {:.80?} add up to {}, and its total is {total}", headers[adder.column], adder.all);
+        let detail =
+            format!("the rows under {:.80?} add up to {}, and its total is {total}", headers[adder.column], adder.all);
         Sign::new(SignName::Sum, detail)
     });
     Ok(Sums { adds_up: false, sign })

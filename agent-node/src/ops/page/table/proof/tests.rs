@@ -47,7 +47,7 @@ impl Site {
             evidence.note_page(&table, true);
         }
         evidence.ending = Ending::LastPage;
-        evidence.signs.extend(find_repeat(&lines, false).unwrap());
+        evidence.signs.extend(find_repeat(&lines, &[], false).unwrap());
         judge(&evidence, &ALL)
     }
 }
@@ -58,7 +58,7 @@ prop_compose! {
         size in Just(size),
         rows in size * (pages - 1) + 1..=size * pages,
         shown in 1..8_u8,
-        numbers_its_rows: bool,
+        numbers_its_rows in any::<bool>(),
         picked in prop::sample::subsequence((0..pages as usize).collect::<Vec<_>>(), 2).prop_shuffle(),
     ) -> (Site, usize, usize) {
         let (shows_total, shows_numbers, shows_ranges) = (shown & 1 > 0, shown & 2 > 0, shown & 4 > 0);
@@ -142,7 +142,9 @@ fn a_response_with_more_records_speaks_against_unless_the_page_has_filtered_them
         (source.records, source.total) = (records, total);
         is_complete(&judge(&Evidence { source: Some(source), stated_total, ..one_page(20) }, &ALL))
     };
-    assert!(!with_source(20, Some(640), None) && !with_source(20, Some(640), Some(20)) && !with_source(640, None, None));
+    assert!(
+        !with_source(20, Some(640), None) && !with_source(20, Some(640), Some(20)) && !with_source(640, None, None)
+    );
     assert!(with_source(20, Some(20), None) && with_source(640, None, Some(20)));
 }
 
@@ -150,7 +152,7 @@ fn a_response_with_more_records_speaks_against_unless_the_page_has_filtered_them
 fn records_that_read_alike_are_no_repeat_where_no_column_is_unique() {
     let page = [row(&["Coffee", "3"]), row(&["Tea", "3"]), row(&["Coffee", "4"]), Line::PageEnd];
     let lines = [&page[..], &page[..1]].concat();
-    assert_eq!(find_repeat(&lines, false).unwrap(), None);
+    assert_eq!(find_repeat(&lines, &[], false).unwrap(), None);
 }
 
 /// The outcome for two pages of two rows, 1.10 to 4.40, with these totals at the end of each page.

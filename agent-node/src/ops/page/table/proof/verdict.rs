@@ -18,7 +18,10 @@ pub enum Verdict {
     /// The caller asked for less than all, and there is or may be more.
     Partial(Vec<Sign>),
     /// The caller asked for more than can be shown.
-    Incomplete { why: String, signs: Vec<Sign> },
+    Incomplete {
+        why: String,
+        signs: Vec<Sign>,
+    },
 }
 
 /// `Complete` takes at least one proof, and no sign against.
@@ -30,7 +33,8 @@ pub fn judge(evidence: &Evidence, asked: &Asked<'_>) -> Verdict {
     let proofs = if may_be_whole && signs.is_empty() { proofs_in(evidence) } else { Vec::new() };
     let missing = asked.require.iter().find(|required| !proofs.contains(required));
 
-    let fails_given_total = evidence.ending != Ending::Cut && evidence.given_total.is_some_and(|total| !evidence.matches(total));
+    let fails_given_total =
+        evidence.ending != Ending::Cut && evidence.given_total.is_some_and(|total| !evidence.matches(total));
     let must_be_whole = (asked.all_pages && evidence.ending != Ending::Cut) || missing.is_some() || fails_given_total;
     let why = match (&signs[..], missing, evidence.given_total) {
         (_, _, Some(total)) if fails_given_total => format!("the total is {total}"),
@@ -77,7 +81,8 @@ fn proofs_in(evidence: &Evidence) -> Vec<Proof> {
 fn signs_against(evidence: &Evidence) -> Vec<Sign> {
     let is_total_met = evidence.total().is_some_and(|total| evidence.matches(total));
     let is_source_sure = evidence.source.as_ref().is_some_and(|source| !source.is_doubtful);
-    let is_counted = is_total_met || (is_source_sure && source_total(evidence).is_some_and(|total| evidence.matches(total)));
+    let is_counted =
+        is_total_met || (is_source_sure && source_total(evidence).is_some_and(|total| evidence.matches(total)));
 
     let mut all = evidence.clone();
     // A count that is met answers a doubt, though not a fault that was seen.
@@ -106,10 +111,14 @@ fn against_source(evidence: &Evidence, is_total_met: bool) -> Option<String> {
         return None;
     }
     match source.total {
-        Some(total) if total > evidence.rows || (!source.is_doubtful && !evidence.matches(total) && total > source.records) => {
+        Some(total)
+            if total > evidence.rows || (!source.is_doubtful && !evidence.matches(total) && total > source.records) =>
+        {
             Some(format!("the response that filled the table states a total of {total}"))
         }
-        None if source.records > evidence.rows => Some(format!("the response that filled the table holds {total} records")),
+        None if source.records > evidence.rows => {
+            Some(format!("the response that filled the table holds {total} records"))
+        }
         None if source.has_more && evidence.ending == Ending::NoPager && !is_total_met => {
             Some("the response that filled the table says that there are more".into())
         }
