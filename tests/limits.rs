@@ -45,7 +45,7 @@ fn a_caller_has_only_the_ops_and_domains_that_it_is_given() {
     let bob = caller(&node, "bob", "tb");
     let reader = caller(&node, "reader", "tr");
     reader.fails(json!({"op": "open"}), "POLICY_DENIED");
-    assert_eq!(reader.ok(json!({"op": "capabilities"}))["ops"].as_array().unwrap().len(), 4);
+    assert_eq!(reader.ok(json!({"op": "capabilities"}))["ops"].as_array().unwrap().len(), 5);
     has(&bob.fails(json!({"op": "open", "url": site.url()}), "POLICY_DENIED")["errorMessage"], "callers");
 }
 

@@ -42,6 +42,22 @@ fn pagers_of_many_kinds_are_followed_from_wherever_they_stand() {
 }
 
 #[test]
+fn a_pager_in_any_language_or_with_only_a_field_gives_every_page() {
+    let (site, node) = stage("");
+    let tab = node.open_with(json!({}));
+    let pagers = [
+        "Seite ${page} von 3 <a href=javascript:go(1)>Erste</a> <button ${on}>Weiter</button>",
+        "Ukurasa ${page} / 3 <button onclick=go(page-1) ${page == 1 ? 'disabled' : ''}>Nyuma</button> <button ${on}>Mbele</button>",
+        "Page <select onchange=go(+this.value)>${[1, 2, 3].map((to) => `<option ${to == page ? 'selected' : ''}>${to}`).join('')}</select>",
+        "第 <input id=box size=2 value=${page}> 页，共 3 页 <button onclick=go(+box.value)>跳转</button>",
+        "${numbers('<b>#</b>')} <a href=javascript:go(page%3+1)>›</a>",
+    ];
+    for pager in pagers {
+        assert_whole(read(&tab, site.page("/list", &listing(pager, "")) + "?2"), 25, pager);
+    }
+}
+
+#[test]
 fn a_page_that_is_drawn_in_steps_is_read_when_it_is_whole() {
     let (site, node) = stage("");
     let tab = node.open_with(json!({}));
@@ -71,9 +87,17 @@ fn a_next_that_is_never_disabled_ends_with_the_rows() {
 fn more_rows_or_pages_with_no_way_to_them_are_incomplete() {
     let (site, node) = stage("");
     let tab = node.open_with(json!({}));
-    let select = "转到 <select><option>1<option>2<option>3</select> 页";
-    for pager in ["共 25 个", "合计 25 条", "25 条记录", "Total records: 25", "共3页/25条", "共 3 页", select]
-    {
+    let select = "转到 <select disabled><option>1<option>2<option>3</select> 页";
+    for pager in [
+        "共 25 个",
+        "合计 25 条",
+        "25 条记录",
+        "Total records: 25",
+        "共3页/25条",
+        "共 3 页",
+        select,
+        "<button ${on}>Mbele</button>",
+    ] {
         assert_eq!(read(&tab, site.page("/list", &listing(pager, "")))["errorCode"], "INCOMPLETE", "{pager}");
     }
 }

@@ -345,11 +345,12 @@ if(at===0||isInSection(rows[at],"thead"))return isMarkedAsHeading(rows[at]);let 
 e=checkbox],input[type=radio])"));return cells.length>1&&!isRecord&&(isMarkedAsHeading(rows[at])||isFilterRow(rows[at]))}function isFilterRow(row){return/filter|search/i.
 test(row.className)&&row.querySelector("input,select")!==null}function titleAndHeadings(rows){let[title,...below]=rows.slice(0,1+ROWS_UNDER_TITLE);if(below.length<
 2||!title.matches(":not(thead) > *"))return[];if(cellsIn(title).length!==1||cellsIn(below[0]).length<2)return[];let headings=headingRows(below);return headings.
-length?[title,...headings]:[]}function isMarkedAsHeading(row){if(isInSection(row,"thead"))return!0;let cells=cellsIn(row);if(HEADING_ROW_NAME.test(row.className)&&
-cells.every(couldBeHeading))return!0;let headings=cells.filter(cell=>cell.matches("th:not([scope=row]),[role=columnheader]")),others=cells.filter(cell=>!headings.
-includes(cell));return headings.length>0&&headings.length>=others.length&&!others.some(cellText)}function startsWithStyledHeading(rows,cellsOf){if(rows.length<2||
-!cellsOf(rows[0]).every(couldBeHeading))return!1;let[first,second,third]=rows.slice(0,3).map(row=>lookOf(row,cellsOf(row).at(-1)));return first!==second&&first!==
-third}function couldBeHeading(cell){return!/^[-\d.,/: ]+$/.test(cellText(cell))&&!cell.querySelector("input[type=text],select")}var TOLERANCE=12,MAX_HEADING_LENGTH=40,MAX_GAP=80,MAX_DISTANCE=5,NO_GRID=`${TABLES},nav,[role=navigation],[role=menu],[role=tablist],svg,select`;function plainGrids(){
+length?[title,...headings]:[]}function isMarkedAsHeading(row){if(isInSection(row,"thead"))return!0;let cells=cellsIn(row);if((HEADING_ROW_NAME.test(row.className)||
+cells.length>1&&cells.every(cell=>HEADING_ROW_NAME.test(cell.className)))&&cells.every(couldBeHeading))return!0;let headings=cells.filter(cell=>cell.matches("th\
+:not([scope=row]),[role=columnheader]")),others=cells.filter(cell=>!headings.includes(cell));return headings.length>0&&headings.length>=others.length&&!others.some(
+cellText)}function startsWithStyledHeading(rows,cellsOf){if(rows.length<2||!rows[0].textContent.trim()||!cellsOf(rows[0]).every(couldBeHeading))return!1;let[first,
+second,third]=rows.slice(0,3).map(row=>lookOf(row,cellsOf(row).at(-1)));return first!==second&&first!==third}function couldBeHeading(cell){return!/^[-\d.,/: ]+$/.
+test(cellText(cell))&&!cell.querySelector("input[type=text],select")}var TOLERANCE=12,MAX_HEADING_LENGTH=40,MAX_GAP=80,MAX_DISTANCE=5,NO_GRID=`${TABLES},nav,[role=navigation],[role=menu],[role=tablist],svg,select`;function plainGrids(){
 let pieces=[],taken=new Set;for(let el of queryAll("body :is(div,li,ul,dl,header):has(> * + *)")){if(taken.has(el)||el.closest(NO_GRID))continue;let piece=gridUnder(
 el)??flatGrid(el);if(piece){pieces.push(piece);for(let row of piece.rows)taken.add(row)}}return pieces}function childrenDrawn(row){return[...row.children].filter(
 isLaidOut)}function areSideBySide(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect());return boxes.length>1&&boxes.slice(1).every((box,at)=>box.left>=
@@ -495,8 +496,9 @@ ia-label","title","alt","rel"]));return[el instanceof HTMLInputElement?el.value:
 captionOf(el))||showsIcon(el,BACK_ICON)}function says(el,words){return wordingsOfPart(el).some(text=>words.test(squash(text).replace(DECORATION,"")))}function showsIcon(el,icon){
 if(captionOf(el))return!1;let wrappers=ancestorsOf(el,2).filter((box,at)=>at===0||box.childElementCount===1);return[el,...wrappers,...el.querySelectorAll("*")].
 flatMap(piece=>attributesOf(piece,["class","src"])).some(name=>icon.test(name))&&(isPartOfUsable(el)||looksDisabled(el))}function works(el){let control=usableAround(
-el);return!looksDisabled(el)&&!looksDisabled(control)&&isUsable(control)}function isBeside(el,anchor){let mayBeHome=HOME.test(captionOf(el));return ancestorsOf(
-anchor,4).some((box,at)=>box.contains(el)&&!(mayBeHome&&(at>2||box===document.body)))}var PRESENTATION="[role=presentation],[role=none]",BODY_CELLS="[role=cell],[role=gridcell]";function markedPieces(){let pieces=[];for(let box of queryAll(`${TABLES}\
+el),isItem=el.matches("li > a")&&el.closest("[class*=pagin i],[class*=pager i]")!==null;return!looksDisabled(el)&&!looksDisabled(control)&&(isUsable(control)||isItem)}
+function isBeside(el,anchor){let mayBeHome=HOME.test(captionOf(el));return ancestorsOf(anchor,4).some((box,at)=>box.contains(el)&&!(mayBeHome&&(at>2||box===document.
+body)))}var PRESENTATION="[role=presentation],[role=none]",BODY_CELLS="[role=cell],[role=gridcell]";function markedPieces(){let pieces=[];for(let box of queryAll(`${TABLES}\
 ,:has(> [role=rowgroup]),:has(> [role=row])`)){if(!standsForItself(box)||!isVisible(box))continue;let piece=box instanceof HTMLTableElement?htmlPiece(box):ariaPiece(
 box);!onlyArrangesTables(piece)&&!onlyLaysOutPager(piece)&&pieces.push(piece)}return pieces}function standsForItself(box){let outer=box.parentElement?.closest(TABLES);
 if(box.closest("thead,[role=columnheader]"))return!1;if(box instanceof HTMLTableElement){if(holdsChildRows(box))return!1;let hasHeadings=box.tHead!==null||box.querySelector(
@@ -521,7 +523,7 @@ el)&&boxOf(el).bottom<=top2+1).filter(el=>!rows.some(row=>row.contains(el))).map
 trim())??el),isOver2=(heading,cell)=>Math.abs(boxOf(heading).left-boxOf(cell).left)<5;return headings.length>1&&cells.every(cell=>headings.some(heading=>isOver2(
 heading,cell)))?headings:[]}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){let row=cell.closest("[role=row]");return row&&
 box.contains(row)?row:null}function isDrawnRow(row){return!isLaidOut(row)||row.matches("[role=row]")&&getComputedStyle(row).opacity==="0"?!1:!(row.ariaHidden===
-"true"||isInSection(row,"thead")||!row.previousElementSibling)||row.clientHeight>1||getComputedStyle(row).display!=="table-row"}function isInInnerTable(el,box){
+"true"||isInSection(row,"thead")||!row.previousElementSibling||row.childElementCount===1)||row.clientHeight>1||getComputedStyle(row).display!=="table-row"}function isInInnerTable(el,box){
 let table=el.parentElement?.closest(TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({box,head,rows}){if(!box.querySelector(TABLES))
 return!1;let all=[...head,...rows],withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.some(row=>isInSection(row,"thead")||row.
 matches("[role=row]"))?!1:withData.length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],isInSpanningCell=!!box.parentElement?.
@@ -723,28 +725,29 @@ function doubtsAbout(table,parts,drawn){if(!drawn)return[];let near=parts.filter
 part)),numbers=near.filter(pageNumberOf),suspect=parts.find(part=>works(part)&&isInMarkedPager(part,table)&&near.includes(part)&&mayLeadOn(part))??(hasUsableRun(
 numbers)?numbers[0]:void 0)??controls.find(part=>countsUp(part)&&isBelow(part,table))??controls.find(part=>stepsOf(part).some(({name})=>isCursor(name))&&mayLeadOn(
 part))??controls.find(part=>standsBesideCount(part,table,drawn))??waysBySymmetry(near.filter(part=>isBelow(part,table)&&!isOtherAction(part)&&drawn>=PAGE_SIZES[0]/
-2),1,!1)?.next??controls.find(part=>PAGE_SIZES.includes(drawn)&&isBelow(part,table)&&isUnexplained(part));return suspect?[{name:"pager",detail:`${mention(usableAround(
-suspect))} may lead to more rows`}]:[]}function doubtsAboutStart(pager){if(!pager.next||pager.back||pager.page!==null)return[];let step=stepsOf(pager.next).find(
-({name,from})=>isCursor(name)&&from&&!/^[01]$/.test(from));return step?[{name:"start",detail:`the address has ${step.name}=${step.from?.slice(0,40)}, so this ma\
-y not be the first page`}]:[]}function doubtsAboutEnd({anchor,next},parts,position){let isCounted=position.pageCount!==null||position.total!==null;if(next||!anchor||
-isCounted||looksDisabled(anchor)&&!pageNumberOf(anchor))return[];let wrapper=ancestorsOf(anchor,3).find(box=>parts.some(part=>part!==anchor&&box.contains(part))),
-suspect=parts.filter(part=>wrapper?.contains(part)&&follows(part,anchor)&&works(part)).find(part=>pageNumberOf(part)?pageNumberOf(part)>(position.page??1/0):mayLeadOn(
-part)&&!saysBack(part));return suspect?[{name:"pager",detail:`${mention(usableAround(suspect))} may lead to more rows`}]:[]}function isCursor(name){return CURSOR_PARAMETER.
-test(name)&&!SIZE_PARAMETER.test(name)}function isOtherAction(part){return wordingsOfPart(part).some(words=>OTHER_ACTION.test(words))}function mayLeadOn(part){let control=usableAround(
-part);if(control.matches("input:not([type=button],[type=image]),select,[role=combobox],[aria-haspopup]"))return!1;if(pageNumberOf(part))return pageNumberOf(part)===
-2;let names=[control,part,...part.querySelectorAll("*")].map(el=>el.getAttribute("class")).join(" ");return!isOtherAction(part)&&!/\d/.test(captionOf(part))&&!/load|refresh|select|size|down|caret/i.
-test(names)}function standsBesideCount(part,table,drawn){let wrappers=ancestorsOf(part,3).filter(box=>!box.contains(table)),beside=[part.previousSibling,part.nextSibling].
-map(node=>node?.textContent??"");return[...wrappers.map(box=>textOf(box,100)),...beside].some(text=>{let{page,pageCount,total}=text.length<100?guessedPosition(text,
-drawn):{};return page===1&&(pageCount??0)>1&&isBelow(part,table)||(total??0)>drawn})}function isUnexplained(part){let control=usableAround(part);return control.
-matches("input:not([type=button],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(control)&&!/\D2\D*$/.test(control.getAttribute(
-"href")??""))&&wordingsOfPart(part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=5;function pagingOf(paged){let areas=areasAround(paged.table,paged.rivals),{pager,
+2),1,!1)?.next??controls.find(part=>PAGE_SIZES.includes(drawn)&&isBelow(part,table)&&isUnexplained(part));return suspect?[doubtOf(suspect)]:[]}function doubtsAboutStart(pager){
+if(!pager.next||pager.back||pager.page!==null)return[];let step=stepsOf(pager.next).find(({name,from})=>isCursor(name)&&from&&!/^[01]$/.test(from));return step?
+[{name:"start",detail:`the address has ${step.name}=${step.from?.slice(0,40)}, so this may not be the first page`}]:[]}function doubtsAboutEnd({anchor,next,back},parts,position,drawn){
+let isCounted=position.pageCount!==null||position.total!==null;if(next||!anchor||isCounted||looksDisabled(anchor)&&!pageNumberOf(anchor))return[];if(!back&&!pageNumberOf(
+anchor)&&!saysBack(anchor)&&PAGE_SIZES.includes(drawn))return[doubtOf(anchor)];let wrapper=ancestorsOf(anchor,3).find(box=>parts.some(part=>part!==anchor&&box.contains(
+part))),suspect=parts.filter(part=>wrapper?.contains(part)&&follows(part,anchor)&&works(part)).find(part=>pageNumberOf(part)?pageNumberOf(part)>(position.page??
+1/0):mayLeadOn(part)&&!saysBack(part));return suspect?[doubtOf(suspect)]:[]}function doubtOf(part){return{name:"pager",detail:`${mention(usableAround(part))} ma\
+y lead to more rows`}}function isCursor(name){return CURSOR_PARAMETER.test(name)&&!SIZE_PARAMETER.test(name)}function isOtherAction(part){return wordingsOfPart(
+part).some(words=>OTHER_ACTION.test(words))}function mayLeadOn(part){let control=usableAround(part);if(control.matches("input:not([type=button],[type=image]),se\
+lect,[role=combobox],[aria-haspopup]"))return!1;if(pageNumberOf(part))return pageNumberOf(part)===2;let names=[control,part,...part.querySelectorAll("*")].map(el=>el.
+getAttribute("class")).join(" ");return!isOtherAction(part)&&!/\d/.test(captionOf(part))&&!/load|refresh|select|size|down|caret/i.test(names)}function standsBesideCount(part,table,drawn){
+let wrappers=ancestorsOf(part,3).filter(box=>!box.contains(table)),beside=[part.previousSibling,part.nextSibling].map(node=>node?.textContent??"");return[...wrappers.
+map(box=>textOf(box,100)),...beside].some(text=>{let{page,pageCount,total}=text.length<100?guessedPosition(text,drawn):{};return page===1&&(pageCount??0)>1&&isBelow(
+part,table)||(total??0)>drawn})}function isUnexplained(part){let control=usableAround(part);return control.matches("input:not([type=button],[type=submit]),selec\
+t,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(control)&&!/\D2\D*$/.test(control.getAttribute("href")??""))&&wordingsOfPart(part).some(words=>/\p{L}/u.
+test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4;function pagingOf(paged){let areas=areasAround(paged.table,paged.rivals),{pager,
 parts,position,field,isProven}=nearestPager(paged,areas),hasPager=pager.found||field!==void 0||position.page!==null,isOnlyPage=position.pageCount===1||position.
 total===paged.drawn,mayBeUnknown=!pager.found&&!field&&!isOnlyPage,run=numbersBeside(pager);return{hasPager,pagerProven:isProven,statedTotal:position.total,page:position.
 page,pageCount:position.pageCount,lastNumber:hasUsableRun(run)?Math.max(...run.map(pageNumberOf)):null,range:position.range,next:pager.next&&describe(usableAround(
-pager.next)),back:pager.back&&position.page!==1&&position.range?.[0]!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:mayBeUnknown?
-doubtsAbout(paged.table,parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position)]}}function countStatedBy(id){let el=elementOf(id),
-own=textOf(el);if(/\d/.test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?
-textOf(wrapper).split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,
+pager.next)),back:pager.back&&position.page!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:mayBeUnknown?doubtsAbout(paged.
+table,parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)]}}function countStatedBy(id){let el=elementOf(id),own=textOf(
+el);if(/\d/.test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).
+split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,
 others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.rows));if(!parts.every(part=>seen.has(part))){for(let part of parts)seen.
 add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{anchor,found:found2}=reading.pager;if(!found2||!anchor)break;if(!belongsElsewhere(
 reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,[...seen].filter(part=>!others.has(part)),areas)}function belongsElsewhere({isProven},anchor,table){
@@ -884,24 +887,24 @@ return[box.id,...box.classList].some(name=>ASIDE_NAME.test(name))}function isNar
 "main,[role=main]")?!1:[...box.parentElement?.children??[]].some(sibling=>{let other=boxOf(sibling);return(other.left>=own.right-2||other.right<=own.left+2)&&other.
 top<own.bottom&&other.bottom>own.top&&other.width>=2*own.width&&sibling.textContent.trim()!==""})}var WRAPPER_LEVELS=3;function viewportOf(listing){let first=listing.rows.find(textOfRow)?.[0],ownScroller=first&&scrollerAround(listing.rows.find(textOfRow)??[]),
 lastParts=listing.rows.findLast(parts=>(!ownScroller||textOfRow(parts))&&!isPinned(parts[0],first)),box=ownScroller??pageScroller();if(!first||!lastParts)return{
-box,isVirtual:!1,roomBelow:0,origin:0};let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,wrapper=wrapperOfRows(listing,first,box),room=wrapper===ownScroller?
-{top:origin,bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(first),last=boxOf(lastParts[0]),roomBelow=room.bottom-last.bottom-2*last.height,roomForHeadings=(Math.
-min(listing.headRows.length,3)+2)*Math.max(last.height,top2.height),hasSpareRoom=roomBelow>0||top2.top-room.top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(
-box,"vertical")>1&&hasSpareRoom}}function isPinned(row,first){let scroller=scrollerOf(first?.parentElement,"vertical");return scroller!==void 0&&!isWithin(row,scroller)}
-function scrollerAround(parts){let all=parts.flatMap(part=>ancestorsOf(part)).filter(box=>box!==document.documentElement&&canScroll(box,"vertical")),nearest=scrollerOf(
-ancestorsOf(parts[0],1)[0],"vertical");return(nearest&&getComputedStyle(nearest).overflowY==="hidden"?all.find(box=>getComputedStyle(box).overflowY!=="hidden"&&
-box.scrollHeight>=nearest.scrollHeight-40):void 0)??nearest}function wrapperOfRows(listing,row,scroller){let ancestors=ancestorsOf(row),wrappers=ancestors.slice(
-0,ancestors.indexOf(scroller)+1),ownLength=listing.box.textContent.trim().length;return wrappers.findLast(el=>el.textContent.trim().length<=ownLength&&!isWholePage(
-el))??wrappers[0]??row}function boxesAround(listing){let path=ancestorsOf(listing.rows[0]?.[0]);return path.slice(0,path.indexOf(listing.box)+1+WRAPPER_LEVELS).
-filter(box=>!isWholePage(box))}function scrollBarOf(listing,axis){return boxesAround(listing).flatMap(box=>[...box.children]).filter(el=>!el.textContent.trim()&&
-!el.matches("textarea,select")&&!isWithin(listing.rows[0][0],el)).flatMap(el=>[el,...el.querySelectorAll("div")]).find(el=>canScroll(el,axis)&&getComputedStyle(
-el)[axis==="vertical"?"overflowY":"overflowX"]!=="hidden")}function sendWheel(listing,delta){let row=listing.rows[listing.rows.length>>1]?.[0],event=new WheelEvent(
-"wheel",{...delta,bubbles:!0,cancelable:!0,composed:!0});return redraws(()=>row?.dispatchEvent(event))}async function redraws(move){let before=changeCount(),redrawn=nextChange(
-120);return move(),await redrawn,await untilQuiet(100),changeCount()!==before}async function wheelList(listing,heights,probe){let last=listing.rows.at(-1)?.[0];
-if(!last)return!1;let scrollBar=scrollBarOf(listing,"vertical");if(scrollBar)return redraws(()=>scrollBar.scrollBy({top:heights*scrollBar.clientHeight,behavior:"\
-instant"}));let frame=selfAndAncestors(last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY==="hidden").sort((a,b)=>a.clientHeight-
-b.clientHeight).at(0);if(!frame)return!1;let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.rows[0][0]).top<edges.top-2;return(probe||
-areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8;async function drawsColumnsInView(look){if(!reachesOutOfView(look()))return null;await slide(look,-FAR);let atLeft=drawingOf(
+box,isVirtual:!1,roomBelow:0,origin:0};let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,scrolled=listing.rows.find(textOfRow)?.find(part=>isWithin(
+part,box))??first,wrapper=wrapperOfRows(listing,scrolled,box),room=wrapper===ownScroller?{top:origin,bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(
+first),last=boxOf(lastParts[0]),roomBelow=room.bottom-last.bottom-2*last.height,roomForHeadings=(Math.min(listing.headRows.length,3)+2)*Math.max(last.height,top2.
+height),hasSpareRoom=roomBelow>0||top2.top-room.top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(box,"vertical")>1&&hasSpareRoom}}function isPinned(row,first){
+let scroller=scrollerOf(first?.parentElement,"vertical");return scroller!==void 0&&!isWithin(row,scroller)}function scrollerAround(parts){let all=parts.flatMap(
+part=>ancestorsOf(part)).filter(box=>box!==document.documentElement&&canScroll(box,"vertical")),nearest=scrollerOf(ancestorsOf(parts[0],1)[0],"vertical");return(nearest&&
+getComputedStyle(nearest).overflowY==="hidden"?all.find(box=>getComputedStyle(box).overflowY!=="hidden"&&box.scrollHeight>=nearest.scrollHeight-40):void 0)??nearest}
+function wrapperOfRows(listing,row,scroller){let ancestors=ancestorsOf(row),wrappers=ancestors.slice(0,ancestors.indexOf(scroller)+1),ownLength=listing.box.textContent.
+trim().length;return wrappers.findLast(el=>el.textContent.trim().length<=ownLength&&!isWholePage(el))??wrappers[0]??row}function boxesAround(listing){let path=ancestorsOf(
+listing.rows[0]?.[0]);return path.slice(0,path.indexOf(listing.box)+1+WRAPPER_LEVELS).filter(box=>!isWholePage(box))}function scrollBarOf(listing,axis){return boxesAround(
+listing).flatMap(box=>[...box.children]).filter(el=>!el.textContent.trim()&&!el.matches("textarea,select")&&!isWithin(listing.rows[0][0],el)).flatMap(el=>[el,...el.
+querySelectorAll("div")]).find(el=>canScroll(el,axis)&&getComputedStyle(el)[axis==="vertical"?"overflowY":"overflowX"]!=="hidden")}function sendWheel(listing,delta){
+let row=listing.rows[listing.rows.length>>1]?.[0],event=new WheelEvent("wheel",{...delta,bubbles:!0,cancelable:!0,composed:!0});return redraws(()=>row?.dispatchEvent(
+event))}async function redraws(move){let before=changeCount(),redrawn=nextChange(120);return move(),await redrawn,await untilQuiet(100),changeCount()!==before}async function wheelList(listing,heights,probe){
+let last=listing.rows.at(-1)?.[0];if(!last)return!1;let scrollBar=scrollBarOf(listing,"vertical");if(scrollBar)return redraws(()=>scrollBar.scrollBy({top:heights*
+scrollBar.clientHeight,behavior:"instant"}));let frame=selfAndAncestors(last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY===
+"hidden").sort((a,b)=>a.clientHeight-b.clientHeight).at(0);if(!frame)return!1;let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.
+rows[0][0]).top<edges.top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8;async function drawsColumnsInView(look){if(!reachesOutOfView(look()))return null;await slide(look,-FAR);let atLeft=drawingOf(
 look()),moved=await slide(look,FAR),atRight=drawingOf(look());return await slide(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function drawingOf({columns,rows}){
 return[...namesOf(columns),...rows.slice(0,3).map(textOfRow)].join(`
 `)}function reachesOutOfView(listing){if(!listing.rows.length)return!1;let right=Math.min(...boxesAround(listing).filter(cutsOff).map(box=>boxOf(box).right));return!!sideScroller(
@@ -923,9 +926,10 @@ least):-1}async function widen(look,columns,rows){let wide=rows.map(row=>({...ro
 el).top}));function take(moved){let listing=look(),view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===
 null?isNear2(boxOf(el).top,top2):el.ariaRowIndex===index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(
 heading):{},to=placeAmong(columns,name,left,moved),isInSight=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){
-let cell=twins[at]?.cells[from];cell!==void 0&&!row.cells[to]?.text&&(row.cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}return await eachView(
+let cell=twins[at]?.cells[from];cell!==void 0&&!row.cells[to]?.text&&(row.cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(
 look,async moved=>{for(let looks=1;!take(moved)&&looks<MAX_LOOKS;looks++){let before=changeCount();if(await nextChange(150),changeCount()===before)break;await untilQuiet(
-100)}}),wide}var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
+100)}});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look());return wide}function lostText(narrow,wide,{columns}){let first=narrow.cells.
+find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.cells.some(cell=>cell?.text===first)?"":first}var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
 this.listing=listing,this.query={...query,like:namesOf(listing.columns),shape:listing.shape},this.scope=scope}look=()=>{if(this.seenAt!==changeCount()||!this.listing.
 root.isConnected){let all=allListings(this.query,this.scope),same=all.find(({root})=>root===this.listing.root)??all.find(({box})=>box===this.listing.box);if(!same)
 throw new Refusal("STALE_REF","the table was replaced while it was read");this.listing=same,this.seenAt=changeCount()}return this.listing instanceof Grid&&(this.
@@ -960,11 +964,11 @@ sums=[];return}this.records++,this.lastRecords=[...this.lastRecords.slice(-1),ro
 this.isAlwaysFilled[at]=(this.isAlwaysFilled[at]??!0)&&!isBlank(text)}isTotal(row,texts,isLast){let label=labelIn(texts),word=wordOf(label),isLabelled=TOTAL.test(
 word);if(!isLabelled&&!isLast)return!1;let spans=row.cells.includes(null),lacksCells=spans||texts.some((text,at)=>isBlank(text)&&this.isAlwaysFilled[at]),addsUp=this.
 records>1&&texts.some((text,at)=>unitsIn(text)!==0&&unitsIn(text)===this.sums[at]);if(!isLabelled)return addsUp&&lacksCells&&this.records>2;if(!ALSO_A_NAME.test(
-word))return isLast||texts.some(isBlank);let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).every(text=>AMOUNT.test(text)),exceedsSum=texts.some(
-(text,at)=>unitsIn(text)>=this.sums[at]&&this.sums[at]>0);return spans||addsUp?!0:hasOnlyAmounts?lacksCells||this.isSetOff(row)||isLast&&exceedsSum:lacksCells&&
-this.isSetOff(row)}isSetOff(row){let[look,...others]=[row,...this.lastRecords].map(one=>lookOf(one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&
-!others.includes(look)&&!row.el.matches(":hover,[class*=hover]")}};function isBlank(text){return/^[-—/]*$/.test(text)}function unitsIn(text){if(!AMOUNT.test(text))
-return 0;let units=Number(text.replace(/\D/g,""));return/[-−(]/.test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
+word))return isLast||texts.some(isBlank);if(spans||addsUp)return!0;let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).every(text=>AMOUNT.test(text));
+if(row.el.querySelector("a[href]")||!(hasOnlyAmounts||lacksCells))return!1;let exceedsSum=texts.some((text,at)=>unitsIn(text)>=this.sums[at]&&this.sums[at]>0);return this.
+isSetOff(row)||isLast&&hasOnlyAmounts&&(exceedsSum||lacksCells&&this.records>2)}isSetOff(row){let[look,...others]=[row,...this.lastRecords].map(one=>lookOf(one.
+el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look)&&!row.el.matches(":hover,[class*=hover]")}};function isBlank(text){return/^[-—/]*$/.
+test(text)}function unitsIn(text){if(!AMOUNT.test(text))return 0;let units=Number(text.replace(/\D/g,""));return/[-−(]/.test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
 map((_,at)=>drawn.cells[at]?.text??"");if(listing.isList){yield{drawn,texts,kind:"data"};continue}let isAtEdge=left===0||left===listing.rows.length-1,kind=kindOf(
 drawn,texts,headers,listing.rows.length===1);kind!=="blank"&&isPager(drawn,headers.length,isAtEdge)&&(kind="blank");let isWhole=missingHeading(drawn,headers)===
 void 0;kind==="data"&&(drawn.isFoot||isWhole&&totals.isTotal(drawn,texts,left===0))&&(kind="total"),totals.note(drawn,texts,kind==="data"),yield{drawn,texts,kind}}}
@@ -1011,26 +1015,26 @@ this.laterRows())}async goToTop(){let{box,isVirtual}=viewportOf(this.look());ret
 done}=unread.next();if(done)break;drawn.push(row)}let isLast=drawn.length<BATCH_SIZE,batch=await this.take(viewport.isVirtual&&isLast?this.readyAmong(drawn):drawn,
 viewport.origin);if(!isLast)return{...batch,then:"more"};this.unread=null;let mayHaveMore=viewport.isVirtual||this.probe&&overflowOf(viewport.box,"vertical")>1;
 return this.isWheeled=!this.bookmark.lastRow||!mayHaveMore,this.isWheeled?{...batch,then:"more"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.
-look(),viewport=viewportOf(listing),{lastRow}=this.bookmark,rows=viewport.isVirtual||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.freshRows(viewport.
-origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);return await this.
-scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter([...readRows(this.look())],origin);return rows?(rows.length&&!rows.some(isData)&&!this.
-wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().columns),
-at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){
-let carried=this.unread?this.trailing:[],tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let headers=this.headers(),
-whole2=await this.widened(rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,nested:tree.
-nested,signs:[...batch.signs,...tree.signs]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.
-drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){
-return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.
-offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-
-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&
-this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the nex\
-t rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.
-misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>
-1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.
-bookmark.lastRow!==null&&await wheelList(this.look(),.5,this.probe),fresh=wasRedrawn?this.freshRows(0):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.
-misses=0,this.take(fresh,0)):wasRedrawn&&++this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end()):this.giveUp("scrolling skipped some rows of the list")}async end(){
-let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",
-detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
+look(),viewport=viewportOf(listing),{lastRow}=this.bookmark,rows=listing.rows.length<BATCH_SIZE||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.
+freshRows(viewport.origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);
+return await this.scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter([...readRows(this.look())],origin);return rows?(rows.length&&!rows.
+some(isData)&&!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(
+this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:
+rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(
+rows,origin);let headers=this.headers(),whole2=await this.widened(rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,
+"scrolled");return{...batch,nested:tree.nested,signs:[...batch.signs,...tree.signs]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(
+this.look,this.wide,rows.map(row=>row.drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().
+columns).map(({name})=>name)}batchOf(rows,then){return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(
+box,{top:isVirtual?this.bookmark.offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.
+scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.
+probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,this.misses>MAX_MISSES)return this.
+giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?
+lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else
+!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf(
+[],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(this.look(),.5,this.probe),fresh=wasRedrawn?this.freshRows(0):[];
+return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):wasRedrawn&&++this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end()):
+this.giveUp("scrolling skipped some rows of the list")}async end(){let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),batch}giveUp(detail){
+return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
 walk=null,unfolding=null;function tableState(id){let table=foundAs(id),listing=table.look(),data=listing.rows.filter((parts,at)=>mayBeRecord(parts,at===0||at===
 listing.rows.length-1)),inner=listing.rows.slice(1,-1).filter(([row])=>!isInSection(row,"tfoot")&&!(isSpanningRow(row)&&isPagerRow(row))),title=listing.rows.slice(
 0,1).filter(([row])=>listing.rows.length>1&&!isPagerRow(row)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...[...data,...inner,...title].
@@ -1048,10 +1052,11 @@ let notices=rows.filter(row=>isSpanningRow(row)&&!isPagerRow(row));return tidy(n
 NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,500)))}function ariaCount({root},attribute){let holder=selfAndAncestors(root,6).find(
 el=>el.hasAttribute(attribute));return Number(holder?.getAttribute(attribute))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(
 listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>
-0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;return count>0?Math.max(0,count-above):null}function unreadColumns(table){let listing=table.look(),
-count=ariaCount(listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.map(column=>Number(ariaIndexOf(column))));return table.wasMoved||
-table.wide||!listing.rows.length||!(count>last)?[]:[{name:"columns",detail:`the grid announces ${count} columns, and draws ${listing.columns.length}`}]}function serialOf(row){
-let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
+0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;return count>0?Math.max(0,count-above):null}function unreadColumns(table){let listing=table.look();
+if((table.wide??listing.columns).every(({name})=>!name)&&listing.rows.length)return[{name:"columns",detail:"none of the grid's headings was read"}];let count=ariaCount(
+listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.map(column=>Number(ariaIndexOf(column))));return table.wasMoved||table.wide||!listing.
+rows.length||!(count>last)?[]:[{name:"columns",detail:`the grid announces ${count} columns, and draws ${listing.columns.length}`}]}function serialOf(row){let serial=serials.
+get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
 elementOf(id)),describe:id=>describe(unchangedElement(id)),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,scrollAround,
 takeFocus,beginFill,endFill,fileField,readBack,announce:id=>announce(elementOf(id)),beginChoice,chooseNative,endChoice,findOption,nativeOptions,openList,readNative,
 surplusOption,unchosen,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),

@@ -101,7 +101,7 @@ impl TableReader {
         let candidates = self.candidates(scope, query).await?;
         let main = pick(&candidates, query, &self.refs)?;
 
-        let shown = self.engine.call(&main.world, "tableState", json!([main.outline.id])).await?;
+        let shown = self.state_of(main, query).await?;
         let mut table = self.with_controls(&main.world, shown);
         table.element = main.element(&self.refs);
         table.headers.clone_from(&main.outline.headers);
@@ -114,6 +114,16 @@ impl TableReader {
         table.awaits_server = self.awaits_server();
         self.is_at_end.store(false, Relaxed);
         Ok(table)
+    }
+
+    async fn state_of(&self, main: &Candidate, query: &TableQuery) -> Result<Shown> {
+        let shown: Shown = self.engine.call(&main.world, "tableState", json!([main.outline.id])).await?;
+        if shown.next.is_some() || query.shape.is_none() {
+            return Ok(shown);
+        }
+        // A pager that is drawn anew has new listeners, and only those may show that its controls work.
+        self.revealer.reveal(&main.world).await?;
+        self.engine.call(&main.world, "tableState", json!([main.outline.id])).await
     }
 
     pub async fn next_rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>> {
@@ -175,7 +185,7 @@ impl TableReader {
     }
 
     async fn outlines(&self, world: Arc<World>, element: Option<u32>, query: &TableQuery) -> Result<Vec<Outline>> {
-        // Later pages are found where the first was, with nothing new to reveal.
+        // Later pages are found where the first was.
         if query.shape.is_none() {
             self.revealer.reveal(&world).await?;
         }

@@ -13,7 +13,9 @@ pub const LONG_POLL: Duration = Duration::from_secs(60);
 /// A page that does not read a response never lets its request end.
 const BODY_LIMIT: Duration = Duration::from_secs(1);
 /// A long poll is sent again this soon after it has ended.
-const POLL_GAP: Duration = Duration::from_millis(500);
+const POLL_GAP: Duration = Duration::from_millis(200);
+/// What the paths of long polls have in them.
+const POLL_NAMES: [&str; 7] = ["poll", "socket.io", "sockjs", "signalr", "comet", "heartbeat", "subscribe"];
 
 #[derive(Clone)]
 pub struct Entry {
@@ -59,8 +61,9 @@ impl Journal {
         if self.entry(id).is_some() {
             return;
         }
-        let follows_input = self.input_at.is_some_and(|input_at| now.duration_since(input_at) < CAUSE_LIMIT);
-        let is_by_input = follows_input && !self.entries.iter().any(|earlier| earlier.is_polled_again(&address, now));
+        let input_at = self.input_at.filter(|input_at| now.duration_since(*input_at) < CAUSE_LIMIT);
+        let is_renewed = |input_at| self.entries.iter().any(|earlier| earlier.is_polled_again(&address, input_at, now));
+        let is_by_input = input_at.is_some_and(|input_at| !is_renewed(input_at)) && !is_named_as_poll(&address);
         self.make_room_for(&address);
         self.entries.push_back(Entry {
             id: id.into(),
@@ -125,11 +128,17 @@ impl Journal {
 }
 
 impl Entry {
-    /// Whether a request to `address` only renews this one, which no input had sent.
-    fn is_polled_again(&self, address: &str, now: Instant) -> bool {
-        let has_just_ended = |ended: Instant| now.duration_since(ended) < POLL_GAP && ended - self.began > POLL_GAP;
-        self.address == address && !self.is_by_input && self.ended.is_some_and(has_just_ended)
+    /// Whether a request to `address` only renews this one, which had been held open from before the last input.
+    fn is_polled_again(&self, address: &str, input_at: Instant, now: Instant) -> bool {
+        let has_just_ended = |ended: Instant| ended > input_at && now.duration_since(ended) < POLL_GAP;
+        let was_held = now.duration_since(self.began) > CAUSE_LIMIT && self.began < input_at;
+        self.address == address && was_held && self.ended.is_some_and(has_just_ended)
     }
+}
+
+fn is_named_as_poll(address: &str) -> bool {
+    let lower = address.to_lowercase();
+    lower.split('/').skip(3).any(|part| POLL_NAMES.iter().any(|name| part.contains(name)))
 }
 
 #[cfg(test)]
@@ -156,10 +165,10 @@ mod tests {
     #[test]
     fn a_long_poll_that_is_renewed_after_input_is_no_query() {
         let (mut journal, start) = (Journal::default(), Instant::now());
-        journal.began("1", "", "top", "http://a.test/poll?n=1", start);
+        journal.began("1", "", "top", "http://a.test/news?n=1", start);
         journal.note_input(start + 9 * SECOND);
         journal.ended("1", start + 10 * SECOND);
-        journal.began("2", "", "top", "http://a.test/poll?n=2", start + 10 * SECOND);
+        journal.began("2", "", "top", "http://a.test/news?n=2", start + 10 * SECOND);
         assert!(!is_open(&journal, start + 11 * SECOND));
     }
 

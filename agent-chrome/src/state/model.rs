@@ -193,6 +193,7 @@ impl State {
     /// Starts a new action: only what begins from here on is waited for.
     pub fn begin_action(&mut self) {
         self.action_at = Some(Instant::now());
+        self.journal.note_input(Instant::now());
         self.requests.clear();
         self.chooser = None;
         self.settled_page = None;

@@ -62,9 +62,7 @@ impl Tracker {
     pub fn begin_input(&self, progress: &Progress) {
         progress.acting();
         progress.waiting_for("the page to take the input; a script may be blocking it");
-        let mut state = self.lock();
-        state.begin_action();
-        state.journal.note_input(std::time::Instant::now());
+        self.lock().begin_action();
     }
 
     /// Fails if the tab or the browser died during the action.

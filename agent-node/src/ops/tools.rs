@@ -2,6 +2,7 @@
 
 use super::spec::{Kind, Spec};
 use agent_spi::Object;
+use agent_spi::ops::{ExtractList, ExtractTable, Params};
 use serde_json::{Value, json};
 
 /// How a model names an element.
@@ -29,6 +30,14 @@ const EXPLAINED: [&str; 16] = [
     "waitMs",
 ];
 
+/// Every tool's schema is sent with every call of the model. These keys work, and are left out for their size.
+const UNLISTED: [&str; 8] = ["within", "exact", "column", "layout", "numbers", "require", "ignore", "empty"];
+/// These are left out too where a table is read, and all that are not its own where a list is.
+const UNLISTED_FOR_TABLE: [&str; 5] = ["x", "y", "row", "key", "columns"];
+const LISTED_FOR_LIST: [&str; 5] = ["ref", "selector", "fields", "next", "format"];
+/// The keys that are listed for a target inside another parameter.
+const INNER_KEYS: [&str; 4] = ["ref", "selector", "label", "text"];
+
 /// A tool's name can have no dot.
 pub fn tool_name(spec: &Spec) -> String {
     spec.name.replace('.', "_")
@@ -37,11 +46,11 @@ pub fn tool_name(spec: &Spec) -> String {
 /// The op's parameters for a model, without the keys `left_out`. `sessionId` is never required of a model.
 pub fn tool_schema(spec: &Spec, left_out: &[&str]) -> Object {
     let mut schema = (spec.schema)().clone();
-    shorten(&mut schema);
+    shorten(&mut schema, false);
     let Value::Object(mut schema) = schema else { return Object::new() };
     schema.shift_remove("description");
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.retain(|key, _| !left_out.contains(&key.as_str()));
+        properties.retain(|key, _| !left_out.contains(&key.as_str()) && is_listed(spec, key));
     }
     if let Some(Value::Array(required)) = schema.get_mut("required") {
         required.retain(|key| key != "sessionId" && !left_out.iter().any(|out| key == out));
@@ -49,18 +58,29 @@ pub fn tool_schema(spec: &Spec, left_out: &[&str]) -> Object {
     schema
 }
 
-fn shorten(schema: &mut Value) {
+fn is_listed(spec: &Spec, key: &str) -> bool {
+    match spec.name {
+        ExtractList::NAME => key == "sessionId" || LISTED_FOR_LIST.contains(&key),
+        ExtractTable::NAME => !UNLISTED.contains(&key) && !UNLISTED_FOR_TABLE.contains(&key),
+        _ => !UNLISTED.contains(&key),
+    }
+}
+
+fn shorten(schema: &mut Value, is_inner: bool) {
     let Some(keys) = schema.as_object_mut() else { return };
     keys.retain(|key, _| !["minimum", "maximum", "additionalProperties"].contains(&key.as_str()));
     if let Some(Value::Array(choices)) = keys.get_mut("anyOf") {
-        choices.iter_mut().for_each(shorten);
+        choices.iter_mut().for_each(|choice| shorten(choice, true));
     }
     let Some(Value::Object(properties)) = keys.get_mut("properties") else { return };
+    if is_inner && properties.contains_key("ref") {
+        properties.retain(|key, _| !EXPLAINED.contains(&key.as_str()) || INNER_KEYS.contains(&key.as_str()));
+    }
     for (name, property) in properties {
         if EXPLAINED.contains(&name.as_str()) {
             *property = json!({"type": property["type"]});
         }
-        shorten(property);
+        shorten(property, true);
     }
 }
 

@@ -1,6 +1,11 @@
 import { columns, load, PAGE_SIZE } from "../page.js";
 
-export const files = ["jquery/dist/jquery.min.js", "bootstrap3/dist/css/bootstrap.min.css", "jquery-bootgrid/dist/jquery.bootgrid.min.js", "jquery-bootgrid/dist/jquery.bootgrid.min.css"];
+export const files = [
+  "jquery/dist/jquery.min.js",
+  "bootstrap3/dist/css/bootstrap.min.css",
+  "jquery-bootgrid/dist/jquery.bootgrid.min.js",
+  "jquery-bootgrid/dist/jquery.bootgrid.min.css",
+];
 
 export const variants = {
   async paged(app) {

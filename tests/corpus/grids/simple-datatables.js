@@ -5,7 +5,12 @@ export const files = ["simple-datatables/dist/umd/simple-datatables.js", "simple
 async function show(app, options) {
   const { rows } = await load();
   const data = { headings: columns((key, title) => title), data: rows.map((row) => columns((key) => row[key])) };
-  new window.simpleDatatables.DataTable(app.appendChild(document.createElement("table")), { data, type: "string", perPage: 25, ...options });
+  new window.simpleDatatables.DataTable(app.appendChild(document.createElement("table")), {
+    data,
+    type: "string",
+    perPage: 25,
+    ...options,
+  });
 }
 
 export const variants = {

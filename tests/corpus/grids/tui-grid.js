@@ -1,6 +1,11 @@
 import { columns, load, PAGE_SIZE } from "../page.js";
 
-export const files = ["tui-pagination/dist/tui-pagination.min.js", "tui-pagination/dist/tui-pagination.min.css", "tui-grid/dist/tui-grid.min.js", "tui-grid/dist/tui-grid.min.css"];
+export const files = [
+  "tui-pagination/dist/tui-pagination.min.js",
+  "tui-pagination/dist/tui-pagination.min.css",
+  "tui-grid/dist/tui-grid.min.js",
+  "tui-grid/dist/tui-grid.min.css",
+];
 
 async function show(app, options) {
   const { rows } = await load();

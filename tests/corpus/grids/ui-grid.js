@@ -6,7 +6,12 @@ function show(app, features, pins) {
   const { angular } = window;
   app.innerHTML = `<div ui-grid="grid" ${features} style="height: 420px"></div>`;
   function start($rootScope) {
-    const columnDefs = columns((field, displayName, at) => ({ field, displayName, width: 150, pinnedLeft: pins && at === 0 }));
+    const columnDefs = columns((field, displayName, at) => ({
+      field,
+      displayName,
+      width: 150,
+      pinnedLeft: pins && at === 0,
+    }));
     const grid = { columnDefs, useExternalPagination: true, paginationPageSizes: [PAGE_SIZE] };
     async function go(page, size) {
       const { rows, total } = await loadPage(page, size);

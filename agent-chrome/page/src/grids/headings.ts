@@ -44,7 +44,10 @@ function titleAndHeadings(rows: Element[]): Element[] {
 function isMarkedAsHeading(row: Element): boolean {
   if (isInSection(row, "thead")) return true;
   const cells = cellsIn(row);
-  if (HEADING_ROW_NAME.test(row.className) && cells.every(couldBeHeading)) return true;
+  const isNamed =
+    HEADING_ROW_NAME.test(row.className) ||
+    (cells.length > 1 && cells.every((cell) => HEADING_ROW_NAME.test(cell.className)));
+  if (isNamed && cells.every(couldBeHeading)) return true;
   const headings = cells.filter((cell) => cell.matches("th:not([scope=row]),[role=columnheader]"));
   const others = cells.filter((cell) => !headings.includes(cell));
   return headings.length > 0 && headings.length >= others.length && !others.some(cellText);
@@ -52,7 +55,7 @@ function isMarkedAsHeading(row: Element): boolean {
 
 /** Old pages, and grids of plain boxes, set their headings off by style alone. */
 export function startsWithStyledHeading(rows: Element[], cellsOf: (row: Element) => Element[]): boolean {
-  if (rows.length < 2 || !cellsOf(rows[0]).every(couldBeHeading)) return false;
+  if (rows.length < 2 || !rows[0].textContent.trim() || !cellsOf(rows[0]).every(couldBeHeading)) return false;
   // With striped rows, the first differs from the second, and not from the third.
   const [first, second, third] = rows.slice(0, 3).map((row) => lookOf(row, cellsOf(row).at(-1)));
   return first !== second && first !== third;

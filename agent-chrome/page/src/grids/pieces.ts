@@ -135,7 +135,11 @@ function rowAround(cell: Element, box: Element): Element | null {
 /** Libraries measure their columns by a row of no height, which may repeat the headings. */
 function isDrawnRow(row: Element): boolean {
   if (!isLaidOut(row) || (row.matches("[role=row]") && getComputedStyle(row).opacity === "0")) return false;
-  const mayBeRuler = row.ariaHidden === "true" || isInSection(row, "thead") || !row.previousElementSibling;
+  const mayBeRuler =
+    row.ariaHidden === "true" ||
+    isInSection(row, "thead") ||
+    !row.previousElementSibling ||
+    row.childElementCount === 1;
   return !mayBeRuler || row.clientHeight > 1 || getComputedStyle(row).display !== "table-row";
 }
 

@@ -127,7 +127,9 @@ function showsIcon(el: Element, icon: RegExp): boolean {
 
 export function works(el: Element): boolean {
   const control = usableAround(el);
-  return !looksDisabled(el) && !looksDisabled(control) && isUsable(control);
+  // A pager may listen for the clicks on its items further out.
+  const isItem = el.matches("li > a") && el.closest("[class*=pagin i],[class*=pager i]") !== null;
+  return !looksDisabled(el) && !looksDisabled(control) && (isUsable(control) || isItem);
 }
 
 /** A site's own "首页" link means its home page, so it counts only in a box with the way on. */

@@ -39,7 +39,7 @@ export function doubtsAbout(table: Element, parts: Element[], drawn: number): Si
       false,
     )?.next ??
     controls.find((part) => PAGE_SIZES.includes(drawn) && isBelow(part, table) && isUnexplained(part));
-  return suspect ? [{ name: "pager", detail: `${mention(usableAround(suspect))} may lead to more rows` }] : [];
+  return suspect ? [doubtOf(suspect)] : [];
 }
 
 /** A pager with only a way on cannot say that this is its first page, but the address may. */
@@ -57,15 +57,27 @@ export function doubtsAboutStart(pager: Pager): Sign[] {
 }
 
 /** A pager that shows no way on which is known may have one that is not, after its current page. */
-export function doubtsAboutEnd({ anchor, next }: Pager, parts: Element[], position: Position): Sign[] {
+export function doubtsAboutEnd(
+  { anchor, next, back }: Pager,
+  parts: Element[],
+  position: Position,
+  drawn: number,
+): Sign[] {
   const isCounted = position.pageCount !== null || position.total !== null;
   if (next || !anchor || isCounted || (looksDisabled(anchor) && !pageNumberOf(anchor))) return [];
+  // Its words say "next", and nothing shows that it is spent, or that it can be clicked.
+  const isInertWayOn = !back && !pageNumberOf(anchor) && !saysBack(anchor) && PAGE_SIZES.includes(drawn);
+  if (isInertWayOn) return [doubtOf(anchor)];
   const wrapper = ancestorsOf(anchor, 3).find((box) => parts.some((part) => part !== anchor && box.contains(part)));
   const later = parts.filter((part) => wrapper?.contains(part) && follows(part, anchor) && works(part));
   const suspect = later.find((part) =>
     pageNumberOf(part) ? pageNumberOf(part) > (position.page ?? Infinity) : mayLeadOn(part) && !saysBack(part),
   );
-  return suspect ? [{ name: "pager", detail: `${mention(usableAround(suspect))} may lead to more rows` }] : [];
+  return suspect ? [doubtOf(suspect)] : [];
+}
+
+function doubtOf(part: Element): Sign {
+  return { name: "pager", detail: `${mention(usableAround(part))} may lead to more rows` };
 }
 
 function isCursor(name: string): boolean {

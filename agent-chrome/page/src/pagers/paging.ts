@@ -81,7 +81,7 @@ export function pagingOf(paged: Paged): Paging {
     jump: field ? jumpBy(field, parts) : null,
     signs: mayBeUnknown
       ? doubtsAbout(paged.table, parts, paged.drawn)
-      : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position)],
+      : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position, paged.drawn)],
   };
 }
 

@@ -149,6 +149,9 @@ function announcedRows(listing: Listing): number | null {
 /** ARIA also counts columns that a person has hidden, so the count matters only where the last one was not seen. */
 function unreadColumns(table: Found): Sign[] {
   const listing = table.look();
+  if ((table.wide ?? listing.columns).every(({ name }) => !name) && listing.rows.length) {
+    return [{ name: "columns", detail: "none of the grid's headings was read" }];
+  }
   const count = ariaCount(listing, "aria-colcount");
   const last = Math.max(listing.columns.length, ...listing.columns.map((column) => Number(ariaIndexOf(column))));
   if (table.wasMoved || table.wide || !listing.rows.length || !(count > last)) return [];

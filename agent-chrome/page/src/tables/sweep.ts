@@ -175,5 +175,12 @@ export async function widen(look: Look, columns: WideColumn[], rows: DrawnRow[])
       await untilQuiet(100);
     }
   });
+  for (const [at, row] of rows.entries()) wide[at].stray = lostText(row, wide[at], look());
   return wide;
+}
+
+/** A text that the first view showed under a heading, and that is not among the row's cells after all. */
+function lostText(narrow: DrawnRow, wide: DrawnRow, { columns }: Listing): string {
+  const first = narrow.cells.find((cell, at) => cell?.text && columns[at]?.name)?.text ?? "";
+  return wide.cells.some((cell) => cell?.text === first) ? "" : first;
 }

@@ -59,13 +59,13 @@ export class TotalFinder {
     if (!isLabelled) return addsUp && lacksCells && this.records > 2;
     if (!ALSO_A_NAME.test(word)) return isLast || texts.some(isBlank);
 
+    if (spans || addsUp) return true;
     const others = texts.filter((text) => text !== label && !isBlank(text));
     const hasOnlyAmounts = others.every((text) => AMOUNT.test(text));
+    if (row.el.querySelector("a[href]") || !(hasOnlyAmounts || lacksCells)) return false;
+    // A grand total of more rows than are shown exceeds their sum.
     const exceedsSum = texts.some((text, at) => unitsIn(text) >= this.sums[at] && this.sums[at] > 0);
-    if (spans || addsUp) return true;
-    return hasOnlyAmounts
-      ? lacksCells || this.isSetOff(row) || (isLast && exceedsSum)
-      : lacksCells && this.isSetOff(row);
+    return this.isSetOff(row) || (isLast && hasOnlyAmounts && (exceedsSum || (lacksCells && this.records > 2)));
   }
 
   /** Two records are compared with it, since stripes make every other one differ. */

@@ -29,7 +29,8 @@ export function viewportOf(listing: Listing): Viewport {
   if (!first || !lastParts) return { box, isVirtual: false, roomBelow: 0, origin: 0 };
 
   const origin = (ownScroller ? boxOf(ownScroller).top : 0) - box.scrollTop;
-  const wrapper = wrapperOfRows(listing, first, box);
+  const scrolled = listing.rows.find(textOfRow)?.find((part) => isWithin(part, box)) ?? first;
+  const wrapper = wrapperOfRows(listing, scrolled, box);
   const room = wrapper === ownScroller ? { top: origin, bottom: origin + wrapper.scrollHeight } : boxOf(wrapper);
   const top = boxOf(first);
   const last = boxOf(lastParts[0]);

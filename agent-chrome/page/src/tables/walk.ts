@@ -90,7 +90,9 @@ export class Walk {
     const listing = this.look();
     const viewport = viewportOf(listing);
     const { lastRow } = this.bookmark;
-    const mayHaveGrown = viewport.isVirtual || !lastRow?.isConnected || listing.rows.at(-1)?.[0] !== lastRow;
+    // A list may give the same elements other rows, so only one too long for that is taken at its word.
+    const mayHaveGrown =
+      listing.rows.length < BATCH_SIZE || !lastRow?.isConnected || listing.rows.at(-1)?.[0] !== lastRow;
     const rows = mayHaveGrown ? this.freshRows(viewport.origin) : [];
     if (!rows?.some(isData)) return this.waitForRows(viewport, rows === null);
     this.misses = 0;

@@ -127,3 +127,40 @@ test("a count around a frame proves a pager only against the rows that the frame
   );
   assert.deepEqual(proven, [true, false]);
 });
+
+for (const [words, next, expected] of [
+  ["Seite 2 von 7", "Weiter", { page: 2, pageCount: 7 }],
+  ["Page 2 sur 7", "Suivant", { page: 2, pageCount: 7 }],
+  ["Mostrando 4 a 6 de 1.370 registros", "Siguiente", { range: [4, 6], statedTotal: 1370 }],
+  ["Страница 2 из 7", "Далее", { page: 2, pageCount: 7 }],
+  ["全137件", "次へ", { statedTotal: 137 }],
+  ["137 件中 4 - 6 件を表示", "次へ", { range: [4, 6], statedTotal: 137 }],
+  ["2 / 7 페이지", "다음", { page: 2, pageCount: 7 }],
+  ["4..6 out of 230", "next >>", { range: [4, 6], statedTotal: 230 }],
+  ["1 to 3 of more", "Next", { range: [1, 3], statedTotal: null }],
+]) {
+  test(`"${words} ${next}" is understood`, async () => {
+    const state = await stateWith(`<p>${words} <button>${next}</button></p>`);
+    const got = Object.fromEntries(Object.keys(expected).map((key) => [key, state[key]]));
+    assert.deepEqual([state.next?.name, got], [next, expected]);
+  });
+}
+
+test("a link to the next page's address leads on, whatever it says", async () => {
+  assert.equal((await stateWith("<a href=?sort=name>Panga</a> <a href=?page=2>Mbele</a>")).next.name, "Mbele");
+});
+
+for (const [thing, controls, signs] of [
+  ["a button beside a count of pages", "<p>Ukurasa 1 / 7 <button>Mbele</button></p>", ["pager"]],
+  ["a link with a cursor", "<a href=?after=x7>Mbele</a>", ["pager"]],
+  ["a drop-down of numbers", "<select><option>1<option>2<option>3</select>", ["pager"]],
+  ["an ordinary button", "<button>Reconcile</button> <a href=/help>Help</a>", []],
+  ["a date", "<p>As of 1/7/2026 <button>Reconcile</button></p>", []],
+]) {
+  test(`${thing} under a table is ${signs.length ? "a" : "no"} sign of more pages`, async () => {
+    assert.deepEqual(
+      (await stateWith(controls)).signs.map((sign) => sign.name),
+      signs,
+    );
+  });
+}
