@@ -33,8 +33,8 @@ const EXPLAINED: [&str; 16] = [
 /// Every tool's schema is sent with every call of the model. These keys work, and are left out for their size.
 const UNLISTED: [&str; 8] = ["within", "exact", "column", "layout", "numbers", "require", "ignore", "empty"];
 /// These are left out too where a table is read, and all that are not its own where a list is.
-const UNLISTED_FOR_TABLE: [&str; 5] = ["x", "y", "row", "key", "columns"];
-const LISTED_FOR_LIST: [&str; 5] = ["ref", "selector", "fields", "next", "format"];
+const UNLISTED_FOR_TABLE: [&str; 6] = ["x", "y", "row", "key", "columns", "links"];
+const LISTED_FOR_LIST: [&str; 4] = ["ref", "selector", "fields", "next"];
 /// The keys that are listed for a target inside another parameter.
 const INNER_KEYS: [&str; 4] = ["ref", "selector", "label", "text"];
 
@@ -62,13 +62,14 @@ fn is_listed(spec: &Spec, key: &str) -> bool {
     match spec.name {
         ExtractList::NAME => key == "sessionId" || LISTED_FOR_LIST.contains(&key),
         ExtractTable::NAME => !UNLISTED.contains(&key) && !UNLISTED_FOR_TABLE.contains(&key),
+        _ if spec.kind == Kind::Look => !UNLISTED.contains(&key) && key != "row",
         _ => !UNLISTED.contains(&key),
     }
 }
 
 fn shorten(schema: &mut Value, is_inner: bool) {
     let Some(keys) = schema.as_object_mut() else { return };
-    keys.retain(|key, _| !["minimum", "maximum", "additionalProperties"].contains(&key.as_str()));
+    keys.retain(|key, _| !["minimum", "maximum", "additionalProperties", "default"].contains(&key.as_str()));
     if let Some(Value::Array(choices)) = keys.get_mut("anyOf") {
         choices.iter_mut().for_each(|choice| shorten(choice, true));
     }

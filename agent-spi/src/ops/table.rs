@@ -138,7 +138,7 @@ session_op! {
 }
 
 op! {
-    /// Reads repeated blocks that are no table, such as cards, as extract.table reads rows. Its target is one block or their container.
+    /// Reads cards or other repeated blocks as extract.table reads rows. Its target is one block or their container.
     "extract.list" ExtractList {
         #[serde(flatten)]
         pub table: ExtractTable,
