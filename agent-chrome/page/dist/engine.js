@@ -1,44 +1,44 @@
 /* Built from ../src by `npm run build`. */
 globalThis.agentNode?agentNode.begin():(()=>{"use strict";
-var LANGUAGES={en:{next:["(go to )?(the )?next( page)?","older( entries| posts)?"],more:["(load|show|view|see) more( results| rows| items| records)?","more resu\
-lts"],back:["(go to )?(the )?(first|prev(ious)?)( page)?","newer( entries| posts)?"],page:["page"],of:["of","out of"],rows:["results?","records?","rows","items",
-"entries"],total:["(grand |page |sub-?)?totals?","sum"],noData:["no (\\w+ ){0,2}(data|records?|results?|rows|entries|items|matches)","nothing (found|to)"],loading:[
-"loading","processing","please wait"],actions:["export","print","save","download","upload","import","submit","send","search","filter","reset","clear","refresh",
-"reload","update","add","new","create","edit","delete","remove","select","copy","close","cancel","ok","back","home","help","top","pay","order","checkout","confi\
-rm","approve","reject","apply","run","start","finish","done","view","open","log","sign","about","contact","privacy","terms","settings","details","report","csv",
-"excel","xlsx?","pdf","json","the","and","all","to","for","by"]},zh:{next:["[下后後]一?[页頁]"],more:["(点击)?(加载|查看|显示|載入)更多"],back:[
-"首[页頁]","第一[页頁]","[上前]一?[页頁]"],page:[],of:[],rows:[],total:[".{0,8}[合总總小累][计計]","总和","汇总","总额"],noData:["暂无",
-"无(相关|符合.*|匹配.*)?(数据|记录|结果)","没有.*(数据|记录|结果)","未(查询|找)到"],loading:["(正在|数据)?(加载|查询|处理)中.*",
-"正在(加载|查询).*"],actions:["\\p{sc=Han}+"]},ja:{next:["次へ?","次のページ","次ページ","次の\\d+件"],more:["もっと見る","さらに表示"],
-back:["前へ?","前のページ","前ページ","最初へ?","先頭へ?"],page:["ページ"],of:[],rows:["件"],total:["総計"],noData:["データ[がは]ありません",
-"該当.*ありません"],loading:["読み込み中"],actions:[]},ko:{next:["다음( 페이지)?"],more:["더 보기"],back:["이전( 페이지)?","처음"],page:[
-"페이지"],of:[],rows:["건"],total:["합계","소계","총계"],noData:["(데이터|결과)가 없습니다"],loading:["로딩 중"],actions:["저장","인쇄",
-"다운로드","검색"]},de:{next:["weiter","nächste( seite)?","vor(wärts)?"],more:["(mehr|weitere) (laden|anzeigen)"],back:["zurück","vorherige( seite)?","\
-erste( seite)?"],page:["seite"],of:["von"],rows:["einträgen?","ergebnissen?","datensätzen?","zeilen","treffer"],total:["(gesamt|zwischen|end)?summe","gesamt(b\
-etrag)?","insgesamt"],noData:["keine (\\p{L}+ )?(daten|einträge|ergebnisse|treffer)"],loading:["wird geladen","lädt","bitte warten"],actions:["exportieren","d\
-rucken","speichern","herunterladen","suchen","löschen","abbrechen","neu"]},fr:{next:["(page )?suivante?"],more:["(voir|charger|afficher) plus"],back:["(page )?\
-précédente?","premi(er|ère)( page)?"],page:["page"],of:["sur","de"],rows:["résultats","éléments","lignes","entrées","enregistrements"],total:["total géné\
-ral","sous-total","somme"],noData:["aucune? (donnée|résultat|élément|enregistrement)"],loading:["chargement"],actions:["exporter","imprimer","enregistrer","\
-télécharger","rechercher","supprimer","annuler"]},es:{next:["(página )?siguiente"],more:["(ver|cargar|mostrar) más"],back:["(página )?anterior","primer[oa]\
-( página)?"],page:["página"],of:["de"],rows:["resultados","registros","filas","elementos"],total:["total general","totales","suma"],noData:["no hay (datos|res\
-ultados|registros)","sin (datos|resultados)","ningún (dato|resultado)"],loading:["cargando"],actions:["exportar","imprimir","guardar","descargar","buscar","eli\
-minar","cancelar"]},pt:{next:["próxim[oa]( página)?","seguinte"],more:["(ver|carregar|mostrar) mais"],back:["primeir[oa]( página)?"],page:["página"],of:["de"],
-rows:["registros","registos","linhas","itens"],total:["total geral","soma"],noData:["nenhum (registro|resultado|dado)"],loading:["carregando"],actions:["salvar",
-"baixar","pesquisar","excluir"]},it:{next:["(pagina )?successiv[oa]","avanti"],more:["(mostra|carica) altr[oi]"],back:["(pagina )?precedente","indietro","prima(\
- pagina)?"],page:["pagina"],of:["di"],rows:["risultati","elementi","righe"],total:["totale( generale)?","subtotale"],noData:["nessun (dato|risultato|elemento)"],
+var LANGUAGES={en:{next:["(go to )?(the )?next( page)?","older( entries| posts)?"],more:["(load|show|view|see) \\d* (more|older).{0,20}","more results"],back:["\
+(go to )?(the )?(first|prev(ious)?)( page)?","newer( entries| posts)?"],page:["page"],of:["of","out of"],rows:["results?","records?","rows","items","entries"],total:[
+"(grand |page |sub-?)?totals?","sum"],noData:["no (\\w+ ){0,2}(data|records?|results?|rows|entries|items|matches)","nothing (found|to)"],loading:["loading","pro\
+cessing","please wait"],actions:["export","print","save","download","upload","import","submit","send","search","filter","reset","clear","refresh","reload","upda\
+te","add","new","create","edit","delete","remove","select","copy","close","cancel","ok","back","home","help","top","pay","order","checkout","confirm","approve",
+"reject","apply","run","start","finish","done","view","open","log","sign","about","contact","privacy","terms","settings","details","report","csv","excel","xlsx?",
+"pdf","json","the","and","all","to","for","by"]},zh:{next:["[下后後]一?[页頁]"],more:["(点击)?(加载|查看|显示|載入)更多.{0,6}"],back:["首[页頁]",
+"第一[页頁]","[上前]一?[页頁]"],page:[],of:[],rows:[],total:[".{0,8}[合总總小累][计計]","总和","汇总","总额"],noData:["暂无","无(相关|符合.*|\
+匹配.*)?(数据|记录|结果)","没有.*(数据|记录|结果)","未(查询|找)到"],loading:["(正在|数据)?(加载|查询|处理)中.*","正在(加载|查询).*"],
+actions:["\\p{sc=Han}+"]},ja:{next:["次へ?","次のページ","次ページ","次の\\d+件"],more:["もっと見る","さらに表示"],back:["前へ?","前のペー\
+ジ","前ページ","最初へ?","先頭へ?"],page:["ページ"],of:[],rows:["件"],total:["総計"],noData:["データ[がは]ありません","該当.*ありません"],
+loading:["読み込み中"],actions:[]},ko:{next:["다음( 페이지)?"],more:["더 보기"],back:["이전( 페이지)?","처음"],page:["페이지"],of:[],rows:[
+"건"],total:["합계","소계","총계"],noData:["(데이터|결과)가 없습니다"],loading:["로딩 중"],actions:["저장","인쇄","다운로드","검색"]},
+de:{next:["weiter","nächste( seite)?","vor(wärts)?"],more:["(mehr|weitere).{0,20} (laden|anzeigen)"],back:["zurück","vorherige( seite)?","erste( seite)?"],page:[
+"seite"],of:["von"],rows:["einträgen?","ergebnissen?","datensätzen?","zeilen","treffer"],total:["(gesamt|zwischen|end)?summe","gesamt(betrag)?","insgesamt"],noData:[
+"keine (\\p{L}+ )?(daten|einträge|ergebnisse|treffer)"],loading:["wird geladen","lädt","bitte warten"],actions:["exportieren","drucken","speichern","herunterl\
+aden","suchen","löschen","abbrechen","neu"]},fr:{next:["(page )?suivante?"],more:["(voir|charger|afficher) plus.{0,20}"],back:["(page )?précédente?","premi(e\
+r|ère)( page)?"],page:["page"],of:["sur","de"],rows:["résultats","éléments","lignes","entrées","enregistrements"],total:["total général","sous-total","so\
+mme"],noData:["aucune? (donnée|résultat|élément|enregistrement)"],loading:["chargement"],actions:["exporter","imprimer","enregistrer","télécharger","reche\
+rcher","supprimer","annuler"]},es:{next:["(página )?siguiente"],more:["(ver|cargar|mostrar) más.{0,20}"],back:["(página )?anterior","primer[oa]( página)?"],
+page:["página"],of:["de"],rows:["resultados","registros","filas","elementos"],total:["total general","totales","suma"],noData:["no hay (datos|resultados|regist\
+ros)","sin (datos|resultados)","ningún (dato|resultado)"],loading:["cargando"],actions:["exportar","imprimir","guardar","descargar","buscar","eliminar","cancel\
+ar"]},pt:{next:["próxim[oa]( página)?","seguinte"],more:["(ver|carregar|mostrar) mais.{0,20}"],back:["primeir[oa]( página)?"],page:["página"],of:["de"],rows:[
+"registros","registos","linhas","itens"],total:["total geral","soma"],noData:["nenhum (registro|resultado|dado)"],loading:["carregando"],actions:["salvar","baix\
+ar","pesquisar","excluir"]},it:{next:["(pagina )?successiv[oa]","avanti"],more:["(mostra|carica) altr[oi].{0,20}"],back:["(pagina )?precedente","indietro","prim\
+a( pagina)?"],page:["pagina"],of:["di"],rows:["risultati","elementi","righe"],total:["totale( generale)?","subtotale"],noData:["nessun (dato|risultato|elemento)"],
 loading:["caricamento"],actions:["esporta","stampa","salva","scarica","cerca","elimina","annulla"]},nl:{next:["volgende( pagina)?"],more:["(meer laden|toon meer\
-|laad meer)"],back:["(vorige|eerste)( pagina)?"],page:["pagina"],of:["van"],rows:["resultaten","rijen"],total:["(sub|eind)?totaal"],noData:["geen (gegevens|resu\
-ltaten)"],loading:["laden"],actions:["exporteren","afdrukken","opslaan","downloaden","zoeken"]},pl:{next:["następn[ay]( strona)?","dalej"],more:["(pokaż|załadu\
-j) więcej"],back:["(poprzedni|pierwsz)[ay]?( strona)?","wstecz"],page:["strona"],of:["z"],rows:["wyników","pozycji","rekordów"],total:["razem","ogółem"],noData:[
-"brak (danych|wyników)"],loading:["ładowanie"],actions:["eksportuj","drukuj","zapisz","pobierz","szukaj"]},ru:{next:["следующая( страница)?",
-"далее","впер[её]д"],more:["(показать|загрузить) ещ[её]"],back:["(предыдущая|первая)( страница)?","наза\
-д"],page:["страница","стр\\."],of:["из"],rows:["записей","результатов","строк"],total:["итого","всего"],noData:["\
-нет данных","ничего не найдено","записи отсутствуют"],loading:["загрузка"],actions:["экспорт","печать",
-"сохранить","скачать","поиск","удалить"]},tr:{next:["sonraki( sayfa)?","ileri"],more:["daha fazla( göster| yükle)?"],back:["(öncek\
-i|ilk)( sayfa)?","geri"],page:["sayfa"],of:[],rows:["kayıt","sonuç"],total:["(genel |ara )?toplam"],noData:["(kayıt|sonuç|veri) (bulunamadı|yok)"],loading:[
-"yükleniyor"],actions:["yazdır","kaydet","indir","ara"]},vi:{next:["(trang )?(sau|tiếp( theo)?)"],more:["(xem|tải) thêm"],back:["(trang )?(trước|đầu)"],
-page:["trang"],of:["trên","của"],rows:["kết quả","bản ghi"],total:["tổng( cộng)?"],noData:["không có (dữ liệu|kết quả)"],loading:["đang t\
-ải"],actions:["xuất","lưu","tải xuống","tìm kiếm"]}};var pattern=String.raw;function anywhere(words){return new RegExp(Object.values(words).flat().join("|"),"i")}function anyOf(...kinds){return`(?:${Object.values(
+|laad meer).{0,20}"],back:["(vorige|eerste)( pagina)?"],page:["pagina"],of:["van"],rows:["resultaten","rijen"],total:["(sub|eind)?totaal"],noData:["geen (gegeve\
+ns|resultaten)"],loading:["laden"],actions:["exporteren","afdrukken","opslaan","downloaden","zoeken"]},pl:{next:["następn[ay]( strona)?","dalej"],more:["(pokaż\
+|załaduj) więcej.{0,20}"],back:["(poprzedni|pierwsz)[ay]?( strona)?","wstecz"],page:["strona"],of:["z"],rows:["wyników","pozycji","rekordów"],total:["razem",
+"ogółem"],noData:["brak (danych|wyników)"],loading:["ładowanie"],actions:["eksportuj","drukuj","zapisz","pobierz","szukaj"]},ru:{next:["следующая( страница)\
+?","далее","впер[её]д"],more:["(показать|загрузить) ещ[её].{0,20}"],back:["(предыдущая|первая)( страница)?",
+"назад"],page:["страница","стр\\."],of:["из"],rows:["записей","результатов","строк"],total:["итого","всего"],
+noData:["нет данных","ничего не найдено","записи отсутствуют"],loading:["загрузка"],actions:["экспорт","\
+печать","сохранить","скачать","поиск","удалить"]},tr:{next:["sonraki( sayfa)?","ileri"],more:["daha fazla( göster| yükle)?"],
+back:["(önceki|ilk)( sayfa)?","geri"],page:["sayfa"],of:[],rows:["kayıt","sonuç"],total:["(genel |ara )?toplam"],noData:["(kayıt|sonuç|veri) (bulunamadı|yok)"],
+loading:["yükleniyor"],actions:["yazdır","kaydet","indir","ara"]},vi:{next:["(trang )?(sau|tiếp( theo)?)"],more:["(xem|tải) thêm.{0,20}"],back:["(trang )\
+?(trước|đầu)"],page:["trang"],of:["trên","của"],rows:["kết quả","bản ghi"],total:["tổng( cộng)?"],noData:["không có (dữ liệu|kết quả)"],
+loading:["đang tải"],actions:["xuất","lưu","tải xuống","tìm kiếm"]}};var pattern=String.raw;function anywhere(words){return new RegExp(Object.values(words).flat().join("|"),"i")}function anyOf(...kinds){return`(?:${Object.values(
 LANGUAGES).flatMap(language=>kinds.flatMap(kind=>language[kind])).join("|").replace(/\((?!\?)/g,"(?:")})`}function whole(words,suffix=""){return new RegExp(`^${words.
 replaceAll(" ","")}${suffix}$`,"u")}function inOrder(entries){return entries.map(([,source])=>new RegExp(source,"iu"))}var NEGATION=anywhere({en:[pattern`\b(?:not |don't |un|dis)`],
 zh:["(?:[不未非无]|取消) ?"]}),SECRET_FIELD=anywhere({en:["passw(or)?d",pattern`\bpwd\b`,pattern`\bpin\b`,pattern`\bt?otp\b`,pattern`\b[2m]fa\b`,pattern`\bcv[vc]2?\b`,
@@ -47,17 +47,19 @@ pattern`card.?(number|num|no\b)`,pattern`(sms|verif\w*|security|one.time|auth\w*
 pattern`\d ?(usd|eur|gbp|cny|rmb|jpy|hkd|twd|sgd|chf|cad|aud|nzd|inr|krw|brl|mxn|sek|nok|dkk|pln|czk|zar|aed|rub|dollars?|euros?|yuan)\b`],zh:[pattern`\d ?[万亿]?[美欧港日]?[元圆円]`,
 pattern`人民币 ?\d`]}),REMARK_IN_BRACKETS="([(（].*[)）])?",TOTAL=whole(anyOf("total"),REMARK_IN_BRACKETS),PART_TOTAL=/page|sub|sous|zwischen|^ara|소계|[页頁小累]|.[合总總][计計]/,
 ALSO_A_NAME=/^\p{sc=Latin}{1,7}$/u,NO_DATA=new RegExp(pattern`(?<!\p{sc=Latin})${anyOf("noData")}|^empty$`,"iu"),LOADING=new RegExp(pattern`^${anyOf("loading")}[^\p{L}\d]*$`,
-"iu"),NEXT=whole(anyOf("next","more")),BACK=whole(anyOf("back")),OTHER_ACTION=new RegExp(pattern`(?<!\p{L})${anyOf("actions")}(?!\p{L})`,"iu"),HOME=anywhere({zh:[
-"^首"]}),PAGE=new RegExp(`${anyOf("page")}|[页頁]`,"iu"),PAGE_SIZE=anywhere({en:["size","length","per.?page"],zh:["每[页頁]","/ ?[页頁]"]}),GO=whole("(?\
-:go|goto|ok|jump|los|跳转|跳轉|转到?|确定|確定|前往|移動|이동)"),AROUND_PAGE_NUMBER=new RegExp(pattern`${PAGE.source}|第|\s|\/\s*\d+`,"giu"),COUNT=pattern`(\d{1,3}(?:[,.'’\u00a0\u202f]\d{3})+(?!\d)|\d+)`,
-OF=anyOf("of"),UP_TO=pattern`(?:[\-–—~～到至]|\.\.|\p{L}{1,5})`,IN_ALL=pattern`(?:共|总|總|合计)(?:计|有|共|找到|查询到)?\s*[:：]?\s*`,STATED_TOTAL=inOrder(
-[["zh",pattern`${IN_ALL}${COUNT}\s*(?:条|條|记录)`],["zh",pattern`(?:总记录数?|总条数|记录总?数|总数)\s*[:：]?\s*${COUNT}`],["en",pattern`\b(?:total (?:records|rows|items|results)|(?:record|row|result) count)\s*[:：]?\s*${COUNT}`],
-["any",pattern`(?:全|총)\s*${COUNT}\s*[件건]`],["any",pattern`(?<![\d.,\-–]\s?)${COUNT}\s+${OF}\s+${COUNT}\s+${anyOf("rows")}(?! (?:per|selected))`.replace(
-COUNT,pattern`\d+`)],["en",pattern`\b(?:showing|loaded|displaying) \d+ of ${COUNT}`],["zh",pattern`${IN_ALL}${COUNT}\s*(?:项|笔|筆|行|张|人|个(?![月工]))`],
-["zh",pattern`共\s*\d+\s*页\s*[/,，]?\s*${COUNT}\s*条(?!\s*\/)`],["zh",pattern`(?<!(?:每页|显示|选择?|选中|第|[\-–到至])\s*|[\d,.])${COUNT}\s*条记录(?!\s*\/)`],
-["en",pattern`\btotal:?\s*${COUNT}(?![\d.,]|\s*(?:pages?|usd|eur|gbp|cny|rmb|[元$€£¥%]))`],["any",pattern`(?<!(?:show|showing|last|top|selected|than|of \d)\s*|[\d,.])${COUNT}\s+${anyOf(
-"rows")}(?!\p{L}|\s*(?:per|pro|par|por|na|на|\/|selected|anzeigen))`]]),BEFORE_PAGE_NUMBER=`${anyOf("page")}:?|第|页次[:：]?`,BEFORE_PAGE_COUNT=pattern`/|${OF}|[,，/]?\s*共`,
-PAGE_OF_PAGES=inOrder([["any",pattern`(?<!(?:per|pro|par|por|\/) ?)(?:${BEFORE_PAGE_NUMBER})\s*(\d+)\s*页?\s*(?:${BEFORE_PAGE_COUNT})\s*${COUNT}(?!\d|\s*[条项笔行张])`],
+"iu"),NEXT=whole(anyOf("next","more")),BACK=whole(anyOf("back")),OTHER_ACTION=new RegExp(pattern`(?<!\p{L})${anyOf("actions")}(?!\p{L})`,"iu"),TO_ALL_ROWS=anywhere(
+{en:[pattern`^(view|see|show|list|browse) (all|everything)\b`,pattern`^more\W*$`],zh:["(查看|显示|展开)(全部|所有)","^更多"]}),CUT_SHORT=inOrder([["\
+en",pattern`\b(?:only(?: the)?(?: first| top)|limited to(?: the first)?|showing(?: only)?(?: the)? (?:first|top)|truncated (?:to|at))\s+(\d[\d,]*)`],["zh",pattern`(?:[仅只]|最多)(?:显示|展示|返回|列出)了?前?\s*(\d+)`]]),
+HOME=anywhere({zh:["^首"]}),PAGE=new RegExp(`${anyOf("page")}|[页頁]`,"iu"),PAGE_SIZE=anywhere({en:["size","length","per.?page"],zh:["每[页頁]","/ ?[页頁]"]}),
+GO=whole("(?:go|goto|ok|jump|los|跳转|跳轉|转到?|确定|確定|前往|移動|이동)"),AROUND_PAGE_NUMBER=new RegExp(pattern`${PAGE.source}|第|\s|\/\s*\d+`,
+"giu"),COUNT=pattern`(\d{1,3}(?:[,.'’\u00a0\u202f]\d{3})+(?!\d)|\d+)`,OF=anyOf("of"),UP_TO=pattern`(?:[\-–—~～到至]|\.\.|\p{L}{1,5})`,IN_ALL=pattern`(?:共|总|總|合计)(?:计|有|共|找到|查询到)?\s*[:：]?\s*`,
+STATED_TOTAL=inOrder([["zh",pattern`${IN_ALL}${COUNT}\s*(?:条|條|记录)`],["zh",pattern`(?:总记录数?|总条数|记录总?数|总数)\s*[:：]?\s*${COUNT}`],
+["en",pattern`\b(?:total (?:records|rows|items|results)|(?:record|row|result) count)\s*[:：]?\s*${COUNT}`],["any",pattern`(?:全|총)\s*${COUNT}\s*[件건]`],[
+"any",pattern`(?<![\d.,\-–]\s?)${COUNT}\s+${OF}\s+${COUNT}\s+${anyOf("rows")}(?! (?:per|selected))`.replace(COUNT,pattern`\d+`)],["en",pattern`\b(?:showing|loaded|displaying) \d+ of ${COUNT}`],
+["zh",pattern`${IN_ALL}${COUNT}\s*(?:项|笔|筆|行|张|人|个(?![月工]))`],["zh",pattern`共\s*\d+\s*页\s*[/,，]?\s*${COUNT}\s*条(?!\s*\/)`],["zh",pattern`(?<!(?:每页|显示|选择?|选中|第|前|最近|(?:最多|至多|超过|上限)\D{0,4}|[\-–到至])\s*|[\d,.])${COUNT}\s*条记录(?!\s*\/)`],
+["en",pattern`\btotal:?\s*${COUNT}(?![\d.,]|\s*(?:pages?|usd|eur|gbp|cny|rmb|[元$€£¥%]))`],["any",pattern`(?<!(?:show|showing|last|first|top|selected|than|to|most|max|maximum|limit|(?:maximum|limit) of|of \d)\s*|[\d,.])${COUNT}\s+${anyOf(
+"rows")}(?!\p{L}|\s*(?:per|pro|par|por|na|на|\/|selected|anzeigen|at a|in (?:your|my|cart|basket)))`]]),BEFORE_PAGE_NUMBER=`${anyOf("page")}:?|第|页次[:：]?`,
+BEFORE_PAGE_COUNT=pattern`/|${OF}|[,，/]?\s*共`,PAGE_OF_PAGES=inOrder([["any",pattern`(?<!(?:per|pro|par|por|\/) ?)(?:${BEFORE_PAGE_NUMBER})\s*(\d+)\s*页?\s*(?:${BEFORE_PAGE_COUNT})\s*${COUNT}(?!\d|\s*[条项笔行张])`],
 ["any",pattern`(\d+)\s*\/\s*(\d+)\s*(?:[页頁]|ページ|페이지|pages)`]]),RANGE_OF_TOTAL=inOrder([["any",pattern`(?<![\d\-./])${COUNT}\s*${UP_TO}\s*${COUNT}\s+(?:\p{L}+ ){0,2}${OF}\s+(?:un total de )?(?:${COUNT}|more|many)`],
 ["zh",pattern`(?<![\d\-./])${COUNT}\s*条?\s*[\-–~到至]\s*第?\s*${COUNT}\s*[条條项]`]]),THREE_NUMBERS=new RegExp(pattern`(?<![\d\-./])${COUNT}\s*(\D{1,24}?)\s*${COUNT}\s*(\D{1,24}?)\s*${COUNT}(?![\d\-/])`,
 "gu"),TWO_NUMBERS=new RegExp(pattern`(?<![\d\-./,:]\s?)(\d+)\s*(?:\/|\s\p{L}[\p{L}\p{M}]*(?: [\p{L}\p{M}]+)?\s)\s*${COUNT}(?![\d\-/:]|[.,]\d)`,"u"),PAGE_COUNT=inOrder(
@@ -74,7 +76,9 @@ GROUPED_DIGITS].some(sign=>sign.test(rest))}var NUMBER=/(\d+(?:[.,]\d+)*)/;funct
 split(NUMBER);if(oldParts.length!==newParts.length)return!1;let changedAt=[...oldParts.keys()].filter(at=>oldParts[at]!==newParts[at]);if(changedAt.length!==1)return!1;
 let from=oldParts[changedAt[0]],to=newParts[changedAt[0]];return/^\d+$/.test(from)&&/^\d+$/.test(to)&&Math.abs(Number(from)-Number(to))===1}function hasCurrencyBeside(before,after){
 let prefix=/\D{0,4}$/.exec(before.trim().slice(-4))?.[0],suffix=/\d/.test(after)?"":after.trim();return[`${prefix}1`,`1${suffix}`].some(text=>CURRENCY_SIGN.test(
-text)||CURRENCY.test(text))}function parseCount(digits){return digits?Number(digits.replace(/\D/g,"")):null}var CHANGES_FOR_MOTION=3,MAX_FOLLOWED_LENGTH=100,RECORDS_AT_EACH_END=100,PAUSES_FOR_REST=3,REST_SLACK_MS=500,histories=new WeakMap,lastInputAt=-1/0;function noteInput(){
+text)||CURRENCY.test(text))}var ZEROS=[1632,1776,2406,3664,65296];function withPlainDigits(text){return text.replace(/(?!\d)\p{Nd}/gu,digit=>{let code=digit.codePointAt(
+0)??0,zero=ZEROS.find(first=>code>=first&&code<first+10);return zero===void 0?digit:String(code-zero)})}function parseCount(digits){return digits?Number(digits.
+replace(/\D/g,"")):null}var CHANGES_FOR_MOTION=3,MAX_FOLLOWED_LENGTH=100,RECORDS_AT_EACH_END=100,PAUSES_FOR_REST=3,REST_SLACK_MS=500,histories=new WeakMap,lastInputAt=-1/0;function noteInput(){
 lastInputAt=performance.now()}function hasComeToRest(history,now){return now-history.changedAt>PAUSES_FOR_REST*history.pause+REST_SLACK_MS}function ownerOf(text){
 return!text.previousSibling&&!text.nextSibling?text.parentNode??text:text}function noteTextChanges(records){let skipped=Math.max(0,records.length-2*RECORDS_AT_EACH_END);
 for(let record of records.toSpliced(RECORDS_AT_EACH_END,skipped))noteTextChange(record)}function noteTextChange(record){if(record.type==="characterData"){countChange(
@@ -461,35 +465,38 @@ touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel
 piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.abs(boxOf(sideRow).height-
 boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
 der,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";if(isNumberBox(el))return el.value;let words="";
-for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=node.data);return words}function isNumberBox(el){
+for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=withPlainDigits(node.data));return words}function isNumberBox(el){
 return!(el instanceof HTMLInputElement)||!/^(text|number|tel)$/.test(el.type)?!1:/^\d*$/.test(el.value)&&!el.readOnly&&!el.matches("[role=combobox]")&&el.offsetWidth<=
 MAX_BOX_WIDTH}function pagerParts(el,rows){if(isLeftOut(el,rows))return[];let children=childrenOf(el).filter(node=>node instanceof Element);return!children.length||
 el.matches("a,button,input,select,svg,[role=button]")?isVisible(el)?[el]:[]:children.flatMap(child=>pagerParts(child,rows))}function captionOf(el){return el.localName===
-"select"?"":tidy(textOf(el,40).replace(/\p{Co}/gu,""))}function isNear(el,table){let[part,whole2]=[boxOf(el),seenBoxOf(table)];return part.top<whole2.bottom+ROOM_BELOW&&
-part.bottom>whole2.top-ROOM_ABOVE}function isBelow(el,table){let whole2=seenBoxOf(table);return boxOf(el).top>=(whole2.top+whole2.bottom)/2}function seenBoxOf(table){
-let length=table.textContent.trim().length,wrappers=selfAndAncestors(table,6).filter(box=>!isWholePage(box)&&box.textContent.trim().length<=length);return boxOf(
-wrappers.at(-1)??table)}var CURRENT_CLASS=/(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;function pageNumberOf(el){return el.closest("[role=combobo\
-x]")?0:Number(/^\[?(\d+)\]?$/.exec(captionOf(el))?.[1]??0)}function currentAmong(numbers){let marked=numbers.find((el,at)=>isMarkedCurrent(el,numbers)&&(numbers.
-length===1||neighboursInRun(numbers,at).length>0)),unusable=numbers.find((el,at)=>!leadsAnywhere(el)&&neighboursInRun(numbers,at).some(leadsAnywhere));return marked??
-unusable??setOffByStyle(numbers.filter((_,at)=>neighboursInRun(numbers,at).length>0))}function leadsAnywhere(el){return isPartOfUsable(el)&&!isDisabled(el)}function setOffByStyle(run){
-let looks=run.map(el=>{let{color,fontWeight}=getComputedStyle(el);return[color,fontWeight,getComputedStyle(usableAround(el)).backgroundColor].join()}),unlike=run.
-filter((el,at)=>isPartOfUsable(el)&&looks.indexOf(looks[at])===looks.lastIndexOf(looks[at])),candidates=unlike.length>1?unlike.filter(el=>!el.matches(":hover")):
-unlike;return run.length>2&&candidates.length===1?candidates[0]:void 0}function hasUsableRun(numbers){return numbers.some((el,at)=>neighboursInRun(numbers,at).length>
-0&&isPartOfUsable(el)&&!looksDisabled(el))}function neighboursInRun(numbers,at){let neighbours=[];for(let step of[-1,1]){let neighbour=numbers[at+step];neighbour&&
-pageNumberOf(neighbour)===pageNumberOf(numbers[at])+step&&neighbours.push(neighbour)}return neighbours}function isMarkedCurrent(el,numbers){for(let box of selfAndAncestors(
-el,3))if((box.matches(CURRENT)||CURRENT_CLASS.test(box.getAttribute("class")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
+"select"?"":tidy(withPlainDigits(textOf(el,40)).replace(/\p{Co}/gu,""))}function isNear(el,table){let[part,whole2]=[boxOf(el),seenBoxOf(table)];return part.top<
+whole2.bottom+ROOM_BELOW&&part.bottom>whole2.top-ROOM_ABOVE}function isBelow(el,table){let whole2=seenBoxOf(table);return boxOf(el).top>=(whole2.top+whole2.bottom)/
+2}function seenBoxOf(table){let length=table.textContent.trim().length,wrappers=selfAndAncestors(table,6).filter(box=>!isWholePage(box)&&box.textContent.trim().
+length<=length);return boxOf(wrappers.at(-1)??table)}var DATE_PARAMETER=/year|month|week|day|quarter|^[ymd]$/i,CURRENT_CLASS=/(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;function pageNumberOf(el){
+return el.closest("[role=combobox]")?0:Number(/^\[?(\d+)\]?$/.exec(captionOf(el))?.[1]??0)}function pageNumbersAmong(parts){let numbers=parts.filter(el=>pageNumberOf(
+el)&&!DATE_PARAMETER.test(numberedParameterOf(el)));return numbers.every(el=>pageNumberOf(el)>=1990&&pageNumberOf(el)<=2100)?[]:numbers}function numberedParameterOf(el){
+let names=[...new URLSearchParams(el.closest("a")?.search)].filter(([,value])=>Number(value)===pageNumberOf(el)).map(([name])=>name);return names.length===1?names[0]:
+""}function currentAmong(numbers){let marked=numbers.find((el,at)=>isMarkedCurrent(el,numbers)&&(numbers.length===1||neighboursInRun(numbers,at).length>0)),unusable=numbers.
+find((el,at)=>!leadsAnywhere(el)&&neighboursInRun(numbers,at).some(leadsAnywhere));return marked??unusable??setOffByStyle(numbers.filter((_,at)=>neighboursInRun(
+numbers,at).length>0))}function leadsAnywhere(el){return isPartOfUsable(el)&&!isDisabled(el)}function setOffByStyle(run){let looks=run.map(el=>{let{color,fontWeight}=getComputedStyle(
+el);return[color,fontWeight,getComputedStyle(usableAround(el)).backgroundColor].join()}),unlike=run.filter((el,at)=>isPartOfUsable(el)&&looks.indexOf(looks[at])===
+looks.lastIndexOf(looks[at])),candidates=unlike.length>1?unlike.filter(el=>!el.matches(":hover")):unlike;return run.length>2&&candidates.length===1?candidates[0]:
+void 0}function hasUsableRun(numbers){return numbers.some((el,at)=>neighboursInRun(numbers,at).length>0&&isPartOfUsable(el)&&!looksDisabled(el))}function neighboursInRun(numbers,at){
+let neighbours=[];for(let step of[-1,1]){let neighbour=numbers[at+step];neighbour&&pageNumberOf(neighbour)===pageNumberOf(numbers[at])+step&&neighbours.push(neighbour)}
+return neighbours}function isMarkedCurrent(el,numbers){for(let box of selfAndAncestors(el,3))if((box.matches(CURRENT)||CURRENT_CLASS.test(box.getAttribute("clas\
+s")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
 DOUBLE_ARROW=/^(»|>>)$/,ELLIPSIS=/^(\.\.\.|…)$/,NEXT_NAME=/(?<!jump|quick)(^|[-_ /])next(page)?($|[-_ .])/i,NEXT_ICON=/(angle|chevron|arrow|caret|icon)[-_]right($| )/i,
 BACK_ICON=/(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i,LEAP=/jump|quick|more|last|ellipsis|double|d-arrow/i,
-DECORATION=/\(.\)$|[<>‹›«»←→[\]….]/g;function readPager(parts,ways){let numbers=parts.filter(pageNumberOf),current=currentAmong(numbers),page=current?
-pageNumberOf(current):null,next=wayOn(parts,numbers,current)??ways?.next,wordedBack=next?void 0:parts.find(el=>says(el,BACK)&&!HOME.test(captionOf(el))&&works(el)),
-anchor=next??current??wordedBack??ways?.back[0]??null,found2=anchor!==null&&(anchor!==current||numbers.length>1),back=page===1?void 0:[...waysBack(parts,numbers,
-current),...ways?.back??[]].find(el=>works(el)&&isBeside(el,anchor));return{anchor,found:found2,page:found2?page:null,next:next&&works(next)?next:null,back:back??
-null,numbers}}function isPagerRow(row){return row.querySelector("a,button,input,[class*=pag i]")?readPager(pagerParts(row,new Set)).found:!1}function wayOn(parts,numbers,current){
-let plain=parts.find(el=>says(el,NEXT))??parts.find(el=>NEXT_SIGN.test(captionOf(el)))??parts.find(el=>showsIcon(el,NEXT_NAME))??parts.find(el=>showsIcon(el,NEXT_ICON)&&
-!showsIcon(el,LEAP)&&!opensOrSorts(el))??(current&&linksToPage(pageNumberOf(current)+1,numbers,current)[0]);return plain||(current&&numbers.length>1?parts.find(
-el=>ELLIPSIS.test(captionOf(el))&&follows(el,current)):parts.find(el=>DOUBLE_ARROW.test(captionOf(el))))}function opensOrSorts(el){return usableAround(el).matches(
-"[aria-expanded],[aria-haspopup],[role=menuitem],[role=treeitem],[role=tab]")}function waysBack(parts,numbers,current){return[...current?linksToPage(1,numbers,current):
-[],...parts.filter(el=>says(el,BACK)),...parts.filter(el=>BACK_SIGN.test(captionOf(el))),...parts.filter(el=>showsIcon(el,BACK_ICON))]}function linksToPage(page,numbers,current){
+DECORATION=/\(.\)$|[<>‹›«»←→[\]….]/g;function readPager(parts,ways){let numbers=pageNumbersAmong(parts),current=currentAmong(numbers),page=current?pageNumberOf(
+current):null,next=wayOn(parts,numbers,current)??ways?.next,wordedBack=next?void 0:parts.find(el=>says(el,BACK)&&!HOME.test(captionOf(el))&&works(el)),anchor=next??
+current??wordedBack??ways?.back[0]??null,found2=anchor!==null&&(anchor!==current||numbers.length>1),back=page===1?void 0:[...waysBack(parts,numbers,current),...ways?.
+back??[]].find(el=>works(el)&&isBeside(el,anchor));return{anchor,found:found2,page:found2?page:null,next:next&&works(next)?next:null,back:back??null,numbers}}function isPagerRow(row){
+return row.querySelector("a,button,input,[class*=pag i]")?readPager(pagerParts(row,new Set)).found:!1}function wayOn(parts,numbers,current){let plain=parts.find(
+el=>says(el,NEXT))??parts.find(el=>NEXT_SIGN.test(captionOf(el)))??parts.find(el=>showsIcon(el,NEXT_NAME))??parts.find(el=>showsIcon(el,NEXT_ICON)&&!showsIcon(el,
+LEAP)&&!opensOrSorts(el))??(current&&linksToPage(pageNumberOf(current)+1,numbers,current)[0]);return plain||(current&&numbers.length>1?parts.find(el=>ELLIPSIS.test(
+captionOf(el))&&follows(el,current)):parts.find(el=>DOUBLE_ARROW.test(captionOf(el))))}function opensOrSorts(el){return usableAround(el).matches("[aria-expanded\
+],[aria-haspopup],[role=menuitem],[role=treeitem],[role=tab]")}function waysBack(parts,numbers,current){return[...current?linksToPage(1,numbers,current):[],...parts.
+filter(el=>says(el,BACK)),...parts.filter(el=>BACK_SIGN.test(captionOf(el))),...parts.filter(el=>showsIcon(el,BACK_ICON))]}function linksToPage(page,numbers,current){
 let wrappers=ancestorsOf(current,4);return numbers.filter(el=>el!==current&&pageNumberOf(el)===page&&wrappers.some(box=>box.contains(el)))}function wordingsOfPart(el){
 let wrapper=el.parentElement?.childElementCount===1?el.parentElement:null,stated=[el,wrapper,...el.querySelectorAll("img")].flatMap(part=>attributesOf(part,["ar\
 ia-label","title","alt","rel"]));return[el instanceof HTMLInputElement?el.value:captionOf(el),...stated]}function saysBack(el){return says(el,BACK)||BACK_SIGN.test(
@@ -551,8 +558,10 @@ first&&block.contains(first))}function standsFor(inner,outer){return!holds(outer
 length>1||inner.blocks[0].matches("li"))&&lengthOf(inner.blocks)>=SHARE_OF_TEXT*lengthOf(outer.blocks)}function lengthOf(blocks){return blocks.reduce((length,block)=>length+
 tidy(block.textContent).length,0)}function areLinesOfBlocks(blocks){let byParent=Map.groupBy(blocks,block=>block.parentElement),mostInOne=Math.max(...[...byParent.
 values()].map(siblings=>siblings.length)),starts=new Set(blocks.map(block=>leavesOf(block)[0]?.text.split(/[:：]/)[0]));return byParent.size>1&&mostInOne>1&&starts.
-size<=mostInOne+1&&blocks.length>starts.size}var LABEL_WITH_VALUE=/^(\p{L}[^:：\n\d]{0,23})(?::\s|：)\s*(.*)$/su,MAX_LABEL_LENGTH2=24;function inferredValues(blocks,known2){let leaves=blocks.map(leavesOf),
-labels=new Set(known2.length?known2:constantLabels(leaves));return leaves.map((own,at)=>valuesOf(own,blocks[at],labels))}function constantLabels(leaves){let firstOfPairs=leaves.
+size<=mostInOne+1&&blocks.length>starts.size}var LABEL_WITH_VALUE=/^(\p{L}[^:：\n\d]{0,23})(?::\s|：)\s*(.*)$/su,MAX_LABEL_LENGTH2=24;function inferredValues(blocks,known2){let leaves=blocks.map(block=>leavesOf(
+block).flatMap(byLines)),labels=new Set(known2.length?known2:constantLabels(leaves));return leaves.map((own,at)=>valuesOf(own,blocks[at],labels))}function byLines(leaf){
+let lines=leaf.text.split(`
+`);return lines.slice(1).some(line=>LABEL_WITH_VALUE.test(line))?lines.filter(Boolean).map(text=>({...leaf,text})):[leaf]}function constantLabels(leaves){let firstOfPairs=leaves.
 flatMap(own=>own.filter((_,at)=>standsBeforeValue(own,at))),uses=Map.groupBy(firstOfPairs,leaf=>leaf.text),isUsual=count=>count>1&&count>=leaves.length*.9;return[
 ...uses].filter(([text,all])=>isUsual(all.length)&&text.length<=MAX_LABEL_LENGTH2).map(([text])=>text)}function standsBeforeValue(leaves,at){let[label,value]=[leaves[at],
 leaves[at+1]],line=value&&ancestorsOf(label.el,4).find(box=>box.contains(value.el));return!line||label.el.closest("a,button")?!1:![leaves[at-1],leaves[at+2]].some(
@@ -697,13 +706,15 @@ ue"]];return[...attributesOf(part,names),...attributesOf(control,names)].some(cl
 HTMLButtonElement||control instanceof HTMLInputElement)||!control.form?!1:(control.getAttribute("formmethod")??control.form.getAttribute("method"))?.toLowerCase()===
 "post"}function isInMarkedPager(part,table){for(let box of selfAndAncestors(part)){if(isWithin(table,box))break;let names=[box.localName,...attributesOf(box,["c\
 lass","id","aria-label","data-testid"])];if(PAGER_NAME.test(names.join(" ")))return!0}return!1}function countsUp(el){return!(el instanceof HTMLSelectElement)||el.length<2?!1:[...el.options].every((option,at)=>option.label.replace(AROUND_PAGE_NUMBER,"")===
-String(at+1))}function pageFieldAmong(parts){return parts.filter(el=>countsUp(el)||isNumberBox(el)).find(field=>{let own=attributesOf(field,["aria-label","title",
-"name","id"]).join(" "),beside=ancestorsOf(field,3).filter(box=>box.querySelectorAll("input,select").length===1&&textOf(box,60).length<60).map(box=>box.textContent).
-find(text=>text.trim())??field.parentElement?.textContent??"";return[own,beside].some(words=>(PAGE.test(words)||GO.test(squash(words)))&&!(isNumberBox(field)&&PAGE_SIZE.
-test(words)))})}function pageIn(field){return field instanceof HTMLSelectElement?field.selectedIndex+1:Number(field.value)||null}function jumpBy(field,parts){if(isDisabled(
-field))return null;let following=parts.find(part=>follows(part,field)&&isUsable(usableAround(part))),saysGo=following&&wordingsOfPart(following).some(words=>GO.
-test(squash(words)));return{field:describe(field),options:field instanceof HTMLSelectElement?[...field.options].map(option=>option.label):[],go:saysGo?describe(
-usableAround(following)):null,takesEnter:!field.form||!membersOf(field.form).some(isSubmitButton)}}function statedPosition(texts){let pages=firstMatch(texts,PAGE_OF_PAGES),[first,last,ofTotal]=(firstMatch(texts,RANGE_OF_TOTAL)??[]).slice(1).map(parseCount),isRange=typeof first==
+String(at+1))}function offersRanges(el,drawn){if(!(el instanceof HTMLSelectElement)||el.length<2)return!1;let ranges=[...el.options].map(option=>/(\d+)\D{1,5}(\d+)/.
+exec(option.label)?.slice(1).map(Number)??[]),[from,to]=ranges[el.selectedIndex]??[];return to-from+1===drawn&&ranges.every(([first],at)=>first===(at?ranges[at-
+1][1]+1:1))}function pageFieldAmong(parts,drawn){let ranges=parts.find(part=>offersRanges(part,drawn));return ranges||parts.filter(el=>countsUp(el)||isNumberBox(
+el)).find(field=>{let own=attributesOf(field,["aria-label","title","name","id"]).join(" "),beside=ancestorsOf(field,3).filter(box=>box.querySelectorAll("input,s\
+elect").length===1&&textOf(box,60).length<60).map(box=>box.textContent).find(text=>text.trim())??field.parentElement?.textContent??"";return[own,beside].some(words=>(PAGE.
+test(words)||GO.test(squash(words)))&&!(isNumberBox(field)&&PAGE_SIZE.test(words)))})}function pageIn(field){return field instanceof HTMLSelectElement?field.selectedIndex+
+1:Number(field.value)||null}function jumpBy(field,parts){if(isDisabled(field))return null;let following=parts.find(part=>follows(part,field)&&isUsable(usableAround(
+part))),saysGo=following&&wordingsOfPart(following).some(words=>GO.test(squash(words)));return{field:describe(field),options:field instanceof HTMLSelectElement?
+[...field.options].map(option=>option.label):[],go:saysGo?describe(usableAround(following)):null,takesEnter:!field.form||!membersOf(field.form).some(isSubmitButton)}}function statedPosition(texts){let pages=firstMatch(texts,PAGE_OF_PAGES),[first,last,ofTotal]=(firstMatch(texts,RANGE_OF_TOTAL)??[]).slice(1).map(parseCount),isRange=typeof first==
 "number"&&typeof last=="number"&&first<=last+1,isOpenEnded=isRange&&ofTotal===null;return{page:parseCount(pages?.[1]),pageCount:parseCount(pages?.[2]??firstMatch(
 texts,PAGE_COUNT)?.[1]),range:isRange?[first,last]:null,total:(isRange?ofTotal:null)??(isOpenEnded?null:totalIn(texts))}}function totalIn(texts){return parseCount(
 firstMatch(texts,STATED_TOTAL)?.[1])}function guessedPosition(text,drawn){THREE_NUMBERS.lastIndex=0;for(let match;match=THREE_NUMBERS.exec(text);THREE_NUMBERS.lastIndex=
@@ -720,14 +731,15 @@ from})=>from!==null)}function waysBySymmetry(parts,page,isLast){let controls=[..
 let group=ancestorsOf(control,3).map(box=>controls.filter(other=>box.contains(other))).find(members=>members.length>1)??[];if(group.length!==2&&group.length!==4)
 continue;let half=group.length/2;if(group.every((member,at)=>works(member)===(at<half?page>1:!isLast))&&follows(group[half],group[0]))return{next:group[half],back:group.
 slice(0,half)}}}function isWordOrIcon(part){let control=usableAround(part);return(isUsable(control)||looksDisabled(part))&&!control.matches("input:not([type=but\
-ton],[type=submit],[type=image]),select,[role=combobox]")&&!pageNumberOf(part)&&!/\d/.test(captionOf(part))}var PAGE_SIZES=[10,12,15,20,25,30,40,50,100,200,250,500,1e3],CURSOR_PARAMETER=/page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i,SIZE_PARAMETER=/size|per_?page|limit|len/i;
-function doubtsAbout(table,parts,drawn){if(!drawn)return[];let near=parts.filter(part=>isNear(part,table)),controls=near.filter(part=>works(part)&&!isOtherAction(
-part)),numbers=near.filter(pageNumberOf),suspect=parts.find(part=>works(part)&&isInMarkedPager(part,table)&&near.includes(part)&&mayLeadOn(part))??(hasUsableRun(
-numbers)?numbers[0]:void 0)??controls.find(part=>countsUp(part)&&isBelow(part,table))??controls.find(part=>stepsOf(part).some(({name})=>isCursor(name))&&mayLeadOn(
-part))??controls.find(part=>standsBesideCount(part,table,drawn))??waysBySymmetry(near.filter(part=>isBelow(part,table)&&!isOtherAction(part)&&drawn>=PAGE_SIZES[0]/
-2),1,!1)?.next??controls.find(part=>PAGE_SIZES.includes(drawn)&&isBelow(part,table)&&isUnexplained(part));return suspect?[doubtOf(suspect)]:[]}function doubtsAboutStart(pager){
-if(!pager.next||pager.back||pager.page!==null)return[];let step=stepsOf(pager.next).find(({name,from})=>isCursor(name)&&from&&!/^[01]$/.test(from));return step?
-[{name:"start",detail:`the address has ${step.name}=${step.from?.slice(0,40)}, so this may not be the first page`}]:[]}function doubtsAboutEnd({anchor,next,back},parts,position,drawn){
+ton],[type=submit],[type=image]),select,[role=combobox]")&&!pageNumberOf(part)&&!/\d/.test(captionOf(part))}var PAGE_SIZES=[10,12,15,20,25,30,40,50,100,200,250,500,1e3],MIN_PAGE_SIZE=5,CURSOR_PARAMETER=/page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i,
+SIZE_PARAMETER=/size|per_?page|limit|len/i;function doubtsAbout(table,parts,drawn){if(!drawn)return[];let near=parts.filter(part=>isNear(part,table)),controls=near.
+filter(part=>works(part)&&!isOtherAction(part)),numbers=pageNumbersAmong(near),suspect=parts.find(part=>works(part)&&isInMarkedPager(part,table)&&near.includes(
+part)&&mayLeadOn(part))??(hasUsableRun(numbers)?numbers[0]:void 0)??controls.find(part=>countsUp(part)&&isBelow(part,table))??controls.find(part=>stepsOf(part).
+some(({name})=>isCursor(name))&&mayLeadOn(part))??controls.find(part=>standsBesideCount(part,table,drawn))??waysBySymmetry(near.filter(part=>isBelow(part,table)&&
+!isOtherAction(part)&&drawn>=MIN_PAGE_SIZE),1,!1)?.next??near.find(part=>works(part)&&TO_ALL_ROWS.test(captionOf(part))&&isBelow(part,table)&&!opensMenu(part))??
+controls.find(part=>isBelow(part,table)&&isUnexplained(part)&&mayBeForMore(part,drawn));return suspect?[doubtOf(suspect)]:[]}function doubtsAboutStart(pager){if(!pager.
+next||pager.back||pager.page!==null)return[];let step=stepsOf(pager.next).find(({name,from})=>isCursor(name)&&from&&!/^[01]$/.test(from));return step?[{name:"st\
+art",detail:`the address has ${step.name}=${step.from?.slice(0,40)}, so this may not be the first page`}]:[]}function doubtsAboutEnd({anchor,next,back},parts,position,drawn){
 let isCounted=position.pageCount!==null||position.total!==null;if(next||!anchor||isCounted||looksDisabled(anchor)&&!pageNumberOf(anchor))return[];if(!back&&!pageNumberOf(
 anchor)&&!saysBack(anchor)&&PAGE_SIZES.includes(drawn))return[doubtOf(anchor)];let wrapper=ancestorsOf(anchor,3).find(box=>parts.some(part=>part!==anchor&&box.contains(
 part))),suspect=parts.filter(part=>wrapper?.contains(part)&&follows(part,anchor)&&works(part)).find(part=>pageNumberOf(part)?pageNumberOf(part)>(position.page??
@@ -738,40 +750,44 @@ lect,[role=combobox],[aria-haspopup]"))return!1;if(pageNumberOf(part))return pag
 getAttribute("class")).join(" ");return!isOtherAction(part)&&!/\d/.test(captionOf(part))&&!/load|refresh|select|size|down|caret/i.test(names)}function standsBesideCount(part,table,drawn){
 let wrappers=ancestorsOf(part,3).filter(box=>!box.contains(table)),beside=[part.previousSibling,part.nextSibling].map(node=>node?.textContent??"");return[...wrappers.
 map(box=>textOf(box,100)),...beside].some(text=>{let{page,pageCount,total}=text.length<100?guessedPosition(text,drawn):{};return page===1&&(pageCount??0)>1&&isBelow(
-part,table)||(total??0)>drawn})}function isUnexplained(part){let control=usableAround(part);return control.matches("input:not([type=button],[type=submit]),selec\
-t,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(control)&&!/\D2\D*$/.test(control.getAttribute("href")??""))&&wordingsOfPart(part).some(words=>/\p{L}/u.
-test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4;function pagingOf(paged){let areas=areasAround(paged.table,paged.rivals),{pager,
-parts,position,field,isProven}=nearestPager(paged,areas),hasPager=pager.found||field!==void 0||position.page!==null,isOnlyPage=position.pageCount===1||position.
-total===paged.drawn,mayBeUnknown=!pager.found&&!field&&!isOnlyPage,run=numbersBeside(pager);return{hasPager,pagerProven:isProven,statedTotal:position.total,page:position.
-page,pageCount:position.pageCount,lastNumber:hasUsableRun(run)?Math.max(...run.map(pageNumberOf)):null,range:position.range,next:pager.next&&describe(usableAround(
-pager.next)),back:pager.back&&position.page!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:mayBeUnknown?doubtsAbout(paged.
-table,parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)]}}function countStatedBy(id){let el=elementOf(id),own=textOf(
-el);if(/\d/.test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).
-split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,
-others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.rows));if(!parts.every(part=>seen.has(part))){for(let part of parts)seen.
-add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{anchor,found:found2}=reading.pager;if(!found2||!anchor)break;if(!belongsElsewhere(
-reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,[...seen].filter(part=>!others.has(part)),areas)}function belongsElsewhere({isProven},anchor,table){
-return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&!/\p{L}/u.test(captionOf(anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas){let{table,
-drawn}=paged,near=parts.filter(part=>isNear(part,table)),pager=readPager(parts,waysByLinks(near,drawn)),field=pageFieldAmong(pager.found?parts:near),texts=textsNear(
-pager.anchor??field??null,paged,areas),position=statedPosition(texts),guessed=position.page===null&&!position.range&&!(pager.page&&hasUsableRun(pager.numbers))?
-guessNear(pager.anchor??field,near,paged):{},page=position.page??guessed.page,range=position.range??guessed.range,isLast=page?page===(position.pageCount??guessed.
-pageCount):range?.[1]===(position.total??guessed.total),ways=!pager.next&&(page||range)?waysBySymmetry(near,page??range?.[0]??1,isLast):void 0;ways&&!pager.found&&
-(pager=readPager(parts,ways)),(pager.found||field)&&believe(position,guessed),position.page??=[position.range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&
-pageIn(field)].find(number=>number&&fitsRange(number,position.range))??null,position.pageCount??=field instanceof HTMLSelectElement?field.length:null,position.total??=
-djangoCount(pager);let isOnlyPage=position.pageCount===null?position.total!==null&&position.total<=drawn:position.pageCount===1,showsPosition=field!==void 0||!isOnlyPage&&
-(position.range!==null||ways!==void 0&&pager.found),isProven=isPagerProven({table,pager,parts,texts,showsPosition,isOnlyPage,drawn});return{pager,parts,position,
-field,isProven}}function fitsRange(page,range){if(!range)return!0;let[first,last]=range;return first<=1?page===1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{
-table,rows,drawn}){let starts=anchor?[anchor]:near.filter(part=>isBelow(part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[
-...boxes].filter(one=>!isWithin(table,one))){let text=tidy(wordsIn(box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??
-guessed.total)return guessed}return{}}function believe(position,guessed){position.page??=guessed.page??null,position.pageCount??=guessed.pageCount??null,position.
-range??=guessed.range??null,position.total??=guessed.total??null}function areasAround(table,others){let rivals=others.map(({box})=>box),path=selfAndAncestors(table),
-sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE2:Math.min(sharedAt,MAX_DISTANCE2)),areas=boxes.map(box=>[box]);if(sharedAt<=
-0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<
-MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),areas}function holdsAny(box,tables){return tables.some(table=>box.contains(
-table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}
-function textsNear(anchor,{table,rows},areas){let wrappers=ancestorsOf(anchor,4).filter(box=>!box.contains(table)),texts=[];for(let area of[...wrappers.map(box=>[
-box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(" "));text.length<MAX_TEXT_LENGTH&&texts.push(text)}return texts}function djangoCount(pager){
-let paginator=pager.anchor?.closest("p.paginator,nav.paginator");return parseCount(paginator?/(\d+) (?!Show)\p{L}[\p{L} ]*$/u.exec(textOf(paginator))?.[1]:void 0)}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
+part,table)||(total??0)>drawn})}function opensMenu(part){return usableAround(part).matches("[aria-haspopup],[aria-expanded],[class*=dropdown]")}function mayBeForMore(part,drawn){
+let code=attributesOf(usableAround(part),["id","class","onclick"]).join(" ");return PAGE_SIZES.includes(drawn)||drawn>=MIN_PAGE_SIZE&&/more|next/i.test(code)||drawn===
+MIN_PAGE_SIZE&&/[^\p{ASCII}\P{L}]/u.test(captionOf(part))}function doubtsAboutCut(texts,drawn){let notice=texts.flatMap(text=>CUT_SHORT.map(pattern2=>pattern2.exec(
+text))).find(match=>parseCount(match?.[1])===drawn);return notice?[{name:"rows",detail:`the page says ${quote(notice[0])}, so there may be more`}]:[]}function isUnexplained(part){
+let control=usableAround(part);return control.matches("input:not([type=button],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(
+control)&&!/\D2\D*$/.test(control.getAttribute("href")??""))&&wordingsOfPart(part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4;function pagingOf(paged){let areas=areasAround(paged.table,paged.rivals),{pager,
+parts,position,field,isProven,texts}=nearestPager(paged,areas),hasPager=pager.found||field!==void 0||position.page!==null,isOnlyPage=position.pageCount===1||position.
+total===paged.drawn,mayBeUnknown=!pager.found&&!field&&!isOnlyPage,run=numbersBeside(pager),doubts=mayBeUnknown?doubtsAbout(paged.table,parts,paged.drawn):[...doubtsAboutStart(
+pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)];return{hasPager,pagerProven:isProven,statedTotal:position.total,page:position.page,pageCount:position.
+pageCount,lastNumber:hasUsableRun(run)?Math.max(...run.map(pageNumberOf)):null,range:position.range,next:pager.next&&describe(usableAround(pager.next)),back:pager.
+back&&position.page!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:[...doubts,...hasPager?[]:doubtsAboutCut(texts,paged.drawn)]}}
+function countStatedBy(id){let el=elementOf(id),own=textOf(el);if(/\d/.test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(el,2).
+find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(after??
+"")?.[1])}function nearestPager(paged,areas){let seen=new Set,others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.rows));if(!parts.
+every(part=>seen.has(part))){for(let part of parts)seen.add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{anchor,found:found2}=reading.
+pager;if(!found2||!anchor)break;if(!belongsElsewhere(reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,[...seen].filter(part=>!others.
+has(part)),areas)}function belongsElsewhere({isProven},anchor,table){return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&!/\p{L}/u.test(captionOf(
+anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas){let{table,drawn}=paged,near=parts.filter(part=>isNear(part,table)),pager=readPager(parts,waysByLinks(
+near,drawn)),field=pageFieldAmong(pager.found?parts:near,drawn),texts=textsNear(pager.anchor??field??null,paged,areas),position=statedPosition(texts),guessed=position.
+page===null&&!position.range&&!(pager.page&&hasUsableRun(pager.numbers))?guessNear(pager.anchor??field,near,paged):{},page=position.page??guessed.page,range=position.
+range??guessed.range,isLast=page?page===(position.pageCount??guessed.pageCount):range?.[1]===(position.total??guessed.total),ways=!pager.next&&(page||range)?waysBySymmetry(
+near,page??range?.[0]??1,isLast):void 0;ways&&!pager.found&&(pager=readPager(parts,ways)),(pager.found||field)&&believe(position,guessed),position.page??=[position.
+range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&pageIn(field)].find(number=>number&&fitsRange(number,position.range))??null,position.pageCount??=field instanceof
+HTMLSelectElement?field.length:null,position.total??=djangoCount(pager);let isOnlyPage=position.pageCount===null?position.total!==null&&position.total<=drawn:position.
+pageCount===1,showsPosition=field!==void 0||!isOnlyPage&&(position.range!==null||ways!==void 0&&pager.found),isProven=isPagerProven({table,pager,parts,texts,showsPosition,
+isOnlyPage,drawn});return{pager,parts,position,field,isProven,texts}}function fitsRange(page,range){if(!range)return!0;let[first,last]=range;return first<=1?page===
+1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:near.filter(part=>isBelow(part,table)),boxes=new Set(
+starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){let text=tidy(wordsIn(box,rows)),guessed=text.length<
+MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function believe(position,guessed){position.page??=guessed.
+page??null,position.pageCount??=guessed.pageCount??null,position.range??=guessed.range??null,position.total??=guessed.total??null}function areasAround(table,others){
+let rivals=others.map(({box})=>box),path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE2:
+Math.min(sharedAt,MAX_DISTANCE2)),areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(
+outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),
+areas}function holdsAny(box,tables){return tables.some(table=>box.contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&
+!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}function textsNear(anchor,{table,rows},areas){let wrappers=ancestorsOf(anchor,4).filter(box=>!box.
+contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(" "));text.length<MAX_TEXT_LENGTH&&
+texts.push(text)}return texts}function djangoCount(pager){let paginator=pager.anchor?.closest("p.paginator,nav.paginator");return parseCount(paginator?/(\d+) (?!Show)\p{L}[\p{L} ]*$/u.
+exec(textOf(paginator))?.[1]:void 0)}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
 Math.imul(low<<5^low>>>27^code,2654435761)}return`${(high>>>0).toString(16)}-${(low>>>0).toString(16)}`}var SKIPPED_TAGS=new Set([...UNDRAWN_TAGS,"select","iframe","title","desc"]),Outline=class{pieces=[];spans=new Map;visibleTexts=new Map;constructor(placed){for(let el of placed)
 this.spans.set(el,{start:0,end:0});this.add(document.documentElement)}add(el){let start=this.pieces.length,tag=el.localName;if(tag==="img"||tag==="input"||tag===
 "textarea")(tag==="img"||el.matches(`${READ_ONLY},:disabled`))&&this.pieces.push(el);else if(!SKIPPED_TAGS.has(tag))for(let node of childrenOf(el))node instanceof

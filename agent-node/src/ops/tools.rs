@@ -33,10 +33,10 @@ const EXPLAINED: [&str; 16] = [
 /// Every tool's schema is sent with every call of the model. These keys work, and are left out for their size.
 const UNLISTED: [&str; 8] = ["within", "exact", "column", "layout", "numbers", "require", "ignore", "empty"];
 /// These are left out too where a table is read, and all that are not its own where a list is.
-const UNLISTED_FOR_TABLE: [&str; 6] = ["x", "y", "row", "key", "columns", "links"];
+const UNLISTED_FOR_TABLE: [&str; 9] = ["label", "role", "name", "x", "y", "row", "key", "columns", "links"];
 const LISTED_FOR_LIST: [&str; 4] = ["ref", "selector", "fields", "next"];
 /// The keys that are listed for a target inside another parameter.
-const INNER_KEYS: [&str; 4] = ["ref", "selector", "label", "text"];
+const INNER_KEYS: [&str; 3] = ["ref", "selector", "text"];
 
 /// A tool's name can have no dot.
 pub fn tool_name(spec: &Spec) -> String {

@@ -18,9 +18,16 @@ const MAX_LABEL_LENGTH = 24;
 
 /** `known` are the headings that earlier blocks of this list had. With none, a label is also what reads the same in all. */
 export function inferredValues(blocks: Element[], known: string[]): Values[] {
-  const leaves = blocks.map(leavesOf);
+  const leaves = blocks.map((block) => leavesOf(block).flatMap(byLines));
   const labels = new Set(known.length ? known : constantLabels(leaves));
   return leaves.map((own, at) => valuesOf(own, blocks[at], labels));
+}
+
+/** One element may hold several lines, each with its label. */
+function byLines(leaf: Leaf): Leaf[] {
+  const lines = leaf.text.split("\n");
+  const goesByLines = lines.slice(1).some((line) => LABEL_WITH_VALUE.test(line));
+  return goesByLines ? lines.filter(Boolean).map((text) => ({ ...leaf, text })) : [leaf];
 }
 
 function constantLabels(leaves: Leaf[][]): string[] {

@@ -6,7 +6,7 @@ import { isPartOfUsable, isUsable, usableAround } from "../naming/roles.ts";
 import { looksDisabled } from "../naming/states.ts";
 import { squash } from "../text/strings.ts";
 import { BACK, HOME, NEXT } from "../words/words.ts";
-import { currentAmong, pageNumberOf } from "./numbers.ts";
+import { currentAmong, pageNumberOf, pageNumbersAmong } from "./numbers.ts";
 import { captionOf, pagerParts } from "./parts.ts";
 
 export interface Pager {
@@ -40,7 +40,7 @@ const DECORATION = /\(.\)$|[<>‹›«»←→[\]….]/g;
 
 /** `ways` are those that the pager's structure shows, for where no word, sign or number does. */
 export function readPager(parts: Element[], ways?: Ways): Pager {
-  const numbers = parts.filter(pageNumberOf);
+  const numbers = pageNumbersAmong(parts);
   const current = currentAmong(numbers);
   const page = current ? pageNumberOf(current) : null;
   const next = wayOn(parts, numbers, current) ?? ways?.next;

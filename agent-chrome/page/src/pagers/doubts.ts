@@ -1,23 +1,26 @@
 // Things near a table that may be its pager, and were not understood.
 
-import { textOf } from "../dom/text.ts";
+import { attributesOf, textOf } from "../dom/text.ts";
 import { ancestorsOf, follows } from "../dom/tree.ts";
 import { mention } from "../naming/describe.ts";
 import { usableAround } from "../naming/roles.ts";
 import { looksDisabled } from "../naming/states.ts";
 import { isPlainLink } from "../reach/loads.ts";
 import type { Sign } from "../tables/listing.ts";
-import { OTHER_ACTION } from "../words/words.ts";
+import { parseCount } from "../text/numbers.ts";
+import { quote } from "../text/strings.ts";
+import { CUT_SHORT, OTHER_ACTION, TO_ALL_ROWS } from "../words/words.ts";
 import { type Pager, saysBack, wordingsOfPart, works } from "./controls.ts";
 import { isInMarkedPager } from "./evidence.ts";
 import { countsUp } from "./jumps.ts";
-import { hasUsableRun, pageNumberOf } from "./numbers.ts";
+import { hasUsableRun, pageNumberOf, pageNumbersAmong } from "./numbers.ts";
 import { captionOf, isBelow, isNear } from "./parts.ts";
 import { guessedPosition, type Position } from "./position.ts";
 import { stepsOf, waysBySymmetry } from "./structure.ts";
 
 /** As many rows as this are more often a page than all that there is. */
 const PAGE_SIZES = [10, 12, 15, 20, 25, 30, 40, 50, 100, 200, 250, 500, 1000];
+const MIN_PAGE_SIZE = 5;
 const CURSOR_PARAMETER = /page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i;
 const SIZE_PARAMETER = /size|per_?page|limit|len/i;
 
@@ -26,7 +29,7 @@ export function doubtsAbout(table: Element, parts: Element[], drawn: number): Si
   if (!drawn) return [];
   const near = parts.filter((part) => isNear(part, table));
   const controls = near.filter((part) => works(part) && !isOtherAction(part));
-  const numbers = near.filter(pageNumberOf);
+  const numbers = pageNumbersAmong(near);
   const suspect =
     parts.find((part) => works(part) && isInMarkedPager(part, table) && near.includes(part) && mayLeadOn(part)) ??
     (hasUsableRun(numbers) ? numbers[0] : undefined) ??
@@ -34,11 +37,12 @@ export function doubtsAbout(table: Element, parts: Element[], drawn: number): Si
     controls.find((part) => stepsOf(part).some(({ name }) => isCursor(name)) && mayLeadOn(part)) ??
     controls.find((part) => standsBesideCount(part, table, drawn)) ??
     waysBySymmetry(
-      near.filter((part) => isBelow(part, table) && !isOtherAction(part) && drawn >= PAGE_SIZES[0] / 2),
+      near.filter((part) => isBelow(part, table) && !isOtherAction(part) && drawn >= MIN_PAGE_SIZE),
       1,
       false,
     )?.next ??
-    controls.find((part) => PAGE_SIZES.includes(drawn) && isBelow(part, table) && isUnexplained(part));
+    near.find((part) => works(part) && TO_ALL_ROWS.test(captionOf(part)) && isBelow(part, table) && !opensMenu(part)) ??
+    controls.find((part) => isBelow(part, table) && isUnexplained(part) && mayBeForMore(part, drawn));
   return suspect ? [doubtOf(suspect)] : [];
 }
 
@@ -105,6 +109,23 @@ function standsBesideCount(part: Element, table: Element, drawn: number): boolea
     const { page, pageCount, total } = text.length < 100 ? guessedPosition(text, drawn) : {};
     return (page === 1 && (pageCount ?? 0) > 1 && isBelow(part, table)) || (total ?? 0) > drawn;
   });
+}
+
+function opensMenu(part: Element): boolean {
+  return usableAround(part).matches("[aria-haspopup],[aria-expanded],[class*=dropdown]");
+}
+
+/** The table is as long as pages are, the button's code speaks of more, or its words are in no language that is listed. */
+function mayBeForMore(part: Element, drawn: number): boolean {
+  const code = attributesOf(usableAround(part), ["id", "class", "onclick"]).join(" ");
+  return PAGE_SIZES.includes(drawn) || (drawn >= MIN_PAGE_SIZE && /more|next/i.test(code)) || (drawn === MIN_PAGE_SIZE && /[^\p{ASCII}\P{L}]/u.test(captionOf(part)));
+}
+
+/** A notice that only the first rows are shown. */
+export function doubtsAboutCut(texts: string[], drawn: number): Sign[] {
+  const notices = texts.flatMap((text) => CUT_SHORT.map((pattern) => pattern.exec(text)));
+  const notice = notices.find((match) => parseCount(match?.[1]) === drawn);
+  return notice ? [{ name: "rows", detail: `the page says ${quote(notice[0])}, so there may be more` }] : [];
 }
 
 /** A button whose words are in no list, and that does not plainly lead elsewhere. */

@@ -27,8 +27,18 @@ export function countsUp(el: Element): el is HTMLSelectElement {
   return [...el.options].every((option, at) => option.label.replace(AROUND_PAGE_NUMBER, "") === String(at + 1));
 }
 
+/** A drop-down of the rows on each page, as "1-20", "21-40". */
+function offersRanges(el: Element, drawn: number): el is HTMLSelectElement {
+  if (!(el instanceof HTMLSelectElement) || el.length < 2) return false;
+  const ranges = [...el.options].map((option) => /(\d+)\D{1,5}(\d+)/.exec(option.label)?.slice(1).map(Number) ?? []);
+  const [from, to] = ranges[el.selectedIndex] ?? [];
+  return to - from + 1 === drawn && ranges.every(([first], at) => first === (at ? ranges[at - 1][1] + 1 : 1));
+}
+
 /** The field for a page's number, known by the word for a page in it, on it or beside it. */
-export function pageFieldAmong(parts: Element[]): HTMLSelectElement | HTMLInputElement | undefined {
+export function pageFieldAmong(parts: Element[], drawn: number): HTMLSelectElement | HTMLInputElement | undefined {
+  const ranges = parts.find((part) => offersRanges(part, drawn));
+  if (ranges) return ranges;
   const fields = parts.filter((el) => countsUp(el) || isNumberBox(el));
   return fields.find((field) => {
     const own = attributesOf(field, ["aria-label", "title", "name", "id"]).join(" ");

@@ -6,12 +6,27 @@ import { isPartOfUsable, usableAround } from "../naming/roles.ts";
 import { isDisabled, looksDisabled } from "../naming/states.ts";
 import { captionOf } from "./parts.ts";
 
+const DATE_PARAMETER = /year|month|week|day|quarter|^[ymd]$/i;
 const CURRENT_CLASS = /(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;
 
 /** The number that a part shows, as "3" or "[3]"; 0 if it shows none. */
 export function pageNumberOf(el: Element): number {
   if (el.closest("[role=combobox]")) return 0;
   return Number(/^\[?(\d+)\]?$/.exec(captionOf(el))?.[1] ?? 0);
+}
+
+/** The parts that show a page's number. A report's years and months are a row of numbers too. */
+export function pageNumbersAmong(parts: Element[]): Element[] {
+  const numbers = parts.filter((el) => pageNumberOf(el) && !DATE_PARAMETER.test(numberedParameterOf(el)));
+  const areYears = numbers.every((el) => pageNumberOf(el) >= 1990 && pageNumberOf(el) <= 2100);
+  return areYears ? [] : numbers;
+}
+
+/** The name under which a link's address has the link's own number, unless it has it under several. */
+function numberedParameterOf(el: Element): string {
+  const query = new URLSearchParams(el.closest("a")?.search);
+  const names = [...query].filter(([, value]) => Number(value) === pageNumberOf(el)).map(([name]) => name);
+  return names.length === 1 ? names[0] : "";
 }
 
 /** The number of the page that is shown: the one that is marked, or the one of its run that is no link. */

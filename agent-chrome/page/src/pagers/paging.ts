@@ -9,7 +9,7 @@ import type { Listing, Sign } from "../tables/listing.ts";
 import { parseCount } from "../text/numbers.ts";
 import { tidy } from "../text/strings.ts";
 import { type Pager, readPager } from "./controls.ts";
-import { doubtsAbout, doubtsAboutEnd, doubtsAboutStart } from "./doubts.ts";
+import { doubtsAbout, doubtsAboutCut, doubtsAboutEnd, doubtsAboutStart } from "./doubts.ts";
 import { isPagerProven, numbersBeside } from "./evidence.ts";
 import { type Jump, jumpBy, pageFieldAmong, pageIn } from "./jumps.ts";
 import { hasUsableRun, pageNumberOf } from "./numbers.ts";
@@ -51,6 +51,8 @@ interface Reading {
   position: Position;
   field: HTMLSelectElement | HTMLInputElement | undefined;
   isProven: boolean;
+  /** The words near it. */
+  texts: string[];
 }
 
 /** How many boxes outward from a table its pager is looked for. */
@@ -63,11 +65,12 @@ const MIN_PAGED_ROWS = 4;
 
 export function pagingOf(paged: Paged): Paging {
   const areas = areasAround(paged.table, paged.rivals);
-  const { pager, parts, position, field, isProven } = nearestPager(paged, areas);
+  const { pager, parts, position, field, isProven, texts } = nearestPager(paged, areas);
   const hasPager = pager.found || field !== undefined || position.page !== null;
   const isOnlyPage = position.pageCount === 1 || position.total === paged.drawn;
   const mayBeUnknown = !pager.found && !field && !isOnlyPage;
   const run = numbersBeside(pager);
+  const doubts = mayBeUnknown ? doubtsAbout(paged.table, parts, paged.drawn) : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position, paged.drawn)];
   return {
     hasPager,
     pagerProven: isProven,
@@ -79,9 +82,7 @@ export function pagingOf(paged: Paged): Paging {
     next: pager.next && describe(usableAround(pager.next)),
     back: pager.back && position.page !== 1 ? describe(usableAround(pager.back)) : null,
     jump: field ? jumpBy(field, parts) : null,
-    signs: mayBeUnknown
-      ? doubtsAbout(paged.table, parts, paged.drawn)
-      : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position, paged.drawn)],
+    signs: [...doubts, ...(hasPager ? [] : doubtsAboutCut(texts, paged.drawn))],
   };
 }
 
@@ -134,7 +135,7 @@ function read(paged: Paged, parts: Element[], areas: Element[][]): Reading {
   const { table, drawn } = paged;
   const near = parts.filter((part) => isNear(part, table));
   let pager = readPager(parts, waysByLinks(near, drawn));
-  const field = pageFieldAmong(pager.found ? parts : near);
+  const field = pageFieldAmong(pager.found ? parts : near, drawn);
   const texts = textsNear(pager.anchor ?? field ?? null, paged, areas);
   const position = statedPosition(texts);
 
@@ -161,7 +162,7 @@ function read(paged: Paged, parts: Element[], areas: Element[][]): Reading {
   const showsPosition =
     field !== undefined || (!isOnlyPage && (position.range !== null || (ways !== undefined && pager.found)));
   const isProven = isPagerProven({ table, pager, parts, texts, showsPosition, isOnlyPage, drawn });
-  return { pager, parts, position, field, isProven };
+  return { pager, parts, position, field, isProven, texts };
 }
 
 /** A lone number in a pager may also be the size of a page, or one end of the range. */

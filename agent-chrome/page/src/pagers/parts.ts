@@ -4,6 +4,7 @@ import { UNDRAWN_TAGS } from "../dom/selectors.ts";
 import { textOf } from "../dom/text.ts";
 import { childrenOf, isWholePage, selfAndAncestors } from "../dom/tree.ts";
 import { boxOf, isLaidOut, isVisible } from "../dom/visibility.ts";
+import { withPlainDigits } from "../text/numbers.ts";
 import { tidy } from "../text/strings.ts";
 
 const MAX_BOX_WIDTH = 180;
@@ -24,7 +25,7 @@ export function wordsIn(el: Element, rows: Set<Element>): string {
   let words = "";
   for (const node of childrenOf(el)) {
     if (node instanceof Element) words += ` ${wordsIn(node, rows)} `;
-    else if (node instanceof Text) words += node.data;
+    else if (node instanceof Text) words += withPlainDigits(node.data);
   }
   return words;
 }
@@ -46,7 +47,7 @@ export function pagerParts(el: Element, rows: Set<Element>): Element[] {
 
 /** A control's words, less an icon font's glyphs. */
 export function captionOf(el: Element): string {
-  return el.localName === "select" ? "" : tidy(textOf(el, 40).replace(/\p{Co}/gu, ""));
+  return el.localName === "select" ? "" : tidy(withPlainDigits(textOf(el, 40)).replace(/\p{Co}/gu, ""));
 }
 
 /** Whether `el` is drawn just under the table, just over it, or in it. */

@@ -74,7 +74,7 @@ export interface DrawnRow {
 
 /** Something that speaks against the rows being all there. */
 export interface Sign {
-  name: "pager" | "scroll" | "columns" | "collapsed" | "start";
+  name: "pager" | "scroll" | "rows" | "columns" | "collapsed" | "start";
   detail: string;
 }
 

@@ -42,6 +42,17 @@ export function hasCurrencyBeside(before: string, after: string): boolean {
   return texts.some((text) => CURRENCY_SIGN.test(text) || CURRENCY.test(text));
 }
 
+/** The code points of the zeros of scripts that have digits of their own. */
+const ZEROS = [0x660, 0x6f0, 0x966, 0xe50, 0xff10];
+
+export function withPlainDigits(text: string): string {
+  return text.replace(/(?!\d)\p{Nd}/gu, (digit) => {
+    const code = digit.codePointAt(0) ?? 0;
+    const zero = ZEROS.find((first) => code >= first && code < first + 10);
+    return zero === undefined ? digit : String(code - zero);
+  });
+}
+
 /** A count such as "1,234"; null if there is none. */
 export function parseCount(digits: string | undefined): number | null {
   return digits ? Number(digits.replace(/\D/g, "")) : null;

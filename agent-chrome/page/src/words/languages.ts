@@ -22,7 +22,7 @@ export interface Vocabulary {
 export const LANGUAGES: Record<string, Vocabulary> = {
   en: {
     next: ["(go to )?(the )?next( page)?", "older( entries| posts)?"],
-    more: ["(load|show|view|see) more( results| rows| items| records)?", "more results"],
+    more: ["(load|show|view|see) \\d* (more|older).{0,20}", "more results"],
     back: ["(go to )?(the )?(first|prev(ious)?)( page)?", "newer( entries| posts)?"],
     page: ["page"],
     of: ["of", "out of"],
@@ -39,7 +39,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   zh: {
     next: ["[下后後]一?[页頁]"],
-    more: ["(点击)?(加载|查看|显示|載入)更多"],
+    more: ["(点击)?(加载|查看|显示|載入)更多.{0,6}"],
     back: ["首[页頁]", "第一[页頁]", "[上前]一?[页頁]"],
     page: [],
     of: [],
@@ -75,7 +75,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   de: {
     next: ["weiter", "nächste( seite)?", "vor(wärts)?"],
-    more: ["(mehr|weitere) (laden|anzeigen)"],
+    more: ["(mehr|weitere).{0,20} (laden|anzeigen)"],
     back: ["zurück", "vorherige( seite)?", "erste( seite)?"],
     page: ["seite"],
     of: ["von"],
@@ -87,7 +87,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   fr: {
     next: ["(page )?suivante?"],
-    more: ["(voir|charger|afficher) plus"],
+    more: ["(voir|charger|afficher) plus.{0,20}"],
     back: ["(page )?précédente?", "premi(er|ère)( page)?"],
     page: ["page"],
     of: ["sur", "de"],
@@ -99,7 +99,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   es: {
     next: ["(página )?siguiente"],
-    more: ["(ver|cargar|mostrar) más"],
+    more: ["(ver|cargar|mostrar) más.{0,20}"],
     back: ["(página )?anterior", "primer[oa]( página)?"],
     page: ["página"],
     of: ["de"],
@@ -111,7 +111,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   pt: {
     next: ["próxim[oa]( página)?", "seguinte"],
-    more: ["(ver|carregar|mostrar) mais"],
+    more: ["(ver|carregar|mostrar) mais.{0,20}"],
     back: ["primeir[oa]( página)?"],
     page: ["página"],
     of: ["de"],
@@ -123,7 +123,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   it: {
     next: ["(pagina )?successiv[oa]", "avanti"],
-    more: ["(mostra|carica) altr[oi]"],
+    more: ["(mostra|carica) altr[oi].{0,20}"],
     back: ["(pagina )?precedente", "indietro", "prima( pagina)?"],
     page: ["pagina"],
     of: ["di"],
@@ -135,7 +135,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   nl: {
     next: ["volgende( pagina)?"],
-    more: ["(meer laden|toon meer|laad meer)"],
+    more: ["(meer laden|toon meer|laad meer).{0,20}"],
     back: ["(vorige|eerste)( pagina)?"],
     page: ["pagina"],
     of: ["van"],
@@ -147,7 +147,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   pl: {
     next: ["następn[ay]( strona)?", "dalej"],
-    more: ["(pokaż|załaduj) więcej"],
+    more: ["(pokaż|załaduj) więcej.{0,20}"],
     back: ["(poprzedni|pierwsz)[ay]?( strona)?", "wstecz"],
     page: ["strona"],
     of: ["z"],
@@ -159,7 +159,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   ru: {
     next: ["следующая( страница)?", "далее", "впер[её]д"],
-    more: ["(показать|загрузить) ещ[её]"],
+    more: ["(показать|загрузить) ещ[её].{0,20}"],
     back: ["(предыдущая|первая)( страница)?", "назад"],
     page: ["страница", "стр\\."],
     of: ["из"],
@@ -183,7 +183,7 @@ export const LANGUAGES: Record<string, Vocabulary> = {
   },
   vi: {
     next: ["(trang )?(sau|tiếp( theo)?)"],
-    more: ["(xem|tải) thêm"],
+    more: ["(xem|tải) thêm.{0,20}"],
     back: ["(trang )?(trước|đầu)"],
     page: ["trang"],
     of: ["trên", "của"],

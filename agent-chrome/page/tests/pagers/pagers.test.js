@@ -46,6 +46,10 @@ for (const [words, expected] of [
   ["已选择 2 项，共25记录", 25],
   ["Total: 1250 USD", null],
   ["10 rows per page", null],
+  ["You can export up to 500 records", null],
+  ["单次最多导出 500 条记录", null],
+  ["2 items in your cart", null],
+  ["Only the first 3 results are shown", null],
 ]) {
   test(`"${words}" states a total of ${expected ?? "nothing"}`, async () => {
     assert.equal((await stateWith(words)).statedTotal, expected);
@@ -137,6 +141,7 @@ for (const [words, next, expected] of [
   ["137 件中 4 - 6 件を表示", "次へ", { range: [4, 6], statedTotal: 137 }],
   ["2 / 7 페이지", "다음", { page: 2, pageCount: 7 }],
   ["4..6 out of 230", "next >>", { range: [4, 6], statedTotal: 230 }],
+  ["Page ٢ of ٧", "Show 5 more invoices", { page: 2, pageCount: 7 }],
   ["1 to 3 of more", "Next", { range: [1, 3], statedTotal: null }],
 ]) {
   test(`"${words} ${next}" is understood`, async () => {
@@ -154,6 +159,10 @@ for (const [thing, controls, signs] of [
   ["a button beside a count of pages", "<p>Ukurasa 1 / 7 <button>Mbele</button></p>", ["pager"]],
   ["a link with a cursor", "<a href=?after=x7>Mbele</a>", ["pager"]],
   ["a drop-down of numbers", "<select><option>1<option>2<option>3</select>", ["pager"]],
+  ["a link to all the rows", "<a href=/all>View all 48 invoices</a>", ["pager"]],
+  ["a notice that the list is cut", "<p>查询结果过多，仅显示前3条</p>", ["rows"]],
+  ["a row of years", "<a href=?y=2025>2025</a> <b>2026</b>", []],
+  ["a row of months", "<a href=?month=1>1</a> <b>2</b> <a href=?month=3>3</a>", []],
   ["an ordinary button", "<button>Reconcile</button> <a href=/help>Help</a>", []],
   ["a date", "<p>As of 1/7/2026 <button>Reconcile</button></p>", []],
 ]) {
