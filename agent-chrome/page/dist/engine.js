@@ -440,30 +440,30 @@ a)||rowCountOf(b)-rowCountOf(a)),grids=[];for(let pane of panes){let grid=grids.
 grids.push([pane])}return grids}function stack(found2){let pieces=found2.map((piece,at)=>asHeadingsOf(piece,found2[at+1])??piece),panes=pieces.filter(piece=>piece.
 head.length).map(paneOf),loose=[];for(let piece of pieces.filter(one=>!one.head.length&&one.rows.length)){let pane=panes.filter(pane2=>continues(pane2,piece)).sort(
 (a,b)=>misfit(a,piece)-misfit(b,piece)).at(0);pane?isNamedFoot(piece)&&rowCountOf(pane)?pane.foot.push(piece):pane.body.push(piece):loose.push(paneOf(piece))}let distinct=panes.
-filter(pane=>!panes.some(other=>isCopyOfHeadings(pane,other)));for(let pane of distinct)rowCountOf(pane)||addPlainRows(pane);return[...distinct,...loose]}function asHeadingsOf(piece,below){
-let[row,...others]=piece.rows;if(!row||others.length||piece.head.length||!below||below.head.length||below.rows.length<2)return;let cells=piece.cellsOf(row),headings={
-...piece,head:[row],rows:[]};return cells.length>1&&below.rows.slice(0,3).some(other=>below.cellsOf(other).length===cells.length)&&cells.every(couldBeHeading)&&
-continues(paneOf(headings),below)?headings:void 0}function paneOf(top2){return{top:top2,body:[top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count,piece)=>count+
-piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.head.length?top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.
-trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.
-body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.
-test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor([a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=
-MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),edgesOf(b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest(
-"td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}function edgesOf(el,wrapper){let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===
-wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;if(getComputedStyle(box).overflow==="visible")continue;let cut=box.getBoundingClientRect(),
-isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.clientWidth+1?cut.left:Math.max(left,cut.left),right=Math.min(right,cut.right),top2=isScrolled?
-cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,top:top2,bottom}}function continues(pane,piece){let upper=pane.body[pane.body.length-1],pair=(!pane.
-top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;let[head,body]=pair;if(Math.abs(head.left-body.left)>
-LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===pane.top?body.top-head.bottom:boxOf(piece.box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.
-rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.max(...pane.top.head.map(row=>pane.top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.
-right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,upper.box)||upper!==pane.top&&!isNamedFoot(piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(
-piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(piece.box).indexOf(commonAncestor(
-[pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(piece.box).width)}function isCopyOfHeadings(copy,pane){if(rowCountOf(copy)||!rowCountOf(
-pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.textContent).join("")));return copied===
-own}function standsBeside(side,main){let pair=edgesOfPair(side.top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.abs(a.top-b.top)<SIDE_TOLERANCE,
-touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].map(pane=>pane.body.flatMap(
-piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.abs(boxOf(sideRow).height-
-boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
+filter(pane=>!panes.some(other=>isCopyOfHeadings(pane,other)));for(let pane of distinct)rowCountOf(pane)||addPlainRows(pane);return[...distinct,...loose.filter(
+({top:top2})=>!top2.isOnlyLayout)]}function asHeadingsOf(piece,below){let[row,...others]=piece.rows;if(!row||others.length||piece.head.length||!below||below.head.
+length||below.rows.length<2)return;let cells=piece.cellsOf(row),headings={...piece,head:[row],rows:[]};return cells.length>1&&below.rows.slice(0,3).some(other=>below.
+cellsOf(other).length===cells.length)&&cells.every(couldBeHeading)&&continues(paneOf(headings),below)?headings:void 0}function paneOf(top2){return{top:top2,body:[
+top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count,piece)=>count+piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.head.length?
+top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){
+let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(
+box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor(
+[a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),edgesOf(
+b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}function edgesOf(el,wrapper){
+let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;if(getComputedStyle(box).overflow===
+"visible")continue;let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.clientWidth+1?cut.left:Math.max(left,
+cut.left),right=Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,top:top2,bottom}}function continues(pane,piece){
+let upper=pane.body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;
+let[head,body]=pair;if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===pane.top?body.top-head.bottom:boxOf(piece.
+box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.max(...pane.top.head.map(row=>pane.
+top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,upper.box)||upper!==pane.top&&!isNamedFoot(
+piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(
+piece.box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(piece.box).width)}function isCopyOfHeadings(copy,pane){
+if(rowCountOf(copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.
+textContent).join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.
+abs(a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].
+map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.
+abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
 der,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";if(isNumberBox(el))return el.value;let words="";
 for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=withPlainDigits(node.data));return words}function isNumberBox(el){
 return!(el instanceof HTMLInputElement)||!/^(text|number|tel)$/.test(el.type)?!1:/^\d*$/.test(el.value)&&!el.readOnly&&!el.matches("[role=combobox]")&&el.offsetWidth<=
@@ -508,34 +508,34 @@ function isBeside(el,anchor){let mayBeHome=HOME.test(captionOf(el));return ances
 body)))}var PRESENTATION="[role=presentation],[role=none]",BODY_CELLS="[role=cell],[role=gridcell]";function markedPieces(){let pieces=[];for(let box of queryAll(`${TABLES}\
 ,:has(> [role=rowgroup]),:has(> [role=row])`)){if(!standsForItself(box)||!isVisible(box))continue;let piece=box instanceof HTMLTableElement?htmlPiece(box):ariaPiece(
 box);!onlyArrangesTables(piece)&&!onlyLaysOutPager(piece)&&pieces.push(piece)}return pieces}function standsForItself(box){let outer=box.parentElement?.closest(TABLES);
-if(box.closest("thead,[role=columnheader]"))return!1;if(box instanceof HTMLTableElement){if(holdsChildRows(box))return!1;let hasHeadings=box.tHead!==null||box.querySelector(
-"[role=row]")!==null;return!box.matches(PRESENTATION)||hasHeadings||!!outer&&!(outer instanceof HTMLTableElement)}return box.matches(TABLES)||!outer&&!box.matches(
-"[role=rowgroup]")}function htmlPiece(box){let rows=[...box.rows].filter(isDrawnRow),head=headingRows(rows),body=rows.slice(head.length).filter(row=>!isInSection(
-row,"thead"));return{box,head,rows:box.querySelector("table")?body.flatMap(withChildRows):body,cellsOf:cellsIn}}function withChildRows(row){let inner=row.cells.
-length===1?row.querySelector("table"):null;return inner&&holdsChildRows(inner)?[...inner.rows].filter(isDrawnRow).flatMap(withChildRows):[row]}function holdsChildRows(table){
-let cell=table.parentElement?.closest("td[colspan]"),parent=cell?.parentElement?.previousElementSibling,[first]=table.rows;return!first||!(parent instanceof HTMLTableRowElement)||
-cell?.parentElement?.childElementCount!==1?!1:first.cells.length===parent.cells.length&&!first.querySelector("th")&&!isPagerRow(table)}function ariaPiece(box){function own(selector){
-return[...box.querySelectorAll(selector)].filter(el=>!isInInnerTable(el,box)&&isDrawnRow(el))}let headings=own("[role=columnheader]").filter(cell=>!cell.parentElement?.
-closest("[role=columnheader]")),holders=new Set(headings.map(cell=>rowAround(cell,box)??cell.parentElement??box)),marked=own("[role=row]").filter(row=>!row.querySelector(
-"[role=row]")||row.querySelector(TABLES)),looseCells=own(BODY_CELLS).filter(cell=>!rowAround(cell,box)),all=!marked.length&&!looseCells.length&&!headings.length&&
-!box.querySelector(TABLES)?[...box.children].filter(isDrawnRow):[...marked,...looseCells],markedHead=headings.length?[...holders]:headingRows(looseCells.length?
-[]:all),head=markedHead.length?markedHead:headingsAbove(all,box),headBox=head[0]?.closest("[role=rowgroup]"),sharesItsGroup=all.some(row=>!head.includes(row)&&headBox?.
-contains(row)&&!holdsOnlyFilters(row)),rows=all.filter(row=>!head.includes(row)&&!isFilterRow(row)&&(sharesItsGroup||!headBox?.contains(row))),titles=titlesAmong(
-rows),isOneCell=new Set([...titles,...markedHead.length?[]:head]);return{box,head,rows:titles.length?[...rows,...titles].sort((a,b)=>follows(b,a)?-1:1):rows,cellsOf:row=>isOneCell.
-has(row)?[row]:cellsIn(row)}}function titlesAmong(rows){let parent=rows[0]?.parentElement;return!parent||!rows[0].matches("[role=row]")||rows.some(row=>row.parentElement!==
-parent)?[]:[...parent.children].filter(el=>!el.matches("[role=row]")&&!el.querySelector("[role=row],[role=columnheader]")).filter(el=>textOf(el,1)!==""&&isVisible(
-el)&&getComputedStyle(el).position===getComputedStyle(rows[0]).position)}function headingsAbove(rows,box){let cells=rows.slice(0,1).flatMap(cellsIn);if(!cells.length)
-return[];let top2=Math.min(...rows.slice(0,50).map(row=>boxOf(row).bottom)),headings=[...box.querySelectorAll("*")].filter(el=>ownTexts(el).join("").trim()&&isVisible(
-el)&&boxOf(el).bottom<=top2+1).filter(el=>!rows.some(row=>row.contains(el))).map(el=>selfAndAncestors(el).findLast(outer=>outer.textContent.trim()===el.textContent.
-trim())??el),isOver2=(heading,cell)=>Math.abs(boxOf(heading).left-boxOf(cell).left)<5;return headings.length>1&&cells.every(cell=>headings.some(heading=>isOver2(
-heading,cell)))?headings:[]}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){let row=cell.closest("[role=row]");return row&&
-box.contains(row)?row:null}function isDrawnRow(row){return!isLaidOut(row)||row.matches("[role=row]")&&getComputedStyle(row).opacity==="0"?!1:!(row.ariaHidden===
-"true"||isInSection(row,"thead")||!row.previousElementSibling||row.childElementCount===1)||row.clientHeight>1||getComputedStyle(row).display!=="table-row"}function isInInnerTable(el,box){
-let table=el.parentElement?.closest(TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({box,head,rows}){if(!box.querySelector(TABLES))
-return!1;let all=[...head,...rows],withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.some(row=>isInSection(row,"thead")||row.
-matches("[role=row]"))?!1:withData.length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],isInSpanningCell=!!box.parentElement?.
-matches("[colspan]"),isNamed=box.parentElement?.closest("[class*=pager i],[class*=pagin i]")?.querySelector("th")===null;return all.length===1&&(isInSpanningCell||
-isNamed)&&isPagerRow(box)}var ADAPTERS=[];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
+return box.closest("thead,[role=columnheader]")?!1:box instanceof HTMLTableElement?!holdsChildRows(box):box.matches(TABLES)||!outer&&!box.matches("[role=rowgrou\
+p]")}function htmlPiece(box){let rows=[...box.rows].filter(isDrawnRow),isMarked=box.tHead!==null||box.querySelector("[role=row]")!==null||!!box.parentElement?.closest(
+"[role=grid],[role=treegrid]");if(box.matches(PRESENTATION)&&!isMarked)return{box,head:[],rows,cellsOf:cellsIn,isOnlyLayout:!0};let head=headingRows(rows),body=rows.
+slice(head.length).filter(row=>!isInSection(row,"thead"));return{box,head,rows:box.querySelector("table")?body.flatMap(withChildRows):body,cellsOf:cellsIn}}function withChildRows(row){
+let inner=row.cells.length===1?row.querySelector("table"):null;return inner&&holdsChildRows(inner)?[...inner.rows].filter(isDrawnRow).flatMap(withChildRows):[row]}
+function holdsChildRows(table){let cell=table.parentElement?.closest("td[colspan]"),parent=cell?.parentElement?.previousElementSibling,[first]=table.rows;return!first||
+!(parent instanceof HTMLTableRowElement)||cell?.parentElement?.childElementCount!==1?!1:first.cells.length===parent.cells.length&&!first.querySelector("th")&&!isPagerRow(
+table)}function ariaPiece(box){function own(selector){return[...box.querySelectorAll(selector)].filter(el=>!isInInnerTable(el,box)&&isDrawnRow(el))}let headings=own(
+"[role=columnheader]").filter(cell=>!cell.parentElement?.closest("[role=columnheader]")),holders=new Set(headings.map(cell=>rowAround(cell,box)??cell.parentElement??
+box)),marked=own("[role=row]").filter(row=>!row.querySelector("[role=row]")||row.querySelector(TABLES)),looseCells=own(BODY_CELLS).filter(cell=>!rowAround(cell,
+box)),all=!marked.length&&!looseCells.length&&!headings.length&&!box.querySelector(TABLES)?[...box.children].filter(isDrawnRow):[...marked,...looseCells],markedHead=headings.
+length?[...holders]:headingRows(looseCells.length?[]:all),head=markedHead.length?markedHead:headingsAbove(all,box),headBox=head[0]?.closest("[role=rowgroup]"),sharesItsGroup=all.
+some(row=>!head.includes(row)&&headBox?.contains(row)&&!holdsOnlyFilters(row)),rows=all.filter(row=>!head.includes(row)&&!isFilterRow(row)&&(sharesItsGroup||!headBox?.
+contains(row))),titles=titlesAmong(rows),isOneCell=new Set([...titles,...markedHead.length?[]:head]);return{box,head,rows:titles.length?[...rows,...titles].sort(
+(a,b)=>follows(b,a)?-1:1):rows,cellsOf:row=>isOneCell.has(row)?[row]:cellsIn(row)}}function titlesAmong(rows){let parent=rows[0]?.parentElement;return!parent||!rows[0].
+matches("[role=row]")||rows.some(row=>row.parentElement!==parent)?[]:[...parent.children].filter(el=>!el.matches("[role=row]")&&!el.querySelector("[role=row],[r\
+ole=columnheader]")).filter(el=>textOf(el,1)!==""&&isVisible(el)&&getComputedStyle(el).position===getComputedStyle(rows[0]).position)}function headingsAbove(rows,box){
+let cells=rows.slice(0,1).flatMap(cellsIn);if(!cells.length)return[];let top2=Math.min(...rows.slice(0,50).map(row=>boxOf(row).bottom)),headings=[...box.querySelectorAll(
+"*")].filter(el=>ownTexts(el).join("").trim()&&isVisible(el)&&boxOf(el).bottom<=top2+1).filter(el=>!rows.some(row=>row.contains(el))).map(el=>selfAndAncestors(el).
+findLast(outer=>outer.textContent.trim()===el.textContent.trim())??el),isOver2=(heading,cell)=>Math.abs(boxOf(heading).left-boxOf(cell).left)<5;return headings.
+length>1&&cells.every(cell=>headings.some(heading=>isOver2(heading,cell)))?headings:[]}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){
+let row=cell.closest("[role=row]");return row&&box.contains(row)?row:null}function isDrawnRow(row){return!isLaidOut(row)||row.matches("[role=row]")&&getComputedStyle(
+row).opacity==="0"?!1:!(row.ariaHidden==="true"||isInSection(row,"thead")||!row.previousElementSibling||row.childElementCount===1)||row.clientHeight>1||getComputedStyle(
+row).display!=="table-row"}function isInInnerTable(el,box){let table=el.parentElement?.closest(TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({
+box,head,rows}){if(!box.querySelector(TABLES))return!1;let all=[...head,...rows],withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.
+some(row=>isInSection(row,"thead")||row.matches("[role=row]"))?!1:withData.length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],
+isInSpanningCell=!!box.parentElement?.matches("[colspan]"),isNamed=box.parentElement?.closest("[class*=pager i],[class*=pagin i]")?.querySelector("th")===null;return all.
+length===1&&(isInSpanningCell||isNamed)&&isPagerRow(box)}var ADAPTERS=[];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
 root),box:root});return pieces}function selectedPiece(layout,scope){let headings=layout.headings?select(layout.headings,scope).filter(isLaidOut):[],rows=select(
 layout.rows??layout.cells??"tr",scope).filter(isLaidOut).filter(row=>!headings.some(heading=>row.contains(heading)));function cellsOf(row){return!layout.rows||headings.
 includes(row)?[row]:(layout.cells?select(layout.cells,row):[...row.children]).filter(isLaidOut)}let ends=[headings.at(0),rows.at(0),rows.at(-1)].filter(el=>el!==
@@ -901,51 +901,63 @@ MIN_FRAME_WIDTH=300;function isAside(el){if(window!==top&&innerWidth<MIN_FRAME_W
 box).width<innerWidth/2);return el.closest(ASIDE)!==null&&narrow.includes(el)?!0:narrow.some(box=>isNamedAside(box)||isNarrowColumn(box))}function isNamedAside(box){
 return[box.id,...box.classList].some(name=>ASIDE_NAME.test(name))}function isNarrowColumn(box){let own=boxOf(box);return own.width>=innerWidth*MAX_WIDTH||box.matches(
 "main,[role=main]")?!1:[...box.parentElement?.children??[]].some(sibling=>{let other=boxOf(sibling);return(other.left>=own.right-2||other.right<=own.left+2)&&other.
-top<own.bottom&&other.bottom>own.top&&other.width>=2*own.width&&sibling.textContent.trim()!==""})}var WRAPPER_LEVELS=3;function viewportOf(listing){let first=listing.rows.find(textOfRow)?.[0],ownScroller=first&&scrollerAround(listing.rows.find(textOfRow)??[]),
-lastParts=listing.rows.findLast(parts=>(!ownScroller||textOfRow(parts))&&!isPinned(parts[0],first)),box=ownScroller??pageScroller();if(!first||!lastParts)return{
-box,isVirtual:!1,roomBelow:0,origin:0};let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,scrolled=listing.rows.find(textOfRow)?.find(part=>isWithin(
-part,box))??first,wrapper=wrapperOfRows(listing,scrolled,box),room=wrapper===ownScroller?{top:origin,bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(
-first),last=boxOf(lastParts[0]),roomBelow=room.bottom-last.bottom-2*last.height,roomForHeadings=(Math.min(listing.headRows.length,3)+2)*Math.max(last.height,top2.
-height),hasSpareRoom=roomBelow>0||top2.top-room.top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(box,"vertical")>1&&hasSpareRoom}}function isPinned(row,first){
-let scroller=scrollerOf(first?.parentElement,"vertical");return scroller!==void 0&&!isWithin(row,scroller)}function scrollerAround(parts){let all=parts.flatMap(
-part=>ancestorsOf(part)).filter(box=>box!==document.documentElement&&canScroll(box,"vertical")),nearest=scrollerOf(ancestorsOf(parts[0],1)[0],"vertical");return(nearest&&
-getComputedStyle(nearest).overflowY==="hidden"?all.find(box=>getComputedStyle(box).overflowY!=="hidden"&&box.scrollHeight>=nearest.scrollHeight-40):void 0)??nearest}
-function wrapperOfRows(listing,row,scroller){let ancestors=ancestorsOf(row),wrappers=ancestors.slice(0,ancestors.indexOf(scroller)+1),ownLength=listing.box.textContent.
-trim().length;return wrappers.findLast(el=>el.textContent.trim().length<=ownLength&&!isWholePage(el))??wrappers[0]??row}function boxesAround(listing){let path=ancestorsOf(
-listing.rows[0]?.[0]);return path.slice(0,path.indexOf(listing.box)+1+WRAPPER_LEVELS).filter(box=>!isWholePage(box))}function scrollBarOf(listing,axis){return boxesAround(
-listing).flatMap(box=>[...box.children]).filter(el=>!el.textContent.trim()&&!el.matches("textarea,select")&&!isWithin(listing.rows[0][0],el)).flatMap(el=>[el,...el.
-querySelectorAll("div")]).find(el=>canScroll(el,axis)&&getComputedStyle(el)[axis==="vertical"?"overflowY":"overflowX"]!=="hidden")}function sendWheel(listing,delta){
-let row=listing.rows[listing.rows.length>>1]?.[0],event=new WheelEvent("wheel",{...delta,bubbles:!0,cancelable:!0,composed:!0});return redraws(()=>row?.dispatchEvent(
-event))}async function redraws(move){let before=changeCount(),redrawn=nextChange(120);return move(),await redrawn,await untilQuiet(100),changeCount()!==before}async function wheelList(listing,heights,probe){
-let last=listing.rows.at(-1)?.[0];if(!last)return!1;let scrollBar=scrollBarOf(listing,"vertical");if(scrollBar)return redraws(()=>scrollBar.scrollBy({top:heights*
-scrollBar.clientHeight,behavior:"instant"}));let frame=selfAndAncestors(last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY===
-"hidden").sort((a,b)=>a.clientHeight-b.clientHeight).at(0);if(!frame)return!1;let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.
-rows[0][0]).top<edges.top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8;async function drawsColumnsInView(look){if(!reachesOutOfView(look()))return null;await slide(look,-FAR);let atLeft=drawingOf(
-look()),moved=await slide(look,FAR),atRight=drawingOf(look());return await slide(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function drawingOf({columns,rows}){
-return[...namesOf(columns),...rows.slice(0,3).map(textOfRow)].join(`
+top<own.bottom&&other.bottom>own.top&&other.width>=2*own.width&&sibling.textContent.trim()!==""})}var WRAPPER_LEVELS=3,NOTCH=120;function viewportOf(listing){let first=listing.rows.find(textOfRow)?.[0],ownScroller=first&&scrollerAround(listing.rows.find(textOfRow)??
+[]);if(ownScroller&&isMovedByScript(ownScroller,listing))return{box:ownScroller,isVirtual:!1,isScripted:!0,roomBelow:0,origin:0};let lastParts=listing.rows.findLast(
+parts=>(!ownScroller||textOfRow(parts))&&!isPinned(parts[0],first)),box=ownScroller??pageScroller();if(!first||!lastParts)return{box,isVirtual:!1,roomBelow:0,origin:0};
+let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,scrolled=listing.rows.find(textOfRow)?.find(part=>isWithin(part,box))??first,wrapper=wrapperOfRows(
+listing,scrolled,box),room=wrapper===ownScroller?{top:origin,bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(first),last=boxOf(lastParts[0]),roomBelow=room.
+bottom-last.bottom-2*last.height,roomForHeadings=(Math.min(listing.headRows.length,3)+2)*Math.max(last.height,top2.height),hasSpareRoom=roomBelow>0||top2.top-room.
+top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(box,"vertical")>1&&hasSpareRoom}}function isMovedByScript(box,listing){if(getComputedStyle(
+box).overflowY!=="hidden")return!1;let[first,last]=[listing.rows[0],listing.rows[listing.rows.length-1]].map(([row])=>boxOf(row));return box.scrollHeight<last.bottom-
+first.top+3*first.height||scrollBarOf(listing,"vertical")!==void 0}function isPinned(row,first){let scroller=scrollerOf(first?.parentElement,"vertical");return scroller!==
+void 0&&!isWithin(row,scroller)}function scrollerAround(parts){let all=parts.flatMap(part=>ancestorsOf(part)).filter(box=>box!==document.documentElement&&canScroll(
+box,"vertical")),nearest=scrollerOf(ancestorsOf(parts[0],1)[0],"vertical");return(nearest&&getComputedStyle(nearest).overflowY==="hidden"?all.find(box=>getComputedStyle(
+box).overflowY!=="hidden"&&box.scrollHeight>=nearest.scrollHeight-40):void 0)??nearest}function wrapperOfRows(listing,row,scroller){let ancestors=ancestorsOf(row),
+wrappers=ancestors.slice(0,ancestors.indexOf(scroller)+1),ownLength=listing.box.textContent.trim().length;return wrappers.findLast(el=>el.textContent.trim().length<=
+ownLength&&!isWholePage(el))??wrappers[0]??row}function boxesAround(listing){let path=ancestorsOf(listing.rows[0]?.[0]);return path.slice(0,path.indexOf(listing.
+box)+1+WRAPPER_LEVELS).filter(box=>!isWholePage(box))}function scrollBarOf(listing,axis){return boxesAround(listing).flatMap(box=>[...box.children]).filter(el=>!el.
+textContent.trim()&&!el.matches("textarea,select")&&!isWithin(listing.rows[0][0],el)).flatMap(el=>[el,...el.querySelectorAll("div")]).find(el=>canScroll(el,axis)&&
+getComputedStyle(el)[axis==="vertical"?"overflowY":"overflowX"]!=="hidden")}function sendWheel(listing,{deltaX=0,deltaY=0}){let row=listing.rows[listing.rows.length>>
+1]?.[0],notches={wheelDeltaX:-Math.sign(deltaX)*NOTCH,wheelDeltaY:-Math.sign(deltaY)*NOTCH},turn={deltaX,deltaY,...notches,bubbles:!0,cancelable:!0,composed:!0};
+return movesRows(row,()=>row.dispatchEvent(new WheelEvent("wheel",turn))&&row.dispatchEvent(new WheelEvent("mousewheel",turn)))}async function movesRows(row,move){
+if(!row)return!1;let[changes2,place]=[changeCount(),boxOf(row)],redrawn=nextChange(120);return noteCause(),move(),await redrawn,await untilQuiet(100),changeCount()!==
+changes2||!isSameBox(boxOf(row),place)}function canScrollBarGoOn(listing){let bar=listing.rows.length?scrollBarOf(listing,"vertical"):void 0;return bar!==void 0&&
+bar.scrollTop<overflowOf(bar,"vertical")-2}async function wheelList(listing,heights,probe){let last=listing.rows.at(-1)?.[0];if(!last)return!1;let scrollBar=scrollBarOf(
+listing,"vertical");if(scrollBar)return movesRows(last,()=>scrollBar.scrollBy({top:heights*scrollBar.clientHeight,behavior:"instant"}));let frame=selfAndAncestors(
+last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY==="hidden").sort((a,b)=>a.clientHeight-b.clientHeight).at(0);if(!frame)return!1;
+let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.rows[0][0]).top<edges.top-2;return(probe||areRowsCutOff)&&sendWheel(listing,
+{deltaY:heights*frame.clientHeight})}var FAR=1e6,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look){if(!reachesOutOfView(
+look()))return null;await slide(look,-FAR);let atLeft=drawingOf(look()),moved=await slide(look,FAR);drawingOf(look())===atLeft&&hasUndrawnRoom(look())&&await untilRedrawn();
+let atRight=drawingOf(look());return await slide(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function hasUndrawnRoom({columns,box}){let view=boxOf(box);return columns.
+some(({name,heading})=>!name&&heading&&boxOf(heading).width>Math.max(MIN_SPACER_WIDTH,Math.min(view.width,innerWidth)))}function hasGapInSight({columns,box}){let view=boxOf(
+box);return columns.flatMap(({name,heading})=>!name&&heading?[boxOf(heading)]:[]).some(({left,right})=>Math.min(right,view.right)-Math.max(left,view.left)>MAX_NAMELESS_WIDTH)}
+async function untilRedrawn(){let before=changeCount();return await nextChange(REDRAW_DELAY_MS),await untilQuiet(100),changeCount()!==before}function drawingOf({
+columns,rows}){return[...namesOf(columns),...rows.slice(0,3).map(textOfRow)].join(`
 `)}function reachesOutOfView(listing){if(!listing.rows.length)return!1;let right=Math.min(...boxesAround(listing).filter(cutsOff).map(box=>boxOf(box).right));return!!sideScroller(
 listing)||listing.columns.some(({heading})=>heading&&boxOf(heading).right>right+2)}function cutsOff(box){return getComputedStyle(box).overflowX!=="visible"}function sideScroller(listing){
 return(listing.rows[0]??[]).flatMap(part=>selfAndAncestors(part,8)).filter(box=>box!==document.documentElement).find(box=>canScroll(box,"horizontal")&&getComputedStyle(
-box).overflowX!=="hidden")??scrollBarOf(listing,"horizontal")}async function slide(look,distance){let listing=look(),scroller=sideScroller(listing);if(scroller){
-let from=scroller.scrollLeft,to=Math.max(0,Math.min(from+distance,scroller.scrollWidth-scroller.clientWidth));return Math.abs(to-from)>=1&&await scrollBox(scroller,
-{left:to}),scroller.scrollLeft-from}let before=leftsByName(listing);return await sendWheel(listing,{deltaX:distance}),[...leftsByName(look())].map(([name,left])=>(before.
-get(name)??left)-left).find(shift=>Math.abs(shift)>=1)??0}function leftsByName({columns}){let unique=columns.filter(({name})=>name&&columns.filter(other=>other.
-name===name).length===1);return new Map(unique.map(({name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(look,visit){await slide(look,
--FAR);let moved=0;for(let step=0;step<MAX_STEPS;step++){await visit(moved);let listing=look(),view=sideScroller(listing)??listing.box,distance=await slide(look,
-STEP2*Math.min(view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide(look,-FAR)}async function allColumns(look){let all=[];await eachView(
-look,moved=>{for(let{name,heading}of look().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?
-moved>known2.moved&&isNear2(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+
-Math.min(width,innerWidth)/2;return all.sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?
-left+FAR:left-FAR:left+moved}function isNear2(a,b){return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.
+box).overflowX!=="hidden")??scrollBarOf(listing,"horizontal")}async function slide(look,distance){let listing=look(),scroller=sideScroller(listing);if(scroller)
+return scrollSideways(scroller,distance);let before=leftsByName(listing);await sendWheel(listing,{deltaX:distance});let shift=[...leftsByName(look())].map(([name,
+left])=>(before.get(name)??left)-left).find(one=>Math.abs(one)>=1);if(shift!==void 0||namesOf(look().columns).join()!==namesOf(listing.columns).join())return shift??
+0;let cutting=boxesAround(listing).find(box=>canScroll(box,"horizontal"));return cutting?scrollSideways(cutting,distance):0}async function scrollSideways(box,distance){
+let from=box.scrollLeft,to=Math.max(0,Math.min(from+distance,overflowOf(box,"horizontal")));return Math.abs(to-from)>=1&&await scrollBox(box,{left:to}),box.scrollLeft-
+from}function leftsByName({columns}){let unique=columns.filter(({name})=>name&&columns.filter(other=>other.name===name).length===1);return new Map(unique.map(({
+name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(look,visit){await slide(look,-FAR);let moved=0;for(let step=0;step<MAX_STEPS;step++){
+hasGapInSight(look())&&await untilRedrawn(),await visit(moved);let listing=look(),view=sideScroller(listing)??listing.box,distance=await slide(look,STEP2*Math.min(
+view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide(look,-FAR)}async function allColumns(look){let all=[];await eachView(look,moved=>{
+for(let{name,heading}of look().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?moved>known2.
+moved&&isNear2(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+Math.min(
+width,innerWidth)/2;return all.sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+
+FAR:left-FAR:left+moved}function isNear2(a,b){return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.
 name!==name?1/0:Math.min(Math.abs(column.left-left),Math.abs(column.left+column.moved-left-moved))),least=Math.min(...distances);return least<40?distances.indexOf(
 least):-1}async function widen(look,columns,rows){let wide=rows.map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(
 el).top}));function take(moved){let listing=look(),view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===
 null?isNear2(boxOf(el).top,top2):el.ariaRowIndex===index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(
 heading):{},to=placeAmong(columns,name,left,moved),isInSight=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){
 let cell=twins[at]?.cells[from];cell!==void 0&&!row.cells[to]?.text&&(row.cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(
-look,async moved=>{for(let looks=1;!take(moved)&&looks<MAX_LOOKS;looks++){let before=changeCount();if(await nextChange(150),changeCount()===before)break;await untilQuiet(
-100)}});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look());return wide}function lostText(narrow,wide,{columns}){let first=narrow.cells.
-find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.cells.some(cell=>cell?.text===first)?"":first}var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
+look,async moved=>{for(let looks=1;!take(moved)&&looks<MAX_LOOKS&&await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,
+wide[at],look());return wide}function lostText(narrow,wide,{columns}){let first=narrow.cells.find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.
+cells.some(cell=>cell?.text===first)?"":first}var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
 this.listing=listing,this.query={...query,like:namesOf(listing.columns),shape:listing.shape},this.scope=scope}look=()=>{if(this.seenAt!==changeCount()||!this.listing.
 root.isConnected){let all=allListings(this.query,this.scope),same=all.find(({root})=>root===this.listing.root)??all.find(({box})=>box===this.listing.box);if(!same)
 throw new Refusal("STALE_REF","the table was replaced while it was read");this.listing=same,this.seenAt=changeCount()}return this.listing instanceof Grid&&(this.
@@ -972,18 +984,19 @@ el),boxOf(box)))return!0;let drawn=new Set(rows.length<MAX_ANIMATED_ROWS?rows.fl
 return!0;let last=rows.at(-1)?.[0];return last!==void 0&&last.childElementCount<=1&&LOADING.test(textOf(last,40))}function movesOrFades(animation,rows){let target=animation.
 effect instanceof KeyframeEffect?animation.effect.target:null;return animation instanceof CSSTransition&&/^(opacity|transform|top)$/.test(animation.transitionProperty)&&
 target!==null&&rows.has(target)}function isShownSpinner(el){if(!(SPINNER_NAME.test(attributesOf(el,["class","id"]).join(" "))||el.ariaBusy==="true")||el.closest(
-"td,[role=cell],[role=gridcell]")||!isVisible(el))return!1;let isFadingOut=/leave/.test(el.className),isEmpty=boxOf(el).height<2;return el.checkVisibility({opacityProperty:!0})&&
-!isFadingOut&&!isEmpty}function liesOver(box,table){return box.left<table.right&&box.right>table.left&&box.top<table.bottom+ROOM_BELOW2&&box.bottom>table.top}var MAX_LABEL_LENGTH3=30,AMOUNT=/^[^\p{L}\d]{0,3}\d[\d.,'’\s]*[^\d]{0,4}$/u;function totalKindOf(texts){let word=wordOf(labelIn(texts));return TOTAL.test(word)?
+"td,[role=cell],[role=gridcell]")||!isVisible(el)||el.closest("a,button")&&!el.getAnimations({subtree:!0}).length)return!1;let isFadingOut=/leave/.test(el.className),
+isEmpty=boxOf(el).height<2;return el.checkVisibility({opacityProperty:!0})&&!isFadingOut&&!isEmpty}function liesOver(box,table){return box.left<table.right&&box.
+right>table.left&&box.top<table.bottom+ROOM_BELOW2&&box.bottom>table.top}var MAX_LABEL_LENGTH3=30,AMOUNT=/^[^\p{L}\d]{0,3}\d[\d.,'’\s]*[^\d]{0,4}$/u;function totalKindOf(texts){let word=wordOf(labelIn(texts));return TOTAL.test(word)?
 PART_TOTAL.test(word)?"part":"grand":"other"}function labelIn(texts){return texts.find(text=>/\p{L}/u.test(text))??""}function wordOf(label){return label.length<
 MAX_LABEL_LENGTH3?squash(bareLabel(label)):""}var TotalFinder=class{records=0;sums=[];isAlwaysFilled=[];lastRecords=[];note(row,texts,isRecord){if(!isRecord){this.
 sums=[];return}this.records++,this.lastRecords=[...this.lastRecords.slice(-1),row];for(let[at,text]of texts.entries())this.sums[at]=(this.sums[at]??0)+unitsIn(text),
 this.isAlwaysFilled[at]=(this.isAlwaysFilled[at]??!0)&&!isBlank(text)}isTotal(row,texts,isLast){let label=labelIn(texts),word=wordOf(label),isLabelled=TOTAL.test(
-word);if(!isLabelled&&!isLast)return!1;let spans=row.cells.includes(null),lacksCells=spans||texts.some((text,at)=>isBlank(text)&&this.isAlwaysFilled[at]),addsUp=this.
-records>1&&texts.some((text,at)=>unitsIn(text)!==0&&unitsIn(text)===this.sums[at]);if(!isLabelled)return addsUp&&lacksCells&&this.records>2;if(!ALSO_A_NAME.test(
-word))return isLast||texts.some(isBlank);if(spans||addsUp)return!0;let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).every(text=>AMOUNT.test(text));
-if(row.el.querySelector("a[href]")||!(hasOnlyAmounts||lacksCells))return!1;let exceedsSum=texts.some((text,at)=>unitsIn(text)>=this.sums[at]&&this.sums[at]>0);return this.
-isSetOff(row)||isLast&&hasOnlyAmounts&&(exceedsSum||lacksCells&&this.records>2)}isSetOff(row){let[look,...others]=[row,...this.lastRecords].map(one=>lookOf(one.
-el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look)&&!row.el.matches(":hover,[class*=hover]")}};function isBlank(text){return/^[-—/]*$/.
+word);if(!isLabelled&&!isLast)return!1;let spans=row.cells[texts.indexOf(label)+1]===null,lacksCells=spans||texts.some((text,at)=>isBlank(text)&&this.isAlwaysFilled[at]),
+addsUp=this.records>1&&texts.some((text,at)=>unitsIn(text)!==0&&unitsIn(text)===this.sums[at]);if(!isLabelled)return addsUp&&lacksCells&&this.records>2;if(!ALSO_A_NAME.
+test(word))return isLast||texts.some(isBlank);if(spans||addsUp)return!0;let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).every(text=>AMOUNT.test(
+text));if(row.el.querySelector("a[href]")||!(hasOnlyAmounts||lacksCells))return!1;let exceedsSum=texts.some((text,at)=>unitsIn(text)>=this.sums[at]&&this.sums[at]>
+0);return this.isSetOff(row)||isLast&&hasOnlyAmounts&&(exceedsSum||lacksCells&&this.records>2)}isSetOff(row){let[look,...others]=[row,...this.lastRecords].map(one=>lookOf(
+one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look)&&!row.el.matches(":hover,[class*=hover]")}};function isBlank(text){return/^[-—/]*$/.
 test(text)}function unitsIn(text){if(!AMOUNT.test(text))return 0;let units=Number(text.replace(/\D/g,""));return/[-−(]/.test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
 map((_,at)=>drawn.cells[at]?.text??"");if(listing.isList){yield{drawn,texts,kind:"data"};continue}let isAtEdge=left===0||left===listing.rows.length-1,kind=kindOf(
 drawn,texts,headers,listing.rows.length===1);kind!=="blank"&&isPager(drawn,headers.length,isAtEdge)&&(kind="blank");let isWhole=missingHeading(drawn,headers)===
@@ -1023,34 +1036,37 @@ last.drawn.el,all.slice(all.indexOf(last)+1)):null}findLastRead(data,origin){let
 row]of data.entries()){if(keys[at]!==this.tail.at(-1))continue;let distance=Math.abs(boxOf(row.drawn.el).top-origin-this.offset),isInPlace=origin!==0&&distance<
 2;distance>=nearestDistance||!(isInPlace||this.tailEndsAt(keys,at))||(nearest=row,nearestDistance=distance)}return nearest}tailEndsAt(keys,at){let compared=Math.
 min(this.tail.length,at+1);for(let back=0;back<compared;back++)if(keys[at-back]!==this.tail.at(-1-back))return!1;return!0}keyOf(row){return row.texts.filter(Boolean).
-slice(0,this.keyCells).join("	")}};function isData(row){return row.kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,HEIGHTS_TO_TOP=-1e4,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;probe=!1;constructor(look,wide){
+slice(0,this.keyCells).join("	")}};function isData(row){return row.kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;probe=!1;constructor(look,wide){
 this.look=look,this.wide=wide,this.bookmark=new Bookmark(wide!==null)}async next(probe){return this.probe=probe,!this.hasBegun&&(this.hasBegun=!0,await this.goToTop())?
 this.batchOf([],"scrolled"):this.isWheeled?this.endOrWheelOn():(this.bookmark.lastRow||(this.unread??=readRows(this.look())),this.unread?this.firstRows(this.unread):
 this.laterRows())}async goToTop(){let{box,isVirtual}=viewportOf(this.look());return isVirtual?box.scrollTop<=0?!1:(await scrollBox(box,{top:0}),await nextFrame(),
-!0):wheelList(this.look(),HEIGHTS_TO_TOP,this.probe)}async firstRows(unread){let viewport=viewportOf(this.look()),drawn=[];for(;drawn.length<BATCH_SIZE;){let{value:row,
-done}=unread.next();if(done)break;drawn.push(row)}let isLast=drawn.length<BATCH_SIZE,batch=await this.take(viewport.isVirtual&&isLast?this.readyAmong(drawn):drawn,
-viewport.origin);if(!isLast)return{...batch,then:"more"};this.unread=null;let mayHaveMore=viewport.isVirtual||this.probe&&overflowOf(viewport.box,"vertical")>1;
-return this.isWheeled=!this.bookmark.lastRow||!mayHaveMore,this.isWheeled?{...batch,then:"more"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.
-look(),viewport=viewportOf(listing),{lastRow}=this.bookmark,rows=listing.rows.length<BATCH_SIZE||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.
-freshRows(viewport.origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);
-return await this.scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter([...readRows(this.look())],origin);return rows?(rows.length&&!rows.
-some(isData)&&!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(
-this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:
-rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(
-rows,origin);let headers=this.headers(),whole2=await this.widened(rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,
-"scrolled");return{...batch,nested:tree.nested,signs:[...batch.signs,...tree.signs]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(
-this.look,this.wide,rows.map(row=>row.drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().
-columns).map(({name})=>name)}batchOf(rows,then){return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(
-box,{top:isVirtual?this.bookmark.offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.
-scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.
-probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,this.misses>MAX_MISSES)return this.
-giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?
-lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else
-!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf(
-[],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(this.look(),.5,this.probe),fresh=wasRedrawn?this.freshRows(0):[];
-return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):wasRedrawn&&++this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end()):
-this.giveUp("scrolling skipped some rows of the list")}async end(){let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),batch}giveUp(detail){
-return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
+!0):this.wheelToTop()}async wheelToTop(){let turns=0,first;do if(first=textOfRow(this.look().rows[0]??[]),!await wheelList(this.look(),HEIGHTS_TO_TOP,this.probe))
+break;while(++turns<MAX_TURNS_TO_TOP&&first!==textOfRow(this.look().rows[0]??[]));return turns>0}async firstRows(unread){let viewport=viewportOf(this.look()),drawn=[];
+for(;drawn.length<BATCH_SIZE;){let{value:row,done}=unread.next();if(done)break;drawn.push(row)}let isLast=drawn.length<BATCH_SIZE,batch=await this.take(viewport.
+isVirtual&&isLast?this.readyAmong(drawn):drawn,viewport.origin);if(!isLast)return{...batch,then:"more"};this.unread=null;let mayHaveMore=viewport.isVirtual||this.
+probe&&!viewport.isScripted&&overflowOf(viewport.box,"vertical")>1;return this.isWheeled=!this.bookmark.lastRow||!mayHaveMore,this.isWheeled?{...batch,then:"mor\
+e"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.look(),viewport=viewportOf(listing),{lastRow}=this.bookmark,rows=listing.rows.length<
+BATCH_SIZE||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.freshRows(viewport.origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,
+rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);return await this.scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter(
+[...readRows(this.look())],origin);return rows?(rows.length&&!rows.some(isData)&&!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.
+misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.
+drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],tree=this.tree.
+read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let headers=this.headers(),whole2=await this.widened(rows);this.trailing=whole2.slice(
+end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,nested:tree.nested,signs:[...batch.signs,...tree.signs]}}async widened(rows){
+if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,
+drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){return toBatch(rows,this.headers(),then)}scrollOn({box,
+isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){
+let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.
+look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();
+if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.
+max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(
+box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.
+clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(this.look(),
+.5,this.probe),fresh=wasRedrawn?this.freshRows(0):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(
+this.look())||!this.bookmark.lastRow?wasRedrawn&&this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end():this.misses<MAX_MISSES?this.batchOf([],"scrolle\
+d"):this.giveUp("the list's scroll bar goes on, and no rows come"))):this.findPlaceAgain()}async findPlaceAgain(){return++this.misses>MAX_MISSES/4?this.giveUp("\
+scrolling skipped some rows of the list"):(await wheelList(this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){let batch=this.batchOf(this.trailing,"e\
+nd");return this.probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
 walk=null,unfolding=null;function tableState(id){let table=foundAs(id),listing=table.look(),data=listing.rows.filter((parts,at)=>mayBeRecord(parts,at===0||at===
 listing.rows.length-1)),inner=listing.rows.slice(1,-1).filter(([row])=>!isInSection(row,"tfoot")&&!(isSpanningRow(row)&&isPagerRow(row))),title=listing.rows.slice(
 0,1).filter(([row])=>listing.rows.length>1&&!isPagerRow(row)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...[...data,...inner,...title].
@@ -1069,10 +1085,11 @@ NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,500
 el=>el.hasAttribute(attribute));return Number(holder?.getAttribute(attribute))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(
 listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>
 0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;return count>0?Math.max(0,count-above):null}function unreadColumns(table){let listing=table.look();
-if((table.wide??listing.columns).every(({name})=>!name)&&listing.rows.length)return[{name:"columns",detail:"none of the grid's headings was read"}];let count=ariaCount(
-listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.map(column=>Number(ariaIndexOf(column))));return table.wasMoved||table.wide||!listing.
-rows.length||!(count>last)?[]:[{name:"columns",detail:`the grid announces ${count} columns, and draws ${listing.columns.length}`}]}function serialOf(row){let serial=serials.
-get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
+if((table.wide??listing.columns).every(({name})=>!name)&&listing.rows.length)return[{name:"columns",detail:"none of the grid's headings was read"}];if(!table.wide&&
+hasUndrawnRoom(listing))return[{name:"columns",detail:"the grid has room for columns that it does not draw"}];let count=ariaCount(listing,"aria-colcount"),last=Math.
+max(listing.columns.length,...listing.columns.map(column=>Number(ariaIndexOf(column))));return table.wasMoved||table.wide||!listing.rows.length||!(count>last)?[]:
+[{name:"columns",detail:`the grid announces ${count} columns, and draws ${listing.columns.length}`}]}function serialOf(row){let serial=serials.get(row)??++lastSerial;
+return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
 elementOf(id)),describe:id=>describe(unchangedElement(id)),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,scrollAround,
 takeFocus,beginFill,endFill,fileField,readBack,announce:id=>announce(elementOf(id)),beginChoice,chooseNative,endChoice,findOption,nativeOptions,openList,readNative,
 surplusOption,unchosen,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),

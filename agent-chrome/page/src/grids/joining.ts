@@ -56,7 +56,7 @@ function stack(found: Piece[]): Pane[] {
   }
   const distinct = panes.filter((pane) => !panes.some((other) => isCopyOfHeadings(pane, other)));
   for (const pane of distinct) if (!rowCountOf(pane)) addPlainRows(pane);
-  return [...distinct, ...loose];
+  return [...distinct, ...loose.filter(({ top }) => !top.isOnlyLayout)];
 }
 
 /** Old pages draw their headings as a table of their own, and mark them in no way. */

@@ -14,6 +14,8 @@ export interface Piece {
   /** In a grid that has no elements for its rows, each cell is one of these. */
   rows: Element[];
   cellsOf: (row: Element) => Element[];
+  /** The page says that it is no table. It may still be the body of one. */
+  isOnlyLayout?: boolean;
 }
 
 const PRESENTATION = "[role=presentation],[role=none]";
@@ -34,15 +36,15 @@ function standsForItself(box: Element): boolean {
   const outer = box.parentElement?.closest(TABLES);
   if (box.closest("thead,[role=columnheader]")) return false;
   if (box instanceof HTMLTableElement) {
-    if (holdsChildRows(box)) return false;
-    const hasHeadings = box.tHead !== null || box.querySelector("[role=row]") !== null;
-    return !box.matches(PRESENTATION) || hasHeadings || (Boolean(outer) && !(outer instanceof HTMLTableElement));
+    return !holdsChildRows(box);
   }
   return box.matches(TABLES) || (!outer && !box.matches("[role=rowgroup]"));
 }
 
 function htmlPiece(box: HTMLTableElement): Piece {
   const rows = [...box.rows].filter(isDrawnRow);
+  const isMarked = box.tHead !== null || box.querySelector("[role=row]") !== null || Boolean(box.parentElement?.closest("[role=grid],[role=treegrid]"));
+  if (box.matches(PRESENTATION) && !isMarked) return { box, head: [], rows, cellsOf: cellsIn, isOnlyLayout: true };
   const head = headingRows(rows);
   const body = rows.slice(head.length).filter((row) => !isInSection(row, "thead"));
   return { box, head, rows: box.querySelector("table") ? body.flatMap(withChildRows) : body, cellsOf: cellsIn };

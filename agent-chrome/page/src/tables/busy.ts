@@ -41,6 +41,8 @@ function isShownSpinner(el: Element): boolean {
   const isNamed = SPINNER_NAME.test(attributesOf(el, ["class", "id"]).join(" ")) || el.ariaBusy === "true";
   // One in a cell is about that record alone.
   if (!isNamed || el.closest("td,[role=cell],[role=gridcell]") || !isVisible(el)) return false;
+  // A button that reloads may have an icon of that name.
+  if (el.closest("a,button") && !el.getAnimations({ subtree: true }).length) return false;
   const isFadingOut = /leave/.test(el.className);
   // A list may keep an empty box for its spinner.
   const isEmpty = boxOf(el).height < 2;

@@ -16,6 +16,7 @@ import { isBusy } from "./busy.ts";
 import { type Found, foundAs, rivalsOf } from "./candidates.ts";
 import { ariaIndexOf, type Listing, type Query, type Sign, textOfRow } from "./listing.ts";
 import { readRows } from "./rows.ts";
+import { hasUndrawnRoom } from "./sweep.ts";
 import { type Branch, firstFolded, forgetTried, markTried } from "./trees.ts";
 import { Walk } from "./walk.ts";
 
@@ -152,6 +153,7 @@ function unreadColumns(table: Found): Sign[] {
   if ((table.wide ?? listing.columns).every(({ name }) => !name) && listing.rows.length) {
     return [{ name: "columns", detail: "none of the grid's headings was read" }];
   }
+  if (!table.wide && hasUndrawnRoom(listing)) return [{ name: "columns", detail: "the grid has room for columns that it does not draw" }];
   const count = ariaCount(listing, "aria-colcount");
   const last = Math.max(listing.columns.length, ...listing.columns.map((column) => Number(ariaIndexOf(column))));
   if (table.wasMoved || table.wide || !listing.rows.length || !(count > last)) return [];

@@ -1,7 +1,7 @@
 // Reads a grid that draws only the columns in view, by moving it from left to right.
 
 import { changeCount, nextChange } from "../dom/changes.ts";
-import { canScroll, scrollBox } from "../dom/scrolling.ts";
+import { canScroll, overflowOf, scrollBox } from "../dom/scrolling.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
 import { boxOf } from "../dom/visibility.ts";
 import { untilQuiet } from "../dom/waiting.ts";
@@ -29,6 +29,10 @@ const MAX_STEPS = 400;
 const STEP = 0.6;
 /** How often a view is looked at again while cells in sight are missing. */
 const MAX_LOOKS = 8;
+const REDRAW_DELAY_MS = 400;
+const MIN_SPACER_WIDTH = 400;
+/** A column of check boxes or row numbers is narrower than this. */
+const MAX_NAMELESS_WIDTH = 100;
 
 /** Whether the grid draws other cells when it is moved sideways; null if it cannot be moved. */
 export async function drawsColumnsInView(look: Look): Promise<boolean | null> {
@@ -36,10 +40,31 @@ export async function drawsColumnsInView(look: Look): Promise<boolean | null> {
   await slide(look, -FAR);
   const atLeft = drawingOf(look());
   const moved = await slide(look, FAR);
+  if (drawingOf(look()) === atLeft && hasUndrawnRoom(look())) await untilRedrawn();
   const atRight = drawingOf(look());
   await slide(look, -FAR);
   if (atLeft !== atRight) return true;
   return moved ? false : null;
+}
+
+/** A wide empty heading that reaches out of view holds the room of columns that are not drawn. */
+export function hasUndrawnRoom({ columns, box }: Listing): boolean {
+  const view = boxOf(box);
+  return columns.some(({ name, heading }) => !name && heading && boxOf(heading).width > Math.max(MIN_SPACER_WIDTH, Math.min(view.width, innerWidth)));
+}
+
+function hasGapInSight({ columns, box }: Listing): boolean {
+  const view = boxOf(box);
+  const spacers = columns.flatMap(({ name, heading }) => (!name && heading ? [boxOf(heading)] : []));
+  return spacers.some(({ left, right }) => Math.min(right, view.right) - Math.max(left, view.left) > MAX_NAMELESS_WIDTH);
+}
+
+/** Some grids draw their columns only once the scrolling has paused. */
+async function untilRedrawn(): Promise<boolean> {
+  const before = changeCount();
+  await nextChange(REDRAW_DELAY_MS);
+  await untilQuiet(100);
+  return changeCount() !== before;
 }
 
 function drawingOf({ columns, rows }: Listing): string {
@@ -73,16 +98,22 @@ function sideScroller(listing: Listing): Element | undefined {
 async function slide(look: Look, distance: number): Promise<number> {
   const listing = look();
   const scroller = sideScroller(listing);
-  if (scroller) {
-    const from = scroller.scrollLeft;
-    const to = Math.max(0, Math.min(from + distance, scroller.scrollWidth - scroller.clientWidth));
-    if (Math.abs(to - from) >= 1) await scrollBox(scroller, { left: to });
-    return scroller.scrollLeft - from;
-  }
+  if (scroller) return scrollSideways(scroller, distance);
   const before = leftsByName(listing);
   await sendWheel(listing, { deltaX: distance });
   const shifts = [...leftsByName(look())].map(([name, left]) => (before.get(name) ?? left) - left);
-  return shifts.find((shift) => Math.abs(shift) >= 1) ?? 0;
+  const shift = shifts.find((one) => Math.abs(one) >= 1);
+  if (shift !== undefined || namesOf(look().columns).join() !== namesOf(listing.columns).join()) return shift ?? 0;
+  // A box with no scroll bar may still be followed by its grid.
+  const cutting = boxesAround(listing).find((box) => canScroll(box, "horizontal"));
+  return cutting ? scrollSideways(cutting, distance) : 0;
+}
+
+async function scrollSideways(box: Element, distance: number): Promise<number> {
+  const from = box.scrollLeft;
+  const to = Math.max(0, Math.min(from + distance, overflowOf(box, "horizontal")));
+  if (Math.abs(to - from) >= 1) await scrollBox(box, { left: to });
+  return box.scrollLeft - from;
 }
 
 function leftsByName({ columns }: Listing): Map<string, number> {
@@ -95,6 +126,7 @@ async function eachView(look: Look, visit: (moved: number) => Promise<void> | vo
   await slide(look, -FAR);
   let moved = 0;
   for (let step = 0; step < MAX_STEPS; step++) {
+    if (hasGapInSight(look())) await untilRedrawn();
     await visit(moved);
     const listing = look();
     const view = sideScroller(listing) ?? listing.box;
@@ -169,10 +201,7 @@ export async function widen(look: Look, columns: WideColumn[], rows: DrawnRow[])
 
   await eachView(look, async (moved) => {
     for (let looks = 1; !take(moved) && looks < MAX_LOOKS; looks++) {
-      const before = changeCount();
-      await nextChange(150);
-      if (changeCount() === before) break;
-      await untilQuiet(100);
+      if (!(await untilRedrawn())) break;
     }
   });
   for (const [at, row] of rows.entries()) wide[at].stray = lostText(row, wide[at], look());

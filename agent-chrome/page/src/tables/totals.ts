@@ -53,7 +53,7 @@ export class TotalFinder {
     const isLabelled = TOTAL.test(word);
     if (!isLabelled && !isLast) return false;
 
-    const spans = row.cells.includes(null);
+    const spans = row.cells[texts.indexOf(label) + 1] === null;
     const lacksCells = spans || texts.some((text, at) => isBlank(text) && this.isAlwaysFilled[at]);
     const addsUp = this.records > 1 && texts.some((text, at) => unitsIn(text) !== 0 && unitsIn(text) === this.sums[at]);
     if (!isLabelled) return addsUp && lacksCells && this.records > 2;

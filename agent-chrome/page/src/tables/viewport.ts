@@ -2,8 +2,9 @@
 
 import { changeCount, nextChange } from "../dom/changes.ts";
 import { type Axis, canScroll, overflowOf, pageScroller, scrollerOf } from "../dom/scrolling.ts";
+import { noteCause } from "../dom/timers.ts";
 import { ancestorsOf, isWholePage, isWithin, selfAndAncestors } from "../dom/tree.ts";
-import { boxOf } from "../dom/visibility.ts";
+import { boxOf, isSameBox } from "../dom/visibility.ts";
 import { untilQuiet } from "../dom/waiting.ts";
 import { type Listing, textOfRow } from "./listing.ts";
 
@@ -11,6 +12,8 @@ export interface Viewport {
   box: Element;
   /** Whether it has room for rows that are not drawn. */
   isVirtual: boolean;
+  /** The box only cuts the rows off. A script moves them, for a scroll bar beside them or for the wheel. */
+  isScripted?: boolean;
   /** The room under the last drawn row, less two rows for padding. */
   roomBelow: number;
   /** Where the top of its content is now. A row's distance from this does not change with scrolling. */
@@ -19,10 +22,13 @@ export interface Viewport {
 
 /** A grid's own boxes reach this many levels beyond the one around its rows and headings. */
 const WRAPPER_LEVELS = 3;
+/** One notch of a wheel, in the unit of the old event. */
+const NOTCH = 120;
 
 export function viewportOf(listing: Listing): Viewport {
   const first = listing.rows.find(textOfRow)?.[0];
   const ownScroller = first && scrollerAround(listing.rows.find(textOfRow) ?? []);
+  if (ownScroller && isMovedByScript(ownScroller, listing)) return { box: ownScroller, isVirtual: false, isScripted: true, roomBelow: 0, origin: 0 };
   // In a box that scrolls, an empty row holds the place of one to come. Elsewhere it only fills up a page.
   const lastParts = listing.rows.findLast((parts) => (!ownScroller || textOfRow(parts)) && !isPinned(parts[0], first));
   const box = ownScroller ?? pageScroller();
@@ -38,6 +44,13 @@ export function viewportOf(listing: Listing): Viewport {
   const roomForHeadings = (Math.min(listing.headRows.length, 3) + 2) * Math.max(last.height, top.height);
   const hasSpareRoom = roomBelow > 0 || top.top - room.top > roomForHeadings;
   return { box, origin, roomBelow, isVirtual: overflowOf(box, "vertical") > 1 && hasSpareRoom };
+}
+
+function isMovedByScript(box: Element, listing: Listing): boolean {
+  if (getComputedStyle(box).overflowY !== "hidden") return false;
+  const [first, last] = [listing.rows[0], listing.rows[listing.rows.length - 1]].map(([row]) => boxOf(row));
+  const holdsOnlyRows = box.scrollHeight < last.bottom - first.top + 3 * first.height;
+  return holdsOnlyRows || scrollBarOf(listing, "vertical") !== undefined;
 }
 
 /** A row of totals may stay in place, outside the box that scrolls the others. */
@@ -85,20 +98,29 @@ export function scrollBarOf(listing: Listing, axis: Axis): Element | undefined {
   );
 }
 
-/** Turns the wheel over the rows. Returns whether the page was redrawn. */
-export function sendWheel(listing: Listing, delta: WheelEventInit): Promise<boolean> {
+/** Turns the wheel over the rows. Returns whether they moved. Old libraries listen only for the event's old name. */
+export function sendWheel(listing: Listing, { deltaX = 0, deltaY = 0 }: WheelEventInit): Promise<boolean> {
   const row = listing.rows[listing.rows.length >> 1]?.[0];
-  const event = new WheelEvent("wheel", { ...delta, bubbles: true, cancelable: true, composed: true });
-  return redraws(() => row?.dispatchEvent(event));
+  const notches = { wheelDeltaX: -Math.sign(deltaX) * NOTCH, wheelDeltaY: -Math.sign(deltaY) * NOTCH };
+  const turn = { deltaX, deltaY, ...notches, bubbles: true, cancelable: true, composed: true };
+  return movesRows(row, () => row.dispatchEvent(new WheelEvent("wheel", turn)) && row.dispatchEvent(new WheelEvent("mousewheel", turn)));
 }
 
-async function redraws(move: () => void): Promise<boolean> {
-  const before = changeCount();
+async function movesRows(row: Element | undefined, move: () => void): Promise<boolean> {
+  if (!row) return false;
+  const [changes, place] = [changeCount(), boxOf(row)];
   const redrawn = nextChange(120);
+  noteCause();
   move();
   await redrawn;
   await untilQuiet(100);
-  return changeCount() !== before;
+  return changeCount() !== changes || !isSameBox(boxOf(row), place);
+}
+
+/** Whether a scroll bar beside the rows can go further down. */
+export function canScrollBarGoOn(listing: Listing): boolean {
+  const bar = listing.rows.length ? scrollBarOf(listing, "vertical") : undefined;
+  return bar !== undefined && bar.scrollTop < overflowOf(bar, "vertical") - 2;
 }
 
 /**
@@ -111,7 +133,7 @@ export async function wheelList(listing: Listing, heights: number, probe: boolea
   if (!last) return false;
   const scrollBar = scrollBarOf(listing, "vertical");
   if (scrollBar)
-    return redraws(() => scrollBar.scrollBy({ top: heights * scrollBar.clientHeight, behavior: "instant" }));
+    return movesRows(last, () => scrollBar.scrollBy({ top: heights * scrollBar.clientHeight, behavior: "instant" }));
 
   const frames = selfAndAncestors(last).filter(
     (box) => boxesAround(listing).includes(box) && getComputedStyle(box).overflowY === "hidden",

@@ -8,17 +8,18 @@ import { nextFrame } from "../dom/waiting.ts";
 import { type Batch, toBatch } from "./batch.ts";
 import { Bookmark, isData } from "./bookmark.ts";
 import { isBusy } from "./busy.ts";
-import { missingHeading, namesOf } from "./listing.ts";
+import { missingHeading, namesOf, textOfRow } from "./listing.ts";
 import { readRows, type Row } from "./rows.ts";
 import { type Look, type WideColumn, widen } from "./sweep.ts";
 import { TreeReader } from "./trees.ts";
-import { type Viewport, viewportOf, wheelList } from "./viewport.ts";
+import { canScrollBarGoOn, type Viewport, viewportOf, wheelList } from "./viewport.ts";
 
 /** Keeps one reply small, and the page responsive. */
 const BATCH_SIZE = 2000;
 const MAX_MISSES = 40;
 /** Far enough to reach the top of any list. */
 const HEIGHTS_TO_TOP = -1e4;
+const MAX_TURNS_TO_TOP = 500;
 
 export class Walk {
   private readonly look: Look;
@@ -57,11 +58,22 @@ export class Walk {
   /** Returns whether the list moved. */
   private async goToTop(): Promise<boolean> {
     const { box, isVirtual } = viewportOf(this.look());
-    if (!isVirtual) return wheelList(this.look(), HEIGHTS_TO_TOP, this.probe);
+    if (!isVirtual) return this.wheelToTop();
     if (box.scrollTop <= 0) return false;
     await scrollBox(box, { top: 0 });
     await nextFrame();
     return true;
+  }
+
+  /** Some lists move by a few rows at each turn of the wheel, however far that goes. */
+  private async wheelToTop(): Promise<boolean> {
+    let turns = 0;
+    let first;
+    do {
+      first = textOfRow(this.look().rows[0] ?? []);
+      if (!(await wheelList(this.look(), HEIGHTS_TO_TOP, this.probe))) break;
+    } while (++turns < MAX_TURNS_TO_TOP && first !== textOfRow(this.look().rows[0] ?? []));
+    return turns > 0;
   }
 
   /** The rows that were drawn before any scrolling. In an ordinary table, those are all. */
@@ -78,7 +90,7 @@ export class Walk {
     if (!isLast) return { ...batch, then: "more" };
 
     this.unread = null;
-    const mayHaveMore = viewport.isVirtual || (this.probe && overflowOf(viewport.box, "vertical") > 1);
+    const mayHaveMore = viewport.isVirtual || (this.probe && !viewport.isScripted && overflowOf(viewport.box, "vertical") > 1);
     this.isWheeled = !this.bookmark.lastRow || !mayHaveMore;
     if (this.isWheeled) return { ...batch, then: "more" };
     await this.scrollOn(viewport);
@@ -182,15 +194,25 @@ export class Walk {
   private async endOrWheelOn(): Promise<Batch> {
     const wasRedrawn = this.bookmark.lastRow !== null && (await wheelList(this.look(), 0.5, this.probe));
     const fresh = wasRedrawn ? this.freshRows(0) : [];
-    if (!fresh) return this.giveUp("scrolling skipped some rows of the list");
+    if (!fresh) return this.findPlaceAgain();
     this.isWheeled = true;
     if (fresh.some(isData)) {
       this.misses = 0;
       return this.take(fresh, 0);
     }
     // The wheel may have moved the list only over rows that were drawn ahead.
-    const mayGoOn = wasRedrawn && ++this.misses < MAX_MISSES / 4;
-    return mayGoOn ? this.batchOf([], "scrolled") : this.end();
+    this.misses++;
+    if (!canScrollBarGoOn(this.look()) || !this.bookmark.lastRow) {
+      return wasRedrawn && this.misses < MAX_MISSES / 4 ? this.batchOf([], "scrolled") : this.end();
+    }
+    return this.misses < MAX_MISSES ? this.batchOf([], "scrolled") : this.giveUp("the list's scroll bar goes on, and no rows come");
+  }
+
+  /** The list has moved past the last row read, or has blanked its rows while it loads others. */
+  private async findPlaceAgain(): Promise<Batch> {
+    if (++this.misses > MAX_MISSES / 4) return this.giveUp("scrolling skipped some rows of the list");
+    await wheelList(this.look(), -0.75, true);
+    return this.batchOf([], "scrolled");
   }
 
   /** A page that is turned next shows its top, so this one is left the same way to be compared with it. */
