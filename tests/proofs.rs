@@ -94,7 +94,7 @@ fn a_row_that_has_moved_between_pages_is_found_out() {
         html(&format!("<table><tr><th>No<th>State{rows}</table>6 records {pager}"))
     });
     for params in [json!({"next": "auto"}), json!({"next": "auto", "key": "No"})] {
-        has(&node.open(&url).fails("extract.table", params, "INCOMPLETE")["errorMessage"], "row 4 on page 2");
+        has(&node.open(&url).fails("extract.table", params, "INCOMPLETE")["errorMessage"], "row 4 ");
     }
 }
 

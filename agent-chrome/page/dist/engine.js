@@ -441,29 +441,29 @@ grids.push([pane])}return grids}function stack(found2){let pieces=found2.map((pi
 head.length).map(paneOf),loose=[];for(let piece of pieces.filter(one=>!one.head.length&&one.rows.length)){let pane=panes.filter(pane2=>continues(pane2,piece)).sort(
 (a,b)=>misfit(a,piece)-misfit(b,piece)).at(0);pane?isNamedFoot(piece)&&rowCountOf(pane)?pane.foot.push(piece):pane.body.push(piece):loose.push(paneOf(piece))}let distinct=panes.
 filter(pane=>!panes.some(other=>isCopyOfHeadings(pane,other)));for(let pane of distinct)rowCountOf(pane)||addPlainRows(pane);return[...distinct,...loose.filter(
-({top:top2})=>!top2.isOnlyLayout)]}function asHeadingsOf(piece,below){let[row,...others]=piece.rows;if(!row||others.length||piece.head.length||!below||below.head.
-length||below.rows.length<2)return;let cells=piece.cellsOf(row),headings={...piece,head:[row],rows:[]};return cells.length>1&&below.rows.slice(0,3).some(other=>below.
-cellsOf(other).length===cells.length)&&cells.every(couldBeHeading)&&continues(paneOf(headings),below)?headings:void 0}function paneOf(top2){return{top:top2,body:[
-top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count,piece)=>count+piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.head.length?
-top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){
-let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(
-box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor(
-[a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),edgesOf(
-b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}function edgesOf(el,wrapper){
-let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;if(getComputedStyle(box).overflow===
-"visible")continue;let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.clientWidth+1?cut.left:Math.max(left,
-cut.left),right=Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,top:top2,bottom}}function continues(pane,piece){
-let upper=pane.body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;
-let[head,body]=pair;if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===pane.top?body.top-head.bottom:boxOf(piece.
-box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.max(...pane.top.head.map(row=>pane.
-top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,upper.box)||upper!==pane.top&&!isNamedFoot(
-piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(
-piece.box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(piece.box).width)}function isCopyOfHeadings(copy,pane){
-if(rowCountOf(copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.
-textContent).join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.
-abs(a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].
-map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.
-abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
+({top:top2})=>!top2.isOnlyLayout&&top2.rows.some(row=>textOfRow([row])))]}function asHeadingsOf(piece,below){let[row,...others]=piece.rows;if(!row||others.length||
+piece.head.length||!below||below.head.length||below.rows.length<2)return;let cells=piece.cellsOf(row),headings={...piece,head:[row],rows:[]};return cells.length>
+1&&below.rows.slice(0,3).some(other=>below.cellsOf(other).length===cells.length)&&cells.every(couldBeHeading)&&continues(paneOf(headings),below)?headings:void 0}
+function paneOf(top2){return{top:top2,body:[top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count,piece)=>count+piece.rows.length,0)}function widthOf({
+top:top2}){let counts=(top2.head.length?top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(
+0,...counts)}function addPlainRows(pane){let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({
+box}){let names=[box,...ancestorsOf(box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){
+let wrapper=commonAncestor([a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?
+null:[edgesOf(a,wrapper),edgesOf(b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(
+cell,outer)}function edgesOf(el,wrapper){let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(
+box))break;if(getComputedStyle(box).overflow==="visible")continue;let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>
+box.clientWidth+1?cut.left:Math.max(left,cut.left),right=Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,
+right,top:top2,bottom}}function continues(pane,piece){let upper=pane.body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&
+edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;let[head,body]=pair;if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===
+pane.top?body.top-head.bottom:boxOf(piece.box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.
+max(...pane.top.head.map(row=>pane.top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,
+upper.box)||upper!==pane.top&&!isNamedFoot(piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<
+4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(piece.box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(
+piece.box).width)}function isCopyOfHeadings(copy,pane){if(rowCountOf(copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[
+copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.textContent).join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.
+top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.abs(a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;
+if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-
+Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
 der,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";if(isNumberBox(el))return el.value;let words="";
 for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=withPlainDigits(node.data));return words}function isNumberBox(el){
 return!(el instanceof HTMLInputElement)||!/^(text|number|tel)$/.test(el.type)?!1:/^\d*$/.test(el.value)&&!el.readOnly&&!el.matches("[role=combobox]")&&el.offsetWidth<=
@@ -901,32 +901,33 @@ MIN_FRAME_WIDTH=300;function isAside(el){if(window!==top&&innerWidth<MIN_FRAME_W
 box).width<innerWidth/2);return el.closest(ASIDE)!==null&&narrow.includes(el)?!0:narrow.some(box=>isNamedAside(box)||isNarrowColumn(box))}function isNamedAside(box){
 return[box.id,...box.classList].some(name=>ASIDE_NAME.test(name))}function isNarrowColumn(box){let own=boxOf(box);return own.width>=innerWidth*MAX_WIDTH||box.matches(
 "main,[role=main]")?!1:[...box.parentElement?.children??[]].some(sibling=>{let other=boxOf(sibling);return(other.left>=own.right-2||other.right<=own.left+2)&&other.
-top<own.bottom&&other.bottom>own.top&&other.width>=2*own.width&&sibling.textContent.trim()!==""})}var WRAPPER_LEVELS=3,NOTCH=120;function viewportOf(listing){let first=listing.rows.find(textOfRow)?.[0],ownScroller=first&&scrollerAround(listing.rows.find(textOfRow)??
-[]);if(ownScroller&&isMovedByScript(ownScroller,listing))return{box:ownScroller,isVirtual:!1,isScripted:!0,roomBelow:0,origin:0};let lastParts=listing.rows.findLast(
-parts=>(!ownScroller||textOfRow(parts))&&!isPinned(parts[0],first)),box=ownScroller??pageScroller();if(!first||!lastParts)return{box,isVirtual:!1,roomBelow:0,origin:0};
-let origin=(ownScroller?boxOf(ownScroller).top:0)-box.scrollTop,scrolled=listing.rows.find(textOfRow)?.find(part=>isWithin(part,box))??first,wrapper=wrapperOfRows(
-listing,scrolled,box),room=wrapper===ownScroller?{top:origin,bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(first),last=boxOf(lastParts[0]),roomBelow=room.
-bottom-last.bottom-2*last.height,roomForHeadings=(Math.min(listing.headRows.length,3)+2)*Math.max(last.height,top2.height),hasSpareRoom=roomBelow>0||top2.top-room.
-top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(box,"vertical")>1&&hasSpareRoom}}function isMovedByScript(box,listing){if(getComputedStyle(
-box).overflowY!=="hidden")return!1;let[first,last]=[listing.rows[0],listing.rows[listing.rows.length-1]].map(([row])=>boxOf(row));return box.scrollHeight<last.bottom-
-first.top+3*first.height||scrollBarOf(listing,"vertical")!==void 0}function isPinned(row,first){let scroller=scrollerOf(first?.parentElement,"vertical");return scroller!==
-void 0&&!isWithin(row,scroller)}function scrollerAround(parts){let all=parts.flatMap(part=>ancestorsOf(part)).filter(box=>box!==document.documentElement&&canScroll(
-box,"vertical")),nearest=scrollerOf(ancestorsOf(parts[0],1)[0],"vertical");return(nearest&&getComputedStyle(nearest).overflowY==="hidden"?all.find(box=>getComputedStyle(
-box).overflowY!=="hidden"&&box.scrollHeight>=nearest.scrollHeight-40):void 0)??nearest}function wrapperOfRows(listing,row,scroller){let ancestors=ancestorsOf(row),
-wrappers=ancestors.slice(0,ancestors.indexOf(scroller)+1),ownLength=listing.box.textContent.trim().length;return wrappers.findLast(el=>el.textContent.trim().length<=
-ownLength&&!isWholePage(el))??wrappers[0]??row}function boxesAround(listing){let path=ancestorsOf(listing.rows[0]?.[0]);return path.slice(0,path.indexOf(listing.
-box)+1+WRAPPER_LEVELS).filter(box=>!isWholePage(box))}function scrollBarOf(listing,axis){return boxesAround(listing).flatMap(box=>[...box.children]).filter(el=>!el.
-textContent.trim()&&!el.matches("textarea,select")&&!isWithin(listing.rows[0][0],el)).flatMap(el=>[el,...el.querySelectorAll("div")]).find(el=>canScroll(el,axis)&&
-getComputedStyle(el)[axis==="vertical"?"overflowY":"overflowX"]!=="hidden")}function sendWheel(listing,{deltaX=0,deltaY=0}){let row=listing.rows[listing.rows.length>>
-1]?.[0],notches={wheelDeltaX:-Math.sign(deltaX)*NOTCH,wheelDeltaY:-Math.sign(deltaY)*NOTCH},turn={deltaX,deltaY,...notches,bubbles:!0,cancelable:!0,composed:!0};
-return movesRows(row,()=>row.dispatchEvent(new WheelEvent("wheel",turn))&&row.dispatchEvent(new WheelEvent("mousewheel",turn)))}async function movesRows(row,move){
-if(!row)return!1;let[changes2,place]=[changeCount(),boxOf(row)],redrawn=nextChange(120);return noteCause(),move(),await redrawn,await untilQuiet(100),changeCount()!==
-changes2||!isSameBox(boxOf(row),place)}function canScrollBarGoOn(listing){let bar=listing.rows.length?scrollBarOf(listing,"vertical"):void 0;return bar!==void 0&&
-bar.scrollTop<overflowOf(bar,"vertical")-2}async function wheelList(listing,heights,probe){let last=listing.rows.at(-1)?.[0];if(!last)return!1;let scrollBar=scrollBarOf(
-listing,"vertical");if(scrollBar)return movesRows(last,()=>scrollBar.scrollBy({top:heights*scrollBar.clientHeight,behavior:"instant"}));let frame=selfAndAncestors(
-last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY==="hidden").sort((a,b)=>a.clientHeight-b.clientHeight).at(0);if(!frame)return!1;
-let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.rows[0][0]).top<edges.top-2;return(probe||areRowsCutOff)&&sendWheel(listing,
-{deltaY:heights*frame.clientHeight})}var FAR=1e6,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look){if(!reachesOutOfView(
+top<own.bottom&&other.bottom>own.top&&other.width>=2*own.width&&sibling.textContent.trim()!==""})}var WRAPPER_LEVELS=3,NOTCH=120;function viewportOf(listing){let viewport=scrolledViewportOf(listing),isScripted=viewport.box!==pageScroller()&&isMovedByScript(viewport.
+box,listing);return isScripted?{...viewport,isVirtual:!1,isScripted,origin:0}:viewport}function scrolledViewportOf(listing){let first=listing.rows.find(textOfRow)?.[0],
+ownScroller=first&&scrollerAround(listing.rows.find(textOfRow)??[]),lastParts=listing.rows.findLast(parts=>(!ownScroller||textOfRow(parts))&&!isPinned(parts[0],
+first)),box=ownScroller??pageScroller();if(!first||!lastParts)return{box,isVirtual:!1,roomBelow:0,origin:0};let origin=(ownScroller?boxOf(ownScroller).top:0)-box.
+scrollTop,scrolled=listing.rows.find(textOfRow)?.find(part=>isWithin(part,box))??first,wrapper=wrapperOfRows(listing,scrolled,box),room=wrapper===ownScroller?{top:origin,
+bottom:origin+wrapper.scrollHeight}:boxOf(wrapper),top2=boxOf(first),last=boxOf(lastParts[0]),roomBelow=room.bottom-last.bottom-2*last.height,roomForHeadings=(Math.
+min(listing.headRows.length,3)+2)*Math.max(last.height,top2.height),hasSpareRoom=roomBelow>0||top2.top-room.top>roomForHeadings;return{box,origin,roomBelow,isVirtual:overflowOf(
+box,"vertical")>1&&hasSpareRoom}}function isMovedByScript(box,listing){if(getComputedStyle(box).overflowY!=="hidden")return!1;let[first,last]=[listing.rows[0],listing.
+rows[listing.rows.length-1]].map(([row])=>boxOf(row));return box.scrollHeight<last.bottom-first.top+3*first.height||scrollBarOf(listing,"vertical")!==void 0}function isPinned(row,first){
+let scroller=scrollerOf(first?.parentElement,"vertical");return scroller!==void 0&&!isWithin(row,scroller)}function scrollerAround(parts){let all=parts.flatMap(
+part=>ancestorsOf(part)).filter(box=>box!==document.documentElement&&canScroll(box,"vertical")),nearest=scrollerOf(ancestorsOf(parts[0],1)[0],"vertical");return(nearest&&
+getComputedStyle(nearest).overflowY==="hidden"?all.find(box=>getComputedStyle(box).overflowY!=="hidden"&&box.scrollHeight>=nearest.scrollHeight-40):void 0)??nearest}
+function wrapperOfRows(listing,row,scroller){let ancestors=ancestorsOf(row),wrappers=ancestors.slice(0,ancestors.indexOf(scroller)+1),ownLength=listing.box.textContent.
+trim().length;return wrappers.findLast(el=>el.textContent.trim().length<=ownLength&&!isWholePage(el))??wrappers[0]??row}function boxesAround(listing){let path=ancestorsOf(
+listing.rows[0]?.[0]);return path.slice(0,path.indexOf(listing.box)+1+WRAPPER_LEVELS).filter(box=>!isWholePage(box))}function bottomOfView(listing){let cutting=boxesAround(
+listing).filter(box=>getComputedStyle(box).overflowY!=="visible");return Math.min(...cutting.map(box=>boxOf(box).bottom))}function scrollBarOf(listing,axis){return boxesAround(
+listing).flatMap(box=>[...box.children]).filter(el=>!el.textContent.trim()&&!el.matches("textarea,select")&&!isWithin(listing.rows[0][0],el)).flatMap(el=>[el,...el.
+querySelectorAll("div")]).find(el=>canScroll(el,axis)&&getComputedStyle(el)[axis==="vertical"?"overflowY":"overflowX"]!=="hidden")}function sendWheel(listing,{deltaX=0,
+deltaY=0}){let row=listing.rows[listing.rows.length>>1]?.[0],notches={wheelDeltaX:-Math.sign(deltaX)*NOTCH,wheelDeltaY:-Math.sign(deltaY)*NOTCH},turn={deltaX,deltaY,
+...notches,bubbles:!0,cancelable:!0,composed:!0};return movesRows(row,()=>row.dispatchEvent(new WheelEvent("wheel",turn))&&row.dispatchEvent(new WheelEvent("mou\
+sewheel",turn)))}async function movesRows(row,move){if(!row)return!1;let[changes2,place]=[changeCount(),boxOf(row)],redrawn=nextChange(120);return noteCause(),move(),
+await redrawn,await untilQuiet(100),changeCount()!==changes2||!isSameBox(boxOf(row),place)}function canScrollBarGoOn(listing){let bar=listing.rows.length?scrollBarOf(
+listing,"vertical"):void 0;return bar!==void 0&&bar.scrollTop<overflowOf(bar,"vertical")-2}async function wheelList(listing,heights,probe){let last=listing.rows.
+at(-1)?.[0];if(!last)return!1;let scrollBar=scrollBarOf(listing,"vertical");if(scrollBar)return movesRows(last,()=>scrollBar.scrollBy({top:heights*scrollBar.clientHeight,
+behavior:"instant"}));let frame=selfAndAncestors(last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY==="hidden").sort((a,b)=>a.
+clientHeight-b.clientHeight).at(0);if(!frame)return!1;let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.rows[0][0]).top<edges.
+top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look){if(!reachesOutOfView(
 look()))return null;await slide(look,-FAR);let atLeft=drawingOf(look()),moved=await slide(look,FAR);drawingOf(look())===atLeft&&hasUndrawnRoom(look())&&await untilRedrawn();
 let atRight=drawingOf(look());return await slide(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function hasUndrawnRoom({columns,box}){let view=boxOf(box);return columns.
 some(({name,heading})=>!name&&heading&&boxOf(heading).width>Math.max(MIN_SPACER_WIDTH,Math.min(view.width,innerWidth)))}function hasGapInSight({columns,box}){let view=boxOf(
@@ -1045,28 +1046,29 @@ break;while(++turns<MAX_TURNS_TO_TOP&&first!==textOfRow(this.look().rows[0]??[])
 for(;drawn.length<BATCH_SIZE;){let{value:row,done}=unread.next();if(done)break;drawn.push(row)}let isLast=drawn.length<BATCH_SIZE,batch=await this.take(viewport.
 isVirtual&&isLast?this.readyAmong(drawn):drawn,viewport.origin);if(!isLast)return{...batch,then:"more"};this.unread=null;let mayHaveMore=viewport.isVirtual||this.
 probe&&!viewport.isScripted&&overflowOf(viewport.box,"vertical")>1;return this.isWheeled=!this.bookmark.lastRow||!mayHaveMore,this.isWheeled?{...batch,then:"mor\
-e"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.look(),viewport=viewportOf(listing),{lastRow}=this.bookmark,rows=listing.rows.length<
-BATCH_SIZE||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.freshRows(viewport.origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,
+e"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.look(),viewport=scrolledViewportOf(listing),{lastRow}=this.bookmark,rows=listing.rows.
+length<BATCH_SIZE||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.freshRows(viewport.origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,
 rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);return await this.scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter(
 [...readRows(this.look())],origin);return rows?(rows.length&&!rows.some(isData)&&!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.
 misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.
-drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],tree=this.tree.
-read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let headers=this.headers(),whole2=await this.widened(rows);this.trailing=whole2.slice(
-end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,nested:tree.nested,signs:[...batch.signs,...tree.signs]}}async widened(rows){
-if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,
-drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){return toBatch(rows,this.headers(),then)}scrollOn({box,
-isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){
-let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.
-look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();
-if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.
-max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(
-box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.
-clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(this.look(),
-.5,this.probe),fresh=wasRedrawn?this.freshRows(0):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(
-this.look())||!this.bookmark.lastRow?wasRedrawn&&this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end():this.misses<MAX_MISSES?this.batchOf([],"scrolle\
-d"):this.giveUp("the list's scroll bar goes on, and no rows come"))):this.findPlaceAgain()}async findPlaceAgain(){return++this.misses>MAX_MISSES/4?this.giveUp("\
-scrolling skipped some rows of the list"):(await wheelList(this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){let batch=this.batchOf(this.trailing,"e\
-nd");return this.probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
+drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],isScrolled=this.
+unread===null,tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let headers=this.headers(),whole2=await this.widened(
+rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,isScrolled,nested:tree.nested,signs:[
+...batch.signs,...tree.signs]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));return rows.
+map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){return toBatch(
+rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.offset-margin:box.
+scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||
+isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?
+this.end():this.endOrWheelOn();if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),
+lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&
+await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+
+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(
+this.look(),.5,this.probe),bottom=bottomOfView(this.look()),fresh=wasRedrawn?this.freshRows(0)?.filter(({drawn})=>boxOf(drawn.el).top<bottom-2):[];return fresh?
+(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(this.look())||!this.bookmark.lastRow?wasRedrawn&&this.
+misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end():this.misses<MAX_MISSES?this.batchOf([],"scrolled"):this.giveUp("the list's scroll bar goes on, and no\
+ rows come"))):this.findPlaceAgain()}async findPlaceAgain(){return++this.misses>MAX_MISSES/4?this.giveUp("scrolling skipped some rows of the list"):(await wheelList(
+this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),batch}giveUp(detail){
+return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
 walk=null,unfolding=null;function tableState(id){let table=foundAs(id),listing=table.look(),data=listing.rows.filter((parts,at)=>mayBeRecord(parts,at===0||at===
 listing.rows.length-1)),inner=listing.rows.slice(1,-1).filter(([row])=>!isInSection(row,"tfoot")&&!(isSpanningRow(row)&&isPagerRow(row))),title=listing.rows.slice(
 0,1).filter(([row])=>listing.rows.length>1&&!isPagerRow(row)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...[...data,...inner,...title].

@@ -66,6 +66,8 @@ data! {
         pub note_places: Vec<usize>,
         /// How many of the rows are children in a tree.
         pub nested: u64,
+        /// Scrolling has brought them, so the data may have changed since the rows before.
+        pub is_scrolled: bool,
         pub source: Option<Source>,
         pub signs: Vec<Sign>,
     }

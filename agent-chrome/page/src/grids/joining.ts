@@ -2,6 +2,7 @@
 
 import { ancestorsOf, commonAncestor, follows, isWholePage, isWithin } from "../dom/tree.ts";
 import { boxOf } from "../dom/visibility.ts";
+import { textOfRow } from "../tables/listing.ts";
 import { tidy } from "../text/strings.ts";
 import { plainRowsUnder } from "./boxes.ts";
 import { couldBeHeading } from "./headings.ts";
@@ -56,7 +57,7 @@ function stack(found: Piece[]): Pane[] {
   }
   const distinct = panes.filter((pane) => !panes.some((other) => isCopyOfHeadings(pane, other)));
   for (const pane of distinct) if (!rowCountOf(pane)) addPlainRows(pane);
-  return [...distinct, ...loose.filter(({ top }) => !top.isOnlyLayout)];
+  return [...distinct, ...loose.filter(({ top }) => !top.isOnlyLayout && top.rows.some((row) => textOfRow([row])))];
 }
 
 /** Old pages draw their headings as a table of their own, and mark them in no way. */

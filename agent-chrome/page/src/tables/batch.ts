@@ -19,6 +19,8 @@ export interface Batch {
   notePlaces: number[];
   /** How many of the rows are children in a tree. */
   nested: number;
+  /** Scrolling has brought them. */
+  isScrolled?: boolean;
   signs: Sign[];
   /** After "scrolled", the driver lets the page's requests end before it asks again. */
   then: "more" | "scrolled" | "end";

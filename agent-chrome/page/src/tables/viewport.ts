@@ -26,9 +26,15 @@ const WRAPPER_LEVELS = 3;
 const NOTCH = 120;
 
 export function viewportOf(listing: Listing): Viewport {
+  const viewport = scrolledViewportOf(listing);
+  const isScripted = viewport.box !== pageScroller() && isMovedByScript(viewport.box, listing);
+  return isScripted ? { ...viewport, isVirtual: false, isScripted, origin: 0 } : viewport;
+}
+
+/** For a list that is known to follow the box around it. */
+export function scrolledViewportOf(listing: Listing): Viewport {
   const first = listing.rows.find(textOfRow)?.[0];
   const ownScroller = first && scrollerAround(listing.rows.find(textOfRow) ?? []);
-  if (ownScroller && isMovedByScript(ownScroller, listing)) return { box: ownScroller, isVirtual: false, isScripted: true, roomBelow: 0, origin: 0 };
   // In a box that scrolls, an empty row holds the place of one to come. Elsewhere it only fills up a page.
   const lastParts = listing.rows.findLast((parts) => (!ownScroller || textOfRow(parts)) && !isPinned(parts[0], first));
   const box = ownScroller ?? pageScroller();
@@ -84,6 +90,12 @@ function wrapperOfRows(listing: Listing, row: Element, scroller: Element): Eleme
 export function boxesAround(listing: Listing): Element[] {
   const path = ancestorsOf(listing.rows[0]?.[0]);
   return path.slice(0, path.indexOf(listing.box) + 1 + WRAPPER_LEVELS).filter((box) => !isWholePage(box));
+}
+
+/** Where the boxes around the rows cut them off. */
+export function bottomOfView(listing: Listing): number {
+  const cutting = boxesAround(listing).filter((box) => getComputedStyle(box).overflowY !== "visible");
+  return Math.min(...cutting.map((box) => boxOf(box).bottom));
 }
 
 /** An empty box in the grid that scrolls, and that the rows follow. */

@@ -4,6 +4,7 @@
 import { changeCount, nextChange } from "../dom/changes.ts";
 import { overflowOf, scrollBox } from "../dom/scrolling.ts";
 import { timeToLastTimer } from "../dom/timers.ts";
+import { boxOf } from "../dom/visibility.ts";
 import { nextFrame } from "../dom/waiting.ts";
 import { type Batch, toBatch } from "./batch.ts";
 import { Bookmark, isData } from "./bookmark.ts";
@@ -12,7 +13,7 @@ import { missingHeading, namesOf, textOfRow } from "./listing.ts";
 import { readRows, type Row } from "./rows.ts";
 import { type Look, type WideColumn, widen } from "./sweep.ts";
 import { TreeReader } from "./trees.ts";
-import { canScrollBarGoOn, type Viewport, viewportOf, wheelList } from "./viewport.ts";
+import { bottomOfView, canScrollBarGoOn, scrolledViewportOf, type Viewport, viewportOf, wheelList } from "./viewport.ts";
 
 /** Keeps one reply small, and the page responsive. */
 const BATCH_SIZE = 2000;
@@ -100,7 +101,7 @@ export class Walk {
   /** The rows that scrolling has brought. */
   private async laterRows(): Promise<Batch> {
     const listing = this.look();
-    const viewport = viewportOf(listing);
+    const viewport = scrolledViewportOf(listing);
     const { lastRow } = this.bookmark;
     // A list may give the same elements other rows, so only one too long for that is taken at its word.
     const mayHaveGrown =
@@ -131,6 +132,7 @@ export class Walk {
   /** Counts the rows as read, up to the last record among them. */
   private async take(rows: Row[], origin: number): Promise<Batch> {
     const carried = this.unread ? this.trailing : [];
+    const isScrolled = this.unread === null;
     const tree = this.tree.read(rows);
     const end = rows.findLastIndex(isData) + 1;
     this.bookmark.advance(rows, origin);
@@ -138,7 +140,7 @@ export class Walk {
     const whole = await this.widened(rows);
     this.trailing = whole.slice(end);
     const batch = toBatch([...carried, ...whole.slice(0, end)], headers, "scrolled");
-    return { ...batch, nested: tree.nested, signs: [...batch.signs, ...tree.signs] };
+    return { ...batch, isScrolled, nested: tree.nested, signs: [...batch.signs, ...tree.signs] };
   }
 
   private async widened(rows: Row[]): Promise<Row[]> {
@@ -193,7 +195,9 @@ export class Walk {
   /** The end of the rows, unless the wheel brings more. */
   private async endOrWheelOn(): Promise<Batch> {
     const wasRedrawn = this.bookmark.lastRow !== null && (await wheelList(this.look(), 0.5, this.probe));
-    const fresh = wasRedrawn ? this.freshRows(0) : [];
+    // A script that reuses its rows may leave an old one standing where it is cut off.
+    const bottom = bottomOfView(this.look());
+    const fresh = wasRedrawn ? this.freshRows(0)?.filter(({ drawn }) => boxOf(drawn.el).top < bottom - 2) : [];
     if (!fresh) return this.findPlaceAgain();
     this.isWheeled = true;
     if (fresh.some(isData)) {

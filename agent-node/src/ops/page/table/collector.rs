@@ -97,6 +97,10 @@ impl Collector {
 
     fn take(&mut self, batch: Rows, skip: usize) -> Result<()> {
         self.evidence.note_batch(&batch, skip == 0);
+        if batch.is_scrolled {
+            self.evidence.was_scrolled = true;
+            self.spool.push(&Line::Scroll)?;
+        }
         let places = self.places_of(&batch.headers);
         let mut asides = asides_of(&batch).into_iter().skip_while(|(before, _)| *before < skip).peekable();
         for (at, cells) in batch.rows.iter().enumerate().skip(skip) {

@@ -159,7 +159,7 @@ impl Reading<'_> {
             evidence.adds_up = sums.adds_up;
             evidence.signs.extend(sums.sign);
         }
-        if self.op.key.is_some() || evidence.pages > 1 {
+        if self.op.key.is_some() || evidence.pages > 1 || evidence.was_scrolled {
             evidence.signs.extend(find_repeat(spool, headers, self.op.key.is_some())?);
         }
         let asked = Asked {

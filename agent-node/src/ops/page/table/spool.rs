@@ -11,6 +11,8 @@ pub enum Line {
     Row(Row),
     Total(TotalKind, Vec<String>),
     Note(String),
+    /// The rows that follow were brought by scrolling.
+    Scroll,
     PageEnd,
 }
 

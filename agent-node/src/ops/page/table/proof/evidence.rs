@@ -26,6 +26,8 @@ pub struct Evidence {
     /// The totals and notes, which ARIA counts as rows too.
     pub other_rows: u64,
     pub pages: u64,
+    /// Some rows were brought by scrolling.
+    pub was_scrolled: bool,
     pub ending: Ending,
     pub given_total: Option<u64>,
     pub stated_total: Option<u64>,

@@ -15,7 +15,8 @@ struct Mark {
     hash: u64,
     /// From 1.
     row: u32,
-    page: u32,
+    /// Counts the pages and the scrolls. Rows of one view were drawn together.
+    view: u32,
 }
 
 /// By the caller's `key` if the rows have one, or else by a column that is otherwise unique.
@@ -36,7 +37,7 @@ pub fn find_repeat(lines: &impl Lines, headers: &[String], has_key: bool) -> Res
     };
     let marks = sorted_marks(lines, record_of)?;
     let repeats = pairs_in(&marks).count();
-    let has_true_twins = pairs_in(&marks).any(|(first, again)| first.page == again.page);
+    let has_true_twins = pairs_in(&marks).any(|(first, again)| first.view == again.view);
     let earliest = pairs_in(&marks).min_by_key(|(_, again)| again.row);
     let Some(pair) = earliest.filter(|_| !has_true_twins) else { return Ok(None) };
     drop(marks);
@@ -51,23 +52,20 @@ pub fn find_repeat(lines: &impl Lines, headers: &[String], has_key: bool) -> Res
 }
 
 fn sign_of((first, again): (Mark, Mark), relation: &str) -> Sign {
-    let detail = format!(
-        "row {} on page {} {relation} row {} on page {}, so rows may have moved while they were read",
-        again.row, again.page, first.row, first.page
-    );
+    let detail = format!("row {} {relation} row {}, so rows may have moved while they were read", again.row, first.row);
     Sign::new(SignName::Repeat, detail)
 }
 
 fn sorted_marks(lines: &impl Lines, hash_of: impl Fn(&Row) -> Option<u64>) -> Result<Vec<Mark>> {
     let mut marks = Vec::new();
-    let (mut row, mut page) = (0, 1);
+    let (mut row, mut view) = (0, 1);
     for line in lines.lines()? {
         match line? {
             Line::Row(cells) => {
                 row += 1;
-                marks.extend(hash_of(&cells).map(|hash| Mark { hash, row, page }));
+                marks.extend(hash_of(&cells).map(|hash| Mark { hash, row, view }));
             }
-            Line::PageEnd => page += 1,
+            Line::PageEnd | Line::Scroll => view += 1,
             _ => {}
         }
     }

@@ -86,6 +86,7 @@ impl Adder {
                 self.group = Decimal::ZERO;
             }
             Line::Note(_) => self.group = Decimal::ZERO,
+            Line::Scroll => {}
             Line::PageEnd => {
                 let (page, all) = (std::mem::take(&mut self.page), self.all);
                 for total in std::mem::take(&mut self.on_page) {
