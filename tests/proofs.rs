@@ -99,6 +99,28 @@ fn a_row_that_has_moved_between_pages_is_found_out() {
 }
 
 #[test]
+fn a_count_of_one_page_does_not_end_the_reading() {
+    let (site, node) = stage("");
+    let url = site.on("/counted", |hit| {
+        let page: usize = hit.param("page").map_or(1, |page| page.parse().unwrap());
+        let next = if page < 3 { format!("<a href=?page={}>Next</a>", page + 1) } else { String::new() };
+        html(&format!("<table><tr><th>No<th>State<tr><td>{page}a<td>x<tr><td>{page}b<td>x</table>2 results. Page {page} of 3 {next}"))
+    });
+    let tab = node.open(url);
+    assert_eq!(tab.ok("extract.table", json!({}))["complete"], false);
+    assert_eq!(tab.ok("extract.table", json!({"next": "auto", "ignore": ["total"]}))["rowCount"], 6);
+}
+
+#[test]
+fn reading_uses_no_control_that_only_looks_like_a_pagers() {
+    let below = "<p><input size=5> <button onclick=hit('search')>Go</button></p>
+        <p>2 of 25 selected <button onclick=hit('approve')>Approve</button> <button onclick=hit('delete')>Delete</button></p>";
+    let (site, node) = listing(20, "", below);
+    assert_eq!(node.open(site.url()).ok("extract.table", json!({"next": "auto"}))["rowCount"], 20);
+    assert_eq!(site.told(), [""; 0]);
+}
+
+#[test]
 fn a_search_that_finds_nothing_never_gives_the_sidebar() {
     let (site, node) = stage(include_str!("pages/proofs/sidebar.html"));
     let tab = node.open(site.url());

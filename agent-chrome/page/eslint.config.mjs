@@ -13,7 +13,12 @@ export default defineConfig(
     rules: { eqeqeq: "error", "prefer-const": "error" },
   },
   {
-    files: ["scripts/**/*.mjs", "tests/vendor/build.mjs", "tests/corpus/*.js", "agent-chrome/page/{tests,tools}/**/*.js"],
+    files: [
+      "scripts/**/*.mjs",
+      "tests/vendor/build.mjs",
+      "tests/corpus/*.js",
+      "agent-chrome/page/{tests,tools}/**/*.js",
+    ],
     languageOptions: { globals: globals.node },
   },
   {

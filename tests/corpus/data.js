@@ -1,4 +1,5 @@
-// The rows that every grid shows. A variant's name picks their shape: "wide" has 30 columns, and "tree" has children.
+// The rows that every grid shows. A variant's name picks their shape: "wide" has 30 columns, "tree" has children,
+// and "empty" has no rows.
 
 export const ROW_COUNT = 137;
 export const PAGE_SIZE = 20;
@@ -29,6 +30,7 @@ function record(at, variant) {
 
 /** The rows as the server pages them. */
 export function rowsFor(variant) {
+  if (variant.includes("empty")) return [];
   if (!variant.includes("tree")) return Array.from({ length: ROW_COUNT }, (_, at) => record(at, variant));
   return Array.from({ length: 25 }, (_, at) => {
     const row = record(at, variant);

@@ -8,7 +8,8 @@ export function judge(reply, truth) {
   return why ? { outcome: "silent", why } : { outcome: "right", why: String(reply.result.proof) };
 }
 
-function difference({ headers, rows }, truth) {
+function difference({ headers: joined, rows }, truth) {
+  const headers = joined.map((heading) => heading.replace("Details / ", ""));
   const places = truth.headers.map((heading) => headers.indexOf(heading));
   const hasTwins = truth.headers.some((heading) => headers.indexOf(heading) !== headers.lastIndexOf(heading));
   const isInOrder = places.every((place, at) => place > (places[at - 1] ?? -1));

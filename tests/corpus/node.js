@@ -33,7 +33,7 @@ export async function startNode(program, settings) {
     const response = await fetch(`${origin}/api/studio/a2a/request`, {
       method: "POST",
       headers: { authorization: `Bearer ${token}` },
-      body: JSON.stringify({ op, timeoutMs: 90_000, ...parameters }),
+      body: JSON.stringify({ op, timeoutMs: 60_000, ...parameters }),
     });
     return (await response.json()).data;
   }

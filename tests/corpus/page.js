@@ -1,6 +1,6 @@
 // What the pages under grids/ share. A page's path is /LIBRARY/VARIANT/, and its rows come from "rows" under that.
 
-import { columnsFor, PAGE_SIZE } from "./data.js";
+import { columnsFor, PAGE_SIZE, rowsFor } from "./data.js";
 
 export { PAGE_SIZE };
 
@@ -63,3 +63,13 @@ export function reactPage(React, render, size = PAGE_SIZE) {
 
 /** As a page's size: every row at once. */
 export const ALL = 1000;
+
+/** The sum of all the amounts, for a row of totals. */
+export const GRAND_TOTAL = rowsFor("")
+  .reduce((sum, row) => sum + Number(row.amount), 0)
+  .toFixed(2);
+
+/** The columns, with all but the first two under one heading. `group` makes that from its title and its columns. */
+export function underHeading(described, group) {
+  return [...described.slice(0, 2), group("Details", described.slice(2))];
+}

@@ -356,36 +356,36 @@ cellText)}function startsWithStyledHeading(rows,cellsOf){if(rows.length<2||!rows
 second,third]=rows.slice(0,3).map(row=>lookOf(row,cellsOf(row).at(-1)));return first!==second&&first!==third}function couldBeHeading(cell){return!/^[-\d.,/: ]+$/.
 test(cellText(cell))&&!cell.querySelector("input[type=text],select")}var TOLERANCE=12,MAX_HEADING_LENGTH=40,MAX_GAP=80,MAX_DISTANCE=5,NO_GRID=`${TABLES},nav,[role=navigation],[role=menu],[role=tablist],svg,select`;function plainGrids(){
 let pieces=[],taken=new Set;for(let el of queryAll("body :is(div,li,ul,dl,header):has(> * + *)")){if(taken.has(el)||el.closest(NO_GRID))continue;let piece=gridUnder(
-el)??flatGrid(el);if(piece){pieces.push(piece);for(let row of piece.rows)taken.add(row)}}return pieces}function childrenDrawn(row){return[...row.children].filter(
-isLaidOut)}function areSideBySide(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect());return boxes.length>1&&boxes.slice(1).every((box,at)=>box.left>=
-boxes[at].right-2&&box.top<=boxes[at].bottom)}function areHeadings(cells){let lengths=cells.map(cell=>cell.textContent.trim().length),areShort=lengths.every(length=>length<=
-MAX_HEADING_LENGTH),areMostlyNamed=lengths.filter(Boolean).length>=Math.max(2,cells.length-2);return areShort&&areMostlyNamed&&areSideBySide(cells)&&cells.every(
-couldBeHeading)}function gridUnder(head){if(head.textContent.trim().length>head.childElementCount*2*MAX_HEADING_LENGTH)return null;let headings=childrenDrawn(head);
-if(!areHeadings(headings)||!isVisible(head))return null;let body=plainRowsUnder(head,headings);if(!body)return null;let isNamed=/head/i.test(`${head.localName} ${head.
-className}`),standsOverNumbers=childrenDrawn(body.rows[0]).some(cell=>!couldBeHeading(cell)&&!cell.querySelector("input,select")),isSetOff=isNamed||startsWithStyledHeading(
-[head,...body.rows],childrenDrawn),isPlainlyGrid=headings.length>2&&body.rows.length>2&&standsOverNumbers;return isSetOff||isPlainlyGrid?{...body,box:ancestorsOf(
-head).find(box=>box.contains(body.box))??head,head:[head]}:null}function plainRowsUnder(head,headings){let lefts=headings.map(cell=>cell.getBoundingClientRect().
-left);for(let wrapper of ancestorsOf(head,MAX_DISTANCE)){let later=[...wrapper.querySelectorAll(":has(> * + *)")].filter(el=>follows(el,head)&&!head.contains(el)),
-first=later.find(el=>!el.closest("table")&&fitsUnder(el,lefts));if(!first)continue;let rows=later.filter(el=>el.localName===first.localName&&fitsUnder(el,lefts)),
-box=ancestorsOf(first).find(el=>el.contains(rows[rows.length-1]))??wrapper;return Math.min(...rows.slice(0,100).map(row=>boxOf(row).top))-boxOf(head).bottom>MAX_GAP?
-null:{box,head:[],rows:withTitles(rows),cellsOf:cellsOfPlainRow(new Set(rows))}}return null}function fitsUnder(row,lefts){let starts=childrenDrawn(row).map(cell=>cell.
-getBoundingClientRect().left),aligned=new Set(starts.map(start=>lefts.findIndex(left=>Math.abs(left-start)<=TOLERANCE)));return aligned.delete(-1),aligned.size>=
-Math.max(2,starts.length*.7,Math.min(4,lefts.length-1))}function withTitles(rows){let parent=rows[0].parentElement;if(!parent||rows.some(row=>row.parentElement!==
-parent))return rows;let all=childrenDrawn(parent);return all.slice(all.indexOf(rows[0]),all.indexOf(rows[rows.length-1])+1)}function cellsOfPlainRow(aligned){return row=>aligned.
-has(row)||areSideBySide(childrenDrawn(row))?childrenDrawn(row):[row]}function flatGrid(box){if(box.childElementCount<4||!getComputedStyle(box).display.endsWith(
-"grid"))return null;let cells=childrenDrawn(box),width=cells.findIndex((cell,at)=>at>0&&boxOf(cell).left<=boxOf(cells[at-1]).left),headings=cells.slice(0,Math.max(
-width,0));if(!areHeadings(headings)||cells.length%width)return null;let lastOfRows=cells.filter((_,at)=>at%width===width-1);return startsWithStyledHeading(lastOfRows,
-cell=>[cell])?{box,head:headings,rows:cells.slice(width),cellsOf:cell=>[cell]}:null}function bandsOf({head,cellsOf}){return head.length?head.every(row=>row instanceof HTMLTableRowElement)?[bandBySpans([...layOut(head,cellsOf)])]:[...Map.groupBy(
-head,row=>row.parentElement).values()].map(rows=>bandByGeometry(rows.flatMap(cellsOf))).filter(band=>band.length):[]}function bandBySpans(layers){let width=Math.
-max(...layers.map(places=>places.length)),naming=layers.length===1||width===1?layers:layers.filter(places=>new Set(places).size>1),band=[];for(let column=0;column<
-width;column++){let cells=[...new Set(naming.flatMap(layer=>layer[column]??[]))];band.push({name:joinNames(cells),heading:cells.at(-1)??null})}return band}function joinNames(cells){
-return cells.filter((cell,at)=>at===0||!cell.querySelector("input,select")).map(headingText).filter(Boolean).join(" / ")}function bandByGeometry(cells){let named=cells.
-filter(headingText),naming=cells.filter(cell=>named.includes(cell)||!cells.some(other=>isOver(other,cell)&&named.includes(other))),leaves=naming.filter(cell=>!naming.
-some(other=>isOver(cell,other)));return leaves.some(cell=>getComputedStyle(cell).position==="absolute")&&leaves.sort(fromTheLeft),leaves.map(heading=>{let groups=named.
-filter(group=>isOver(group,heading));return{name:joinNames([...groups,heading]),heading}})}function fromTheLeft(a,b){return a.parentElement===b.parentElement?boxOf(
-a).left-boxOf(b).left:0}function isOver(upper,lower){if(upper===lower)return!1;if(upper.contains(lower))return!0;let[above,below]=[upper.getBoundingClientRect(),
-lower.getBoundingClientRect()],middle=below.left+below.width/2;return!(upper.parentElement===lower.parentElement&&above.left===below.left&&above.width===below.width)&&
-above.height>0&&above.top+above.height/2<below.top&&above.left<middle&&middle<above.right}var TOLERANCE2=4;function mergeBands(bands){let[main=[],...sides]=bands.toSorted((a,b)=>namedCount(b)-namedCount(a)||b.length-a.length),originals=new Map,left=[],
+el,taken)??flatGrid(el);if(piece){pieces.push(piece);for(let row of piece.rows)taken.add(row)}}return pieces}function childrenDrawn(row){return[...row.children].
+filter(isLaidOut)}function areSideBySide(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect());return boxes.length>1&&boxes.slice(1).every((box,at)=>box.
+left>=boxes[at].right-2&&box.top<=boxes[at].bottom)}function areHeadings(cells){let lengths=cells.map(cell=>cell.textContent.trim().length),areShort=lengths.every(
+length=>length<=MAX_HEADING_LENGTH),areMostlyNamed=lengths.filter(Boolean).length>=Math.max(2,cells.length-2);return areShort&&areMostlyNamed&&areSideBySide(cells)&&
+cells.every(couldBeHeading)}function gridUnder(head,taken){if(head.textContent.trim().length>head.childElementCount*2*MAX_HEADING_LENGTH)return null;let headings=childrenDrawn(
+head);if(!areHeadings(headings)||!isVisible(head))return null;let body=plainRowsUnder(head,headings);if(!body)return null;for(let row of body.rows.slice(1))taken.
+add(row);let isNamed=/head/i.test(`${head.localName} ${head.className}`),standsOverNumbers=childrenDrawn(body.rows[0]).some(cell=>!couldBeHeading(cell)&&!cell.querySelector(
+"input,select")),isSetOff=isNamed||startsWithStyledHeading([head,...body.rows],childrenDrawn),isPlainlyGrid=headings.length>2&&body.rows.length>2&&standsOverNumbers;
+return isSetOff||isPlainlyGrid?{...body,box:ancestorsOf(head).find(box=>box.contains(body.box))??head,head:[head]}:null}function plainRowsUnder(head,headings){let lefts=headings.
+map(cell=>cell.getBoundingClientRect().left);for(let wrapper of ancestorsOf(head,MAX_DISTANCE)){let later=[...wrapper.querySelectorAll(":has(> * + *)")].filter(
+el=>follows(el,head)&&!head.contains(el)),first=later.find(el=>!el.closest("table")&&fitsUnder(el,lefts));if(!first)continue;let rows=later.filter(el=>el.localName===
+first.localName&&fitsUnder(el,lefts)),box=ancestorsOf(first).find(el=>el.contains(rows[rows.length-1]))??wrapper;return Math.min(...rows.slice(0,100).map(row=>boxOf(
+row).top))-boxOf(head).bottom>MAX_GAP?null:{box,head:[],rows:withTitles(rows),cellsOf:cellsOfPlainRow(new Set(rows))}}return null}function fitsUnder(row,lefts){
+let starts=childrenDrawn(row).map(cell=>cell.getBoundingClientRect().left),aligned=new Set(starts.map(start=>lefts.findIndex(left=>Math.abs(left-start)<=TOLERANCE)));
+return aligned.delete(-1),aligned.size>=Math.max(2,starts.length*.7,Math.min(4,lefts.length-1))}function withTitles(rows){let parent=rows[0].parentElement;if(!parent||
+rows.some(row=>row.parentElement!==parent))return rows;let all=childrenDrawn(parent);return all.slice(all.indexOf(rows[0]),all.indexOf(rows[rows.length-1])+1)}function cellsOfPlainRow(aligned){
+return row=>aligned.has(row)||areSideBySide(childrenDrawn(row))?childrenDrawn(row):[row]}function flatGrid(box){if(box.childElementCount<4||!getComputedStyle(box).
+display.endsWith("grid"))return null;let cells=childrenDrawn(box),width=cells.findIndex((cell,at)=>at>0&&boxOf(cell).left<=boxOf(cells[at-1]).left),headings=cells.
+slice(0,Math.max(width,0));if(!areHeadings(headings)||cells.length%width)return null;let lastOfRows=cells.filter((_,at)=>at%width===width-1);return startsWithStyledHeading(
+lastOfRows,cell=>[cell])?{box,head:headings,rows:cells.slice(width),cellsOf:cell=>[cell]}:null}var FILTERS="input:not([type=checkbox]),select";function bandsOf({head,cellsOf}){return head.length?head.every(row=>row instanceof HTMLTableRowElement)?[bandBySpans(
+[...layOut(head,cellsOf)])]:[...Map.groupBy(head,row=>row.parentElement).values()].map(rows=>bandByGeometry(rows.flatMap(cellsOf))).filter(band=>band.length):[]}
+function bandBySpans(layers){let width=Math.max(...layers.map(places=>places.length)),naming=layers.length===1||width===1?layers:layers.filter(places=>new Set(places).
+size>1),band=[];for(let column=0;column<width;column++){let cells=[...new Set(naming.flatMap(layer=>layer[column]??[]))];band.push({name:joinNames(cells),heading:cells.
+at(-1)??null})}return band}function joinNames(cells){return cells.filter((cell,at)=>at===0||![...cell.querySelectorAll(FILTERS)].some(isVisible)).map(headingText).
+filter(Boolean).join(" / ")}function bandByGeometry(cells){let named=cells.filter(headingText),naming=cells.filter(cell=>named.includes(cell)||!cells.some(other=>isOver(
+other,cell)&&named.includes(other))),leaves=naming.filter(cell=>!naming.some(other=>isOver(cell,other)));return leaves.some(cell=>getComputedStyle(cell).position===
+"absolute")&&leaves.sort(fromTheLeft),leaves.map(heading=>{let groups=named.filter(group=>isOver(group,heading));return{name:joinNames([...groups,heading]),heading}})}
+function fromTheLeft(a,b){return a.parentElement===b.parentElement?boxOf(a).left-boxOf(b).left:0}function isOver(upper,lower){if(upper===lower)return!1;if(upper.
+contains(lower))return!0;let[above,below]=[upper.getBoundingClientRect(),lower.getBoundingClientRect()],middle=below.left+below.width/2;return!(upper.parentElement===
+lower.parentElement&&above.left===below.left&&above.width===below.width)&&above.height>0&&above.top+above.height/2<below.top&&above.left<middle&&middle<above.right}var TOLERANCE2=4;function mergeBands(bands){let[main=[],...sides]=bands.toSorted((a,b)=>namedCount(b)-namedCount(a)||b.length-a.length),originals=new Map,left=[],
 right=[];for(let side of sides.toSorted((a,b)=>leftOf(a[0])-leftOf(b[0]))){let isApart=leftOf(side[side.length-1])<leftOf(main[0])-TOLERANCE2;for(let[at,column]of side.
 entries()){let original=isFullCopy(side,main)?main[at]:originalOf(column,[...left,...right,...isApart?[]:main]);original?(original.name||=column.name,originals.
 set(column,original)):isApart||column.name&&isOnLeft(side,main)?left.push(column):column.name&&right.push(column)}}let list=[...left,...main,...right],placeOf=new Map(
@@ -422,57 +422,59 @@ footRows=new Set(panes.flatMap(pane=>rowsOf(pane.foot))),this.rows=[...levelRows
 let placeCells=this.cellPlacer(),mayBePartial=this.isWindow||this.panes.length>1||!(this.rows[0]?.[0]instanceof HTMLTableRowElement);for(let parts of this.rows){
 let row={el:parts[0],cells:[],isFoot:this.isFoot(parts[0]),mayBePartial,stray:""};for(let part of parts)for(let[cell,columns]of placeCells(part))this.put(row,cell,
 columns);yield row}}put(row,el,columns){let[first,...spanned]=columns.flatMap(column=>this.merged.placeOf.get(column)??[]);if(columns.length||(row.stray||=cellText(
-el)),first===void 0)return;let earlier=row.cells[first];earlier?.text?earlier.copies=[...earlier.copies??[],el]:row.cells[first]={el,text:cellText(el)};for(let at of spanned)
-row.cells[at]??=null}cellPlacer(){let placers=new Map;for(let[at,pane]of this.panes.entries()){let bands=this.bands[at],placer=new Placer(bands,this.isWindow);for(let piece of[
-...pane.body,...pane.foot]){let layOutRow=lazyLayOut(piece);for(let row of piece.rows){let goesByOrder=!this.isWindow&&(!pane.top.head.length||piece===pane.top&&
-row instanceof HTMLTableRowElement);placers.set(row,()=>placeRow(layOutRow(row),bands,goesByOrder?null:placer))}}}return part=>placers.get(part)?.()??[]}isFoot(row){
-return this.footRows.has(row)||isInSection(row,"tfoot")?!0:row instanceof HTMLTableRowElement?!1:selfAndAncestors(row,3).filter(box=>!box.contains(this.rows[0][0])).
-some(box=>FOOT_NAME.test(box.getAttribute("class")??""))}};function rowsOf(pieces){return pieces.flatMap(piece=>piece.rows)}function lazyLayOut({rows,cellsOf}){
-let laidOut=new Map,remaining=layOut(rows,cellsOf);return row=>{if(!(row instanceof HTMLTableRowElement))return[...layOut([row],cellsOf)][0];for(;!laidOut.has(row);)
-laidOut.set(rows[laidOut.size],remaining.next().value);return laidOut.get(row)??[]}}function placeRow(places,bands,placer){let cells=[...new Set(places)].filter(
-cell=>cell!==void 0);if(cells.length===1&&places.length>1&&placer)return[[cells[0],bands.flat()]];let fillsBand=cells.length<places.length&&bands.length===1&&places.
-length===bands[0].length;return placer&&!fillsBand?placer.place(cells).map((columns,at)=>[cells[at],columns]):cells.map(cell=>[cell,bands[0].slice(places.indexOf(
-cell),places.lastIndexOf(cell)+1)])}function bandsOfPane({top:top2,body}){let bands=bandsOf(top2),piece=body.find(({rows})=>rows.length)??top2;if(bands.length>1||
-bands.length&&!(piece.rows[0]instanceof HTMLTableRowElement))return bands;let[band=[]]=bands,sample=[...layOut(piece.rows.slice(0,SAMPLED_ROWS),piece.cellsOf)],
-ordinary=band.length?sample.filter(places=>new Set(places).size>1):sample,width=Math.max(0,...ordinary.map(places=>places.length));for(;width&&band.length>width&&
-!band[band.length-1].name;)band.pop();for(;piece===top2&&band.length<width;)band.push({name:`Column ${band.length+1}`,heading:null});return band.length?[band]:[]}var LEFT_TOLERANCE=20,WIDTH_TOLERANCE=40,MAX_GAP2=30,SIDE_TOLERANCE=4,MAX_DEPTH=8;function joinPieces(pieces){let panes=stack(pieces).sort((a,b)=>widthOf(b)-widthOf(
+el)),first===void 0)return;let earlier=row.cells[first],cell=earlier?.text?earlier:{el,text:cellText(el)};earlier&&(cell.copies=[...earlier.copies??[earlier.el],
+el]),row.cells[first]=cell;for(let at of spanned)row.cells[at]??=null}cellPlacer(){let placers=new Map;for(let[at,pane]of this.panes.entries()){let bands=this.bands[at],
+placer=new Placer(bands,this.isWindow);for(let piece of[...pane.body,...pane.foot]){let layOutRow=lazyLayOut(piece);for(let row of piece.rows){let goesByOrder=!this.
+isWindow&&(!pane.top.head.length||piece===pane.top&&row instanceof HTMLTableRowElement);placers.set(row,()=>placeRow(layOutRow(row),bands,goesByOrder?null:placer))}}}
+return part=>placers.get(part)?.()??[]}isFoot(row){return this.footRows.has(row)||isInSection(row,"tfoot")?!0:row instanceof HTMLTableRowElement?!1:selfAndAncestors(
+row,3).filter(box=>!box.contains(this.rows[0][0])).some(box=>FOOT_NAME.test(box.getAttribute("class")??""))}};function rowsOf(pieces){return pieces.flatMap(piece=>piece.
+rows)}function lazyLayOut({rows,cellsOf}){let laidOut=new Map,remaining=layOut(rows,cellsOf);return row=>{if(!(row instanceof HTMLTableRowElement))return[...layOut(
+[row],cellsOf)][0];for(;!laidOut.has(row);)laidOut.set(rows[laidOut.size],remaining.next().value);return laidOut.get(row)??[]}}function placeRow(places,bands,placer){
+let cells=[...new Set(places)].filter(cell=>cell!==void 0);if(cells.length===1&&places.length>1&&placer)return[[cells[0],bands.flat()]];let fillsBand=cells.length<
+places.length&&bands.length===1&&places.length===bands[0].length;return placer&&!fillsBand?placer.place(cells).map((columns,at)=>[cells[at],columns]):cells.map(
+cell=>[cell,bands[0].slice(places.indexOf(cell),places.lastIndexOf(cell)+1)])}function bandsOfPane({top:top2,body}){let bands=bandsOf(top2),piece=body.find(({rows})=>rows.
+length)??top2;if(bands.length>1||bands.length&&!(piece.rows[0]instanceof HTMLTableRowElement))return bands;let[band=[]]=bands,sample=[...layOut(piece.rows.slice(
+0,SAMPLED_ROWS),piece.cellsOf)],ordinary=band.length?sample.filter(places=>new Set(places).size>1):sample,width=Math.max(0,...ordinary.map(places=>places.length));
+for(;width&&band.length>width&&!band[band.length-1].name;)band.pop();for(;piece===top2&&band.length<width;)band.push({name:`Column ${band.length+1}`,heading:null});
+return band.length?[band]:[]}var LEFT_TOLERANCE=20,WIDTH_TOLERANCE=40,MAX_GAP2=30,SIDE_TOLERANCE=4,MAX_DEPTH=8;function joinPieces(pieces){let panes=stack(pieces).sort((a,b)=>widthOf(b)-widthOf(
 a)||rowCountOf(b)-rowCountOf(a)),grids=[];for(let pane of panes){let grid=grids.find(others=>others.some(other=>standsBeside(pane,other)));grid?grid.push(pane):
-grids.push([pane])}return grids}function stack(found2){let pieces=found2.map((piece,at)=>asHeadingsOf(piece,found2[at+1])??piece),panes=pieces.filter(piece=>piece.
-head.length).map(paneOf),loose=[];for(let piece of pieces.filter(one=>!one.head.length&&one.rows.length)){let pane=panes.filter(pane2=>continues(pane2,piece)).sort(
-(a,b)=>misfit(a,piece)-misfit(b,piece)).at(0);pane?isNamedFoot(piece)&&rowCountOf(pane)?pane.foot.push(piece):pane.body.push(piece):loose.push(paneOf(piece))}let distinct=panes.
-filter(pane=>!panes.some(other=>isCopyOfHeadings(pane,other)));for(let pane of distinct)rowCountOf(pane)||addPlainRows(pane);return[...distinct,...loose.filter(
-({top:top2})=>!top2.isOnlyLayout&&top2.rows.some(row=>textOfRow([row])))]}function asHeadingsOf(piece,below){let[row,...others]=piece.rows;if(!row||others.length||
-piece.head.length||!below||below.head.length||below.rows.length<2)return;let cells=piece.cellsOf(row),headings={...piece,head:[row],rows:[]};return cells.length>
-1&&below.rows.slice(0,3).some(other=>below.cellsOf(other).length===cells.length)&&cells.every(couldBeHeading)&&continues(paneOf(headings),below)?headings:void 0}
-function paneOf(top2){return{top:top2,body:[top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count,piece)=>count+piece.rows.length,0)}function widthOf({
-top:top2}){let counts=(top2.head.length?top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(
-0,...counts)}function addPlainRows(pane){let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({
-box}){let names=[box,...ancestorsOf(box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){
-let wrapper=commonAncestor([a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?
-null:[edgesOf(a,wrapper),edgesOf(b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(
-cell,outer)}function edgesOf(el,wrapper){let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(
-box))break;if(getComputedStyle(box).overflow==="visible")continue;let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>
-box.clientWidth+1?cut.left:Math.max(left,cut.left),right=Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,
-right,top:top2,bottom}}function continues(pane,piece){let upper=pane.body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&
-edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;let[head,body]=pair;if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===
-pane.top?body.top-head.bottom:boxOf(piece.box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.
-max(...pane.top.head.map(row=>pane.top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,
-upper.box)||upper!==pane.top&&!isNamedFoot(piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<
-4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(piece.box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(
-piece.box).width)}function isCopyOfHeadings(copy,pane){if(rowCountOf(copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[
-copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.textContent).join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.
-top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.abs(a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;
-if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-
-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.has(el.localName)||el.matches("aside,body > hea\
-der,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";if(isNumberBox(el))return el.value;let words="";
-for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=withPlainDigits(node.data));return words}function isNumberBox(el){
-return!(el instanceof HTMLInputElement)||!/^(text|number|tel)$/.test(el.type)?!1:/^\d*$/.test(el.value)&&!el.readOnly&&!el.matches("[role=combobox]")&&el.offsetWidth<=
-MAX_BOX_WIDTH}function pagerParts(el,rows){if(isLeftOut(el,rows))return[];let children=childrenOf(el).filter(node=>node instanceof Element);return!children.length||
-el.matches("a,button,input,select,svg,[role=button]")?isVisible(el)?[el]:[]:children.flatMap(child=>pagerParts(child,rows))}function captionOf(el){return el.localName===
-"select"?"":tidy(withPlainDigits(textOf(el,40)).replace(/\p{Co}/gu,""))}function isNear(el,table){let[part,whole2]=[boxOf(el),seenBoxOf(table)];return part.top<
-whole2.bottom+ROOM_BELOW&&part.bottom>whole2.top-ROOM_ABOVE}function isBelow(el,table){let whole2=seenBoxOf(table);return boxOf(el).top>=(whole2.top+whole2.bottom)/
-2}function seenBoxOf(table){let length=table.textContent.trim().length,wrappers=selfAndAncestors(table,6).filter(box=>!isWholePage(box)&&box.textContent.trim().
-length<=length);return boxOf(wrappers.at(-1)??table)}var DATE_PARAMETER=/year|month|week|day|quarter|^[ymd]$/i,CURRENT_CLASS=/(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;function pageNumberOf(el){
+grids.push([pane])}return grids}function stack(found2){let pieces=found2.map((piece,at)=>asFoot(piece)??asHeadingsOf(piece,found2[at+1])??piece),panes=pieces.filter(
+piece=>piece.head.length).map(paneOf),loose=[];for(let piece of pieces.filter(one=>!one.head.length&&one.rows.length)){let pane=panes.filter(pane2=>continues(pane2,
+piece)).sort((a,b)=>misfit(a,piece)-misfit(b,piece)).at(0);pane?isNamedFoot(piece)&&rowCountOf(pane)?pane.foot.push(piece):pane.body.push(piece):loose.push(paneOf(
+piece))}let distinct=panes.filter(pane=>!panes.some(other=>isCopyOfHeadings(pane,other)));for(let pane of distinct)rowCountOf(pane)||addPlainRows(pane);return[...distinct,
+...loose.filter(({top:top2})=>!top2.isOnlyLayout&&top2.rows.some(row=>textOfRow([row])))]}function asFoot(piece){return piece.head.length&&!piece.rows.length&&isNamedFoot(
+piece)?{...piece,head:[],rows:piece.head}:void 0}function asHeadingsOf(piece,below){let[row,...others]=piece.rows;if(!row||others.length||piece.head.length||!below||
+below.head.length||below.rows.length<2)return;let cells=piece.cellsOf(row),headings={...piece,head:[row],rows:[]};return cells.length>1&&below.rows.slice(0,3).some(
+other=>below.cellsOf(other).length===cells.length)&&cells.every(couldBeHeading)&&continues(paneOf(headings),below)?headings:void 0}function paneOf(top2){return{
+top:top2,body:[top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count,piece)=>count+piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.
+head.length?top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){
+let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(
+box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor(
+[a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),edgesOf(
+b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}function edgesOf(el,wrapper){
+let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;if(getComputedStyle(box).overflow===
+"visible")continue;let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.clientWidth+1?cut.left:Math.max(left,
+cut.left),right=Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,top:top2,bottom}}function continues(pane,piece){
+let upper=pane.body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;
+let[head,body]=pair;if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===pane.top?body.top-head.bottom:boxOf(piece.
+box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.max(...pane.top.head.map(row=>pane.
+top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,upper.box)||upper!==pane.top&&!isNamedFoot(
+piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(
+piece.box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(piece.box).width)}function isCopyOfHeadings(copy,pane){
+if(rowCountOf(copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.
+textContent).join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.
+abs(a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].
+map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.
+abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MARKED_PAGER="[class*=pager i],[class*=pagin i]",MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.
+has(el.localName)||el.matches("aside,body > header,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";
+if(isNumberBox(el))return el.value;let words="";for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=
+withPlainDigits(node.data));return words}function isNumberBox(el){return!(el instanceof HTMLInputElement)||!/^(text|number|tel)$/.test(el.type)?!1:/^\d*$/.test(
+el.value)&&!el.readOnly&&!el.matches("[role=combobox]")&&el.offsetWidth<=MAX_BOX_WIDTH}function pagerParts(el,rows){if(isLeftOut(el,rows))return[];let children=childrenOf(
+el).filter(node=>node instanceof Element);return!children.length||el.matches("a,button,input,select,svg,[role=button]")?isVisible(el)?[el]:[]:children.flatMap(child=>pagerParts(
+child,rows))}function captionOf(el){return el.localName==="select"?"":tidy(withPlainDigits(textOf(el,40)).replace(/\p{Co}/gu,""))}function isNear(el,table){let[
+part,whole2]=[boxOf(el),seenBoxOf(table)];return part.top<whole2.bottom+ROOM_BELOW&&part.bottom>whole2.top-ROOM_ABOVE}function isBelow(el,table){let whole2=seenBoxOf(
+table);return boxOf(el).top>=(whole2.top+whole2.bottom)/2}function seenBoxOf(table){let length=table.textContent.trim().length,wrappers=selfAndAncestors(table,6).
+filter(box=>!isWholePage(box)&&box.textContent.trim().length<=length);return boxOf(wrappers.at(-1)??table)}var DATE_PARAMETER=/year|month|week|day|quarter|^[ymd]$/i,CURRENT_CLASS=/(^|[-_ ])(active|current|curr?|selected|checked|highlight|on|this-page)($|[-_ ])/i;function pageNumberOf(el){
 return el.closest("[role=combobox]")?0:Number(/^\[?(\d+)\]?$/.exec(captionOf(el))?.[1]??0)}function pageNumbersAmong(parts){let numbers=parts.filter(el=>pageNumberOf(
 el)&&!DATE_PARAMETER.test(numberedParameterOf(el)));return numbers.every(el=>pageNumberOf(el)>=1990&&pageNumberOf(el)<=2100)?[]:numbers}function numberedParameterOf(el){
 let names=[...new URLSearchParams(el.closest("a")?.search)].filter(([,value])=>Number(value)===pageNumberOf(el)).map(([name])=>name);return names.length===1?names[0]:
@@ -503,9 +505,9 @@ ia-label","title","alt","rel"]));return[el instanceof HTMLInputElement?el.value:
 captionOf(el))||showsIcon(el,BACK_ICON)}function says(el,words){return wordingsOfPart(el).some(text=>words.test(squash(text).replace(DECORATION,"")))}function showsIcon(el,icon){
 if(captionOf(el))return!1;let wrappers=ancestorsOf(el,2).filter((box,at)=>at===0||box.childElementCount===1);return[el,...wrappers,...el.querySelectorAll("*")].
 flatMap(piece=>attributesOf(piece,["class","src"])).some(name=>icon.test(name))&&(isPartOfUsable(el)||looksDisabled(el))}function works(el){let control=usableAround(
-el),isItem=el.matches("li > a")&&el.closest("[class*=pagin i],[class*=pager i]")!==null;return!looksDisabled(el)&&!looksDisabled(control)&&(isUsable(control)||isItem)}
-function isBeside(el,anchor){let mayBeHome=HOME.test(captionOf(el));return ancestorsOf(anchor,4).some((box,at)=>box.contains(el)&&!(mayBeHome&&(at>2||box===document.
-body)))}var PRESENTATION="[role=presentation],[role=none]",BODY_CELLS="[role=cell],[role=gridcell]";function markedPieces(){let pieces=[];for(let box of queryAll(`${TABLES}\
+el),isItem=el.matches("li > a")&&el.closest(MARKED_PAGER)!==null;return!looksDisabled(el)&&!looksDisabled(control)&&(isUsable(control)||isItem)}function isBeside(el,anchor){
+let mayBeHome=HOME.test(captionOf(el));return ancestorsOf(anchor,4).some((box,at)=>box.contains(el)&&!(mayBeHome&&(at>2||box===document.body)))}function isOtherAction(part){
+return wordingsOfPart(part).some(words=>OTHER_ACTION.test(words))}var PRESENTATION="[role=presentation],[role=none]",BODY_CELLS="[role=cell],[role=gridcell]";function markedPieces(){let pieces=[];for(let box of queryAll(`${TABLES}\
 ,:has(> [role=rowgroup]),:has(> [role=row])`)){if(!standsForItself(box)||!isVisible(box))continue;let piece=box instanceof HTMLTableElement?htmlPiece(box):ariaPiece(
 box);!onlyArrangesTables(piece)&&!onlyLaysOutPager(piece)&&pieces.push(piece)}return pieces}function standsForItself(box){let outer=box.parentElement?.closest(TABLES);
 return box.closest("thead,[role=columnheader]")?!1:box instanceof HTMLTableElement?!holdsChildRows(box):box.matches(TABLES)||!outer&&!box.matches("[role=rowgrou\
@@ -534,8 +536,8 @@ row).opacity==="0"?!1:!(row.ariaHidden==="true"||isInSection(row,"thead")||!row.
 row).display!=="table-row"}function isInInnerTable(el,box){let table=el.parentElement?.closest(TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({
 box,head,rows}){if(!box.querySelector(TABLES))return!1;let all=[...head,...rows],withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.
 some(row=>isInSection(row,"thead")||row.matches("[role=row]"))?!1:withData.length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],
-isInSpanningCell=!!box.parentElement?.matches("[colspan]"),isNamed=box.parentElement?.closest("[class*=pager i],[class*=pagin i]")?.querySelector("th")===null;return all.
-length===1&&(isInSpanningCell||isNamed)&&isPagerRow(box)}var ADAPTERS=[];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
+isInSpanningCell=!!box.parentElement?.matches("[colspan]"),isNamed=box.parentElement?.closest(MARKED_PAGER)?.querySelector("th")===null;return all.length===1&&(isInSpanningCell||
+isNamed)&&isPagerRow(box)}var OLD_AG_GRID={root:".ag-root:not([role])",rows:".ag-row",cells:".ag-cell",headings:".ag-header-cell"};var ADAPTERS=[OLD_AG_GRID];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
 root),box:root});return pieces}function selectedPiece(layout,scope){let headings=layout.headings?select(layout.headings,scope).filter(isLaidOut):[],rows=select(
 layout.rows??layout.cells??"tr",scope).filter(isLaidOut).filter(row=>!headings.some(heading=>row.contains(heading)));function cellsOf(row){return!layout.rows||headings.
 includes(row)?[row]:(layout.cells?select(layout.cells,row):[...row.children]).filter(isLaidOut)}let ends=[headings.at(0),rows.at(0),rows.at(-1)].filter(el=>el!==
@@ -549,10 +551,12 @@ localName}.${el===block?"":el.classList[0]??""}`,text});return}for(let node of n
 el,3).map(box=>`${box.localName}.${box.classList[0]?.replace(/\d+/g,"")??""}`).reverse(),el.localName].join(" > ")}function blocksShaped(shape,scope){let tag=CSS.
 escape(shape.split(" > ").at(-1)??"");return alike(queryAll(tag).filter(el=>shapeOf(el)===shape&&(!scope||isWithin(el,scope))))}function alike(elements){let shown=elements.
 filter(el=>isVisible(el)&&!el.closest(NO_LIST)),paths=shown.map(el=>new Set(leavesOf(el).map(({path})=>path))),usual=[...Map.groupBy(paths.flatMap(own=>[...own]),
-path=>path)].filter(([,uses])=>uses.length*2>shown.length).map(([path])=>path);return usual.length?shown.filter((_,at)=>usual.filter(path=>paths[at].has(path)).
-length*2>=usual.length):shown.filter((_,at)=>paths[at].size>0&&shown.length<=2)}function repeatsIn(scope){let elements=[...scope.querySelectorAll("*")].filter(el=>!UNDRAWN_TAGS.
-has(el.localName)&&el.textContent.trim()),repeats=[...Map.groupBy(elements,shapeOf)].filter(([,members])=>members.length>1).map(([shape,members])=>({shape,blocks:alike(
-members)})).filter(({blocks})=>blocks.length>1&&!areLinesOfBlocks(blocks)),innermost2=repeats.filter(outer=>!repeats.some(inner=>standsFor(inner,outer)));return innermost2.
+path=>path)].filter(([,uses])=>uses.length*2>shown.length).map(([path])=>path);if(!usual.length)return shown.filter((_,at)=>paths[at].size>0&&shown.length<=2);let typical=shown.
+filter((_,at)=>usual.filter(path=>paths[at].has(path)).length*2>=usual.length),classes=new Set(typical.map(el=>el.classList[0]??el.localName)),isTypical=new Set(
+typical),isOfTheirKind=el=>(el.classList.length>0||el.matches("li,article"))&&classes.has(el.classList[0]??el.localName);return shown.filter((el,at)=>isTypical.
+has(el)||paths[at].size>0&&isOfTheirKind(el))}function repeatsIn(scope){let elements=[...scope.querySelectorAll("*")].filter(el=>!UNDRAWN_TAGS.has(el.localName)&&
+el.textContent.trim()),repeats=[...Map.groupBy(elements,shapeOf)].filter(([,members])=>members.length>1).map(([shape,members])=>({shape,blocks:alike(members)})).
+filter(({blocks})=>blocks.length>1&&!areLinesOfBlocks(blocks)),innermost2=repeats.filter(outer=>!repeats.some(inner=>standsFor(inner,outer)));return innermost2.
 filter(inner=>!innermost2.some(outer=>outer!==inner&&holds(outer,inner)))}function holds(outer,inner){let[first]=inner.blocks;return outer.blocks.some(block=>block!==
 first&&block.contains(first))}function standsFor(inner,outer){return!holds(outer,inner)||inner.blocks.length<=outer.blocks.length?!1:(leavesOf(inner.blocks[0]).
 length>1||inner.blocks[0].matches("li"))&&lengthOf(inner.blocks)>=SHARE_OF_TEXT*lengthOf(outer.blocks)}function lengthOf(blocks){return blocks.reduce((length,block)=>length+
@@ -579,34 +583,34 @@ heading,target}){let matches=matchesOf(target,block).filter(([,like])=>like!==3)
 ,like])=>like===best).map(([el])=>el))],found2=all.some(isShown)?all.filter(isShown):all;if(found2.length>1&&target.nth===void 0)throw new Refusal("AMBIGUOUS_TA\
 RGET",`fields: ${quote(heading)} matches ${found2.length} elements in one block; add nth`);return found2[target.nth??0]}function attributeOf(el,name){let value=el.
 getAttribute(name)??"";return value&&isSecret(el)?"••••":value}var ANY_TABLE={isList:!1,layout:null,fields:[],selector:null,adapters:!0,like:[],shape:null};function rowsWithCell(text,scope){let wanted=tidy(text),inTables=tableRows(
-wanted).filter(({parts})=>!scope||parts.some(part=>isWithin(part,scope))),rows=inTables.length?inTables:cards(wanted,scope);return rows.filter(outer=>!rows.some(
-inner=>inner!==outer&&isWithin(inner.parts[0],outer.parts[0])))}function tableRows(wanted){let rows=[];for(let grid of allGrids(ANY_TABLE,null)){let headings=namesOf(
-grid.columns),at=0;for(let row of grid.read()){let parts=grid.rows[at++];row.cells.some(cell=>cell&&tidy(cell.text)===wanted)&&rows.push({parts,headings,cellsUnder:heading=>cellsOfRow(
-row,parts,headings,heading)})}}return rows}function cellsOfRow(row,parts,headings,heading){return[...headings.keys()].filter(at=>headings[at]===tidy(heading)).flatMap(
-at=>{let cell=row.cells[at];return cell?.copies?.findLast(el=>isVisible(el.firstElementChild??el)&&parts.some(part=>part.contains(el)))??cell?.el??[]})}function cards(wanted,scope){
-let holders=holdersOf(squash(wanted),scope).filter(isVisible);if(!holders.length)return[];let repeats=repeatsIn(document.body),rows=new Map;for(let holder of holders){
-let blocks=repeats.find(repeat=>repeat.blocks.some(block2=>block2.contains(holder)))?.blocks,block=blocks?.find(one=>one.contains(holder))??loneBlockAround(holder);
-if(!block)continue;let values=inferredValues(blocks??[block],[])[blocks?.indexOf(block)??0];[...values.values(),...leavesOf(block),{text:holder.textContent}].map(
-cell=>tidy(cell.text)).includes(wanted)&&rows.set(block,cardOf(block,values))}return[...rows.values()]}function loneBlockAround(el){return ancestorsOf(el).find(
-box=>box.matches(`${ROWS},article`)||/(^|[-_])(card|item)$/.test(box.classList[0]??""))}function cardOf(block,values){function cellsUnder(heading){let cell=values.
-get(tidy(heading));return cell?[cell.el]:[]}return{parts:[block],headings:[...values.keys()],cellsUnder}}function scopesIn(row,column){if(column===void 0)return row.
-parts;if(row.headings.includes(tidy(column)))return row.cellsUnder(column);let drawn=row.headings.filter(Boolean).map(quote).join(", ");throw new Refusal("ELEME\
-NT_NOT_FOUND",`that row has no column ${quote(column)}; those that are drawn are ${drawn.slice(0,500)}`)}var MAX_LISTED=10,MAX_COMPARED=50;function findTarget(target,within=null){let byWording=!target.selector&&target.nth===void 0,scope=within===null?null:elementOf(
+wanted).filter(({parts})=>!scope||parts.some(part=>isWithin(part,scope))),rows=inTables.length?inTables:cards(wanted,scope),holders=new Set(rows.flatMap(({parts})=>ancestorsOf(
+parts[0])));return rows.filter(({parts})=>!holders.has(parts[0]))}function tableRows(wanted){let rows=[];for(let grid of allGrids(ANY_TABLE,null)){let headings=namesOf(
+grid.columns),at=0;for(let row of grid.read()){let parts=grid.rows[at++];if(!row.cells.some(cell=>cell&&tidy(cell.text)===wanted))continue;let covered=row.cells.
+flatMap(cell=>cell?.copies?.filter(copy=>copy!==seenCopyOf(cell))??[]);rows.push({parts,covered,headings,cellsUnder:heading=>cellsOfRow(row,headings,heading)})}}
+return rows}function cellsOfRow(row,headings,heading){return row.cells.filter((_,at)=>headings[at]===tidy(heading)).flatMap(cell=>cell?seenCopyOf(cell):[])}function seenCopyOf({
+el,copies}){return copies?.findLast(copy=>isVisible(copy.firstElementChild??copy))??el}function cards(wanted,scope){let holders=holdersOf(squash(wanted),scope).
+filter(isVisible);if(!holders.length)return[];let repeats=repeatsIn(document.body),rows=new Map;for(let holder of holders){let blocks=repeats.find(repeat=>repeat.
+blocks.some(block2=>block2.contains(holder)))?.blocks,block=blocks?.find(one=>one.contains(holder))??loneBlockAround(holder);if(!block)continue;let values=inferredValues(
+blocks??[block],[])[blocks?.indexOf(block)??0];[...values.values(),...leavesOf(block),{text:holder.textContent}].map(cell=>tidy(cell.text)).includes(wanted)&&rows.
+set(block,cardOf(block,values))}return[...rows.values()]}function loneBlockAround(el){return ancestorsOf(el).find(box=>box.matches(`${ROWS},article`)||/(^|[-_])(card|item)$/.
+test(box.classList[0]??""))}function cardOf(block,values){function cellsUnder(heading){let cell=values.get(tidy(heading));return cell?[cell.el]:[]}return{parts:[
+block],covered:[],headings:[...values.keys()],cellsUnder}}function scopesIn(row,column){if(column===void 0)return row.parts;if(row.headings.includes(tidy(column)))
+return row.cellsUnder(column);let drawn=row.headings.filter(Boolean).map(quote).join(", ");throw new Refusal("ELEMENT_NOT_FOUND",`that row has no column ${quote(
+column)}; those that are drawn are ${drawn.slice(0,500)}`)}var MAX_LISTED=10,MAX_COMPARED=50;function findTarget(target,within=null){let byWording=!target.selector&&target.nth===void 0,scope=within===null?null:elementOf(
 within),ranks=rankMatches(target.row?matchesInRow(target,target.row,scope):matchesOf(target,scope),byWording),rank=255;for(let one of ranks.values())rank=Math.min(
 rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&best.sort((a,b)=>follows(b,a)?-1:1),byWording&&best.length<MAX_COMPARED&&(best=
 innermost(best));let elements=best.slice(0,(target.nth??0)+MAX_LISTED).map(el=>({...describe(el),near:best.length>1?rowWords(el).join(" "):""})),isPartial=rank!==
 255&&!!(rank&32);return{rank,shown:!(rank&16),isPartial,count:best.length,elements}}function matchesInRow(target,text,scope){let rows=rowsWithCell(text,scope);if(!(target.
-selector??target.label??target.text??target.role))return rows.flatMap(row=>scopesIn(row,target.column).slice(0,target.column?1/0:1)).map(el=>[el,0]);if(rows.length>
-1)throw new Refusal("AMBIGUOUS_TARGET",`${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`);let byPart=rows.
-flatMap(row=>scopesIn(row,target.column)).map(part=>matchesOf(target,part));return withoutCopies(byPart)}function withoutCopies(byPart){let texts=byPart.map(matches=>matches.
-filter(([el,like])=>like!==3&&isShown(el))).map(matches=>matches.map(([el])=>`${el.localName} ${nameOf(el)}`).join());return byPart.filter((_,at)=>!texts[at]||texts.
-lastIndexOf(texts[at])===at).flat()}function rankMatches(matches,byWording){let modal=openModals().at(-1),ranks=new Map;for(let[match,like]of matches){if(like===
-3)continue;let el=drawnInsteadOf(match)??match,rank=0;like===2&&(rank+=32),isShown(el)||(rank+=16),byWording&&modal&&!isWithin(el,modal)&&(rank+=4),byWording&&!isUsable(
-el)&&(rank+=2),like===1&&(rank+=1),ranks.set(el,Math.min(rank,ranks.get(el)??rank))}return ranks}function innermost(elements){return elements.filter(el=>!elements.
-some(inner=>inner!==el&&el.contains(inner)))}function drawnInsteadOf(el){if(!(el instanceof HTMLSelectElement)||isLaidOut(el))return null;let drawn=el.nextElementSibling;
-if(!drawn||!isVisible(drawn)||!drawn.querySelector("ul,dl,[role]"))return null;let field=drawn.querySelector("input")??drawn;return squash(rawValue(field)).includes(
-squash(rawValue(el)))?field:null}function findAt(x,y){let el=elementAt(x,y);if(!el)throw new Refusal("ELEMENT_NOT_FOUND",`nothing is at that point; the viewport\
- is ${innerWidth} by ${innerHeight}`);return describe(el.matches("iframe,frame")?el:usableAround(el))}var MAX_PLACE=500;function lastingTarget(id){let el=elementOf(id);if(el.matches(TABLES))return tableTarget(el,id);let{role,name}=describe(el),wording=withoutEllipsis(
+selector??target.label??target.text??target.role))return rows.flatMap(row2=>scopesIn(row2,target.column).slice(0,target.column?1/0:1)).map(el=>[el,0]);if(rows.length>
+1)throw new Refusal("AMBIGUOUS_TARGET",`${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`);let[row]=rows;
+return(row?scopesIn(row,target.column).flatMap(part=>matchesOf(target,part)):[]).filter(([el])=>!row.covered.some(cell=>cell.contains(el)))}function rankMatches(matches,byWording){
+let modal=openModals().at(-1),ranks=new Map;for(let[match,like]of matches){if(like===3)continue;let el=drawnInsteadOf(match)??match,rank=0;like===2&&(rank+=32),
+isShown(el)||(rank+=16),byWording&&modal&&!isWithin(el,modal)&&(rank+=4),byWording&&!isUsable(el)&&(rank+=2),like===1&&(rank+=1),ranks.set(el,Math.min(rank,ranks.
+get(el)??rank))}return ranks}function innermost(elements){return elements.filter(el=>!elements.some(inner=>inner!==el&&el.contains(inner)))}function drawnInsteadOf(el){
+if(!(el instanceof HTMLSelectElement)||isLaidOut(el))return null;let drawn=el.nextElementSibling;if(!drawn||!isVisible(drawn)||!drawn.querySelector("ul,dl,[role\
+]"))return null;let field=drawn.querySelector("input")??drawn;return squash(rawValue(field)).includes(squash(rawValue(el)))?field:null}function findAt(x,y){let el=elementAt(
+x,y);if(!el)throw new Refusal("ELEMENT_NOT_FOUND",`nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);return describe(el.matches("ifram\
+e,frame")?el:usableAround(el))}var MAX_PLACE=500;function lastingTarget(id){let el=elementOf(id);if(el.matches(TABLES))return tableTarget(el,id);let{role,name}=describe(el),wording=withoutEllipsis(
 name),worded={...wordedTarget(role,wording),...wording&&wording===name?{exact:!0}:{}},targets=attributeTargets(el,["data-testid","name","id","href"]);return wording&&
 targets.unshift(worded),firstUnique(targets,id)??firstByPlace([...targets,{selector:el.localName}],id)??worded}function tableTarget(table,id){let hasOwnName=statedName(
 table)||table instanceof HTMLTableElement&&table.caption?.textContent.trim(),targets=attributeTargets(table,["data-testid","id","name"]),name=hasOwnName?withoutEllipsis(
@@ -710,11 +714,12 @@ String(at+1))}function offersRanges(el,drawn){if(!(el instanceof HTMLSelectEleme
 exec(option.label)?.slice(1).map(Number)??[]),[from,to]=ranges[el.selectedIndex]??[];return to-from+1===drawn&&ranges.every(([first],at)=>first===(at?ranges[at-
 1][1]+1:1))}function pageFieldAmong(parts,drawn){let ranges=parts.find(part=>offersRanges(part,drawn));return ranges||parts.filter(el=>countsUp(el)||isNumberBox(
 el)).find(field=>{let own=attributesOf(field,["aria-label","title","name","id"]).join(" "),beside=ancestorsOf(field,3).filter(box=>box.querySelectorAll("input,s\
-elect").length===1&&textOf(box,60).length<60).map(box=>box.textContent).find(text=>text.trim())??field.parentElement?.textContent??"";return[own,beside].some(words=>(PAGE.
-test(words)||GO.test(squash(words)))&&!(isNumberBox(field)&&PAGE_SIZE.test(words)))})}function pageIn(field){return field instanceof HTMLSelectElement?field.selectedIndex+
-1:Number(field.value)||null}function jumpBy(field,parts){if(isDisabled(field))return null;let following=parts.find(part=>follows(part,field)&&isUsable(usableAround(
-part))),saysGo=following&&wordingsOfPart(following).some(words=>GO.test(squash(words)));return{field:describe(field),options:field instanceof HTMLSelectElement?
-[...field.options].map(option=>option.label):[],go:saysGo?describe(usableAround(following)):null,takesEnter:!field.form||!membersOf(field.form).some(isSubmitButton)}}function statedPosition(texts){let pages=firstMatch(texts,PAGE_OF_PAGES),[first,last,ofTotal]=(firstMatch(texts,RANGE_OF_TOTAL)??[]).slice(1).map(parseCount),isRange=typeof first==
+elect").length===1&&textOf(box,60).length<60).map(box=>box.textContent).find(text=>text.trim())??field.parentElement?.textContent??"";return([own,beside].some(words=>PAGE.
+test(words))||GO.test(squash(beside))&&field.closest(MARKED_PAGER)!==null)&&!(isNumberBox(field)&&[own,beside].some(words=>PAGE_SIZE.test(words)))})}function pageIn(field){
+return field instanceof HTMLSelectElement?field.selectedIndex+1:Number(field.value)||null}function jumpBy(field,parts){if(isDisabled(field))return null;let following=parts.
+find(part=>follows(part,field)&&isUsable(usableAround(part))),saysGo=following&&wordingsOfPart(following).some(words=>GO.test(squash(words)));return{field:describe(
+field),options:field instanceof HTMLSelectElement?[...field.options].map(option=>option.label):[],go:saysGo?describe(usableAround(following)):null,takesEnter:!field.
+form||!membersOf(field.form).some(isSubmitButton)}}function statedPosition(texts){let pages=firstMatch(texts,PAGE_OF_PAGES),[first,last,ofTotal]=(firstMatch(texts,RANGE_OF_TOTAL)??[]).slice(1).map(parseCount),isRange=typeof first==
 "number"&&typeof last=="number"&&first<=last+1,isOpenEnded=isRange&&ofTotal===null;return{page:parseCount(pages?.[1]),pageCount:parseCount(pages?.[2]??firstMatch(
 texts,PAGE_COUNT)?.[1]),range:isRange?[first,last]:null,total:(isRange?ofTotal:null)??(isOpenEnded?null:totalIn(texts))}}function totalIn(texts){return parseCount(
 firstMatch(texts,STATED_TOTAL)?.[1])}function guessedPosition(text,drawn){THREE_NUMBERS.lastIndex=0;for(let match;match=THREE_NUMBERS.exec(text);THREE_NUMBERS.lastIndex=
@@ -727,59 +732,60 @@ here.pathname!==there.origin+there.pathname?[]:[...there.searchParams].map(([nam
 to)}function pagesAhead(part,drawn){for(let{name,from,to}of stepsOf(part))if(/^\d+$/.test(to)){if(PAGE_PARAMETER.test(name))return Number(to)-Number(from??1);if(OFFSET_PARAMETER.
 test(name)&&drawn>1)return(Number(to)-Number(from??0))/drawn}return 0}function waysByLinks(parts,drawn){let next=parts.find(part=>pagesAhead(part,drawn)===1),back=parts.
 filter(part=>pagesAhead(part,drawn)<0&&isOnLaterPage(part));return next||back.length?{next,back}:void 0}function isOnLaterPage(part){return stepsOf(part).some(({
-from})=>from!==null)}function waysBySymmetry(parts,page,isLast){let controls=[...new Set(parts.filter(isWordOrIcon).map(usableAround))];for(let control of controls){
-let group=ancestorsOf(control,3).map(box=>controls.filter(other=>box.contains(other))).find(members=>members.length>1)??[];if(group.length!==2&&group.length!==4)
-continue;let half=group.length/2;if(group.every((member,at)=>works(member)===(at<half?page>1:!isLast))&&follows(group[half],group[0]))return{next:group[half],back:group.
-slice(0,half)}}}function isWordOrIcon(part){let control=usableAround(part);return(isUsable(control)||looksDisabled(part))&&!control.matches("input:not([type=but\
-ton],[type=submit],[type=image]),select,[role=combobox]")&&!pageNumberOf(part)&&!/\d/.test(captionOf(part))}var PAGE_SIZES=[10,12,15,20,25,30,40,50,100,200,250,500,1e3],MIN_PAGE_SIZE=5,CURSOR_PARAMETER=/page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i,
+from})=>from!==null)}function waysBySymmetry(parts,isFirst,isLast){let controls=[...new Set(parts.filter(part=>isWordOrIcon(part)&&!isOtherAction(part)).map(usableAround))];
+for(let control of controls){let group=ancestorsOf(control,3).map(box=>controls.filter(other=>box.contains(other))).find(members=>members.length>1)??[];if(group.
+length!==2&&group.length!==4)continue;let half=group.length/2;if(group.every((member,at)=>works(member)===(at<half?!isFirst:!isLast))&&follows(group[half],group[0]))
+return{next:group[half],back:group.slice(0,half)}}}function isWordOrIcon(part){let control=usableAround(part);return(isUsable(control)||looksDisabled(part))&&!control.
+matches("input:not([type=button],[type=submit],[type=image]),select,[role=combobox]")&&!pageNumberOf(part)&&!/\d/.test(captionOf(part))}var PAGE_SIZES=[10,12,15,20,25,30,40,50,100,200,250,500,1e3],MIN_PAGE_SIZE=5,CURSOR_PARAMETER=/page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i,
 SIZE_PARAMETER=/size|per_?page|limit|len/i;function doubtsAbout(table,parts,drawn){if(!drawn)return[];let near=parts.filter(part=>isNear(part,table)),controls=near.
 filter(part=>works(part)&&!isOtherAction(part)),numbers=pageNumbersAmong(near),suspect=parts.find(part=>works(part)&&isInMarkedPager(part,table)&&near.includes(
 part)&&mayLeadOn(part))??(hasUsableRun(numbers)?numbers[0]:void 0)??controls.find(part=>countsUp(part)&&isBelow(part,table))??controls.find(part=>stepsOf(part).
 some(({name})=>isCursor(name))&&mayLeadOn(part))??controls.find(part=>standsBesideCount(part,table,drawn))??waysBySymmetry(near.filter(part=>isBelow(part,table)&&
-!isOtherAction(part)&&drawn>=MIN_PAGE_SIZE),1,!1)?.next??near.find(part=>works(part)&&TO_ALL_ROWS.test(captionOf(part))&&isBelow(part,table)&&!opensMenu(part))??
-controls.find(part=>isBelow(part,table)&&isUnexplained(part)&&mayBeForMore(part,drawn));return suspect?[doubtOf(suspect)]:[]}function doubtsAboutStart(pager){if(!pager.
-next||pager.back||pager.page!==null)return[];let step=stepsOf(pager.next).find(({name,from})=>isCursor(name)&&from&&!/^[01]$/.test(from));return step?[{name:"st\
-art",detail:`the address has ${step.name}=${step.from?.slice(0,40)}, so this may not be the first page`}]:[]}function doubtsAboutEnd({anchor,next,back},parts,position,drawn){
-let isCounted=position.pageCount!==null||position.total!==null;if(next||!anchor||isCounted||looksDisabled(anchor)&&!pageNumberOf(anchor))return[];if(!back&&!pageNumberOf(
-anchor)&&!saysBack(anchor)&&PAGE_SIZES.includes(drawn))return[doubtOf(anchor)];let wrapper=ancestorsOf(anchor,3).find(box=>parts.some(part=>part!==anchor&&box.contains(
-part))),suspect=parts.filter(part=>wrapper?.contains(part)&&follows(part,anchor)&&works(part)).find(part=>pageNumberOf(part)?pageNumberOf(part)>(position.page??
-1/0):mayLeadOn(part)&&!saysBack(part));return suspect?[doubtOf(suspect)]:[]}function doubtOf(part){return{name:"pager",detail:`${mention(usableAround(part))} ma\
-y lead to more rows`}}function isCursor(name){return CURSOR_PARAMETER.test(name)&&!SIZE_PARAMETER.test(name)}function isOtherAction(part){return wordingsOfPart(
-part).some(words=>OTHER_ACTION.test(words))}function mayLeadOn(part){let control=usableAround(part);if(control.matches("input:not([type=button],[type=image]),se\
-lect,[role=combobox],[aria-haspopup]"))return!1;if(pageNumberOf(part))return pageNumberOf(part)===2;let names=[control,part,...part.querySelectorAll("*")].map(el=>el.
-getAttribute("class")).join(" ");return!isOtherAction(part)&&!/\d/.test(captionOf(part))&&!/load|refresh|select|size|down|caret/i.test(names)}function standsBesideCount(part,table,drawn){
-let wrappers=ancestorsOf(part,3).filter(box=>!box.contains(table)),beside=[part.previousSibling,part.nextSibling].map(node=>node?.textContent??"");return[...wrappers.
-map(box=>textOf(box,100)),...beside].some(text=>{let{page,pageCount,total}=text.length<100?guessedPosition(text,drawn):{};return page===1&&(pageCount??0)>1&&isBelow(
-part,table)||(total??0)>drawn})}function opensMenu(part){return usableAround(part).matches("[aria-haspopup],[aria-expanded],[class*=dropdown]")}function mayBeForMore(part,drawn){
-let code=attributesOf(usableAround(part),["id","class","onclick"]).join(" ");return PAGE_SIZES.includes(drawn)||drawn>=MIN_PAGE_SIZE&&/more|next/i.test(code)||drawn===
-MIN_PAGE_SIZE&&/[^\p{ASCII}\P{L}]/u.test(captionOf(part))}function doubtsAboutCut(texts,drawn){let notice=texts.flatMap(text=>CUT_SHORT.map(pattern2=>pattern2.exec(
-text))).find(match=>parseCount(match?.[1])===drawn);return notice?[{name:"rows",detail:`the page says ${quote(notice[0])}, so there may be more`}]:[]}function isUnexplained(part){
-let control=usableAround(part);return control.matches("input:not([type=button],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(
-control)&&!/\D2\D*$/.test(control.getAttribute("href")??""))&&wordingsOfPart(part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4;function pagingOf(paged){let areas=areasAround(paged.table,paged.rivals),{pager,
-parts,position,field,isProven,texts}=nearestPager(paged,areas),hasPager=pager.found||field!==void 0||position.page!==null,isOnlyPage=position.pageCount===1||position.
-total===paged.drawn,mayBeUnknown=!pager.found&&!field&&!isOnlyPage,run=numbersBeside(pager),doubts=mayBeUnknown?doubtsAbout(paged.table,parts,paged.drawn):[...doubtsAboutStart(
-pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)];return{hasPager,pagerProven:isProven,statedTotal:position.total,page:position.page,pageCount:position.
-pageCount,lastNumber:hasUsableRun(run)?Math.max(...run.map(pageNumberOf)):null,range:position.range,next:pager.next&&describe(usableAround(pager.next)),back:pager.
-back&&position.page!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:[...doubts,...hasPager?[]:doubtsAboutCut(texts,paged.drawn)]}}
-function countStatedBy(id){let el=elementOf(id),own=textOf(el);if(/\d/.test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(el,2).
-find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(after??
-"")?.[1])}function nearestPager(paged,areas){let seen=new Set,others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.rows));if(!parts.
-every(part=>seen.has(part))){for(let part of parts)seen.add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{anchor,found:found2}=reading.
-pager;if(!found2||!anchor)break;if(!belongsElsewhere(reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,[...seen].filter(part=>!others.
-has(part)),areas)}function belongsElsewhere({isProven},anchor,table){return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&!/\p{L}/u.test(captionOf(
-anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas){let{table,drawn}=paged,near=parts.filter(part=>isNear(part,table)),pager=readPager(parts,waysByLinks(
-near,drawn)),field=pageFieldAmong(pager.found?parts:near,drawn),texts=textsNear(pager.anchor??field??null,paged,areas),position=statedPosition(texts),guessed=position.
-page===null&&!position.range&&!(pager.page&&hasUsableRun(pager.numbers))?guessNear(pager.anchor??field,near,paged):{},page=position.page??guessed.page,range=position.
-range??guessed.range,isLast=page?page===(position.pageCount??guessed.pageCount):range?.[1]===(position.total??guessed.total),ways=!pager.next&&(page||range)?waysBySymmetry(
-near,page??range?.[0]??1,isLast):void 0;ways&&!pager.found&&(pager=readPager(parts,ways)),(pager.found||field)&&believe(position,guessed),position.page??=[position.
-range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&pageIn(field)].find(number=>number&&fitsRange(number,position.range))??null,position.pageCount??=field instanceof
-HTMLSelectElement?field.length:null,position.total??=djangoCount(pager);let isOnlyPage=position.pageCount===null?position.total!==null&&position.total<=drawn:position.
-pageCount===1,showsPosition=field!==void 0||!isOnlyPage&&(position.range!==null||ways!==void 0&&pager.found),isProven=isPagerProven({table,pager,parts,texts,showsPosition,
-isOnlyPage,drawn});return{pager,parts,position,field,isProven,texts}}function fitsRange(page,range){if(!range)return!0;let[first,last]=range;return first<=1?page===
-1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:near.filter(part=>isBelow(part,table)),boxes=new Set(
-starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){let text=tidy(wordsIn(box,rows)),guessed=text.length<
-MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function believe(position,guessed){position.page??=guessed.
-page??null,position.pageCount??=guessed.pageCount??null,position.range??=guessed.range??null,position.total??=guessed.total??null}function areasAround(table,others){
+drawn>=MIN_PAGE_SIZE),!0,!1)?.next??near.find(part=>works(part)&&TO_ALL_ROWS.test(captionOf(part))&&isBelow(part,table)&&!opensMenu(part))??controls.find(part=>isBelow(
+part,table)&&isUnexplained(part)&&mayBeForMore(part,drawn));return suspect?[doubtOf(suspect)]:[]}function doubtsAboutStart(pager){if(!pager.next||pager.back||pager.
+page!==null)return[];let step=stepsOf(pager.next).find(({name,from})=>isCursor(name)&&from&&!/^[01]$/.test(from));return step?[{name:"start",detail:`the address\
+ has ${step.name}=${step.from?.slice(0,40)}, so this may not be the first page`}]:[]}function doubtsAboutEnd({anchor,next,back},parts,position,drawn){let isCounted=position.
+pageCount!==null||position.total!==null;if(next||!anchor||isCounted||looksDisabled(anchor)&&!pageNumberOf(anchor))return[];if(!back&&!pageNumberOf(anchor)&&!saysBack(
+anchor)&&PAGE_SIZES.includes(drawn))return[doubtOf(anchor)];let wrapper=ancestorsOf(anchor,3).find(box=>parts.some(part=>part!==anchor&&box.contains(part))),suspect=parts.
+filter(part=>wrapper?.contains(part)&&follows(part,anchor)&&works(part)).find(part=>pageNumberOf(part)?pageNumberOf(part)>(position.page??1/0):mayLeadOn(part)&&
+!saysBack(part));return suspect?[doubtOf(suspect)]:[]}function doubtOf(part){return{name:"pager",detail:`${mention(usableAround(part))} may lead to more rows`}}
+function isCursor(name){return CURSOR_PARAMETER.test(name)&&!SIZE_PARAMETER.test(name)}function mayLeadOn(part){let control=usableAround(part);if(control.matches(
+"input:not([type=button],[type=image]),select,[role=combobox],[aria-haspopup]"))return!1;if(pageNumberOf(part))return pageNumberOf(part)===2;let names=[control,
+part,...part.querySelectorAll("*")].map(el=>el.getAttribute("class")).join(" ");return!isOtherAction(part)&&!/\d/.test(captionOf(part))&&!/load|refresh|select|size|down|caret/i.
+test(names)}function standsBesideCount(part,table,drawn){let wrappers=ancestorsOf(part,3).filter(box=>!box.contains(table)),beside=[part.previousSibling,part.nextSibling].
+map(node=>node?.textContent??"");return[...wrappers.map(box=>textOf(box,100)),...beside].some(text=>{let{page,pageCount,total}=text.length<100?guessedPosition(text,
+drawn):{};return page===1&&(pageCount??0)>1&&isBelow(part,table)||(total??0)>drawn})}function opensMenu(part){return usableAround(part).matches("[aria-haspopup]\
+,[aria-expanded],[class*=dropdown]")}function mayBeForMore(part,drawn){let code=attributesOf(usableAround(part),["id","class","onclick"]).join(" ");return PAGE_SIZES.
+includes(drawn)||drawn>=MIN_PAGE_SIZE&&/more|next/i.test(code)||drawn===MIN_PAGE_SIZE&&/[^\p{ASCII}\P{L}]/u.test(captionOf(part))}function doubtsAboutCut(texts,drawn){
+let notice=texts.flatMap(text=>CUT_SHORT.map(pattern2=>pattern2.exec(text))).find(match=>parseCount(match?.[1])===drawn);return notice?[{name:"rows",detail:`the\
+ page says ${quote(notice[0])}, so there may be more`}]:[]}function isUnexplained(part){let control=usableAround(part);return control.matches("input:not([type=b\
+utton],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(control)&&!/\D2\D*$/.test(control.getAttribute("href")??""))&&wordingsOfPart(
+part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4;function pagingOf(paged){let rivals=paged.rivals.filter(({rows})=>rows.length>=
+MIN_PAGED_ROWS||paged.drawn<=MIN_PAGED_ROWS),areas=areasAround(paged.table,rivals);for(let small of paged.rivals.filter(rival=>!rivals.includes(rival)))paged.rows.
+add(small.box);let{pager,parts,position,field,isProven,texts}=nearestPager(paged,areas),hasPager=pager.found||field!==void 0||position.page!==null,isOnlyPage=position.
+pageCount===1||position.total===paged.drawn,mayBeUnknown=!pager.found&&!field&&!isOnlyPage,run=numbersBeside(pager),doubts=mayBeUnknown?doubtsAbout(paged.table,
+parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)];return{hasPager,pagerProven:isProven,statedTotal:position.total,
+page:position.page,pageCount:position.pageCount,lastNumber:hasUsableRun(run)?Math.max(...run.map(pageNumberOf)):null,range:position.range,next:pager.next&&describe(
+usableAround(pager.next)),back:pager.back&&position.page!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:[...doubts,...hasPager?
+[]:doubtsAboutCut(texts,paged.drawn)]}}function countStatedBy(id){let el=elementOf(id),own=textOf(el);if(/\d/.test(own))return statedPosition([own]).total??totalIn(
+[own]);let wrapper=ancestorsOf(el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.
+exec(after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.
+rows));if(!parts.every(part=>seen.has(part))){for(let part of parts)seen.add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{
+anchor,found:found2}=reading.pager;if(!found2||!anchor)break;if(!belongsElsewhere(reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,
+[...seen].filter(part=>!others.has(part)),areas)}function belongsElsewhere({isProven},anchor,table){return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&
+!/\p{L}/u.test(captionOf(anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas){let{table,drawn}=paged,near=parts.filter(part=>isNear(part,table)),pager=readPager(
+parts,waysByLinks(near,drawn)),field=pageFieldAmong(pager.found?parts:near,drawn),texts=textsNear(pager.anchor??field??null,paged,areas),stated=statedPosition(texts),
+mayGuess=stated.page===null&&!stated.range&&!(pager.page&&hasUsableRun(pager.numbers)),guessed=withGuesses(stated,mayGuess?guessNear(pager.anchor??field,near,paged):
+{});pager.found||(pager=readPager(parts,waysAt(guessed,near)));let position=withControls(pager.found||field?guessed:stated,pager,field),{pageCount,total,range}=position,
+isOnlyPage=pageCount===null?total!==null&&total<=drawn:pageCount===1,isProven=isPagerProven({table,pager,parts,texts,showsPosition:field!==void 0||!isOnlyPage&&
+range!==null,isOnlyPage,drawn});return{pager,parts,position,field,isProven,texts}}function withGuesses(stated,guessed){return{page:stated.page??guessed.page??null,
+pageCount:stated.pageCount??guessed.pageCount??null,range:stated.range??guessed.range??null,total:stated.total??guessed.total??null}}function waysAt({page,pageCount,
+range,total},near){return page?waysBySymmetry(near,page===1,page===pageCount):range?waysBySymmetry(near,range[0]<=1,range[1]===total):void 0}function withControls(position,pager,field){
+let shown=[position.range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&pageIn(field)].find(page=>page&&fitsRange(page,position.range)),pageCount=field instanceof
+HTMLSelectElement?field.length:null;return withGuesses(position,{page:shown,pageCount,total:djangoCount(pager)})}function fitsRange(page,range){if(!range)return!0;
+let[first,last]=range;return first<=1?page===1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:
+near.filter(part=>isBelow(part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){
+let text=tidy(wordsIn(box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function areasAround(table,others){
 let rivals=others.map(({box})=>box),path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE2:
 Math.min(sharedAt,MAX_DISTANCE2)),areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(
 outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),
@@ -885,18 +891,18 @@ markFor(label,box));overlay.popover="manual",document.documentElement.append(ove
 id ${COLOUR};${place}`;let tag=frame.appendChild(document.createElement("span")),top2=box.y<LABEL_HEIGHT?0:-LABEL_HEIGHT,look=`background:${COLOUR};color:#fff;f\
 ont:bold 12px/${LABEL_HEIGHT}px sans-serif;white-space:pre`;return tag.style.cssText=`position:absolute;left:-2px;top:${top2}px;${look}`,tag.textContent=label&&
 ` ${label} `,frame}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
-repeat,query))}function repeatsFor({shape,selector},scope){let selected=selector?select(selector,document.documentElement).filter(isVisible):[];if(shape===SELECTED||
-shape===null&&selected.length>1)return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?blocksShaped(shape,scope).filter(block=>block!==scope):
-[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);if(!scope)return onPage;let around=onPage.find(({blocks})=>blocks.
-some(block=>isWithin(scope,block))),inside=repeatsIn(scope).filter(({blocks})=>lengthOf(blocks)*2>lengthOf([scope])),isContainer=inside.some(({blocks})=>blocks.
-length>2&&blocks.every(block=>block.firstElementChild));if(around&&!(isContainer&&around.blocks.length<inside[0].blocks.length&&around.blocks.length<3))return[around];
-if(inside.length)return inside;let only=scope.childElementCount===1?scope.children[0]:scope;return scope.textContent.trim()?[{shape:shapeOf(only),blocks:[only]}]:
-[]}function listingOf({shape,blocks},query){let ordered=getComputedStyle(blocks[0]).position==="absolute"?levelRows([blocks]).flat():blocks,values=query.fields.
-length?namedValues(ordered,query.fields,query.like):inferredValues(ordered,query.like),shown=query.fields.length?query.fields.map(({heading})=>heading):values.flatMap(
-own=>[...own.keys()]),names=[...new Set([...query.like,...shown])],box=commonAncestor([blocks[0],blocks[blocks.length-1]].map(block=>selfAndAncestors(block,2).at(
--1)??block));function*read2(){for(let[at,el]of ordered.entries()){let cells=names.map(name=>values[at].get(name)??{el:document.createElement("span"),text:""});yield{
-el,cells,isFoot:!1,mayBePartial:!1,stray:""}}}let columns=names.map(name=>({name,heading:null}));return{root:box,box,shape,isList:!0,headRows:[],rows:ordered.map(
-block=>[block]),columns,read:read2}}var ASIDE="aside,nav,[role=navigation],[role=complementary],[role=menu]",ASIDE_NAME=/^([a-z]+[-_])?(side[-_]?(bar|nav|menu)|sider|aside|date-?picker)$/i,MAX_WIDTH=.34,
+repeat,query))}function repeatsFor({shape,selector},scope){let outer=selector&&scope&&!scope.matches(selector)?scope:null,selected=selector?select(selector,outer).
+filter(isVisible):[];if(shape===SELECTED||shape===null&&selected.length>(outer?0:1))return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?
+blocksShaped(shape,scope).filter(block=>block!==scope):[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);
+if(!scope)return onPage;let around=onPage.find(({blocks})=>blocks.some(block=>isWithin(scope,block))),inside=repeatsIn(scope).filter(({blocks})=>lengthOf(blocks)*
+2>lengthOf([scope])),isContainer=inside.some(({blocks})=>blocks.length>2&&blocks.every(block=>block.firstElementChild));if(around&&!(isContainer&&around.blocks.
+length<inside[0].blocks.length&&around.blocks.length<3))return[around];if(inside.length)return inside;let only=scope.childElementCount===1?scope.children[0]:scope;
+return scope.textContent.trim()?[{shape:shapeOf(only),blocks:[only]}]:[]}function listingOf({shape,blocks},query){let ordered=getComputedStyle(blocks[0]).position===
+"absolute"?levelRows([blocks]).flat():blocks,values=query.fields.length?namedValues(ordered,query.fields,query.like):inferredValues(ordered,query.like),shown=query.
+fields.length?query.fields.map(({heading})=>heading):values.flatMap(own=>[...own.keys()]),names=[...new Set([...query.like,...shown])],box=commonAncestor([blocks[0],
+blocks[blocks.length-1]].map(block=>selfAndAncestors(block,2).at(-1)??block));function*read2(){for(let[at,el]of ordered.entries()){let cells=names.map(name=>values[at].
+get(name)??{el:document.createElement("span"),text:""});yield{el,cells,isFoot:!1,mayBePartial:!1,stray:""}}}let columns=names.map(name=>({name,heading:null}));return{
+root:box,box,shape,isList:!0,headRows:[],rows:ordered.map(block=>[block]),columns,read:read2}}var ASIDE="aside,nav,[role=navigation],[role=complementary],[role=menu]",ASIDE_NAME=/^([a-z]+[-_])?(side[-_]?(bar|nav|menu)|sider|aside|date-?picker)$/i,MAX_WIDTH=.34,
 MIN_FRAME_WIDTH=300;function isAside(el){if(window!==top&&innerWidth<MIN_FRAME_WIDTH)return!0;let narrow=selfAndAncestors(el).filter(box=>!isWholePage(box)&&boxOf(
 box).width<innerWidth/2);return el.closest(ASIDE)!==null&&narrow.includes(el)?!0:narrow.some(box=>isNamedAside(box)||isNarrowColumn(box))}function isNamedAside(box){
 return[box.id,...box.classList].some(name=>ASIDE_NAME.test(name))}function isNarrowColumn(box){let own=boxOf(box);return own.width>=innerWidth*MAX_WIDTH||box.matches(
@@ -958,27 +964,46 @@ heading):{},to=placeAmong(columns,name,left,moved),isInSight=right>view.left+1&&
 let cell=twins[at]?.cells[from];cell!==void 0&&!row.cells[to]?.text&&(row.cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(
 look,async moved=>{for(let looks=1;!take(moved)&&looks<MAX_LOOKS&&await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,
 wide[at],look());return wide}function lostText(narrow,wide,{columns}){let first=narrow.cells.find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.
-cells.some(cell=>cell?.text===first)?"":first}var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
+cells.some(cell=>cell?.text===first)?"":first}var CONTROL_NAME=/(?<![a-z])(tree|expand|unfold|toggler|group-toggle)|展开/i,OTHER_NAME=/del(ete)?(?![a-z])|remove|trash|edit|(?<![a-z])add|drag|check|删除|编辑|新增|添加/i,
+OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,FOLDED_NAME=/plus|collapsed|closed/i,MIN_INDENT=2.5,OTHER_CONTROLS="[aria-haspopup],[role=switch],[role=check\
+box],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried=new Set;function forgetTried(){tried.clear()}function markTried({row},rows){
+tried.add(keyOf(row,rows))}function keyOf(row,rows){let text=row.texts.join();return`${rows.slice(0,rows.indexOf(row)).filter(other=>other.texts[0]===row.texts[0]&&
+other.texts.join()===text).length} ${text}`}function branchOf(row){let{el,cells}=row.drawn;for(let[column,cell]of cells.slice(0,TREE_COLUMNS).entries()){let control=cell?.
+text&&cell.el.firstElementChild?controlBeforeText(cell.el):void 0;if(control)return{row,control,column}}return el.ariaExpanded!==null&&el.ariaLevel!==null?{row,
+control:null,column:0}:null}function controlBeforeText(cell){return[...cell.querySelectorAll("*")].filter(el=>{let names=attributesOf(el,["class","aria-label","\
+title"]).join(" ");return(el.ariaExpanded!==null||CONTROL_NAME.test(names))&&!OTHER_NAME.test(names)}).find(el=>{let isBare=!hasLetterOrDigit(el.textContent)||el.
+matches("[class*=material-]"),invitesClick2=hasHandler(el)||el.matches("button,a,[role=button]");return isBare&&invitesClick2&&!el.closest(OTHER_CONTROLS)&&isVisible(
+el)&&boxOf(el).left<textStartOf(cell)})}function textStartOf(cell){let walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(;walker.nextNode();){if(!hasLetterOrDigit(
+walker.currentNode.nodeValue??""))continue;let range=new Range;return range.selectNode(walker.currentNode),range.getBoundingClientRect().left}return-1/0}function indentOf(row,column){
+let cell=row?.drawn.cells[column];return cell?textStartOf(cell.el)-boxOf(cell.el).left:-1/0}function isOpen({row,control,column},next){let stated=control?.ariaExpanded??
+row.drawn.el.ariaExpanded;if(stated!==null)return stated==="true";if(row.kind==="note")return next?.kind!=="note"&&next!==void 0;let names=(control?[control,...control.
+querySelectorAll("*")]:[]).map(part=>part.getAttribute("class")).join(" ");return FOLDED_NAME.test(names)?!1:OPEN_NAME.test(names)||indentOf(next,column)>indentOf(
+row,column)+MIN_INDENT}function*foldedAmong(rows){for(let[at,row]of rows.entries()){let branch=branchOf(row);branch&&!isOpen(branch,rows[at+1])&&(yield branch)}}
+function firstUntried(rows){return foldedAmong(rows).find(({row})=>!tried.has(keyOf(row,rows)))}function hidesRows({row,control},rows){return(control?.ariaExpanded??
+row.drawn.el.ariaExpanded)==="false"&&row.drawn.el.ariaLevel!==null||!tried.has(keyOf(row,rows))}var TreeReader=class{top=null;read(rows){let nested=0;for(let row of rows.
+filter(({kind})=>kind==="data")){let branch=this.top?null:branchOf(row);branch&&(this.top={column:branch.column,indent:indentOf(row,branch.column)}),this.top&&indentOf(
+row,this.top.column)>this.top.indent+MIN_INDENT&&nested++}let name=foldedAmong(rows).find(branch=>hidesRows(branch,rows))?.row.texts.find(Boolean),signs=name?[{
+name:"collapsed",detail:`the row ${quote(name)} is folded, and may hide others`}]:[];return{nested,signs}}};var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
 this.listing=listing,this.query={...query,like:namesOf(listing.columns),shape:listing.shape},this.scope=scope}look=()=>{if(this.seenAt!==changeCount()||!this.listing.
 root.isConnected){let all=allListings(this.query,this.scope),same=all.find(({root})=>root===this.listing.root)??all.find(({box})=>box===this.listing.box);if(!same)
 throw new Refusal("STALE_REF","the table was replaced while it was read");this.listing=same,this.seenAt=changeCount()}return this.listing instanceof Grid&&(this.
 listing.isWindow=this.wide!==null),this.listing};lastSeen(){return this.listing}async measure(earlier){if(earlier?.wide){this.wide=earlier.wide;return}let drawsInView=await drawsColumnsInView(
 this.look);this.wasMoved=drawsInView!==null,drawsInView&&(this.wide=await allColumns(this.look))}},found=new Map;function allListings(query,scope){return query.
 isList?allLists(query,scope):allGrids(query,scope)}async function findTables(id,query){let scope=id===null?null:elementOf(id),all=allListings(query,scope),before=found;
-found=new Map(all.map(listing=>[idOfListing(listing),new Found(listing,query,scope)]));let candidates=[];for(let listing of scope&&!query.isList&&!query.layout?
-listingsAt(scope,all):all){let table=foundAs(idOfListing(listing)),isLaterPage=query.shape!==null;!query.isList&&(!isLaterPage||query.shape?.endsWith(WIDE))&&await table.
-measure(isLaterPage?before.get(idOfListing(listing)):void 0),candidates.push(toCandidate(listing,table,scope))}return candidates}function idOfListing(listing){return idOf(
-listing.root,"table","")}function listingsAt(scope,all){let inside=all.filter(({root,rows})=>isWithin(root,scope)||rows.length>1&&[rows[0],rows[1]].every(parts=>parts.
-some(part=>isWithin(part,scope))));if(inside.length)return inside;let around=all.filter(({box})=>isWithin(scope,box));return around.filter(({box})=>!around.some(
-inner=>inner.box!==box&&isWithin(inner.box,box)))}function toCandidate(listing,table,scope){let{root,rows,shape}=listing,headers=(table.wide??listing.columns).map(
-({name})=>name),isTarget=scope!==null&&(scope===root||scope===rows[0]?.[0].closest("table")),size=listing.isList?lengthOf(rows.flat()):(rows.length+BONUS_ROWS)*
-headers.length;return{id:idOfListing(listing),name:statedName(root)||tidy(root.querySelector("caption")?.textContent),headers,shape:table.wide?shape+WIDE:shape,
-rows:rows.length,score:isTarget?SCORE_OF_TARGET:size*weightOf(listing),isAside:!scope&&isAside(listing.box)}}function weightOf({isList,headRows,rows,columns}){if(isList)
-return columns.length>1?1:WEIGHT_WITHOUT_HEADINGS;if(headRows.length)return 1;let sample=rows.slice(0,10);return sample.filter(([row])=>row.querySelector("input\
-:not([type=checkbox],[type=radio],[type=hidden]),select")).length>sample.length/2?WEIGHT_OF_FORM:WEIGHT_WITHOUT_HEADINGS}function foundAs(id){let table=found.get(
-id);if(!table)throw new Refusal("STALE_REF","the table was replaced while it was read");return table}function rivalsOf(table){let{box}=table.look();return[...found.
-values()].filter(other=>other!==table).map(other=>other.lastSeen()).filter(other=>other.headRows.length&&!isWithin(other.box,box)&&!isWithin(box,other.box)&&!isAside(
-other.box))}var MAY_BE_SPINNER="[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",SPINNER_NAME=/(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Processing)/,
+query.shape===null&&forgetTried(),found=new Map(all.map(listing=>[idOfListing(listing),new Found(listing,query,scope)]));let candidates=[];for(let listing of scope&&
+!query.isList&&!query.layout?listingsAt(scope,all):all){let table=foundAs(idOfListing(listing)),isLaterPage=query.shape!==null;!query.isList&&(!isLaterPage||query.
+shape?.endsWith(WIDE))&&await table.measure(isLaterPage?before.get(idOfListing(listing)):void 0),candidates.push(toCandidate(listing,table,scope))}return candidates}
+function idOfListing(listing){return idOf(listing.root,"table","")}function listingsAt(scope,all){let inside=all.filter(({root,rows})=>isWithin(root,scope)||rows.
+length>1&&[rows[0],rows[1]].every(parts=>parts.some(part=>isWithin(part,scope))));if(inside.length)return inside;let around=all.filter(({box})=>isWithin(scope,box));
+return around.filter(({box})=>!around.some(inner=>inner.box!==box&&isWithin(inner.box,box)))}function toCandidate(listing,table,scope){let{root,rows,shape}=listing,
+headers=(table.wide??listing.columns).map(({name})=>name),isTarget=scope!==null&&(scope===root||scope===rows[0]?.[0].closest("table")),size=listing.isList?lengthOf(
+rows.flat()):(rows.length+BONUS_ROWS)*headers.length;return{id:idOfListing(listing),name:statedName(root)||tidy(root.querySelector("caption")?.textContent),headers,
+shape:table.wide?shape+WIDE:shape,rows:rows.length,score:isTarget?SCORE_OF_TARGET:size*weightOf(listing),isAside:!scope&&isAside(listing.box)}}function weightOf({
+isList,headRows,rows,columns}){if(isList)return columns.length>1?1:WEIGHT_WITHOUT_HEADINGS;if(headRows.length)return 1;let sample=rows.slice(0,10);return sample.
+filter(([row])=>row.querySelector("input:not([type=checkbox],[type=radio],[type=hidden]),select")).length>sample.length/2?WEIGHT_OF_FORM:WEIGHT_WITHOUT_HEADINGS}
+function foundAs(id){let table=found.get(id);if(!table)throw new Refusal("STALE_REF","the table was replaced while it was read");return table}function rivalsOf(table){
+let{box}=table.look();return[...found.values()].filter(other=>other!==table).map(other=>other.lastSeen()).filter(other=>other.headRows.length&&!isWithin(other.box,
+box)&&!isWithin(box,other.box)&&!isAside(other.box))}var MAY_BE_SPINNER="[aria-busy=true],[class*=loading i],[class*=spinning i],[id*=loading i],[id*=processing i]",SPINNER_NAME=/(^|[^a-z])(loading|spinning|processing)|[a-z](Loading|Processing)/,
 ROOM_BELOW2=60,MAX_ANIMATED_ROWS=2e3;function isBusy({root,box,rows}){if(document.readyState==="loading"||selfAndAncestors(root,6).filter(el=>el!==document.documentElement).
 some(el=>el.matches("[aria-busy=true]")))return!0;for(let el of document.querySelectorAll(MAY_BE_SPINNER))if(!el.contains(root)&&isShownSpinner(el)&&liesOver(boxOf(
 el),boxOf(box)))return!0;let drawn=new Set(rows.length<MAX_ANIMATED_ROWS?rows.flat():[]);if(document.getAnimations().some(animation=>movesOrFades(animation,drawn)))
@@ -987,57 +1012,54 @@ effect instanceof KeyframeEffect?animation.effect.target:null;return animation i
 target!==null&&rows.has(target)}function isShownSpinner(el){if(!(SPINNER_NAME.test(attributesOf(el,["class","id"]).join(" "))||el.ariaBusy==="true")||el.closest(
 "td,[role=cell],[role=gridcell]")||!isVisible(el)||el.closest("a,button")&&!el.getAnimations({subtree:!0}).length)return!1;let isFadingOut=/leave/.test(el.className),
 isEmpty=boxOf(el).height<2;return el.checkVisibility({opacityProperty:!0})&&!isFadingOut&&!isEmpty}function liesOver(box,table){return box.left<table.right&&box.
-right>table.left&&box.top<table.bottom+ROOM_BELOW2&&box.bottom>table.top}var MAX_LABEL_LENGTH3=30,AMOUNT=/^[^\p{L}\d]{0,3}\d[\d.,'’\s]*[^\d]{0,4}$/u;function totalKindOf(texts){let word=wordOf(labelIn(texts));return TOTAL.test(word)?
+right>table.left&&box.top<table.bottom+ROOM_BELOW2&&box.bottom>table.top}var SAMPLED_ROWS2=3;function unreadColumns(table){let detail=whyColumnsAreUnread(table);return detail?[{name:"columns",detail}]:[]}function whyColumnsAreUnread(table){
+let listing=table.look();if(!listing.rows.length||listing.isList)return null;if((table.wide??listing.columns).every(({name})=>!name))return"none of the grid's h\
+eadings was read";if(listing.shape&&hasCellsBeside(listing))return"cells stand beside the rows that were read";if(table.wide)return null;if(hasUndrawnRoom(listing))
+return"the grid has room for columns that it does not draw";let count=ariaCount(listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.
+map(column=>Number(ariaIndexOf(column))));return!table.wasMoved&&count>last?`the grid announces ${count} columns, and draws ${listing.columns.length}`:null}function ariaCount({
+root},attribute){let holder=selfAndAncestors(root,6).find(el=>el.hasAttribute(attribute));return Number(holder?.getAttribute(attribute))}function hasCellsBeside({
+box,rows}){let wrapper=ancestorsOf(box,3).findLast(el=>!isWholePage(el))??box,own=new Set(rows.flat()),others=[...wrapper.querySelectorAll("div")].filter(el=>el.
+textContent.trim()&&!selfAndAncestors(el,5).some(part=>own.has(part)));return rows.length>=SAMPLED_ROWS2&&rows.slice(0,SAMPLED_ROWS2).every(([row])=>others.some(
+el=>!el.contains(row)&&isLevelWith(el,row)))}function isLevelWith(el,row){let[a,b]=[boxOf(el),boxOf(row)];return Math.abs(a.top-b.top)<LEVEL_TOLERANCE&&Math.abs(
+a.height-b.height)<LEVEL_TOLERANCE&&isVisible(el)}var MAX_LABEL_LENGTH3=30,AMOUNT=/^[^\p{L}\d]{0,3}\d[\d.,'’\s]*[^\d]{0,4}$/u;function totalKindOf(texts){let word=wordOf(labelIn(texts));return TOTAL.test(word)?
 PART_TOTAL.test(word)?"part":"grand":"other"}function labelIn(texts){return texts.find(text=>/\p{L}/u.test(text))??""}function wordOf(label){return label.length<
 MAX_LABEL_LENGTH3?squash(bareLabel(label)):""}var TotalFinder=class{records=0;sums=[];isAlwaysFilled=[];lastRecords=[];note(row,texts,isRecord){if(!isRecord){this.
 sums=[];return}this.records++,this.lastRecords=[...this.lastRecords.slice(-1),row];for(let[at,text]of texts.entries())this.sums[at]=(this.sums[at]??0)+unitsIn(text),
 this.isAlwaysFilled[at]=(this.isAlwaysFilled[at]??!0)&&!isBlank(text)}isTotal(row,texts,isLast){let label=labelIn(texts),word=wordOf(label),isLabelled=TOTAL.test(
 word);if(!isLabelled&&!isLast)return!1;let spans=row.cells[texts.indexOf(label)+1]===null,lacksCells=spans||texts.some((text,at)=>isBlank(text)&&this.isAlwaysFilled[at]),
-addsUp=this.records>1&&texts.some((text,at)=>unitsIn(text)!==0&&unitsIn(text)===this.sums[at]);if(!isLabelled)return addsUp&&lacksCells&&this.records>2;if(!ALSO_A_NAME.
-test(word))return isLast||texts.some(isBlank);if(spans||addsUp)return!0;let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).every(text=>AMOUNT.test(
-text));if(row.el.querySelector("a[href]")||!(hasOnlyAmounts||lacksCells))return!1;let exceedsSum=texts.some((text,at)=>unitsIn(text)>=this.sums[at]&&this.sums[at]>
-0);return this.isSetOff(row)||isLast&&hasOnlyAmounts&&(exceedsSum||lacksCells&&this.records>2)}isSetOff(row){let[look,...others]=[row,...this.lastRecords].map(one=>lookOf(
-one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look)&&!row.el.matches(":hover,[class*=hover]")}};function isBlank(text){return/^[-—/]*$/.
-test(text)}function unitsIn(text){if(!AMOUNT.test(text))return 0;let units=Number(text.replace(/\D/g,""));return/[-−(]/.test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
+amounts=[...texts.keys()].filter(at=>unitsIn(texts[at])!==0&&!(at===0&&unitsIn(texts[at])===this.records+1)),met=amounts.filter(at=>this.records>1&&unitsIn(texts[at])===
+this.sums[at]),addsUp=met.length>0&&(lacksCells||met.length===amounts.length);if(!isLabelled)return addsUp&&lacksCells&&this.records>2&&(spans||!label||this.isSetOff(
+row));if(!ALSO_A_NAME.test(word))return isLast||texts.some(isBlank);if(spans||addsUp)return!0;let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).
+every(text=>AMOUNT.test(text));if(row.el.querySelector("a[href]")||!(hasOnlyAmounts||lacksCells))return!1;let exceedsSum=texts.some((text,at)=>unitsIn(text)>=this.
+sums[at]&&this.sums[at]>0);return this.isSetOff(row)||isLast&&hasOnlyAmounts&&(exceedsSum||lacksCells&&this.records>2)}isSetOff(row){let[look,...others]=[row,...this.
+lastRecords].map(one=>lookOf(one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look)&&!row.el.matches(":hover,[class*=hover]")}};
+function isBlank(text){return/^[-—/]*$/.test(text)}function unitsIn(text){if(!AMOUNT.test(text))return 0;let units=Number(text.replace(/\D/g,""));return/[-−(]/.
+test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
 map((_,at)=>drawn.cells[at]?.text??"");if(listing.isList){yield{drawn,texts,kind:"data"};continue}let isAtEdge=left===0||left===listing.rows.length-1,kind=kindOf(
 drawn,texts,headers,listing.rows.length===1);kind!=="blank"&&isPager(drawn,headers.length,isAtEdge)&&(kind="blank");let isWhole=missingHeading(drawn,headers)===
 void 0;kind==="data"&&(drawn.isFoot||isWhole&&totals.isTotal(drawn,texts,left===0))&&(kind="total"),totals.note(drawn,texts,kind==="data"),yield{drawn,texts,kind}}}
 function kindOf(drawn,texts,headers,isOnly){let filled=texts.filter(Boolean),cellCount=drawn.cells.filter(Boolean).length,isOneCell=cellCount<=1&&(drawn.cells.includes(
-null)||!drawn.mayBePartial),spansTable=isOneCell&&headers.length>1,saysLoading=filled.length>0&&filled.every(text=>LOADING.test(text));if(drawn.el.ariaBusy==="t\
-rue"||saysLoading&&!isOneCell&&(filled.length>1||drawn.mayBePartial))return"pending";if(!filled.length&&(spansTable||!showsPictureOrField(drawn.el)))return cellCount>
-1&&drawn.el.clientHeight>0&&!drawn.isFoot?"pending":"blank";let saysNoData2=filled.length===1&&(isOnly||isOneCell)&&NO_DATA.test(filled[0]),repeatsHead=headers.
-length>1&&headers.every((header,column)=>header===tidy(texts[column]));return saysNoData2||repeatsHead||isOneCell&&saysLoading?"blank":drawn.isFoot?"data":spansTable?
-"note":"data"}function isPager(drawn,width,isAtEdge){let cellCount=drawn.cells.filter(Boolean).length;return(drawn.isFoot||cellCount===1&&width>1||isAtEdge&&cellCount<
-width)&&isPagerRow(drawn.el)}function showsPictureOrField(row){return row.clientHeight>0&&!row.matches("[aria-hidden=true]")&&row.querySelector("img,input:not([\
-type=checkbox],[type=radio],[type=hidden])")!==null}var CONTROL_NAME=/tree|expand|unfold|toggler|group-toggle|展开/i,OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,FOLDED_NAME=/plus|collapsed|closed/i,MIN_INDENT=2.5,
-OTHER_CONTROLS="[aria-haspopup],[role=switch],[role=checkbox],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried=new Set;function forgetTried(){
-tried.clear()}function markTried({row}){tried.add(row.texts.join())}function branchOf(row){let{el,cells}=row.drawn;for(let[column,cell]of cells.slice(0,TREE_COLUMNS).
-entries()){let control=cell?.text&&cell.el.firstElementChild?controlBeforeText(cell.el):void 0;if(control)return{row,control,column}}return el.ariaExpanded!==null&&
-el.ariaLevel!==null?{row,control:null,column:0}:null}function controlBeforeText(cell){return[...cell.querySelectorAll("*")].filter(el=>el.ariaExpanded!==null||CONTROL_NAME.
-test(attributesOf(el,["class","aria-label","title"]).join(" "))).find(el=>{let isBare=!hasLetterOrDigit(el.textContent)||el.matches("[class*=material-]"),invitesClick2=hasHandler(
-el)||el.matches("button,a,[role=button]");return isBare&&invitesClick2&&!el.closest(OTHER_CONTROLS)&&isVisible(el)&&boxOf(el).left<textStartOf(cell)})}function textStartOf(cell){
-let walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(;walker.nextNode();){if(!hasLetterOrDigit(walker.currentNode.nodeValue??""))continue;let range=new Range;
-return range.selectNode(walker.currentNode),range.getBoundingClientRect().left}return-1/0}function indentOf(row,column){let cell=row?.drawn.cells[column];return cell?
-textStartOf(cell.el)-boxOf(cell.el).left:-1/0}function isOpen({row,control,column},next){let stated=control?.ariaExpanded??row.drawn.el.ariaExpanded;if(stated!==
-null)return stated==="true";if(row.kind==="note")return next?.kind!=="note"&&next!==void 0;let names=(control?[control,...control.querySelectorAll("*")]:[]).map(
-part=>part.getAttribute("class")).join(" ");return FOLDED_NAME.test(names)?!1:OPEN_NAME.test(names)||indentOf(next,column)>indentOf(row,column)+MIN_INDENT}function firstFolded(rows){
-for(let[at,row]of rows.entries()){let branch=branchOf(row);if(branch&&!isOpen(branch,rows[at+1])&&!tried.has(row.texts.join()))return branch}}var TreeReader=class{top=null;read(rows){
-let nested=0;for(let row of rows.filter(({kind})=>kind==="data")){let branch=this.top?null:branchOf(row);branch&&(this.top={column:branch.column,indent:indentOf(
-row,branch.column)}),this.top&&indentOf(row,this.top.column)>this.top.indent+MIN_INDENT&&nested++}let name=firstFolded(rows)?.row.texts.find(Boolean),signs=name?
-[{name:"collapsed",detail:`the row ${quote(name)} is folded, and may hide others`}]:[];return{nested,signs}}};function toBatch(rows,headers,then){let batch={headers,rows:[],links:[],totals:[],notes:[],totalPlaces:[],notePlaces:[],nested:0,signs:[],then};for(let{kind,drawn}of rows){
+null)||!drawn.mayBePartial)&&(headers.length>1||isOnly),spansTable=isOneCell&&headers.length>1,saysLoading=filled.length>0&&filled.every(text=>LOADING.test(text));
+if((drawn.mayBePartial?drawn.el.ariaBusy==="true"||saysLoading:saysLoading&&filled.length>1)&&!isOneCell)return"pending";if(!filled.length&&(spansTable||!showsPictureOrField(
+drawn.el)))return cellCount>1&&drawn.el.clientHeight>0&&!drawn.isFoot?"pending":"blank";let saysNoData2=filled.length===1&&(isOnly||isOneCell)&&NO_DATA.test(filled[0]),
+repeatsHead=headers.length>1&&headers.every((header,column)=>header===tidy(texts[column]));return saysNoData2||repeatsHead||isOneCell&&saysLoading?"blank":drawn.
+isFoot?"data":spansTable?"note":"data"}function isPager(drawn,width,isAtEdge){let cellCount=drawn.cells.filter(Boolean).length;return(drawn.isFoot||cellCount===
+1&&width>1||isAtEdge&&cellCount<width)&&isPagerRow(drawn.el)}function showsPictureOrField(row){return row.clientHeight>0&&!row.matches("[aria-hidden=true]")&&row.
+querySelector("img,input:not([type=checkbox],[type=radio],[type=hidden])")!==null}function toBatch(rows,headers,then){let batch={headers,rows:[],links:[],totals:[],notes:[],totalPlaces:[],notePlaces:[],nested:0,signs:[],then};for(let{kind,drawn}of rows){
 let texts=headers.map((_,at)=>drawn.cells[at]?.text??"");kind==="data"?(batch.rows.push(texts),batch.links.push(linksIn(drawn,headers)),batch.signs.length||batch.
 signs.push(...gapsIn(drawn,headers))):kind==="total"?(batch.totals.push(texts),batch.totalPlaces.push([batch.rows.length,totalKindOf(texts)])):kind==="note"&&(batch.
 notes.push(texts.find(Boolean)??drawn.stray),batch.notePlaces.push(batch.rows.length))}return batch}function linksIn({cells},headers){let links=headers.map((_,at)=>cells[at]?
 linkIn(cells[at].el):"");return links.some(Boolean)?links:[]}function gapsIn(row,headers){let missing=missingHeading(row,headers);return missing?[{name:"columns",
 detail:`a row has no cell drawn under ${quote(missing)}`}]:row.stray?[{name:"columns",detail:`the cell ${quote(row.stray.slice(0,80))} stands under no heading`}]:
-[]}var TAIL_LENGTH=30,KEY_CELLS_IF_WIDE=3,Bookmark=class{lastRow=null;offset=0;tail=[];keyCells;constructor(isWide){this.keyCells=isWide?KEY_CELLS_IF_WIDE:1/0}advance(rows,origin){
-let data=rows.filter(isData).slice(-TAIL_LENGTH),last=data.at(-1);last&&(this.tail=[...this.tail,...data.map(row=>this.keyOf(row))].slice(-TAIL_LENGTH),this.lastRow=
-last.drawn.el,this.offset=boxOf(last.drawn.el).top-origin)}rowsAfter(all,origin){let last=this.findLastRead(all.filter(isData),origin);return last?(this.lastRow=
-last.drawn.el,all.slice(all.indexOf(last)+1)):null}findLastRead(data,origin){let keys=data.map(row=>this.keyOf(row)),nearest=null,nearestDistance=1/0;for(let[at,
-row]of data.entries()){if(keys[at]!==this.tail.at(-1))continue;let distance=Math.abs(boxOf(row.drawn.el).top-origin-this.offset),isInPlace=origin!==0&&distance<
-2;distance>=nearestDistance||!(isInPlace||this.tailEndsAt(keys,at))||(nearest=row,nearestDistance=distance)}return nearest}tailEndsAt(keys,at){let compared=Math.
-min(this.tail.length,at+1);for(let back=0;back<compared;back++)if(keys[at-back]!==this.tail.at(-1-back))return!1;return!0}keyOf(row){return row.texts.filter(Boolean).
-slice(0,this.keyCells).join("	")}};function isData(row){return row.kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;probe=!1;constructor(look,wide){
+[]}var TAIL_LENGTH=30,KEY_CELLS_IF_WIDE=3,Bookmark=class{lastRow=null;offset=0;tail=[];isWide;constructor(isWide){this.isWide=isWide}advance(rows,origin){let data=rows.
+filter(isData).slice(-TAIL_LENGTH),last=data.at(-1);last&&(this.tail=[...this.tail,...data.map(row=>this.keyOf(row))].slice(-TAIL_LENGTH),this.lastRow=last.drawn.
+el,this.offset=boxOf(last.drawn.el).top-origin)}rowsAfter(all,origin){let data=all.filter(isData),last=this.findLastRead(data,origin);return last?(this.lastRow=
+last.drawn.el,all.slice(all.indexOf(last)+1)):data.length&&data.slice(-3).every(row=>this.tail.includes(this.keyOf(row)))?[]:null}findLastRead(data,origin){let keys=data.
+map(row=>this.keyOf(row)),nearest=null,nearestDistance=1/0;for(let[at,row]of data.entries()){if(keys[at]!==this.tail.at(-1))continue;let distance=Math.abs(boxOf(
+row.drawn.el).top-origin-this.offset),isInPlace=origin!==0&&distance<2;distance>=nearestDistance||!(isInPlace||this.tailEndsAt(keys,at))||(nearest=row,nearestDistance=
+distance)}return nearest}tailEndsAt(keys,at){let compared=Math.min(this.tail.length,at+1);for(let back=0;back<compared;back++)if(keys[at-back]!==this.tail.at(-1-
+back))return!1;return!0}keyOf({texts,drawn}){if(!this.isWide)return texts.filter(Boolean).join("	");let cells=drawn.cells.flatMap(cell=>cell?.text?[cell]:[]);return cells.
+sort((a,b)=>boxOf(a.el).left-boxOf(b.el).left),cells.slice(0,KEY_CELLS_IF_WIDE).map(cell=>cell.text).join("	")}};function isData(row){return row.kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,MAX_EMPTY_ROWS=2,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;probe=!1;constructor(look,wide){
 this.look=look,this.wide=wide,this.bookmark=new Bookmark(wide!==null)}async next(probe){return this.probe=probe,!this.hasBegun&&(this.hasBegun=!0,await this.goToTop())?
 this.batchOf([],"scrolled"):this.isWheeled?this.endOrWheelOn():(this.bookmark.lastRow||(this.unread??=readRows(this.look())),this.unread?this.firstRows(this.unread):
 this.laterRows())}async goToTop(){let{box,isVirtual}=viewportOf(this.look());return isVirtual?box.scrollTop<=0?!1:(await scrollBox(box,{top:0}),await nextFrame(),
@@ -1052,23 +1074,24 @@ rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);retur
 [...readRows(this.look())],origin);return rows?(rows.length&&!rows.some(isData)&&!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.
 misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.
 drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],isScrolled=this.
-unread===null,tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let headers=this.headers(),whole2=await this.widened(
+unread===null,tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let empty=rows.slice(0,end).filter(({kind})=>kind===
+"pending").length,gaps=isScrolled&&empty>MAX_EMPTY_ROWS?[{name:"scroll",detail:`${empty} rows stayed empty`}]:[],headers=this.headers(),whole2=await this.widened(
 rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,isScrolled,nested:tree.nested,signs:[
-...batch.signs,...tree.signs]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));return rows.
-map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){return toBatch(
-rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.offset-margin:box.
-scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||
-isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?
-this.end():this.endOrWheelOn();if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),
-lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&
-await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+
-(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(
-this.look(),.5,this.probe),bottom=bottomOfView(this.look()),fresh=wasRedrawn?this.freshRows(0)?.filter(({drawn})=>boxOf(drawn.el).top<bottom-2):[];return fresh?
-(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(this.look())||!this.bookmark.lastRow?wasRedrawn&&this.
-misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end():this.misses<MAX_MISSES?this.batchOf([],"scrolled"):this.giveUp("the list's scroll bar goes on, and no\
- rows come"))):this.findPlaceAgain()}async findPlaceAgain(){return++this.misses>MAX_MISSES/4?this.giveUp("scrolling skipped some rows of the list"):(await wheelList(
-this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),batch}giveUp(detail){
-return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
+...batch.signs,...tree.signs,...gaps]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));
+return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){
+return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.
+offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-
+2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&
+this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the nex\
+t rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.
+misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>
+1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.
+bookmark.lastRow!==null&&await wheelList(this.look(),.5,this.probe),bottom=bottomOfView(this.look()),fresh=wasRedrawn?this.freshRows(0)?.filter(({drawn})=>boxOf(
+drawn.el).top<bottom-2):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(this.look())||
+!this.bookmark.lastRow?wasRedrawn&&this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end():this.misses<MAX_MISSES?this.batchOf([],"scrolled"):this.giveUp(
+"the list's scroll bar goes on, and no rows come"))):this.findPlaceAgain()}async findPlaceAgain(){return++this.misses>MAX_MISSES/4?this.giveUp("scrolling skippe\
+d some rows of the list"):(await wheelList(this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){let batch=this.batchOf(this.trailing,"end");return this.
+probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
 walk=null,unfolding=null;function tableState(id){let table=foundAs(id),listing=table.look(),data=listing.rows.filter((parts,at)=>mayBeRecord(parts,at===0||at===
 listing.rows.length-1)),inner=listing.rows.slice(1,-1).filter(([row])=>!isInSection(row,"tfoot")&&!(isSpanningRow(row)&&isPagerRow(row))),title=listing.rows.slice(
 0,1).filter(([row])=>listing.rows.length>1&&!isPagerRow(row)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...[...data,...inner,...title].
@@ -1078,20 +1101,15 @@ rows.flat());return walk=null,{...paging,signs:[...paging.signs,...unreadColumns
 serialOf(data[0][0]):0}`,busy:isBusy(listing),announcedRows:announcedRows(listing),mayBeFolded:listing.rows.some(parts=>parts.some(part=>part.querySelector(FOLDING)))}}
 function nextRows(id,probe){let table=foundAs(id);return walk??=new Walk(table.look,table.wide),walk.next(probe)}function nextFolded(id,isFirst){isFirst&&forgetTried();
 let rows=[...readRows(foundAs(id).look())],last=isFirst?null:unfolding;if(unfolding=null,last?.branch.control?.isConnected&&rows.length<last.rows)return describe(
-last.branch.control);let branch=firstFolded(rows);return branch?.control?(markTried(branch),unfolding={branch,rows:rows.length},describe(branch.control)):null}function pagerAround(id,drawn,query){
-let rivals=allGrids({...query,layout:null,shape:""},null).filter(grid=>grid.headRows.length);return pagingOf({table:elementOf(id),rivals,rows:new Set,drawn})}function mayBeRecord(parts,isAtEdge){
-let[row]=parts;return isSpanningRow(row)||isInSection(row,"tfoot")||!textOfRow(parts)?!1:!(isAtEdge&&row.querySelector(":scope > [colspan]")&&isPagerRow(row))}function isPagerHead(row){
-return isSpanningRow(row)&&isPagerRow(row)}function isSpanningRow(row){return row.childElementCount===1&&spanOf(row.children[0],"col")>1}function noticeIn(rows){
-let notices=rows.filter(row=>isSpanningRow(row)&&!isPagerRow(row));return tidy(notices.map(row=>textOf(row,200)).join(" "))}function saysNoData({box},notice){return notice?
-NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,500)))}function ariaCount({root},attribute){let holder=selfAndAncestors(root,6).find(
-el=>el.hasAttribute(attribute));return Number(holder?.getAttribute(attribute))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(
-listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>
-0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;return count>0?Math.max(0,count-above):null}function unreadColumns(table){let listing=table.look();
-if((table.wide??listing.columns).every(({name})=>!name)&&listing.rows.length)return[{name:"columns",detail:"none of the grid's headings was read"}];if(!table.wide&&
-hasUndrawnRoom(listing))return[{name:"columns",detail:"the grid has room for columns that it does not draw"}];let count=ariaCount(listing,"aria-colcount"),last=Math.
-max(listing.columns.length,...listing.columns.map(column=>Number(ariaIndexOf(column))));return table.wasMoved||table.wide||!listing.rows.length||!(count>last)?[]:
-[{name:"columns",detail:`the grid announces ${count} columns, and draws ${listing.columns.length}`}]}function serialOf(row){let serial=serials.get(row)??++lastSerial;
-return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
+last.branch.control);let branch=firstUntried(rows);return branch?.control?(markTried(branch,rows),unfolding={branch,rows:rows.length},describe(branch.control)):
+null}function pagerAround(id,drawn,query){let rivals=allGrids({...query,layout:null,shape:""},null).filter(grid=>grid.headRows.length);return pagingOf({table:elementOf(
+id),rivals,rows:new Set,drawn})}function mayBeRecord(parts,isAtEdge){let[row]=parts;return isSpanningRow(row)||isInSection(row,"tfoot")||!textOfRow(parts)?!1:!(isAtEdge&&
+row.querySelector(":scope > [colspan]")&&isPagerRow(row))}function isPagerHead(row){return isSpanningRow(row)&&isPagerRow(row)}function isSpanningRow(row){return row.
+childElementCount===1&&spanOf(row.children[0],"col")>1}function noticeIn(rows){let notices=rows.filter(row=>isSpanningRow(row)&&!isPagerRow(row));return tidy(notices.
+map(row=>textOf(row,200)).join(" "))}function saysNoData({box},notice){return notice?NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,
+500)))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.
+getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;
+return count>0?Math.max(0,count-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
 elementOf(id)),describe:id=>describe(unchangedElement(id)),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,scrollAround,
 takeFocus,beginFill,endFill,fileField,readBack,announce:id=>announce(elementOf(id)),beginChoice,chooseNative,endChoice,findOption,nativeOptions,openList,readNative,
 surplusOption,unchosen,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),

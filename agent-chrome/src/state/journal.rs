@@ -14,8 +14,8 @@ pub const LONG_POLL: Duration = Duration::from_secs(60);
 const BODY_LIMIT: Duration = Duration::from_secs(1);
 /// A long poll is sent again this soon after it has ended.
 const POLL_GAP: Duration = Duration::from_millis(200);
-/// What the paths of long polls have in them.
-const POLL_NAMES: [&str; 7] = ["poll", "socket.io", "sockjs", "signalr", "comet", "heartbeat", "subscribe"];
+/// The parts of a path that name a long poll.
+const POLL_NAMES: [&str; 10] = ["poll", "polling", "longpoll", "longpolling", "socket.io", "sockjs", "signalr", "cometd", "heartbeat", "subscribe"];
 
 #[derive(Clone)]
 pub struct Entry {
@@ -138,7 +138,7 @@ impl Entry {
 
 fn is_named_as_poll(address: &str) -> bool {
     let lower = address.to_lowercase();
-    lower.split('/').skip(3).any(|part| POLL_NAMES.iter().any(|name| part.contains(name)))
+    lower.split('/').skip(3).any(|part| POLL_NAMES.contains(&part))
 }
 
 #[cfg(test)]

@@ -116,12 +116,23 @@ fn find_heading_row(rows: &[Vec<String>]) -> Option<usize> {
     rows.iter().position(|row| filled(row) * 2 > widest)
 }
 
+/// It is a line such as "Period:,January," over fuller headings, or the first "Doe, John" under a heading of one column.
+fn may_be_no_headings(rows: &[Vec<String>], at: usize) -> bool {
+    let row = &rows[at];
+    let is_next_fuller = rows.get(at + 1).is_some_and(|next| filled(next) > filled(row));
+    let follows_one_cell = at > 0 && rows[at - 1].len() == 1 && filled(&rows[at - 1]) == 1;
+    (is_next_fuller && !row[0].trim().is_empty()) || (follows_one_cell && row.get(1).is_some_and(|cell| cell.starts_with(' ')))
+}
+
 fn under_headings(mut rows: Vec<Vec<String>>, header_row: Option<usize>) -> Result<Table> {
     let at = header_row.map(|number| number.saturating_sub(1)).or_else(|| find_heading_row(&rows));
     let at = at.ok_or_else(|| invalid("it is empty"))?;
     let Some(headings) = rows.get(at).filter(|row| filled(row) > 0) else {
         return Err(invalid(format!("row {} is empty, so it has no headings", at + 1)));
     };
+    if header_row.is_none() && may_be_no_headings(&rows, at) {
+        return Err(invalid(format!("row {} may be the headings, or may not; name their row in headerRow", at + 1)));
+    }
     let headings: Vec<_> = headings.iter().map(|heading| heading.trim().to_owned()).collect();
     if header_row.is_none() && headings.iter().all(|heading| !heading.contains(char::is_alphabetic)) {
         return Err(invalid(format!(
@@ -253,6 +264,8 @@ mod tests {
             (b"No,Sum\n1,2\n3,4,50", "row 3 has a value in column 3"),
             (b"No,Sum\n1,\"2\n3,4\n", "never closed"),
             (b"1,2\n3,4", "only numbers"),
+            (b"Name\nDoe, John\nRoe, Jane", "headerRow"),
+            (b"Period:,January,\nNo,Name,Sum\n1,a,2", "headerRow"),
             (b"<html><table>", "web page"),
             (b"[{\"No\": 12345678901234567890123}]", "more digits"),
             (b"PK\x03\x04broken", "no workbook"),

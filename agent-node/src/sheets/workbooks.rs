@@ -3,12 +3,16 @@
 use super::limits::{MAX_BYTES, MAX_CELLS, invalid, too_large};
 use agent_spi::Result;
 use calamine::{Data, DataRef, ExcelDateTime, Reader, SheetVisible, Sheets};
-use std::io::Cursor;
+use std::io::{self, Cursor, Read};
+
+/// The markup around a cell takes several times as much as its text.
+const MAX_UNPACKED_BYTES: u64 = 8 * MAX_BYTES as u64;
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// The rows of the sheet that `wanted` names, or of the only one that has any.
 pub fn rows_of_workbook(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Vec<String>>> {
+    check_unpacked_size(bytes)?;
     let opened = calamine::open_workbook_auto_from_rs(Cursor::new(bytes));
     let mut book = opened
         .map_err(|cause| invalid(format!("it is no workbook that can be read, or it has a password: {cause}")))?;
@@ -31,6 +35,18 @@ pub fn rows_of_workbook(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Vec<St
         filled.extend(Some(rows).filter(|rows| !rows.is_empty()));
     }
     Ok(filled.pop().unwrap_or_default())
+}
+
+/// A workbook's texts are loaded whole when it is opened, and a small archive can unpack to any size.
+fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
+    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
+    let mut left = MAX_UNPACKED_BYTES;
+    for at in 0..archive.len() {
+        let Ok(part) = archive.by_index(at) else { continue };
+        let unpacked = io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(invalid)?;
+        left = left.checked_sub(unpacked).ok_or_else(too_large)?;
+    }
+    Ok(())
 }
 
 fn rows_of_sheet(book: &mut Book<'_>, name: &str) -> Result<Vec<Vec<String>>> {

@@ -1,4 +1,4 @@
-import { columns, frozenSide, load, PAGE_SIZE } from "../page.js";
+import { columns, frozenSide, GRAND_TOTAL, load, PAGE_SIZE, underHeading } from "../page.js";
 
 export const files = ["ag-grid-community/dist/ag-grid-community.min.js"];
 
@@ -35,4 +35,14 @@ export const variants = {
   infinite: (app) => show(app, fromServer),
   wide: async (app) => show(app, { rowData: (await load()).rows }),
   "wide-pinned": (app) => show(app, paged, true),
+  summed: (app) => show(app, { ...paged, pinnedBottomRowData: [{ no: "Total", amount: GRAND_TOTAL }] }),
+  layered: (app) =>
+    show(app, {
+      ...paged,
+      columnDefs: underHeading(
+        columns((field, headerName) => ({ field, headerName, width: 170 })),
+        (headerName, children) => ({ headerName, children }),
+      ),
+    }),
+  empty: (app) => show(app, { rowData: [] }),
 };

@@ -1,4 +1,4 @@
-import { columns, frozenSide, PAGE_SIZE, reactPage } from "../page.js";
+import { columns, frozenSide, PAGE_SIZE, reactPage, underHeading } from "../page.js";
 
 export const files = [
   "react16/umd/react.production.min.js",
@@ -33,4 +33,13 @@ export const variants = {
   simple: (app) => show(app, { expandedRowRender: () => "Details" }, { simple: true }),
   "wide-frozen": (app) => show(app, { scroll: { x: 4500, y: 300 } }),
   tree: (app) => show(app, {}),
+  empty: (app) => show(app, {}),
+  layered: (app) =>
+    show(app, {
+      scroll: { y: 300 },
+      columns: underHeading(
+        columns((dataIndex, title) => ({ dataIndex, title, width: 150 })),
+        (title, children) => ({ title, children }),
+      ),
+    }),
 };

@@ -1,4 +1,4 @@
-import { ALL, columns, frozenSide, PAGE_SIZE, reactPage } from "../page.js";
+import { ALL, columns, frozenSide, PAGE_SIZE, reactPage, underHeading } from "../page.js";
 
 export const files = [];
 
@@ -32,4 +32,13 @@ export const variants = {
   "wide-frozen": (app) => show(app, { scroll: { x: 4500, y: 300 } }),
   tree: (app) => show(app, {}),
   "wide-virtual": (app) => show(app, { virtual: true, scroll: { x: 4500, y: 400 } }, {}, ALL),
+  empty: (app) => show(app, {}),
+  layered: (app) =>
+    show(app, {
+      scroll: { y: 300 },
+      columns: underHeading(
+        columns((dataIndex, title) => ({ dataIndex, title, width: 150 })),
+        (title, children) => ({ title, children }),
+      ),
+    }),
 };

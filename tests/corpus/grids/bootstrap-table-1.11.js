@@ -1,4 +1,4 @@
-import { columns, load, PAGE_SIZE } from "../page.js";
+import { columns, GRAND_TOTAL, load, PAGE_SIZE } from "../page.js";
 
 export const files = [
   "jquery/dist/jquery.min.js",
@@ -25,4 +25,15 @@ function show(app, options) {
 export const variants = {
   paged: (app) => show(app, {}),
   height: (app) => show(app, { height: 400, search: true }),
+  summed: (app) =>
+    show(app, {
+      height: 400,
+      showFooter: true,
+      columns: columns((field, title, at) => ({
+        field,
+        title,
+        footerFormatter: () => ["Total", "", "", "", GRAND_TOTAL][at],
+      })),
+    }),
+  empty: (app) => show(app, {}),
 };

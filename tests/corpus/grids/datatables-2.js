@@ -29,4 +29,5 @@ export const variants = {
   "scroll-y": (app) => show(app, { scrollY: 250 }),
   "wide-frozen": (app) => show(app, { scrollX: true, scrollY: 250, fixedColumns: { start: 1, end: 1 } }),
   scroller: (app) => show(app, { scrollY: 300, scroller: true }),
+  empty: (app) => show(app, { scrollY: 250 }),
 };

@@ -1,4 +1,4 @@
-import { columns, loadPage, PAGE_SIZE } from "../page.js";
+import { columns, GRAND_TOTAL, loadPage, PAGE_SIZE } from "../page.js";
 
 export const files = [
   "jquery-easyui/js/jquery.min.js",
@@ -27,4 +27,10 @@ export const variants = {
   numbered: (app) => show(app, 0, { rownumbers: true, title: "发票" }),
   "wide-frozen": (app) => show(app, 2, { rownumbers: true }),
   tree: (app) => show(app, 0, { idField: "id", treeField: "no" }, "treegrid"),
+  summed: (app) =>
+    show(app, 1, {
+      showFooter: true,
+      loadFilter: (data) => ({ ...data, footer: [{ no: "合计", amount: GRAND_TOTAL }] }),
+    }),
+  empty: (app) => show(app, 1, {}),
 };

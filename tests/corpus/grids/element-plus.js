@@ -45,4 +45,6 @@ export const variants = {
       },
       ALL,
     ),
+  summed: (app) => show(app, table("show-summary height=400") + pager("prev, pager, next"), all(true)),
+  empty: (app) => show(app, table("") + pager("total, prev, pager, next"), all(true)),
 };

@@ -25,4 +25,6 @@ export const variants = {
   "wide-frozen": (app) => show(app, table("height=400") + pager("total, sizes, prev, pager, next, jumper"), all(true)),
   tree: (app) => show(app, table("row-key=id") + pager("total, prev, pager, next"), all(false)),
   "page-box": (app) => show(app, table("") + pager("total, jumper"), all(false)),
+  summed: (app) => show(app, table("show-summary height=400") + pager("prev, pager, next"), all(true)),
+  empty: (app) => show(app, table("") + pager("total, prev, pager, next"), all(true)),
 };

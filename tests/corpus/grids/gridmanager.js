@@ -11,7 +11,12 @@ function show(app, freezes) {
     dataKey: "rows",
     totalsKey: "total",
     ajaxData: (settings, { cPage }) => loadPage(cPage),
-    columnData: columns((key, text, at, isLast) => ({ key, text, width: "150px", fixed: freezes ? frozenSide(at, isLast) : undefined })),
+    columnData: columns((key, text, at, isLast) => ({
+      key,
+      text,
+      width: "150px",
+      fixed: freezes ? frozenSide(at, isLast) : undefined,
+    })),
   });
 }
 

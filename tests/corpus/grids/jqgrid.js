@@ -1,4 +1,4 @@
-import { columns, loadPage, PAGE_SIZE } from "../page.js";
+import { columns, GRAND_TOTAL, loadPage, PAGE_SIZE } from "../page.js";
 
 export const files = [
   "jquery/dist/jquery.min.js",
@@ -30,4 +30,5 @@ export const variants = {
   paged: (app) => show(app, { viewrecords: true, rownumbers: true, caption: "Invoices" }).jqGrid("filterToolbar"),
   "wide-frozen": (app) => show(app, { width: 880, shrinkToFit: false }).jqGrid("setFrozenColumns"),
   grouped: (app) => show(app, { grouping: true, groupingView: { groupField: ["city"] } }),
+  summed: (app) => show(app, { footerrow: true }).jqGrid("footerData", "set", { no: "Total", amount: GRAND_TOTAL }),
 };

@@ -18,6 +18,7 @@ function show(app, freezes, options) {
             title,
             width: 140,
             sort: true,
+            totalRow: field === "amount",
             fixed: freezes && frozenSide(at, isLast),
           })),
         ],
@@ -34,4 +35,6 @@ function show(app, freezes, options) {
 export const variants = {
   paged: (app) => show(app, false, {}),
   "wide-frozen": (app) => show(app, true, { height: 400, toolbar: true }),
+  summed: (app) => show(app, true, { totalRow: true }),
+  empty: (app) => show(app, true, {}),
 };

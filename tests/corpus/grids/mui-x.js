@@ -27,4 +27,5 @@ async function show(app, size, options) {
 export const variants = {
   paged: (app) => show(app, 25, { checkboxSelection: true }),
   wide: (app) => show(app, 50, {}),
+  empty: (app) => show(app, 25, {}),
 };

@@ -1,4 +1,4 @@
-import { columns, load, loadPage, PAGE_SIZE } from "../page.js";
+import { columns, load, loadPage, PAGE_SIZE, underHeading } from "../page.js";
 
 export const files = ["tabulator4/dist/js/tabulator.min.js", "tabulator4/dist/css/tabulator.min.css"];
 
@@ -29,4 +29,17 @@ export const variants = {
   progressive: (app) => show(app, { height: 400, ajaxProgressiveLoad: "scroll" }),
   grouped: (app) => show(app, { height: 400, groupBy: "city" }),
   tree: (app) => show(app, { ...paged, dataTree: true, dataTreeChildField: "children" }),
+  "layered-summed": (app) =>
+    show(app, {
+      height: 400,
+      columns: underHeading(
+        columns((field, title) => ({
+          field,
+          title,
+          headerFilter: true,
+          bottomCalc: field === "amount" ? "sum" : undefined,
+        })),
+        (title, inner) => ({ title, columns: inner }),
+      ),
+    }),
 };

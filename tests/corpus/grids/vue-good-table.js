@@ -1,6 +1,10 @@
 import { columns, vuePage } from "../page.js";
 
-export const files = ["vue2/dist/vue.min.js", "vue-good-table/dist/vue-good-table.min.js", "vue-good-table/dist/vue-good-table.min.css"];
+export const files = [
+  "vue2/dist/vue.min.js",
+  "vue-good-table/dist/vue-good-table.min.js",
+  "vue-good-table/dist/vue-good-table.min.css",
+];
 
 function show(app, attributes) {
   const template = `<vue-good-table mode=remote :columns=all :rows=rows :total-rows=total :is-loading=loading :pagination-options="{enabled: true, perPage: size}" @on-page-change="go($event.currentPage)" ${attributes} />`;

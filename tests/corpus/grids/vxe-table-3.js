@@ -1,4 +1,4 @@
-import { ALL, columns, frozenSide, vuePage } from "../page.js";
+import { ALL, columns, frozenSide, GRAND_TOTAL, vuePage } from "../page.js";
 
 export const files = [
   "vue2/dist/vue.min.js",
@@ -33,4 +33,10 @@ export const variants = {
       ALL,
     ),
   tree: (app) => show(app, grid(`:tree-config="{}"`) + PAGER, all(false)),
+  summed: (app) =>
+    show(
+      app,
+      grid(`height=400 show-footer :footer-method="() => [['合计', '', '', '', '${GRAND_TOTAL}']]"`) + PAGER,
+      all(true),
+    ),
 };

@@ -19,4 +19,14 @@ export const variants = {
   virtual: (app) => show(app, {}),
   paged: (app) => show(app, { pager: { container: "pager", size: PAGE_SIZE, group: 5 } }),
   "wide-frozen": (app) => show(app, { leftSplit: 1 }),
+  "filters-summed": (app) =>
+    show(app, {
+      footer: true,
+      columns: columns((id, title) => ({
+        id,
+        header: [title, { content: "textFilter" }],
+        footer: id === "amount" ? { content: "summColumn" } : "",
+        width: 150,
+      })),
+    }),
 };

@@ -8,13 +8,15 @@ import { repeatsIn } from "../lists/blocks.ts";
 import { inferredValues, type Values } from "../lists/fields.ts";
 import { leavesOf } from "../lists/leaves.ts";
 import { Refusal } from "../refusal.ts";
-import { type DrawnRow, namesOf, type Query } from "../tables/listing.ts";
+import { type Cell, type DrawnRow, namesOf, type Query } from "../tables/listing.ts";
 import { quote, squash, tidy } from "../text/strings.ts";
 import { holdersOf } from "./matches.ts";
 
 export interface FoundRow {
   /** Frozen columns draw one row as several elements. */
   parts: Element[];
+  /** The cells that lie under their frozen copies. */
+  covered: Element[];
   headings: string[];
   /** The elements that draw the cell under a heading. */
   cellsUnder(heading: string): Element[];
@@ -35,7 +37,8 @@ export function rowsWithCell(text: string, scope: Element | null): FoundRow[] {
   const inTables = tableRows(wanted).filter(({ parts }) => !scope || parts.some((part) => isWithin(part, scope)));
   const rows = inTables.length ? inTables : cards(wanted, scope);
   // A table in a row of another is the nearer.
-  return rows.filter((outer) => !rows.some((inner) => inner !== outer && isWithin(inner.parts[0], outer.parts[0])));
+  const holders = new Set(rows.flatMap(({ parts }) => ancestorsOf(parts[0])));
+  return rows.filter(({ parts }) => !holders.has(parts[0]));
 }
 
 function tableRows(wanted: string): FoundRow[] {
@@ -46,22 +49,21 @@ function tableRows(wanted: string): FoundRow[] {
     for (const row of grid.read()) {
       const parts = grid.rows[at++];
       if (!row.cells.some((cell) => cell && tidy(cell.text) === wanted)) continue;
-      rows.push({ parts, headings, cellsUnder: (heading: string) => cellsOfRow(row, parts, headings, heading) });
+      const covered = row.cells.flatMap((cell) => cell?.copies?.filter((copy) => copy !== seenCopyOf(cell)) ?? []);
+      rows.push({ parts, covered, headings, cellsUnder: (heading: string) => cellsOfRow(row, headings, heading) });
     }
   }
   return rows;
 }
 
-function cellsOfRow(row: DrawnRow, parts: Element[], headings: string[], heading: string): Element[] {
-  const places = [...headings.keys()].filter((at) => headings[at] === tidy(heading));
-  return places.flatMap((at) => {
-    const cell = row.cells[at];
-    // The copy in a frozen column is the one that a person sees.
-    const copy = cell?.copies?.findLast(
-      (el) => isVisible(el.firstElementChild ?? el) && parts.some((part) => part.contains(el)),
-    );
-    return copy ?? cell?.el ?? [];
-  });
+function cellsOfRow(row: DrawnRow, headings: string[], heading: string): Element[] {
+  const cells = row.cells.filter((_, at) => headings[at] === tidy(heading));
+  return cells.flatMap((cell) => (cell ? seenCopyOf(cell) : []));
+}
+
+/** The last copy that shows its content is on top. */
+function seenCopyOf({ el, copies }: Cell): Element {
+  return copies?.findLast((copy) => isVisible(copy.firstElementChild ?? copy)) ?? el;
 }
 
 function cards(wanted: string, scope: Element | null): FoundRow[] {
@@ -92,7 +94,7 @@ function cardOf(block: Element, values: Values): FoundRow {
     const cell = values.get(tidy(heading));
     return cell ? [cell.el] : [];
   }
-  return { parts: [block], headings: [...values.keys()], cellsUnder };
+  return { parts: [block], covered: [], headings: [...values.keys()], cellsUnder };
 }
 
 /** The elements that a row, or its cell under `column`, is drawn with. */

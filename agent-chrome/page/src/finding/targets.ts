@@ -4,7 +4,6 @@ import { elementAt, follows, isWithin } from "../dom/tree.ts";
 import { isLaidOut, isVisible } from "../dom/visibility.ts";
 import { describe, type Described } from "../naming/describe.ts";
 import { isShown } from "../naming/faces.ts";
-import { nameOf } from "../naming/names.ts";
 import { elementOf, rowWords } from "../naming/refs.ts";
 import { isUsable, usableAround } from "../naming/roles.ts";
 import { rawValue } from "../naming/values.ts";
@@ -76,15 +75,9 @@ function matchesInRow(target: Target, text: string, scope: Element | null): Matc
       `${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`,
     );
   }
-  const byPart = rows.flatMap((row) => scopesIn(row, target.column)).map((part) => matchesOf(target, part));
-  return withoutCopies(byPart);
-}
-
-/** A frozen column lies over the main table's own, with the same controls. The last that is shown is on top. */
-function withoutCopies(byPart: Match[][]): Match[] {
-  const shown = byPart.map((matches) => matches.filter(([el, like]) => like !== Likeness.None && isShown(el)));
-  const texts = shown.map((matches) => matches.map(([el]) => `${el.localName} ${nameOf(el)}`).join());
-  return byPart.filter((_, at) => !texts[at] || texts.lastIndexOf(texts[at]) === at).flat();
+  const [row] = rows;
+  const matches = row ? scopesIn(row, target.column).flatMap((part) => matchesOf(target, part)) : [];
+  return matches.filter(([el]) => !row.covered.some((cell) => cell.contains(el)));
 }
 
 function rankMatches(matches: Match[], byWording: boolean): Map<Element, number> {

@@ -1,12 +1,14 @@
 // The columns that a piece's headings name. A band is the headings that lie in one box, frozen or not.
 
-import { boxOf } from "../dom/visibility.ts";
+import { boxOf, isVisible } from "../dom/visibility.ts";
 import { headingText } from "../tables/cells.ts";
 import type { Column } from "../tables/listing.ts";
 import type { Piece } from "./pieces.ts";
 import { layOut, type Places } from "./spans.ts";
 
 export type Band = Column[];
+
+const FILTERS = "input:not([type=checkbox]),select";
 
 export function bandsOf({ head, cellsOf }: Piece): Band[] {
   if (!head.length) return [];
@@ -30,7 +32,7 @@ function bandBySpans(layers: Places[]): Band {
 
 /** A field under a heading is its filter, whatever words it has. */
 function joinNames(cells: Element[]): string {
-  const unfiltered = cells.filter((cell, at) => at === 0 || !cell.querySelector("input,select"));
+  const unfiltered = cells.filter((cell, at) => at === 0 || ![...cell.querySelectorAll(FILTERS)].some(isVisible));
   return unfiltered.map(headingText).filter(Boolean).join(" / ");
 }
 

@@ -20,7 +20,7 @@ export function plainGrids(): Piece[] {
   const taken = new Set<Element>();
   for (const el of queryAll("body :is(div,li,ul,dl,header):has(> * + *)")) {
     if (taken.has(el) || el.closest(NO_GRID)) continue;
-    const piece = gridUnder(el) ?? flatGrid(el);
+    const piece = gridUnder(el, taken) ?? flatGrid(el);
     if (!piece) continue;
     pieces.push(piece);
     for (const row of piece.rows) taken.add(row);
@@ -47,12 +47,14 @@ function areHeadings(cells: Element[]): boolean {
   return areShort && areMostlyNamed && areSideBySide(cells) && cells.every(couldBeHeading);
 }
 
-function gridUnder(head: Element): Piece | null {
+/** Adds the rows under `head` to `taken`, whether or not it heads them. Only the first of those may head the others then. */
+function gridUnder(head: Element, taken: Set<Element>): Piece | null {
   if (head.textContent.trim().length > head.childElementCount * 2 * MAX_HEADING_LENGTH) return null;
   const headings = childrenDrawn(head);
   if (!areHeadings(headings) || !isVisible(head)) return null;
   const body = plainRowsUnder(head, headings);
   if (!body) return null;
+  for (const row of body.rows.slice(1)) taken.add(row);
   const isNamed = /head/i.test(`${head.localName} ${head.className}`);
   const standsOverNumbers = childrenDrawn(body.rows[0]).some(
     (cell) => !couldBeHeading(cell) && !cell.querySelector("input,select"),

@@ -66,8 +66,9 @@ export class Grid implements Listing {
     if (!columns.length) row.stray ||= cellText(el);
     if (first === undefined) return;
     const earlier = row.cells[first];
-    if (earlier?.text) earlier.copies = [...(earlier.copies ?? []), el];
-    else row.cells[first] = { el, text: cellText(el) };
+    const cell = earlier?.text ? earlier : { el, text: cellText(el) };
+    if (earlier) cell.copies = [...(earlier.copies ?? [earlier.el]), el];
+    row.cells[first] = cell;
     for (const at of spanned) row.cells[at] ??= null;
   }
 

@@ -45,7 +45,7 @@ export function joinPieces(pieces: Piece[]): Pane[][] {
 }
 
 function stack(found: Piece[]): Pane[] {
-  const pieces = found.map((piece, at) => asHeadingsOf(piece, found[at + 1]) ?? piece);
+  const pieces = found.map((piece, at) => asFoot(piece) ?? asHeadingsOf(piece, found[at + 1]) ?? piece);
   const panes = pieces.filter((piece) => piece.head.length).map(paneOf);
   const loose = [];
   for (const piece of pieces.filter((one) => !one.head.length && one.rows.length)) {
@@ -58,6 +58,13 @@ function stack(found: Piece[]): Pane[] {
   const distinct = panes.filter((pane) => !panes.some((other) => isCopyOfHeadings(pane, other)));
   for (const pane of distinct) if (!rowCountOf(pane)) addPlainRows(pane);
   return [...distinct, ...loose.filter(({ top }) => !top.isOnlyLayout && top.rows.some((row) => textOfRow([row])))];
+}
+
+/** Totals that are drawn apart may be marked up as headings. */
+function asFoot(piece: Piece): Piece | undefined {
+  return piece.head.length && !piece.rows.length && isNamedFoot(piece)
+    ? { ...piece, head: [], rows: piece.head }
+    : undefined;
 }
 
 /** Old pages draw their headings as a table of their own, and mark them in no way. */

@@ -5,6 +5,7 @@ import { ownTexts, textOf } from "../dom/text.ts";
 import { follows, queryAll, selfAndAncestors } from "../dom/tree.ts";
 import { boxOf, isLaidOut, isVisible } from "../dom/visibility.ts";
 import { isPagerRow } from "../pagers/controls.ts";
+import { MARKED_PAGER } from "../pagers/parts.ts";
 import { headingRows, isFilterRow } from "./headings.ts";
 import { cellsIn, isInSection } from "./spans.ts";
 
@@ -43,7 +44,10 @@ function standsForItself(box: Element): boolean {
 
 function htmlPiece(box: HTMLTableElement): Piece {
   const rows = [...box.rows].filter(isDrawnRow);
-  const isMarked = box.tHead !== null || box.querySelector("[role=row]") !== null || Boolean(box.parentElement?.closest("[role=grid],[role=treegrid]"));
+  const isMarked =
+    box.tHead !== null ||
+    box.querySelector("[role=row]") !== null ||
+    Boolean(box.parentElement?.closest("[role=grid],[role=treegrid]"));
   if (box.matches(PRESENTATION) && !isMarked) return { box, head: [], rows, cellsOf: cellsIn, isOnlyLayout: true };
   const head = headingRows(rows);
   const body = rows.slice(head.length).filter((row) => !isInSection(row, "thead"));
@@ -161,6 +165,6 @@ function onlyArrangesTables({ box, head, rows }: Piece): boolean {
 function onlyLaysOutPager({ box, head, rows }: Piece): boolean {
   const all = [...head, ...rows];
   const isInSpanningCell = Boolean(box.parentElement?.matches("[colspan]"));
-  const isNamed = box.parentElement?.closest("[class*=pager i],[class*=pagin i]")?.querySelector("th") === null;
+  const isNamed = box.parentElement?.closest(MARKED_PAGER)?.querySelector("th") === null;
   return all.length === 1 && (isInSpanningCell || isNamed) && isPagerRow(box);
 }

@@ -37,7 +37,13 @@ function alike(elements: Element[]): Element[] {
   );
   const usual = [...counts].filter(([, uses]) => uses.length * 2 > shown.length).map(([path]) => path);
   if (!usual.length) return shown.filter((_, at) => paths[at].size > 0 && shown.length <= 2);
-  return shown.filter((_, at) => usual.filter((path) => paths[at].has(path)).length * 2 >= usual.length);
+  const typical = shown.filter((_, at) => usual.filter((path) => paths[at].has(path)).length * 2 >= usual.length);
+  const classes = new Set(typical.map((el) => el.classList[0] ?? el.localName));
+  const isTypical = new Set(typical);
+  // A short block, such as a cancelled order, has few of the usual parts, but their class.
+  const isOfTheirKind = (el: Element): boolean =>
+    (el.classList.length > 0 || el.matches("li,article")) && classes.has(el.classList[0] ?? el.localName);
+  return shown.filter((el, at) => isTypical.has(el) || (paths[at].size > 0 && isOfTheirKind(el)));
 }
 
 /** The repeats in `scope` that are not the lines of one block, nor mere rows of blocks. */

@@ -18,8 +18,11 @@ export function allLists(query: Query, scope: Element | null): Listing[] {
 }
 
 function repeatsFor({ shape, selector }: Query, scope: Element | null): Repeat[] {
-  const selected = selector ? select(selector, document.documentElement).filter(isVisible) : [];
-  if (shape === SELECTED || (shape === null && selected.length > 1)) return [{ shape: SELECTED, blocks: selected }];
+  // The scope is the first of the selector's matches, or what the caller's `within` names.
+  const outer = selector && scope && !scope.matches(selector) ? scope : null;
+  const selected = selector ? select(selector, outer).filter(isVisible) : [];
+  if (shape === SELECTED || (shape === null && selected.length > (outer ? 0 : 1)))
+    return [{ shape: SELECTED, blocks: selected }];
   if (shape !== null) {
     const inScope = scope ? blocksShaped(shape, scope).filter((block) => block !== scope) : [];
     return [{ shape, blocks: inScope.length ? inScope : blocksShaped(shape, null) }];

@@ -5,9 +5,9 @@ import { ancestorsOf, follows } from "../dom/tree.ts";
 import { isPartOfUsable, isUsable, usableAround } from "../naming/roles.ts";
 import { looksDisabled } from "../naming/states.ts";
 import { squash } from "../text/strings.ts";
-import { BACK, HOME, NEXT } from "../words/words.ts";
+import { BACK, HOME, NEXT, OTHER_ACTION } from "../words/words.ts";
 import { currentAmong, pageNumberOf, pageNumbersAmong } from "./numbers.ts";
-import { captionOf, pagerParts } from "./parts.ts";
+import { captionOf, MARKED_PAGER, pagerParts } from "./parts.ts";
 
 export interface Pager {
   /** The way on even if it is disabled, or else the current page's number. Null if there is no pager. */
@@ -128,7 +128,7 @@ function showsIcon(el: Element, icon: RegExp): boolean {
 export function works(el: Element): boolean {
   const control = usableAround(el);
   // A pager may listen for the clicks on its items further out.
-  const isItem = el.matches("li > a") && el.closest("[class*=pagin i],[class*=pager i]") !== null;
+  const isItem = el.matches("li > a") && el.closest(MARKED_PAGER) !== null;
   return !looksDisabled(el) && !looksDisabled(control) && (isUsable(control) || isItem);
 }
 
@@ -138,4 +138,8 @@ function isBeside(el: Element, anchor: Element | null): boolean {
   return ancestorsOf(anchor, 4).some(
     (box, at) => box.contains(el) && !(mayBeHome && (at > 2 || box === document.body)),
   );
+}
+
+export function isOtherAction(part: Element): boolean {
+  return wordingsOfPart(part).some((words) => OTHER_ACTION.test(words));
 }

@@ -9,8 +9,8 @@ import { isPlainLink } from "../reach/loads.ts";
 import type { Sign } from "../tables/listing.ts";
 import { parseCount } from "../text/numbers.ts";
 import { quote } from "../text/strings.ts";
-import { CUT_SHORT, OTHER_ACTION, TO_ALL_ROWS } from "../words/words.ts";
-import { type Pager, saysBack, wordingsOfPart, works } from "./controls.ts";
+import { CUT_SHORT, TO_ALL_ROWS } from "../words/words.ts";
+import { isOtherAction, type Pager, saysBack, wordingsOfPart, works } from "./controls.ts";
 import { isInMarkedPager } from "./evidence.ts";
 import { countsUp } from "./jumps.ts";
 import { hasUsableRun, pageNumberOf, pageNumbersAmong } from "./numbers.ts";
@@ -37,8 +37,8 @@ export function doubtsAbout(table: Element, parts: Element[], drawn: number): Si
     controls.find((part) => stepsOf(part).some(({ name }) => isCursor(name)) && mayLeadOn(part)) ??
     controls.find((part) => standsBesideCount(part, table, drawn)) ??
     waysBySymmetry(
-      near.filter((part) => isBelow(part, table) && !isOtherAction(part) && drawn >= MIN_PAGE_SIZE),
-      1,
+      near.filter((part) => isBelow(part, table) && drawn >= MIN_PAGE_SIZE),
+      true,
       false,
     )?.next ??
     near.find((part) => works(part) && TO_ALL_ROWS.test(captionOf(part)) && isBelow(part, table) && !opensMenu(part)) ??
@@ -88,10 +88,6 @@ function isCursor(name: string): boolean {
   return CURSOR_PARAMETER.test(name) && !SIZE_PARAMETER.test(name);
 }
 
-function isOtherAction(part: Element): boolean {
-  return wordingsOfPart(part).some((words) => OTHER_ACTION.test(words));
-}
-
 /** A pager of one page still has a number 1, a box, a list of sizes and a way to refresh. */
 function mayLeadOn(part: Element): boolean {
   const control = usableAround(part);
@@ -118,7 +114,11 @@ function opensMenu(part: Element): boolean {
 /** The table is as long as pages are, the button's code speaks of more, or its words are in no language that is listed. */
 function mayBeForMore(part: Element, drawn: number): boolean {
   const code = attributesOf(usableAround(part), ["id", "class", "onclick"]).join(" ");
-  return PAGE_SIZES.includes(drawn) || (drawn >= MIN_PAGE_SIZE && /more|next/i.test(code)) || (drawn === MIN_PAGE_SIZE && /[^\p{ASCII}\P{L}]/u.test(captionOf(part)));
+  return (
+    PAGE_SIZES.includes(drawn) ||
+    (drawn >= MIN_PAGE_SIZE && /more|next/i.test(code)) ||
+    (drawn === MIN_PAGE_SIZE && /[^\p{ASCII}\P{L}]/u.test(captionOf(part)))
+  );
 }
 
 /** A notice that only the first rows are shown. */

@@ -9,7 +9,7 @@ import { isSubmitButton, membersOf } from "../reach/forms.ts";
 import { squash } from "../text/strings.ts";
 import { AROUND_PAGE_NUMBER, GO, PAGE, PAGE_SIZE } from "../words/words.ts";
 import { wordingsOfPart } from "./controls.ts";
-import { isNumberBox } from "./parts.ts";
+import { isNumberBox, MARKED_PAGER } from "./parts.ts";
 
 export interface Jump {
   field: Described;
@@ -47,9 +47,11 @@ export function pageFieldAmong(parts: Element[], drawn: number): HTMLSelectEleme
     );
     const beside =
       wrappers.map((box) => box.textContent).find((text) => text.trim()) ?? field.parentElement?.textContent ?? "";
-    return [own, beside].some(
-      (words) => (PAGE.test(words) || GO.test(squash(words))) && !(isNumberBox(field) && PAGE_SIZE.test(words)),
-    );
+    // A search box has a "Go" too.
+    const isNamed =
+      [own, beside].some((words) => PAGE.test(words)) ||
+      (GO.test(squash(beside)) && field.closest(MARKED_PAGER) !== null);
+    return isNamed && !(isNumberBox(field) && [own, beside].some((words) => PAGE_SIZE.test(words)));
   });
 }
 

@@ -8,7 +8,7 @@ import { usableAround } from "../naming/roles.ts";
 import type { Listing, Sign } from "../tables/listing.ts";
 import { parseCount } from "../text/numbers.ts";
 import { tidy } from "../text/strings.ts";
-import { type Pager, readPager } from "./controls.ts";
+import { type Pager, readPager, type Ways } from "./controls.ts";
 import { doubtsAbout, doubtsAboutCut, doubtsAboutEnd, doubtsAboutStart } from "./doubts.ts";
 import { isPagerProven, numbersBeside } from "./evidence.ts";
 import { type Jump, jumpBy, pageFieldAmong, pageIn } from "./jumps.ts";
@@ -64,13 +64,18 @@ const MAX_GUESSED_LENGTH = 120;
 const MIN_PAGED_ROWS = 4;
 
 export function pagingOf(paged: Paged): Paging {
-  const areas = areasAround(paged.table, paged.rivals);
+  // A small table, such as one of totals, may stand between a table and its pager.
+  const rivals = paged.rivals.filter(({ rows }) => rows.length >= MIN_PAGED_ROWS || paged.drawn <= MIN_PAGED_ROWS);
+  const areas = areasAround(paged.table, rivals);
+  for (const small of paged.rivals.filter((rival) => !rivals.includes(rival))) paged.rows.add(small.box);
   const { pager, parts, position, field, isProven, texts } = nearestPager(paged, areas);
   const hasPager = pager.found || field !== undefined || position.page !== null;
   const isOnlyPage = position.pageCount === 1 || position.total === paged.drawn;
   const mayBeUnknown = !pager.found && !field && !isOnlyPage;
   const run = numbersBeside(pager);
-  const doubts = mayBeUnknown ? doubtsAbout(paged.table, parts, paged.drawn) : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position, paged.drawn)];
+  const doubts = mayBeUnknown
+    ? doubtsAbout(paged.table, parts, paged.drawn)
+    : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position, paged.drawn)];
   return {
     hasPager,
     pagerProven: isProven,
@@ -137,32 +142,42 @@ function read(paged: Paged, parts: Element[], areas: Element[][]): Reading {
   let pager = readPager(parts, waysByLinks(near, drawn));
   const field = pageFieldAmong(pager.found ? parts : near, drawn);
   const texts = textsNear(pager.anchor ?? field ?? null, paged, areas);
-  const position = statedPosition(texts);
+  const stated = statedPosition(texts);
 
   // A pager of numbers has too many for one to be told from another.
-  const mayGuess = position.page === null && !position.range && !(pager.page && hasUsableRun(pager.numbers));
-  const guessed = mayGuess ? guessNear(pager.anchor ?? field, near, paged) : {};
-  const page = position.page ?? guessed.page;
-  const range = position.range ?? guessed.range;
-  const isLast = page
-    ? page === (position.pageCount ?? guessed.pageCount)
-    : range?.[1] === (position.total ?? guessed.total);
-  const ways = !pager.next && (page || range) ? waysBySymmetry(near, page ?? range?.[0] ?? 1, isLast) : undefined;
-  if (ways && !pager.found) pager = readPager(parts, ways);
-  if (pager.found || field) believe(position, guessed);
+  const mayGuess = stated.page === null && !stated.range && !(pager.page && hasUsableRun(pager.numbers));
+  const guessed = withGuesses(stated, mayGuess ? guessNear(pager.anchor ?? field, near, paged) : {});
+  if (!pager.found) pager = readPager(parts, waysAt(guessed, near));
+  const position = withControls(pager.found || field ? guessed : stated, pager, field);
 
-  position.page ??=
-    [position.range && !hasUsableRun(pager.numbers) ? null : pager.page, field && pageIn(field)].find(
-      (number) => number && fitsRange(number, position.range),
-    ) ?? null;
-  position.pageCount ??= field instanceof HTMLSelectElement ? field.length : null;
-  position.total ??= djangoCount(pager);
-  const isOnlyPage =
-    position.pageCount === null ? position.total !== null && position.total <= drawn : position.pageCount === 1;
-  const showsPosition =
-    field !== undefined || (!isOnlyPage && (position.range !== null || (ways !== undefined && pager.found)));
+  const { pageCount, total, range } = position;
+  const isOnlyPage = pageCount === null ? total !== null && total <= drawn : pageCount === 1;
+  const showsPosition = field !== undefined || (!isOnlyPage && range !== null);
   const isProven = isPagerProven({ table, pager, parts, texts, showsPosition, isOnlyPage, drawn });
   return { pager, parts, position, field, isProven, texts };
+}
+
+function withGuesses(stated: Position, guessed: Partial<Position>): Position {
+  return {
+    page: stated.page ?? guessed.page ?? null,
+    pageCount: stated.pageCount ?? guessed.pageCount ?? null,
+    range: stated.range ?? guessed.range ?? null,
+    total: stated.total ?? guessed.total ?? null,
+  };
+}
+
+/** The controls that are enabled just as a pager's would be at this position. */
+function waysAt({ page, pageCount, range, total }: Position, near: Element[]): Ways | undefined {
+  if (page) return waysBySymmetry(near, page === 1, page === pageCount);
+  return range ? waysBySymmetry(near, range[0] <= 1, range[1] === total) : undefined;
+}
+
+/** Adds what the pager's numbers and its field show. */
+function withControls(position: Position, pager: Pager, field: Reading["field"]): Position {
+  const marked = position.range && !hasUsableRun(pager.numbers) ? null : pager.page;
+  const shown = [marked, field && pageIn(field)].find((page) => page && fitsRange(page, position.range));
+  const pageCount = field instanceof HTMLSelectElement ? field.length : null;
+  return withGuesses(position, { page: shown, pageCount, total: djangoCount(pager) });
 }
 
 /** A lone number in a pager may also be the size of a page, or one end of the range. */
@@ -182,13 +197,6 @@ function guessNear(anchor: Element | undefined, near: Element[], { table, rows, 
     if (guessed.page ?? guessed.total) return guessed;
   }
   return {};
-}
-
-function believe(position: Position, guessed: Partial<Position>): void {
-  position.page ??= guessed.page ?? null;
-  position.pageCount ??= guessed.pageCount ?? null;
-  position.range ??= guessed.range ?? null;
-  position.total ??= guessed.total ?? null;
 }
 
 /** The parts of the page that may hold a table's pager, from the nearest outward, as far as the next other table. */

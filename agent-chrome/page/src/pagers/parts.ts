@@ -7,6 +7,7 @@ import { boxOf, isLaidOut, isVisible } from "../dom/visibility.ts";
 import { withPlainDigits } from "../text/numbers.ts";
 import { tidy } from "../text/strings.ts";
 
+export const MARKED_PAGER = "[class*=pager i],[class*=pagin i]";
 const MAX_BOX_WIDTH = 180;
 /** A pager lies within these many pixels of its table. */
 const ROOM_BELOW = 120;

@@ -3,7 +3,7 @@
 import { ancestorsOf, follows } from "../dom/tree.ts";
 import { isUsable, usableAround } from "../naming/roles.ts";
 import { looksDisabled } from "../naming/states.ts";
-import { type Ways, works } from "./controls.ts";
+import { isOtherAction, type Ways, works } from "./controls.ts";
 import { pageNumberOf } from "./numbers.ts";
 import { captionOf } from "./parts.ts";
 
@@ -52,15 +52,15 @@ function isOnLaterPage(part: Element): boolean {
  * Two or four like controls, of which the first half leads back and the second on. On the first page only the second half
  * works, and on the last only the first.
  */
-export function waysBySymmetry(parts: Element[], page: number, isLast: boolean): Ways | undefined {
-  const controls = [...new Set(parts.filter(isWordOrIcon).map(usableAround))];
+export function waysBySymmetry(parts: Element[], isFirst: boolean, isLast: boolean): Ways | undefined {
+  const controls = [...new Set(parts.filter((part) => isWordOrIcon(part) && !isOtherAction(part)).map(usableAround))];
   for (const control of controls) {
     const wrappers = ancestorsOf(control, 3);
     const groups = wrappers.map((box) => controls.filter((other) => box.contains(other)));
     const group = groups.find((members) => members.length > 1) ?? [];
     if (group.length !== 2 && group.length !== 4) continue;
     const half = group.length / 2;
-    const fits = group.every((member, at) => works(member) === (at < half ? page > 1 : !isLast));
+    const fits = group.every((member, at) => works(member) === (at < half ? !isFirst : !isLast));
     if (fits && follows(group[half], group[0])) return { next: group[half], back: group.slice(0, half) };
   }
   return undefined;

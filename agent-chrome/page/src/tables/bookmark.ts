@@ -14,10 +14,10 @@ export class Bookmark {
   /** That row's distance from the top of the list. */
   offset = 0;
   private tail: string[] = [];
-  private readonly keyCells: number;
+  private readonly isWide: boolean;
 
   constructor(isWide: boolean) {
-    this.keyCells = isWide ? KEY_CELLS_IF_WIDE : Infinity;
+    this.isWide = isWide;
   }
 
   /** Moves to the end of the rows that have just been read. */
@@ -32,8 +32,10 @@ export class Bookmark {
 
   /** The rows that follow those already read; null if the last one read is not drawn. */
   rowsAfter(all: Row[], origin: number): Row[] | null {
-    const last = this.findLastRead(all.filter(isData), origin);
-    if (!last) return null;
+    const data = all.filter(isData);
+    const last = this.findLastRead(data, origin);
+    // A list may take back the rows that it had drawn ahead. It has then not gone past them.
+    if (!last) return data.length && data.slice(-3).every((row) => this.tail.includes(this.keyOf(row))) ? [] : null;
     this.lastRow = last.drawn.el;
     return all.slice(all.indexOf(last) + 1);
   }
@@ -62,8 +64,14 @@ export class Bookmark {
     return true;
   }
 
-  private keyOf(row: Row): string {
-    return row.texts.filter(Boolean).slice(0, this.keyCells).join("\t");
+  private keyOf({ texts, drawn }: Row): string {
+    if (!this.isWide) return texts.filter(Boolean).join("\t");
+    const cells = drawn.cells.flatMap((cell) => (cell?.text ? [cell] : []));
+    cells.sort((a, b) => boxOf(a.el).left - boxOf(b.el).left);
+    return cells
+      .slice(0, KEY_CELLS_IF_WIDE)
+      .map((cell) => cell.text)
+      .join("\t");
   }
 }
 

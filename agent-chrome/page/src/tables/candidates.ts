@@ -13,6 +13,7 @@ import { tidy } from "../text/strings.ts";
 import { isAside } from "./aside.ts";
 import { type Listing, namesOf, type Query } from "./listing.ts";
 import { allColumns, drawsColumnsInView, type WideColumn } from "./sweep.ts";
+import { forgetTried } from "./trees.ts";
 
 interface Candidate {
   id: number;
@@ -93,6 +94,7 @@ export async function findTables(id: number | null, query: Query): Promise<Candi
   const scope = id === null ? null : elementOf(id);
   const all = allListings(query, scope);
   const before = found;
+  if (query.shape === null) forgetTried();
   found = new Map(all.map((listing) => [idOfListing(listing), new Found(listing, query, scope)]));
 
   const candidates = [];

@@ -56,7 +56,7 @@ export interface Column {
 export interface Cell {
   el: Element;
   text: string;
-  /** The same cell as frozen columns draw it again. */
+  /** Where frozen columns draw it again: all the elements that draw it, from the lowest. */
   copies?: Element[];
 }
 

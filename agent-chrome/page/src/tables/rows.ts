@@ -37,11 +37,14 @@ export function* readRows(listing: Listing): Generator<Row> {
 function kindOf(drawn: DrawnRow, texts: string[], headers: string[], isOnly: boolean): Row["kind"] {
   const filled = texts.filter(Boolean);
   const cellCount = drawn.cells.filter(Boolean).length;
-  const isOneCell = cellCount <= 1 && (drawn.cells.includes(null) || !drawn.mayBePartial);
+  const isOneCell =
+    cellCount <= 1 && (drawn.cells.includes(null) || !drawn.mayBePartial) && (headers.length > 1 || isOnly);
   const spansTable = isOneCell && headers.length > 1;
   const saysLoading = filled.length > 0 && filled.every((text) => LOADING.test(text));
-  if (drawn.el.ariaBusy === "true" || (saysLoading && !isOneCell && (filled.length > 1 || drawn.mayBePartial)))
-    return "pending";
+  const isPlaceholder = drawn.mayBePartial
+    ? drawn.el.ariaBusy === "true" || saysLoading
+    : saysLoading && filled.length > 1;
+  if (isPlaceholder && !isOneCell) return "pending";
   if (!filled.length && (spansTable || !showsPictureOrField(drawn.el))) {
     return cellCount > 1 && drawn.el.clientHeight > 0 && !drawn.isFoot ? "pending" : "blank";
   }

@@ -13,11 +13,11 @@ import { tidy } from "../text/strings.ts";
 import { NO_DATA } from "../words/words.ts";
 import type { Batch } from "./batch.ts";
 import { isBusy } from "./busy.ts";
-import { type Found, foundAs, rivalsOf } from "./candidates.ts";
-import { ariaIndexOf, type Listing, type Query, type Sign, textOfRow } from "./listing.ts";
+import { foundAs, rivalsOf } from "./candidates.ts";
+import { ariaCount, unreadColumns } from "./gaps.ts";
+import { type Listing, type Query, textOfRow } from "./listing.ts";
 import { readRows } from "./rows.ts";
-import { hasUndrawnRoom } from "./sweep.ts";
-import { type Branch, firstFolded, forgetTried, markTried } from "./trees.ts";
+import { type Branch, firstUntried, forgetTried, markTried } from "./trees.ts";
 import { Walk } from "./walk.ts";
 
 interface TableState extends Paging {
@@ -94,9 +94,9 @@ export function nextFolded(id: number, isFirst: boolean): Described | null {
   unfolding = null;
   if (last?.branch.control?.isConnected && rows.length < last.rows) return describe(last.branch.control);
 
-  const branch = firstFolded(rows);
+  const branch = firstUntried(rows);
   if (!branch?.control) return null;
-  markTried(branch);
+  markTried(branch, rows);
   unfolding = { branch, rows: rows.length };
   return describe(branch.control);
 }
@@ -131,11 +131,6 @@ function saysNoData({ box }: Listing, notice: string): boolean {
   return selfAndAncestors(box, 3).some((el) => NO_DATA.test(textOf(el, 500)));
 }
 
-function ariaCount({ root }: Listing, attribute: string): number {
-  const holder = selfAndAncestors(root, 6).find((el) => el.hasAttribute(attribute));
-  return Number(holder?.getAttribute(attribute));
-}
-
 /** ARIA's count includes the headings, though some libraries leave them out. */
 function announcedRows(listing: Listing): number | null {
   const count = ariaCount(listing, "aria-rowcount");
@@ -145,19 +140,6 @@ function announcedRows(listing: Listing): number | null {
   const firstIndex = Number(listing.rows[0]?.[0].ariaRowIndex);
   const above = firstIndex > 0 && firstIndex <= headLevels.size + 2 ? firstIndex - 1 : headLevels.size;
   return count > 0 ? Math.max(0, count - above) : null;
-}
-
-/** ARIA also counts columns that a person has hidden, so the count matters only where the last one was not seen. */
-function unreadColumns(table: Found): Sign[] {
-  const listing = table.look();
-  if ((table.wide ?? listing.columns).every(({ name }) => !name) && listing.rows.length) {
-    return [{ name: "columns", detail: "none of the grid's headings was read" }];
-  }
-  if (!table.wide && hasUndrawnRoom(listing)) return [{ name: "columns", detail: "the grid has room for columns that it does not draw" }];
-  const count = ariaCount(listing, "aria-colcount");
-  const last = Math.max(listing.columns.length, ...listing.columns.map((column) => Number(ariaIndexOf(column))));
-  if (table.wasMoved || table.wide || !listing.rows.length || !(count > last)) return [];
-  return [{ name: "columns", detail: `the grid announces ${count} columns, and draws ${listing.columns.length}` }];
 }
 
 function serialOf(row: Element): number {

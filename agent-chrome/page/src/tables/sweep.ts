@@ -50,13 +50,18 @@ export async function drawsColumnsInView(look: Look): Promise<boolean | null> {
 /** A wide empty heading that reaches out of view holds the room of columns that are not drawn. */
 export function hasUndrawnRoom({ columns, box }: Listing): boolean {
   const view = boxOf(box);
-  return columns.some(({ name, heading }) => !name && heading && boxOf(heading).width > Math.max(MIN_SPACER_WIDTH, Math.min(view.width, innerWidth)));
+  return columns.some(
+    ({ name, heading }) =>
+      !name && heading && boxOf(heading).width > Math.max(MIN_SPACER_WIDTH, Math.min(view.width, innerWidth)),
+  );
 }
 
 function hasGapInSight({ columns, box }: Listing): boolean {
   const view = boxOf(box);
   const spacers = columns.flatMap(({ name, heading }) => (!name && heading ? [boxOf(heading)] : []));
-  return spacers.some(({ left, right }) => Math.min(right, view.right) - Math.max(left, view.left) > MAX_NAMELESS_WIDTH);
+  return spacers.some(
+    ({ left, right }) => Math.min(right, view.right) - Math.max(left, view.left) > MAX_NAMELESS_WIDTH,
+  );
 }
 
 /** Some grids draw their columns only once the scrolling has paused. */

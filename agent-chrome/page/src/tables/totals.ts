@@ -55,8 +55,13 @@ export class TotalFinder {
 
     const spans = row.cells[texts.indexOf(label) + 1] === null;
     const lacksCells = spans || texts.some((text, at) => isBlank(text) && this.isAlwaysFilled[at]);
-    const addsUp = this.records > 1 && texts.some((text, at) => unitsIn(text) !== 0 && unitsIn(text) === this.sums[at]);
-    if (!isLabelled) return addsUp && lacksCells && this.records > 2;
+    // In a column that numbers the rows, 1 and 2 add up to 3.
+    const amounts = [...texts.keys()].filter(
+      (at) => unitsIn(texts[at]) !== 0 && !(at === 0 && unitsIn(texts[at]) === this.records + 1),
+    );
+    const met = amounts.filter((at) => this.records > 1 && unitsIn(texts[at]) === this.sums[at]);
+    const addsUp = met.length > 0 && (lacksCells || met.length === amounts.length);
+    if (!isLabelled) return addsUp && lacksCells && this.records > 2 && (spans || !label || this.isSetOff(row));
     if (!ALSO_A_NAME.test(word)) return isLast || texts.some(isBlank);
 
     if (spans || addsUp) return true;

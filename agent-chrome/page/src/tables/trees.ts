@@ -16,7 +16,8 @@ export interface Branch {
   column: number;
 }
 
-const CONTROL_NAME = /tree|expand|unfold|toggler|group-toggle|展开/i;
+const CONTROL_NAME = /(?<![a-z])(tree|expand|unfold|toggler|group-toggle)|展开/i;
+const OTHER_NAME = /del(ete)?(?![a-z])|remove|trash|edit|(?<![a-z])add|drag|check|删除|编辑|新增|添加/i;
 const OPEN_NAME = /expanded|(^|[-_ ])(is-)?open($|[-_ ])/i;
 const FOLDED_NAME = /plus|collapsed|closed/i;
 /** A child begins further in than its parent by more than this many pixels. */
@@ -34,8 +35,17 @@ export function forgetTried(): void {
   tried.clear();
 }
 
-export function markTried({ row }: Branch): void {
-  tried.add(row.texts.join());
+export function markTried({ row }: Branch, rows: Row[]): void {
+  tried.add(keyOf(row, rows));
+}
+
+/** A branch is known by its text, and by how many above it read the same. */
+function keyOf(row: Row, rows: Row[]): string {
+  const text = row.texts.join();
+  const twins = rows
+    .slice(0, rows.indexOf(row))
+    .filter((other) => other.texts[0] === row.texts[0] && other.texts.join() === text);
+  return `${twins.length} ${text}`;
 }
 
 function branchOf(row: Row): Branch | null {
@@ -50,7 +60,8 @@ function branchOf(row: Row): Branch | null {
 
 function controlBeforeText(cell: Element): Element | undefined {
   const named = [...cell.querySelectorAll("*")].filter((el) => {
-    return el.ariaExpanded !== null || CONTROL_NAME.test(attributesOf(el, ["class", "aria-label", "title"]).join(" "));
+    const names = attributesOf(el, ["class", "aria-label", "title"]).join(" ");
+    return (el.ariaExpanded !== null || CONTROL_NAME.test(names)) && !OTHER_NAME.test(names);
   });
   return named.find((el) => {
     const isBare = !hasLetterOrDigit(el.textContent) || el.matches("[class*=material-]");
@@ -86,13 +97,23 @@ function isOpen({ row, control, column }: Branch, next: Row | undefined): boolea
   return OPEN_NAME.test(names) || indentOf(next, column) > indentOf(row, column) + MIN_INDENT;
 }
 
-/** The first of the rows that hides others, unless its control has been tried. */
-export function firstFolded(rows: Row[]): Branch | undefined {
+/** The rows that hide others. */
+function* foldedAmong(rows: Row[]): Generator<Branch> {
   for (const [at, row] of rows.entries()) {
     const branch = branchOf(row);
-    if (branch && !isOpen(branch, rows[at + 1]) && !tried.has(row.texts.join())) return branch;
+    if (branch && !isOpen(branch, rows[at + 1])) yield branch;
   }
-  return undefined;
+}
+
+export function firstUntried(rows: Row[]): Branch | undefined {
+  return foldedAmong(rows).find(({ row }) => !tried.has(keyOf(row, rows)));
+}
+
+/** A control that has shown nothing when it was tried is a leaf's, unless ARIA says that the row is folded still. */
+function hidesRows({ row, control }: Branch, rows: Row[]): boolean {
+  const isStatedBranch =
+    (control?.ariaExpanded ?? row.drawn.el.ariaExpanded) === "false" && row.drawn.el.ariaLevel !== null;
+  return isStatedBranch || !tried.has(keyOf(row, rows));
 }
 
 /** Takes the rows of one page from the top. A stated total counts only those at the top level. */
@@ -106,7 +127,9 @@ export class TreeReader {
       if (branch) this.top = { column: branch.column, indent: indentOf(row, branch.column) };
       if (this.top && indentOf(row, this.top.column) > this.top.indent + MIN_INDENT) nested++;
     }
-    const name = firstFolded(rows)?.row.texts.find(Boolean);
+    const name = foldedAmong(rows)
+      .find((branch) => hidesRows(branch, rows))
+      ?.row.texts.find(Boolean);
     const signs: Sign[] = name
       ? [{ name: "collapsed", detail: `the row ${quote(name)} is folded, and may hide others` }]
       : [];

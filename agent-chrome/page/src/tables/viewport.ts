@@ -115,7 +115,10 @@ export function sendWheel(listing: Listing, { deltaX = 0, deltaY = 0 }: WheelEve
   const row = listing.rows[listing.rows.length >> 1]?.[0];
   const notches = { wheelDeltaX: -Math.sign(deltaX) * NOTCH, wheelDeltaY: -Math.sign(deltaY) * NOTCH };
   const turn = { deltaX, deltaY, ...notches, bubbles: true, cancelable: true, composed: true };
-  return movesRows(row, () => row.dispatchEvent(new WheelEvent("wheel", turn)) && row.dispatchEvent(new WheelEvent("mousewheel", turn)));
+  return movesRows(
+    row,
+    () => row.dispatchEvent(new WheelEvent("wheel", turn)) && row.dispatchEvent(new WheelEvent("mousewheel", turn)),
+  );
 }
 
 async function movesRows(row: Element | undefined, move: () => void): Promise<boolean> {

@@ -9,15 +9,24 @@ import { nextFrame } from "../dom/waiting.ts";
 import { type Batch, toBatch } from "./batch.ts";
 import { Bookmark, isData } from "./bookmark.ts";
 import { isBusy } from "./busy.ts";
-import { missingHeading, namesOf, textOfRow } from "./listing.ts";
+import { missingHeading, namesOf, type Sign, textOfRow } from "./listing.ts";
 import { readRows, type Row } from "./rows.ts";
 import { type Look, type WideColumn, widen } from "./sweep.ts";
 import { TreeReader } from "./trees.ts";
-import { bottomOfView, canScrollBarGoOn, scrolledViewportOf, type Viewport, viewportOf, wheelList } from "./viewport.ts";
+import {
+  bottomOfView,
+  canScrollBarGoOn,
+  scrolledViewportOf,
+  type Viewport,
+  viewportOf,
+  wheelList,
+} from "./viewport.ts";
 
 /** Keeps one reply small, and the page responsive. */
 const BATCH_SIZE = 2000;
 const MAX_MISSES = 40;
+/** More empty rows than this in one view have failed to load. */
+const MAX_EMPTY_ROWS = 2;
 /** Far enough to reach the top of any list. */
 const HEIGHTS_TO_TOP = -1e4;
 const MAX_TURNS_TO_TOP = 500;
@@ -91,7 +100,8 @@ export class Walk {
     if (!isLast) return { ...batch, then: "more" };
 
     this.unread = null;
-    const mayHaveMore = viewport.isVirtual || (this.probe && !viewport.isScripted && overflowOf(viewport.box, "vertical") > 1);
+    const mayHaveMore =
+      viewport.isVirtual || (this.probe && !viewport.isScripted && overflowOf(viewport.box, "vertical") > 1);
     this.isWheeled = !this.bookmark.lastRow || !mayHaveMore;
     if (this.isWheeled) return { ...batch, then: "more" };
     await this.scrollOn(viewport);
@@ -136,11 +146,14 @@ export class Walk {
     const tree = this.tree.read(rows);
     const end = rows.findLastIndex(isData) + 1;
     this.bookmark.advance(rows, origin);
+    const empty = rows.slice(0, end).filter(({ kind }) => kind === "pending").length;
+    const gaps: Sign[] =
+      isScrolled && empty > MAX_EMPTY_ROWS ? [{ name: "scroll", detail: `${empty} rows stayed empty` }] : [];
     const headers = this.headers();
     const whole = await this.widened(rows);
     this.trailing = whole.slice(end);
     const batch = toBatch([...carried, ...whole.slice(0, end)], headers, "scrolled");
-    return { ...batch, isScrolled, nested: tree.nested, signs: [...batch.signs, ...tree.signs] };
+    return { ...batch, isScrolled, nested: tree.nested, signs: [...batch.signs, ...tree.signs, ...gaps] };
   }
 
   private async widened(rows: Row[]): Promise<Row[]> {
@@ -209,7 +222,9 @@ export class Walk {
     if (!canScrollBarGoOn(this.look()) || !this.bookmark.lastRow) {
       return wasRedrawn && this.misses < MAX_MISSES / 4 ? this.batchOf([], "scrolled") : this.end();
     }
-    return this.misses < MAX_MISSES ? this.batchOf([], "scrolled") : this.giveUp("the list's scroll bar goes on, and no rows come");
+    return this.misses < MAX_MISSES
+      ? this.batchOf([], "scrolled")
+      : this.giveUp("the list's scroll bar goes on, and no rows come");
   }
 
   /** The list has moved past the last row read, or has blanked its rows while it loads others. */

@@ -91,7 +91,10 @@ export const TO_ALL_ROWS = anywhere({
 
 /** A notice that the list is cut short, with the number of rows that it shows. */
 export const CUT_SHORT = inOrder([
-  ["en", pattern`\b(?:only(?: the)?(?: first| top)|limited to(?: the first)?|showing(?: only)?(?: the)? (?:first|top)|truncated (?:to|at))\s+(\d[\d,]*)`],
+  [
+    "en",
+    pattern`\b(?:only(?: the)?(?: first| top)|limited to(?: the first)?|showing(?: only)?(?: the)? (?:first|top)|truncated (?:to|at))\s+(\d[\d,]*)`,
+  ],
   ["zh", pattern`(?:[仅只]|最多)(?:显示|展示|返回|列出)了?前?\s*(\d+)`],
 ]);
 
@@ -132,7 +135,10 @@ export const STATED_TOTAL = inOrder([
   ["en", pattern`\b(?:showing|loaded|displaying) \d+ of ${COUNT}`],
   ["zh", pattern`${IN_ALL}${COUNT}\s*(?:项|笔|筆|行|张|人|个(?![月工]))`],
   ["zh", pattern`共\s*\d+\s*页\s*[/,，]?\s*${COUNT}\s*条(?!\s*\/)`],
-  ["zh", pattern`(?<!(?:每页|显示|选择?|选中|第|前|最近|(?:最多|至多|超过|上限)\D{0,4}|[\-–到至])\s*|[\d,.])${COUNT}\s*条记录(?!\s*\/)`],
+  [
+    "zh",
+    pattern`(?<!(?:每页|显示|选择?|选中|第|前|最近|(?:最多|至多|超过|上限)\D{0,4}|[\-–到至])\s*|[\d,.])${COUNT}\s*条记录(?!\s*\/)`,
+  ],
   ["en", pattern`\btotal:?\s*${COUNT}(?![\d.,]|\s*(?:pages?|usd|eur|gbp|cny|rmb|[元$€£¥%]))`],
   [
     "any",

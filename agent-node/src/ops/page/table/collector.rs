@@ -91,7 +91,9 @@ impl Collector {
 
     fn standing_rows(&self, table: &Table, first_hashes: &[u64]) -> usize {
         let has_grown = table.drawn > self.page_before.len();
-        let begins_alike = first_hashes.iter().zip(&self.page_before).all(|(now, before)| now == before);
+        // A cell such as "2 minutes ago" may have changed meanwhile.
+        let alike = first_hashes.iter().zip(&self.page_before).filter(|(now, before)| now == before).count();
+        let begins_alike = alike * 2 > first_hashes.len().min(self.page_before.len());
         if has_grown && begins_alike { self.page_before.len() } else { 0 }
     }
 

@@ -38,8 +38,11 @@ impl PageOp for ExtractList {
         query.fields = self.named_fields()?;
         // A selector may match every block.
         if op.target.nth.is_none() && op.target.selector.is_some() {
-            op.target.nth = Some(0);
             query.selector.clone_from(&op.target.selector);
+            op.target.nth = Some(0);
+            if let Some(within) = op.target.within.take() {
+                op.target = *within;
+            }
         }
         extract(page, &op, query).await
     }
@@ -54,6 +57,9 @@ async fn extract(page: &mut PageContext<'_>, op: &ExtractTable, mut query: Table
             page.warn("a request of the page is still open, so the rows may be those from before it");
         }
         make_replayable(page, op, table, &query).await;
+    }
+    if found.passed_over > 0 {
+        page.warn(format!("empty holds, so a table of {} rows on the page was not read", found.passed_over));
     }
     let mut collector = new_collector(page, op, &found, query.is_list)?;
     let walked = walk(page, op, query.clone(), found, &mut collector).await?;

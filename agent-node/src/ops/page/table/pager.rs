@@ -97,7 +97,7 @@ impl<'a> Pager<'a> {
     async fn purpose_of_back(&mut self, table: &Table) -> Result<Purpose> {
         if self.named.is_some() {
             let named = self.control(table).await?.map(|control| control.reference);
-            if table.next.is_none() || named == table.next.as_ref().map(|found| found.reference) {
+            if named.is_some() && named == table.next.as_ref().map(|found| found.reference) {
                 return Ok(Purpose::Act);
             }
         }

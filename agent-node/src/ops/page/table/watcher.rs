@@ -93,6 +93,8 @@ pub struct Found {
     pub headers: Vec<String>,
     /// A query has had no answer in time.
     pub has_open_query: bool,
+    /// How many rows a table shows although `empty` holds.
+    pub passed_over: usize,
 }
 
 pub struct Watcher<'a> {
@@ -130,8 +132,9 @@ impl<'a> Watcher<'a> {
             if let Some(empty) = op.empty.as_ref().filter(|_| !is_loading)
                 && holds_now(self.page.browser, empty).await?
             {
+                let passed_over = shown.as_ref().map_or(0, |table| table.drawn);
                 let headers = shown.ok().filter(|table| table.drawn == 0).map(|table| table.headers);
-                return Ok(Found { table: None, headers: headers.unwrap_or_default(), has_open_query });
+                return Ok(Found { table: None, headers: headers.unwrap_or_default(), has_open_query, passed_over });
             }
             match shown {
                 Ok(table) if table.busy && now >= busy_until => {
@@ -147,7 +150,7 @@ impl<'a> Watcher<'a> {
                         "the table says {notice:?} in place of rows; nothing was read. If that means that there are none, give it as empty"
                     )));
                 }
-                Ok(table) => return Ok(Found { headers: table.headers.clone(), table: Some(table), has_open_query }),
+                Ok(table) => return Ok(Found { headers: table.headers.clone(), table: Some(table), has_open_query, passed_over: 0 }),
                 Err(error) if is_absence(&error) && op.target.reference.is_none() && now < absent_until => {}
                 Err(error) => return Err(error),
             }

@@ -59,10 +59,11 @@ impl Evidence {
         total == self.rows || total == self.rows.saturating_sub(self.nested_rows)
     }
 
-    /// How many rows a known total still lacks.
+    /// How many rows a known total still lacks. One that has been passed says nothing of where the end is.
     pub fn rows_left(&self) -> Option<u64> {
         let top_rows = self.rows.saturating_sub(self.nested_rows);
-        self.total().map(|total| if self.matches(total) { 0 } else { total.saturating_sub(top_rows) })
+        let total = self.total()?;
+        if self.matches(total) { Some(0) } else { total.checked_sub(top_rows) }
     }
 
     /// Takes the total that a page states, before its rows are read.
@@ -101,7 +102,7 @@ impl Evidence {
         self.pages += 1;
         self.last_number = table.page;
         self.last_range = table.range;
-        self.page_count = table.page_count.or(self.page_count);
+        self.page_count = table.page_count.max(table.last_number).or(self.page_count);
         self.announced_rows = table.announced_rows;
     }
 

@@ -44,7 +44,9 @@ pub fn find_repeat(lines: &impl Lines, headers: &[String], has_key: bool) -> Res
 
     for column in (0..counters.len()).filter(|column| !counters[*column]) {
         let values = sorted_marks(lines, |row| (!row.is_redacted).then(|| hasher.hash_one(row.cells.get(column))))?;
-        if pairs_in(&values).count() == repeats {
+        // A record that has come twice may also have changed in between.
+        let is_unique_in_views = pairs_in(&values).all(|(first, again)| first.view != again.view);
+        if is_unique_in_views && pairs_in(&values).count() <= 2 * repeats {
             return Ok(Some(sign_of(pair, "is the same record as")));
         }
     }
