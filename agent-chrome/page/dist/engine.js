@@ -486,7 +486,8 @@ looks.lastIndexOf(looks[at])),candidates=unlike.length>1?unlike.filter(el=>!el.m
 void 0}function hasUsableRun(numbers){return numbers.some((el,at)=>neighboursInRun(numbers,at).length>0&&isPartOfUsable(el)&&!looksDisabled(el))}function neighboursInRun(numbers,at){
 let neighbours=[];for(let step of[-1,1]){let neighbour=numbers[at+step];neighbour&&pageNumberOf(neighbour)===pageNumberOf(numbers[at])+step&&neighbours.push(neighbour)}
 return neighbours}function isMarkedCurrent(el,numbers){for(let box of selfAndAncestors(el,3))if((box.matches(CURRENT)||CURRENT_CLASS.test(box.getAttribute("clas\
-s")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
+s")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}function lastOfRun(numbers,page){let shown=new Set(numbers.map(pageNumberOf));
+if(page===null||!shown.has(page)||!hasUsableRun(numbers))return null;let last=page;for(;shown.has(last+1);)last++;return last}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
 DOUBLE_ARROW=/^(»|>>)$/,ELLIPSIS=/^(\.\.\.|…)$/,NEXT_NAME=/(?<!jump|quick)(^|[-_ /])next(page)?($|[-_ .])/i,NEXT_ICON=/(angle|chevron|arrow|caret|icon)[-_]right($| )/i,
 BACK_ICON=/(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i,LEAP=/jump|quick|more|last|ellipsis|double|d-arrow/i,
 DECORATION=/\(.\)$|[<>‹›«»←→[\]….]/g;function readPager(parts,ways){let numbers=pageNumbersAmong(parts),current=currentAmong(numbers),page=current?pageNumberOf(
@@ -531,13 +532,14 @@ let cells=rows.slice(0,1).flatMap(cellsIn);if(!cells.length)return[];let top2=Ma
 "*")].filter(el=>ownTexts(el).join("").trim()&&isVisible(el)&&boxOf(el).bottom<=top2+1).filter(el=>!rows.some(row=>row.contains(el))).map(el=>selfAndAncestors(el).
 findLast(outer=>outer.textContent.trim()===el.textContent.trim())??el),isOver2=(heading,cell)=>Math.abs(boxOf(heading).left-boxOf(cell).left)<5;return headings.
 length>1&&cells.every(cell=>headings.some(heading=>isOver2(heading,cell)))?headings:[]}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){
-let row=cell.closest("[role=row]");return row&&box.contains(row)?row:null}function isDrawnRow(row){return!isLaidOut(row)||row.matches("[role=row]")&&getComputedStyle(
-row).opacity==="0"?!1:!(row.ariaHidden==="true"||isInSection(row,"thead")||!row.previousElementSibling||row.childElementCount===1)||row.clientHeight>1||getComputedStyle(
-row).display!=="table-row"}function isInInnerTable(el,box){let table=el.parentElement?.closest(TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({
-box,head,rows}){if(!box.querySelector(TABLES))return!1;let all=[...head,...rows],withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.
-some(row=>isInSection(row,"thead")||row.matches("[role=row]"))?!1:withData.length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],
-isInSpanningCell=!!box.parentElement?.matches("[colspan]"),isNamed=box.parentElement?.closest(MARKED_PAGER)?.querySelector("th")===null;return all.length===1&&(isInSpanningCell||
-isNamed)&&isPagerRow(box)}var OLD_AG_GRID={root:".ag-root:not([role])",rows:".ag-row",cells:".ag-cell",headings:".ag-header-cell"};var ADAPTERS=[OLD_AG_GRID];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
+let row=cell.closest("[role=row]");return row&&box.contains(row)?row:null}function isDrawnRow(row){return row.matches("[role=row]")&&isKeptAside(row)||!isLaidOut(
+row)?!1:!(row.ariaHidden==="true"||isInSection(row,"thead")||!row.previousElementSibling||row.childElementCount===1)||row.clientHeight>1||getComputedStyle(row).
+display!=="table-row"}function isKeptAside(row){let{opacity,visibility}=getComputedStyle(row);return opacity==="0"||visibility==="hidden"}function isInInnerTable(el,box){
+let table=el.parentElement?.closest(TABLES)??null;return table!==box&&box.contains(table)}function onlyArrangesTables({box,head,rows}){if(!box.querySelector(TABLES))
+return!1;let all=[...head,...rows],withData=all.filter(row=>!row.querySelector(TABLES)&&cellsIn(row).length>1);return head.some(row=>isInSection(row,"thead")||row.
+matches("[role=row]"))?!1:withData.length<=all.length/2}function onlyLaysOutPager({box,head,rows}){let all=[...head,...rows],isInSpanningCell=!!box.parentElement?.
+matches("[colspan]"),isNamed=box.parentElement?.closest(MARKED_PAGER)?.querySelector("th")===null;return all.length===1&&(isInSpanningCell||isNamed)&&isPagerRow(
+box)}var OLD_AG_GRID={root:".ag-root:not([role])",rows:".ag-row",cells:".ag-cell",headings:".ag-header-cell"};var ADAPTERS=[OLD_AG_GRID];function adaptedPieces(){let pieces=[];for(let adapter of ADAPTERS)for(let root of queryAll(adapter.root).filter(isVisible))pieces.push({...selectedPiece(adapter,
 root),box:root});return pieces}function selectedPiece(layout,scope){let headings=layout.headings?select(layout.headings,scope).filter(isLaidOut):[],rows=select(
 layout.rows??layout.cells??"tr",scope).filter(isLaidOut).filter(row=>!headings.some(heading=>row.contains(heading)));function cellsOf(row){return!layout.rows||headings.
 includes(row)?[row]:(layout.cells?select(layout.cells,row):[...row.children]).filter(isLaidOut)}let ends=[headings.at(0),rows.at(0),rows.at(-1)].filter(el=>el!==
@@ -732,11 +734,12 @@ here.pathname!==there.origin+there.pathname?[]:[...there.searchParams].map(([nam
 to)}function pagesAhead(part,drawn){for(let{name,from,to}of stepsOf(part))if(/^\d+$/.test(to)){if(PAGE_PARAMETER.test(name))return Number(to)-Number(from??1);if(OFFSET_PARAMETER.
 test(name)&&drawn>1)return(Number(to)-Number(from??0))/drawn}return 0}function waysByLinks(parts,drawn){let next=parts.find(part=>pagesAhead(part,drawn)===1),back=parts.
 filter(part=>pagesAhead(part,drawn)<0&&isOnLaterPage(part));return next||back.length?{next,back}:void 0}function isOnLaterPage(part){return stepsOf(part).some(({
-from})=>from!==null)}function waysBySymmetry(parts,isFirst,isLast){let controls=[...new Set(parts.filter(part=>isWordOrIcon(part)&&!isOtherAction(part)).map(usableAround))];
-for(let control of controls){let group=ancestorsOf(control,3).map(box=>controls.filter(other=>box.contains(other))).find(members=>members.length>1)??[];if(group.
-length!==2&&group.length!==4)continue;let half=group.length/2;if(group.every((member,at)=>works(member)===(at<half?!isFirst:!isLast))&&follows(group[half],group[0]))
-return{next:group[half],back:group.slice(0,half)}}}function isWordOrIcon(part){let control=usableAround(part);return(isUsable(control)||looksDisabled(part))&&!control.
-matches("input:not([type=button],[type=submit],[type=image]),select,[role=combobox]")&&!pageNumberOf(part)&&!/\d/.test(captionOf(part))}var PAGE_SIZES=[10,12,15,20,25,30,40,50,100,200,250,500,1e3],MIN_PAGE_SIZE=5,CURSOR_PARAMETER=/page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i,
+from})=>from!==null)}function waysBySymmetry(parts,isFirst,isLast){let controls=[...new Set(parts.filter(part=>isWordOrIcon(part)&&!isOtherAction(part)&&!part.closest(
+"th,[role=columnheader]")).map(usableAround))];for(let control of controls){let group=ancestorsOf(control,3).map(box=>controls.filter(other=>box.contains(other))).
+find(members=>members.length>1)??[];if(group.length!==2&&group.length!==4)continue;let half=group.length/2;if(group.every((member,at)=>works(member)===(at<half?
+!isFirst:!isLast))&&follows(group[half],group[0]))return{next:group[half],back:group.slice(0,half)}}}function isWordOrIcon(part){let control=usableAround(part);
+return(isUsable(control)||looksDisabled(part))&&!control.matches("input:not([type=button],[type=submit],[type=image]),select,[role=combobox]")&&!pageNumberOf(part)&&
+!/\d/.test(captionOf(part))}var PAGE_SIZES=[10,12,15,20,25,30,40,50,100,200,250,500,1e3],MIN_PAGE_SIZE=5,CURSOR_PARAMETER=/page|offset|start(?!_?(date|time))|skip|cursor|next|after|marker|^p$/i,
 SIZE_PARAMETER=/size|per_?page|limit|len/i;function doubtsAbout(table,parts,drawn){if(!drawn)return[];let near=parts.filter(part=>isNear(part,table)),controls=near.
 filter(part=>works(part)&&!isOtherAction(part)),numbers=pageNumbersAmong(near),suspect=parts.find(part=>works(part)&&isInMarkedPager(part,table)&&near.includes(
 part)&&mayLeadOn(part))??(hasUsableRun(numbers)?numbers[0]:void 0)??controls.find(part=>countsUp(part)&&isBelow(part,table))??controls.find(part=>stepsOf(part).
@@ -760,27 +763,27 @@ includes(drawn)||drawn>=MIN_PAGE_SIZE&&/more|next/i.test(code)||drawn===MIN_PAGE
 let notice=texts.flatMap(text=>CUT_SHORT.map(pattern2=>pattern2.exec(text))).find(match=>parseCount(match?.[1])===drawn);return notice?[{name:"rows",detail:`the\
  page says ${quote(notice[0])}, so there may be more`}]:[]}function isUnexplained(part){let control=usableAround(part);return control.matches("input:not([type=b\
 utton],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(control)&&!/\D2\D*$/.test(control.getAttribute("href")??""))&&wordingsOfPart(
-part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4;function pagingOf(paged){let rivals=paged.rivals.filter(({rows})=>rows.length>=
-MIN_PAGED_ROWS||paged.drawn<=MIN_PAGED_ROWS),areas=areasAround(paged.table,rivals);for(let small of paged.rivals.filter(rival=>!rivals.includes(rival)))paged.rows.
-add(small.box);let{pager,parts,position,field,isProven,texts}=nearestPager(paged,areas),hasPager=pager.found||field!==void 0||position.page!==null,isOnlyPage=position.
-pageCount===1||position.total===paged.drawn,mayBeUnknown=!pager.found&&!field&&!isOnlyPage,run=numbersBeside(pager),doubts=mayBeUnknown?doubtsAbout(paged.table,
-parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)];return{hasPager,pagerProven:isProven,statedTotal:position.total,
-page:position.page,pageCount:position.pageCount,lastNumber:hasUsableRun(run)?Math.max(...run.map(pageNumberOf)):null,range:position.range,next:pager.next&&describe(
-usableAround(pager.next)),back:pager.back&&position.page!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:[...doubts,...hasPager?
-[]:doubtsAboutCut(texts,paged.drawn)]}}function countStatedBy(id){let el=elementOf(id),own=textOf(el);if(/\d/.test(own))return statedPosition([own]).total??totalIn(
-[own]);let wrapper=ancestorsOf(el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.
-exec(after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.
-rows));if(!parts.every(part=>seen.has(part))){for(let part of parts)seen.add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{
-anchor,found:found2}=reading.pager;if(!found2||!anchor)break;if(!belongsElsewhere(reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,
-[...seen].filter(part=>!others.has(part)),areas)}function belongsElsewhere({isProven},anchor,table){return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&
-!/\p{L}/u.test(captionOf(anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas){let{table,drawn}=paged,near=parts.filter(part=>isNear(part,table)),pager=readPager(
-parts,waysByLinks(near,drawn)),field=pageFieldAmong(pager.found?parts:near,drawn),texts=textsNear(pager.anchor??field??null,paged,areas),stated=statedPosition(texts),
-mayGuess=stated.page===null&&!stated.range&&!(pager.page&&hasUsableRun(pager.numbers)),guessed=withGuesses(stated,mayGuess?guessNear(pager.anchor??field,near,paged):
-{});pager.found||(pager=readPager(parts,waysAt(guessed,near)));let position=withControls(pager.found||field?guessed:stated,pager,field),{pageCount,total,range}=position,
-isOnlyPage=pageCount===null?total!==null&&total<=drawn:pageCount===1,isProven=isPagerProven({table,pager,parts,texts,showsPosition:field!==void 0||!isOnlyPage&&
-range!==null,isOnlyPage,drawn});return{pager,parts,position,field,isProven,texts}}function withGuesses(stated,guessed){return{page:stated.page??guessed.page??null,
-pageCount:stated.pageCount??guessed.pageCount??null,range:stated.range??guessed.range??null,total:stated.total??guessed.total??null}}function waysAt({page,pageCount,
-range,total},near){return page?waysBySymmetry(near,page===1,page===pageCount):range?waysBySymmetry(near,range[0]<=1,range[1]===total):void 0}function withControls(position,pager,field){
+part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4,MAX_GAP_TO_TOTALS=40;function pagingOf(paged){let rivals=paged.rivals.filter(({
+rows,box})=>rows.length>=MIN_PAGED_ROWS||paged.drawn<=MIN_PAGED_ROWS||!standsUnder(box,paged.table)),areas=areasAround(paged.table,rivals);for(let small of paged.
+rivals.filter(rival=>!rivals.includes(rival)))paged.rows.add(small.box);let{pager,parts,position,field,isProven,texts}=nearestPager(paged,areas),hasPager=pager.
+found||field!==void 0||position.page!==null,isOnlyPage=position.pageCount===1||position.total===paged.drawn,doubts=!pager.found&&!field&&!isOnlyPage?doubtsAbout(
+paged.table,parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)];return{hasPager,pagerProven:isProven,statedTotal:position.
+total,page:position.page,pageCount:position.pageCount,lastNumber:lastOfRun(numbersBeside(pager),position.page),range:position.range,next:pager.next&&describe(usableAround(
+pager.next)),back:pager.back&&position.page!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:[...doubts,...hasPager?[]:doubtsAboutCut(
+texts,paged.drawn)]}}function countStatedBy(id){let el=elementOf(id),own=textOf(el);if(/\d/.test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(
+el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(
+after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.rows));
+if(!parts.every(part=>seen.has(part))){for(let part of parts)seen.add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{anchor,
+found:found2}=reading.pager;if(!found2||!anchor)break;if(!belongsElsewhere(reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,[...seen].
+filter(part=>!others.has(part)),areas,!0)}function belongsElsewhere({isProven},anchor,table){return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&!/\p{L}/u.
+test(captionOf(anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas,mayGoBySymmetry=!1){let{table,drawn}=paged,near=parts.filter(part=>isNear(part,table)),
+pager=readPager(parts,waysByLinks(near,drawn)),field=pageFieldAmong(pager.found?parts:near,drawn),texts=textsNear(pager.anchor??field??null,paged,areas),stated=statedPosition(
+texts),mayGuess=stated.page===null&&!stated.range&&!(pager.page&&hasUsableRun(pager.numbers)),guessed=withGuesses(stated,mayGuess?guessNear(pager.anchor??field,
+near,paged):{});!pager.found&&mayGoBySymmetry&&(pager=readPager(parts,waysAt(guessed,near)));let position=withControls(pager.found||field?guessed:stated,pager,field),
+{pageCount,total,range}=position,isOnlyPage=pageCount===null?total!==null&&total<=drawn:pageCount===1,isProven=isPagerProven({table,pager,parts,texts,showsPosition:field!==
+void 0||!isOnlyPage&&range!==null,isOnlyPage,drawn});return{pager,parts,position,field,isProven,texts}}function withGuesses(stated,guessed){return{page:stated.page??
+guessed.page??null,pageCount:stated.pageCount??guessed.pageCount??null,range:stated.range??guessed.range??null,total:stated.total??guessed.total??null}}function waysAt({
+page,pageCount,range,total},near){return page?waysBySymmetry(near,page===1,page===pageCount):range?waysBySymmetry(near,range[0]<=1,range[1]===total):void 0}function withControls(position,pager,field){
 let shown=[position.range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&pageIn(field)].find(page=>page&&fitsRange(page,position.range)),pageCount=field instanceof
 HTMLSelectElement?field.length:null;return withGuesses(position,{page:shown,pageCount,total:djangoCount(pager)})}function fitsRange(page,range){if(!range)return!0;
 let[first,last]=range;return first<=1?page===1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:
@@ -789,11 +792,12 @@ let text=tidy(wordsIn(box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedP
 let rivals=others.map(({box})=>box),path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE2:
 Math.min(sharedAt,MAX_DISTANCE2)),areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(
 outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),
-areas}function holdsAny(box,tables){return tables.some(table=>box.contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];for(let el=from[side];el&&
-!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}function textsNear(anchor,{table,rows},areas){let wrappers=ancestorsOf(anchor,4).filter(box=>!box.
-contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(" "));text.length<MAX_TEXT_LENGTH&&
-texts.push(text)}return texts}function djangoCount(pager){let paginator=pager.anchor?.closest("p.paginator,nav.paginator");return parseCount(paginator?/(\d+) (?!Show)\p{L}[\p{L} ]*$/u.
-exec(textOf(paginator))?.[1]:void 0)}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
+areas}function standsUnder(small,table){let[lower,upper]=[boxOf(small),boxOf(table)];return lower.left<upper.right&&lower.right>upper.left&&Math.abs(lower.top-upper.
+bottom)<MAX_GAP_TO_TOTALS}function holdsAny(box,tables){return tables.some(table=>box.contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];
+for(let el=from[side];el&&!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}function textsNear(anchor,{table,rows},areas){let wrappers=ancestorsOf(
+anchor,4).filter(box=>!box.contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(
+" "));text.length<MAX_TEXT_LENGTH&&texts.push(text)}return texts}function djangoCount(pager){let paginator=pager.anchor?.closest("p.paginator,nav.paginator");return parseCount(
+paginator?/(\d+) (?!Show)\p{L}[\p{L} ]*$/u.exec(textOf(paginator))?.[1]:void 0)}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
 Math.imul(low<<5^low>>>27^code,2654435761)}return`${(high>>>0).toString(16)}-${(low>>>0).toString(16)}`}var SKIPPED_TAGS=new Set([...UNDRAWN_TAGS,"select","iframe","title","desc"]),Outline=class{pieces=[];spans=new Map;visibleTexts=new Map;constructor(placed){for(let el of placed)
 this.spans.set(el,{start:0,end:0});this.add(document.documentElement)}add(el){let start=this.pieces.length,tag=el.localName;if(tag==="img"||tag==="input"||tag===
 "textarea")(tag==="img"||el.matches(`${READ_ONLY},:disabled`))&&this.pieces.push(el);else if(!SKIPPED_TAGS.has(tag))for(let node of childrenOf(el))node instanceof
@@ -933,13 +937,13 @@ listing,"vertical"):void 0;return bar!==void 0&&bar.scrollTop<overflowOf(bar,"ve
 at(-1)?.[0];if(!last)return!1;let scrollBar=scrollBarOf(listing,"vertical");if(scrollBar)return movesRows(last,()=>scrollBar.scrollBy({top:heights*scrollBar.clientHeight,
 behavior:"instant"}));let frame=selfAndAncestors(last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY==="hidden").sort((a,b)=>a.
 clientHeight-b.clientHeight).at(0);if(!frame)return!1;let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.rows[0][0]).top<edges.
-top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look){if(!reachesOutOfView(
-look()))return null;await slide(look,-FAR);let atLeft=drawingOf(look()),moved=await slide(look,FAR);drawingOf(look())===atLeft&&hasUndrawnRoom(look())&&await untilRedrawn();
-let atRight=drawingOf(look());return await slide(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function hasUndrawnRoom({columns,box}){let view=boxOf(box);return columns.
-some(({name,heading})=>!name&&heading&&boxOf(heading).width>Math.max(MIN_SPACER_WIDTH,Math.min(view.width,innerWidth)))}function hasGapInSight({columns,box}){let view=boxOf(
-box);return columns.flatMap(({name,heading})=>!name&&heading?[boxOf(heading)]:[]).some(({left,right})=>Math.min(right,view.right)-Math.max(left,view.left)>MAX_NAMELESS_WIDTH)}
-async function untilRedrawn(){let before=changeCount();return await nextChange(REDRAW_DELAY_MS),await untilQuiet(100),changeCount()!==before}function drawingOf({
-columns,rows}){return[...namesOf(columns),...rows.slice(0,3).map(textOfRow)].join(`
+top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,SAME_PLACE=40,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look){
+if(!reachesOutOfView(look()))return null;await slide(look,-FAR);let atLeft=drawingOf(look()),moved=await slide(look,FAR);drawingOf(look())===atLeft&&hasUndrawnRoom(
+look())&&await untilRedrawn();let atRight=drawingOf(look());return await slide(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function hasUndrawnRoom({columns,box}){
+let view=boxOf(box);return columns.some(({name,heading})=>!name&&heading&&boxOf(heading).width>Math.max(MIN_SPACER_WIDTH,Math.min(view.width,innerWidth)))}function hasGapInSight({
+columns,box}){let view=boxOf(box);return columns.flatMap(({name,heading})=>!name&&heading?[boxOf(heading)]:[]).some(({left,right})=>Math.min(right,view.right)-Math.
+max(left,view.left)>MAX_NAMELESS_WIDTH)}async function untilRedrawn(){let before=changeCount();return await nextChange(REDRAW_DELAY_MS),await untilQuiet(100),changeCount()!==
+before}function drawingOf({columns,rows}){return[...namesOf(columns),...rows.slice(0,3).map(textOfRow)].join(`
 `)}function reachesOutOfView(listing){if(!listing.rows.length)return!1;let right=Math.min(...boxesAround(listing).filter(cutsOff).map(box=>boxOf(box).right));return!!sideScroller(
 listing)||listing.columns.some(({heading})=>heading&&boxOf(heading).right>right+2)}function cutsOff(box){return getComputedStyle(box).overflowX!=="visible"}function sideScroller(listing){
 return(listing.rows[0]??[]).flatMap(part=>selfAndAncestors(part,8)).filter(box=>box!==document.documentElement).find(box=>canScroll(box,"horizontal")&&getComputedStyle(
@@ -954,17 +958,18 @@ hasGapInSight(look())&&await untilRedrawn(),await visit(moved);let listing=look(
 view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide(look,-FAR)}async function allColumns(look){let all=[];await eachView(look,moved=>{
 for(let{name,heading}of look().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?moved>known2.
 moved&&isNear2(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+Math.min(
-width,innerWidth)/2;return all.sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+
-FAR:left-FAR:left+moved}function isNear2(a,b){return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.
-name!==name?1/0:Math.min(Math.abs(column.left-left),Math.abs(column.left+column.moved-left-moved))),least=Math.min(...distances);return least<40?distances.indexOf(
-least):-1}async function widen(look,columns,rows){let wide=rows.map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(
-el).top}));function take(moved){let listing=look(),view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===
-null?isNear2(boxOf(el).top,top2):el.ariaRowIndex===index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(
-heading):{},to=placeAmong(columns,name,left,moved),isInSight=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){
-let cell=twins[at]?.cells[from];cell!==void 0&&!row.cells[to]?.text&&(row.cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(
-look,async moved=>{for(let looks=1;!take(moved)&&looks<MAX_LOOKS&&await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,
-wide[at],look());return wide}function lostText(narrow,wide,{columns}){let first=narrow.cells.find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.
-cells.some(cell=>cell?.text===first)?"":first}var CONTROL_NAME=/(?<![a-z])(tree|expand|unfold|toggler|group-toggle)|展开/i,OTHER_NAME=/del(ete)?(?![a-z])|remove|trash|edit|(?<![a-z])add|drag|check|删除|编辑|新增|添加/i,
+width,innerWidth)/2;return all.filter(column=>!isLeftOver(column,all)).sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function isLeftOver(column,all){let others=all.
+filter(other=>other!==column);return others.some(other=>!other.isFrozen&&Math.abs(other.left+other.moved-column.left-column.moved)<SAME_PLACE)&&others.some(({name})=>name===
+column.name)}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+FAR:left-FAR:left+moved}function isNear2(a,b){return Math.abs(a-b)<
+2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.name!==name?1/0:Math.min(Math.abs(column.left-left),Math.abs(column.
+left+column.moved-left-moved))),least=Math.min(...distances);return least<SAME_PLACE?distances.indexOf(least):-1}async function widen(look,columns,rows){let wide=rows.
+map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(el).top}));function take(moved){let listing=look(),view=boxOf(listing.
+box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===null?isNear2(boxOf(el).top,top2):el.ariaRowIndex===index)),isWhole=!0;
+for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(heading):{},to=placeAmong(columns,name,left,moved),isInSight=right>view.
+left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){let cell=twins[at]?.cells[from];cell!==void 0&&!row.cells[to]?.text&&(row.
+cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(look,async moved=>{for(let looks=1;!take(moved)&&looks<MAX_LOOKS&&
+await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look());return wide}function lostText(narrow,wide,{columns}){
+let first=narrow.cells.find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.cells.some(cell=>cell?.text===first)?"":first}var CONTROL_NAME=/(?<![a-z])(tree|expand|unfold|toggler|group-toggle)|展开/i,OTHER_NAME=/del(ete)?(?![a-z])|remove|trash|edit|(?<![a-z])add|drag|check|删除|编辑|新增|添加/i,
 OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,FOLDED_NAME=/plus|collapsed|closed/i,MIN_INDENT=2.5,OTHER_CONTROLS="[aria-haspopup],[role=switch],[role=check\
 box],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried=new Set;function forgetTried(){tried.clear()}function markTried({row},rows){
 tried.add(keyOf(row,rows))}function keyOf(row,rows){let text=row.texts.join();return`${rows.slice(0,rows.indexOf(row)).filter(other=>other.texts[0]===row.texts[0]&&
@@ -1059,7 +1064,7 @@ map(row=>this.keyOf(row)),nearest=null,nearestDistance=1/0;for(let[at,row]of dat
 row.drawn.el).top-origin-this.offset),isInPlace=origin!==0&&distance<2;distance>=nearestDistance||!(isInPlace||this.tailEndsAt(keys,at))||(nearest=row,nearestDistance=
 distance)}return nearest}tailEndsAt(keys,at){let compared=Math.min(this.tail.length,at+1);for(let back=0;back<compared;back++)if(keys[at-back]!==this.tail.at(-1-
 back))return!1;return!0}keyOf({texts,drawn}){if(!this.isWide)return texts.filter(Boolean).join("	");let cells=drawn.cells.flatMap(cell=>cell?.text?[cell]:[]);return cells.
-sort((a,b)=>boxOf(a.el).left-boxOf(b.el).left),cells.slice(0,KEY_CELLS_IF_WIDE).map(cell=>cell.text).join("	")}};function isData(row){return row.kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,MAX_EMPTY_ROWS=2,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;probe=!1;constructor(look,wide){
+sort((a,b)=>boxOf(a.el).left-boxOf(b.el).left),cells.slice(0,KEY_CELLS_IF_WIDE).map(cell=>cell.text).join("	")}};function isData(row){return row.kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,MISSES_BEFORE_WHEEL=4,MAX_EMPTY_ROWS=2,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;followsBox=!1;probe=!1;constructor(look,wide){
 this.look=look,this.wide=wide,this.bookmark=new Bookmark(wide!==null)}async next(probe){return this.probe=probe,!this.hasBegun&&(this.hasBegun=!0,await this.goToTop())?
 this.batchOf([],"scrolled"):this.isWheeled?this.endOrWheelOn():(this.bookmark.lastRow||(this.unread??=readRows(this.look())),this.unread?this.firstRows(this.unread):
 this.laterRows())}async goToTop(){let{box,isVirtual}=viewportOf(this.look());return isVirtual?box.scrollTop<=0?!1:(await scrollBox(box,{top:0}),await nextFrame(),
@@ -1070,28 +1075,31 @@ isVirtual&&isLast?this.readyAmong(drawn):drawn,viewport.origin);if(!isLast)retur
 probe&&!viewport.isScripted&&overflowOf(viewport.box,"vertical")>1;return this.isWheeled=!this.bookmark.lastRow||!mayHaveMore,this.isWheeled?{...batch,then:"mor\
 e"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.look(),viewport=scrolledViewportOf(listing),{lastRow}=this.bookmark,rows=listing.rows.
 length<BATCH_SIZE||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.freshRows(viewport.origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,
-rows===null);this.misses=0;let batch=await this.take(rows,viewport.origin);return await this.scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter(
-[...readRows(this.look())],origin);return rows?(rows.length&&!rows.some(isData)&&!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.
-misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.
-drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],isScrolled=this.
-unread===null,tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let empty=rows.slice(0,end).filter(({kind})=>kind===
-"pending").length,gaps=isScrolled&&empty>MAX_EMPTY_ROWS?[{name:"scroll",detail:`${empty} rows stayed empty`}]:[],headers=this.headers(),whole2=await this.widened(
-rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,isScrolled,nested:tree.nested,signs:[
-...batch.signs,...tree.signs,...gaps]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));
-return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){
-return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.
-offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-
-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&
-this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the nex\
-t rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.
-misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>
-1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.
-bookmark.lastRow!==null&&await wheelList(this.look(),.5,this.probe),bottom=bottomOfView(this.look()),fresh=wasRedrawn?this.freshRows(0)?.filter(({drawn})=>boxOf(
-drawn.el).top<bottom-2):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(this.look())||
-!this.bookmark.lastRow?wasRedrawn&&this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.end():this.misses<MAX_MISSES?this.batchOf([],"scrolled"):this.giveUp(
-"the list's scroll bar goes on, and no rows come"))):this.findPlaceAgain()}async findPlaceAgain(){return++this.misses>MAX_MISSES/4?this.giveUp("scrolling skippe\
-d some rows of the list"):(await wheelList(this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){let batch=this.batchOf(this.trailing,"end");return this.
-probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
+rows===null);this.misses=0,this.followsBox=!0;let batch=await this.take(rows,viewport.origin);return viewport.isVirtual||await nextFrame().then(()=>nextFrame()),
+await this.scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter([...readRows(this.look())],origin);return rows?(rows.length&&!rows.some(isData)&&
+!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().
+columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(
+0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],isScrolled=this.unread===null,tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;
+this.bookmark.advance(rows,origin);let empty=rows.slice(0,end).filter(({kind})=>kind==="pending").length,gaps=isScrolled&&empty>MAX_EMPTY_ROWS?[{name:"scroll",detail:`${empty}\
+ rows stayed empty`}]:[],headers=this.headers(),whole2=await this.widened(rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,
+end)],headers,"scrolled");return{...batch,isScrolled,nested:tree.nested,signs:[...batch.signs,...tree.signs,...gaps]}}async widened(rows){if(!this.wide||!rows.length)
+return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){
+return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.
+min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,
+roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&
+!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,this.misses>
+MISSES_BEFORE_WHEEL&&!this.followsBox&&getComputedStyle(box).overflowY==="hidden")return this.changeToWheel(box);if(this.misses>MAX_MISSES)return this.giveUp("s\
+crolling did not draw the next rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:
+300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&
+(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scroll\
+ed")}async changeToWheel(box){await scrollBox(box,{top:0}),this.misses=0;let hasMoved=await wheelList(this.look(),.5,!0);return this.isWheeled=hasMoved,this.followsBox=
+!hasMoved,this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(this.look(),.5,this.probe),bottom=bottomOfView(
+this.look()),fresh=wasRedrawn?this.freshRows(0)?.filter(({drawn})=>boxOf(drawn.el).top<bottom-2):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=
+0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(this.look())||!this.bookmark.lastRow?wasRedrawn&&this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.
+end():this.misses<MAX_MISSES?this.batchOf([],"scrolled"):this.giveUp("the list's scroll bar goes on, and no rows come"))):this.findPlaceAgain()}async findPlaceAgain(){
+return++this.misses>MAX_MISSES/4?this.giveUp("scrolling skipped some rows of the list"):(await wheelList(this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){
+let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",
+detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
 walk=null,unfolding=null;function tableState(id){let table=foundAs(id),listing=table.look(),data=listing.rows.filter((parts,at)=>mayBeRecord(parts,at===0||at===
 listing.rows.length-1)),inner=listing.rows.slice(1,-1).filter(([row])=>!isInSection(row,"tfoot")&&!(isSpanningRow(row)&&isPagerRow(row))),title=listing.rows.slice(
 0,1).filter(([row])=>listing.rows.length>1&&!isPagerRow(row)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...[...data,...inner,...title].

@@ -15,7 +15,18 @@ const BODY_LIMIT: Duration = Duration::from_secs(1);
 /// A long poll is sent again this soon after it has ended.
 const POLL_GAP: Duration = Duration::from_millis(200);
 /// The parts of a path that name a long poll.
-const POLL_NAMES: [&str; 10] = ["poll", "polling", "longpoll", "longpolling", "socket.io", "sockjs", "signalr", "cometd", "heartbeat", "subscribe"];
+const POLL_NAMES: [&str; 10] = [
+    "poll",
+    "polling",
+    "longpoll",
+    "longpolling",
+    "socket.io",
+    "sockjs",
+    "signalr",
+    "cometd",
+    "heartbeat",
+    "subscribe",
+];
 
 #[derive(Clone)]
 pub struct Entry {

@@ -121,7 +121,8 @@ fn may_be_no_headings(rows: &[Vec<String>], at: usize) -> bool {
     let row = &rows[at];
     let is_next_fuller = rows.get(at + 1).is_some_and(|next| filled(next) > filled(row));
     let follows_one_cell = at > 0 && rows[at - 1].len() == 1 && filled(&rows[at - 1]) == 1;
-    (is_next_fuller && !row[0].trim().is_empty()) || (follows_one_cell && row.get(1).is_some_and(|cell| cell.starts_with(' ')))
+    (is_next_fuller && !row[0].trim().is_empty())
+        || (follows_one_cell && row.get(1).is_some_and(|cell| cell.starts_with(' ')))
 }
 
 fn under_headings(mut rows: Vec<Vec<String>>, header_row: Option<usize>) -> Result<Table> {

@@ -37,7 +37,7 @@ data! {
         pub next: Option<Element>,
         pub back: Option<Element>,
         pub jump: Option<Jump>,
-        /// The highest of the pager's numbers, which need not be the last page's.
+        /// The last of the pager's numbers that count on from this page's. It need not be the last page's.
         pub last_number: Option<u64>,
         /// The first and the last of the rows that the pager says are shown, from 1.
         pub range: Option<(u64, u64)>,

@@ -140,13 +140,20 @@ function rowAround(cell: Element, box: Element): Element | null {
 
 /** Libraries measure their columns by a row of no height, which may repeat the headings. */
 function isDrawnRow(row: Element): boolean {
-  if (!isLaidOut(row) || (row.matches("[role=row]") && getComputedStyle(row).opacity === "0")) return false;
+  if (row.matches("[role=row]") && isKeptAside(row)) return false;
+  if (!isLaidOut(row)) return false;
   const mayBeRuler =
     row.ariaHidden === "true" ||
     isInSection(row, "thead") ||
     !row.previousElementSibling ||
     row.childElementCount === 1;
   return !mayBeRuler || row.clientHeight > 1 || getComputedStyle(row).display !== "table-row";
+}
+
+/** A grid hides the rows that it keeps for later or has done with, and does not keep those up to date. */
+function isKeptAside(row: Element): boolean {
+  const { opacity, visibility } = getComputedStyle(row);
+  return opacity === "0" || visibility === "hidden";
 }
 
 function isInInnerTable(el: Element, box: Element): boolean {

@@ -77,3 +77,12 @@ function isMarkedCurrent(el: Element, numbers: Element[]): boolean {
   }
   return false;
 }
+
+/** The last of the numbers that count on from `page`. Others, such as the size of a page, stand among them. */
+export function lastOfRun(numbers: Element[], page: number | null): number | null {
+  const shown = new Set(numbers.map(pageNumberOf));
+  if (page === null || !shown.has(page) || !hasUsableRun(numbers)) return null;
+  let last = page;
+  while (shown.has(last + 1)) last++;
+  return last;
+}

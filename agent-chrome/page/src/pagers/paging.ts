@@ -2,6 +2,7 @@
 
 import { textOf } from "../dom/text.ts";
 import { ancestorsOf, isWithin, selfAndAncestors } from "../dom/tree.ts";
+import { boxOf } from "../dom/visibility.ts";
 import { describe, type Described } from "../naming/describe.ts";
 import { elementOf } from "../naming/refs.ts";
 import { usableAround } from "../naming/roles.ts";
@@ -12,7 +13,7 @@ import { type Pager, readPager, type Ways } from "./controls.ts";
 import { doubtsAbout, doubtsAboutCut, doubtsAboutEnd, doubtsAboutStart } from "./doubts.ts";
 import { isPagerProven, numbersBeside } from "./evidence.ts";
 import { type Jump, jumpBy, pageFieldAmong, pageIn } from "./jumps.ts";
-import { hasUsableRun, pageNumberOf } from "./numbers.ts";
+import { hasUsableRun, lastOfRun } from "./numbers.ts";
 import { captionOf, isBelow, isNear, pagerParts, wordsIn } from "./parts.ts";
 import { guessedPosition, type Position, statedPosition, totalIn } from "./position.ts";
 import { waysByLinks, waysBySymmetry } from "./structure.ts";
@@ -24,7 +25,7 @@ export interface Paging {
   statedTotal: number | null;
   page: number | null;
   pageCount: number | null;
-  /** The highest of the pager's numbers. */
+  /** The last of the numbers that count on from the page's own. */
   lastNumber: number | null;
   range: [number, number] | null;
   next: Described | null;
@@ -62,17 +63,19 @@ const MAX_TEXT_LENGTH = 1500;
 const MAX_GUESSED_LENGTH = 120;
 /** A table with fewer rows than this is too small to have pages. */
 const MIN_PAGED_ROWS = 4;
+const MAX_GAP_TO_TOTALS = 40;
 
 export function pagingOf(paged: Paged): Paging {
   // A small table, such as one of totals, may stand between a table and its pager.
-  const rivals = paged.rivals.filter(({ rows }) => rows.length >= MIN_PAGED_ROWS || paged.drawn <= MIN_PAGED_ROWS);
+  const rivals = paged.rivals.filter(
+    ({ rows, box }) => rows.length >= MIN_PAGED_ROWS || paged.drawn <= MIN_PAGED_ROWS || !standsUnder(box, paged.table),
+  );
   const areas = areasAround(paged.table, rivals);
   for (const small of paged.rivals.filter((rival) => !rivals.includes(rival))) paged.rows.add(small.box);
   const { pager, parts, position, field, isProven, texts } = nearestPager(paged, areas);
   const hasPager = pager.found || field !== undefined || position.page !== null;
   const isOnlyPage = position.pageCount === 1 || position.total === paged.drawn;
   const mayBeUnknown = !pager.found && !field && !isOnlyPage;
-  const run = numbersBeside(pager);
   const doubts = mayBeUnknown
     ? doubtsAbout(paged.table, parts, paged.drawn)
     : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position, paged.drawn)];
@@ -82,7 +85,7 @@ export function pagingOf(paged: Paged): Paging {
     statedTotal: position.total,
     page: position.page,
     pageCount: position.pageCount,
-    lastNumber: hasUsableRun(run) ? Math.max(...run.map(pageNumberOf)) : null,
+    lastNumber: lastOfRun(numbersBeside(pager), position.page),
     range: position.range,
     next: pager.next && describe(usableAround(pager.next)),
     back: pager.back && position.page !== 1 ? describe(usableAround(pager.back)) : null,
@@ -125,6 +128,7 @@ function nearestPager(paged: Paged, areas: Element[][]): Reading {
     paged,
     [...seen].filter((part) => !others.has(part)),
     areas,
+    true,
   );
 }
 
@@ -136,7 +140,8 @@ function belongsElsewhere({ isProven }: Reading, anchor: Element, table: Element
   );
 }
 
-function read(paged: Paged, parts: Element[], areas: Element[][]): Reading {
+/** With `mayGoBySymmetry`, controls count that no word, sign or number shows to be a pager's. */
+function read(paged: Paged, parts: Element[], areas: Element[][], mayGoBySymmetry: boolean = false): Reading {
   const { table, drawn } = paged;
   const near = parts.filter((part) => isNear(part, table));
   let pager = readPager(parts, waysByLinks(near, drawn));
@@ -147,7 +152,7 @@ function read(paged: Paged, parts: Element[], areas: Element[][]): Reading {
   // A pager of numbers has too many for one to be told from another.
   const mayGuess = stated.page === null && !stated.range && !(pager.page && hasUsableRun(pager.numbers));
   const guessed = withGuesses(stated, mayGuess ? guessNear(pager.anchor ?? field, near, paged) : {});
-  if (!pager.found) pager = readPager(parts, waysAt(guessed, near));
+  if (!pager.found && mayGoBySymmetry) pager = readPager(parts, waysAt(guessed, near));
   const position = withControls(pager.found || field ? guessed : stated, pager, field);
 
   const { pageCount, total, range } = position;
@@ -215,6 +220,12 @@ function areasAround(table: Element, others: Listing[]): Element[][] {
     areas.push(siblingsUpToRival(outermost, "previousElementSibling", rivals));
   }
   return areas;
+}
+
+/** Directly under it, with no title of its own in between. */
+function standsUnder(small: Element, table: Element): boolean {
+  const [lower, upper] = [boxOf(small), boxOf(table)];
+  return lower.left < upper.right && lower.right > upper.left && Math.abs(lower.top - upper.bottom) < MAX_GAP_TO_TOTALS;
 }
 
 function holdsAny(box: Element, tables: Element[]): boolean {

@@ -53,7 +53,13 @@ function isOnLaterPage(part: Element): boolean {
  * works, and on the last only the first.
  */
 export function waysBySymmetry(parts: Element[], isFirst: boolean, isLast: boolean): Ways | undefined {
-  const controls = [...new Set(parts.filter((part) => isWordOrIcon(part) && !isOtherAction(part)).map(usableAround))];
+  const controls = [
+    ...new Set(
+      parts
+        .filter((part) => isWordOrIcon(part) && !isOtherAction(part) && !part.closest("th,[role=columnheader]"))
+        .map(usableAround),
+    ),
+  ];
   for (const control of controls) {
     const wrappers = ancestorsOf(control, 3);
     const groups = wrappers.map((box) => controls.filter((other) => box.contains(other)));

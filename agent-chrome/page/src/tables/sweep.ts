@@ -24,6 +24,8 @@ export interface WideColumn {
 
 /** Further than any grid is wide. */
 const FAR = 1e6;
+/** Two sightings of a heading are of one column if they are nearer than this many pixels. */
+const SAME_PLACE = 40;
 const MAX_STEPS = 400;
 /** The part of the view that a step moves by. The rest shows how far it has gone. */
 const STEP = 0.6;
@@ -155,7 +157,16 @@ export async function allColumns(look: Look): Promise<WideColumn[]> {
   });
   const { left, width } = boxOf(look().box);
   const middle = left + Math.min(width, innerWidth) / 2;
-  return all.sort((a, b) => orderOf(a, middle) - orderOf(b, middle));
+  return all.filter((column) => !isLeftOver(column, all)).sort((a, b) => orderOf(a, middle) - orderOf(b, middle));
+}
+
+/** A heading that is reused may be seen for a moment with its old name, in the place of another. */
+function isLeftOver(column: WideColumn, all: WideColumn[]): boolean {
+  const others = all.filter((other) => other !== column);
+  const liesOnAnother = others.some(
+    (other) => !other.isFrozen && Math.abs(other.left + other.moved - column.left - column.moved) < SAME_PLACE,
+  );
+  return liesOnAnother && others.some(({ name }) => name === column.name);
 }
 
 function orderOf({ left, moved, isFrozen }: WideColumn, middle: number): number {
@@ -174,7 +185,7 @@ function placeAmong(all: WideColumn[], name: string, left: number, moved: number
     return Math.min(Math.abs(column.left - left), Math.abs(column.left + column.moved - left - moved));
   });
   const least = Math.min(...distances);
-  return least < 40 ? distances.indexOf(least) : -1;
+  return least < SAME_PLACE ? distances.indexOf(least) : -1;
 }
 
 /** The cells of some drawn rows in all of `columns`. `rows` are from the leftmost view. */

@@ -25,6 +25,7 @@ import {
 /** Keeps one reply small, and the page responsive. */
 const BATCH_SIZE = 2000;
 const MAX_MISSES = 40;
+const MISSES_BEFORE_WHEEL = 4;
 /** More empty rows than this in one view have failed to load. */
 const MAX_EMPTY_ROWS = 2;
 /** Far enough to reach the top of any list. */
@@ -46,6 +47,8 @@ export class Walk {
   private hasBegun = false;
   /** No box scrolls the list, so only the wheel may still bring rows. */
   private isWheeled = false;
+  /** Scrolling its box has brought rows. */
+  private followsBox = false;
   private probe = false;
 
   constructor(look: Look, wide: WideColumn[] | null) {
@@ -119,7 +122,10 @@ export class Walk {
     const rows = mayHaveGrown ? this.freshRows(viewport.origin) : [];
     if (!rows?.some(isData)) return this.waitForRows(viewport, rows === null);
     this.misses = 0;
+    this.followsBox = true;
     const batch = await this.take(rows, viewport.origin);
+    // What watches for the end of a list must see it leave the view, or it will not load more when it comes back.
+    if (!viewport.isVirtual) await nextFrame().then(() => nextFrame());
     await this.scrollOn(viewport);
     return batch;
   }
@@ -189,6 +195,8 @@ export class Walk {
     const timer = this.probe ? timeToLastTimer() : 0;
     if (seemsEnded && this.misses > 0 && !timer) return isVirtual ? this.end() : this.endOrWheelOn();
     this.misses++;
+    if (this.misses > MISSES_BEFORE_WHEEL && !this.followsBox && getComputedStyle(box).overflowY === "hidden")
+      return this.changeToWheel(box);
     if (this.misses > MAX_MISSES) return this.giveUp("scrolling did not draw the next rows of the list");
 
     // Lists put off drawing and loading until the scrolling has paused, so scrolling again at once would starve them.
@@ -202,6 +210,16 @@ export class Walk {
     } else if (!isAtBottom && (changeCount() === before || this.misses > 1)) {
       await scrollBox(box, { top: box.scrollTop + (isVirtual ? box.clientHeight / 4 : box.scrollHeight) });
     }
+    return this.batchOf([], "scrolled");
+  }
+
+  /** The box only cuts the rows off after all. */
+  private async changeToWheel(box: Element): Promise<Batch> {
+    await scrollBox(box, { top: 0 });
+    this.misses = 0;
+    const hasMoved = await wheelList(this.look(), 0.5, true);
+    this.isWheeled = hasMoved;
+    this.followsBox = !hasMoved;
     return this.batchOf([], "scrolled");
   }
 

@@ -173,3 +173,7 @@ for (const [thing, controls, signs] of [
     );
   });
 }
+
+test("the size of a page is none of the pager's numbers", async () => {
+  assert.equal((await stateWith("<p><button>20</button> <b>1</b> <a href=#>2</a></p>")).lastNumber, 2);
+});

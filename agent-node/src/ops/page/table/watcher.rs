@@ -150,7 +150,14 @@ impl<'a> Watcher<'a> {
                         "the table says {notice:?} in place of rows; nothing was read. If that means that there are none, give it as empty"
                     )));
                 }
-                Ok(table) => return Ok(Found { headers: table.headers.clone(), table: Some(table), has_open_query, passed_over: 0 }),
+                Ok(table) => {
+                    return Ok(Found {
+                        headers: table.headers.clone(),
+                        table: Some(table),
+                        has_open_query,
+                        passed_over: 0,
+                    });
+                }
                 Err(error) if is_absence(&error) && op.target.reference.is_none() && now < absent_until => {}
                 Err(error) => return Err(error),
             }

@@ -94,7 +94,9 @@ fn signs_against(evidence: &Evidence) -> Vec<Sign> {
     if let Some(detail) = against_source(evidence, is_total_met) {
         all.add_sign(Sign::new(SignName::Source, detail));
     }
-    if let Some(detail) = against_pages(evidence).filter(|_| !is_counted || (evidence.pages == 1 && evidence.given_total.is_none())) {
+    if let Some(detail) =
+        against_pages(evidence).filter(|_| !is_counted || (evidence.pages == 1 && !evidence.was_scrolled && evidence.given_total.is_none()))
+    {
         all.add_sign(Sign::new(SignName::Pages, detail));
     }
     let is_unread = |announced: &u64| *announced > evidence.rows + evidence.other_rows && !is_counted;
@@ -120,7 +122,11 @@ fn against_source(evidence: &Evidence, is_total_met: bool) -> Option<String> {
         None if source.records > evidence.rows => {
             Some(format!("the response that filled the table holds {total} records"))
         }
-        _ if source.has_more && (source.total.is_none() || source.is_doubtful) && evidence.ending == Ending::NoPager && !is_total_met => {
+        _ if source.has_more
+            && (source.total.is_none() || source.is_doubtful)
+            && evidence.ending == Ending::NoPager
+            && !is_total_met =>
+        {
             Some("the response that filled the table says that there are more".into())
         }
         _ => None,
