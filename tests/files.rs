@@ -5,6 +5,24 @@ use base64::prelude::*;
 use std::sync::Arc;
 
 #[test]
+fn a_download_takes_the_callers_name_and_must_be_of_the_kind_expected() {
+    let (site, node) = stage(include_str!("pages/files/downloads.html"));
+    site.on("/tiny", |_| attachment("发票.csv", "号码,金额\r\n"));
+    site.on("/escape", |_| attachment("report.pdf", "<html><form>Log in</form>"));
+    let tab = node.open(site.url());
+    let named = tab.ok("download", json!({"text": "Tiny", "fileName": "Delta/East", "expect": "csv"}));
+    assert_eq!(
+        (&named["artifact"]["name"], fetch(&node, &named["artifact"])),
+        (&json!("Delta_East.csv"), "号码,金额\r\n".into())
+    );
+    lacks(&named, "发票");
+    for (link, kind) in [("Escape", "pdf"), ("Escape", "xml"), ("Escape", "csv"), ("Tiny", "xlsx")] {
+        let refused = tab.fails("download", json!({"text": link, "expect": kind}), "INCOMPLETE");
+        assert!(refused["result"]["artifact"]["bytes"].is_u64(), "{refused}");
+    }
+}
+
+#[test]
 fn each_kind_of_download_is_one_artifact_byte_for_byte() {
     let (site, node) = stage(include_str!("pages/files/downloads.html"));
     site.on("/tiny", |_| attachment("发票.csv", "号码,金额\r\n"));

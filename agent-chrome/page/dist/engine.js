@@ -957,19 +957,19 @@ name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(l
 hasGapInSight(look())&&await untilRedrawn(),await visit(moved);let listing=look(),view=sideScroller(listing)??listing.box,distance=await slide(look,STEP2*Math.min(
 view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide(look,-FAR)}async function allColumns(look){let all=[];await eachView(look,moved=>{
 for(let{name,heading}of look().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?moved>known2.
-moved&&isNear2(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+Math.min(
-width,innerWidth)/2;return all.filter(column=>!isLeftOver(column,all)).sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function isLeftOver(column,all){let others=all.
-filter(other=>other!==column);return others.some(other=>!other.isFrozen&&Math.abs(other.left+other.moved-column.left-column.moved)<SAME_PLACE)&&others.some(({name})=>name===
-column.name)}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+FAR:left-FAR:left+moved}function isNear2(a,b){return Math.abs(a-b)<
-2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.name!==name?1/0:Math.min(Math.abs(column.left-left),Math.abs(column.
-left+column.moved-left-moved))),least=Math.min(...distances);return least<SAME_PLACE?distances.indexOf(least):-1}async function widen(look,columns,rows){let wide=rows.
-map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(el).top}));function take(moved){let listing=look(),view=boxOf(listing.
-box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===null?isNear2(boxOf(el).top,top2):el.ariaRowIndex===index)),isWhole=!0;
-for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(heading):{},to=placeAmong(columns,name,left,moved),isInSight=right>view.
-left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){let cell=twins[at]?.cells[from];cell!==void 0&&!row.cells[to]?.text&&(row.
-cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(look,async moved=>{for(let looks=1;!take(moved)&&looks<MAX_LOOKS&&
-await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look());return wide}function lostText(narrow,wide,{columns}){
-let first=narrow.cells.find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.cells.some(cell=>cell?.text===first)?"":first}var CONTROL_NAME=/(?<![a-z])(tree|expand|unfold|toggler|group-toggle)|展开/i,OTHER_NAME=/del(ete)?(?![a-z])|remove|trash|edit|(?<![a-z])add|drag|check|删除|编辑|新增|添加/i,
+moved+SAME_PLACE&&isNear2(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+
+Math.min(width,innerWidth)/2;return all.filter(column=>!isLeftOver(column,all)).sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function isLeftOver(column,all){
+let others=all.filter(other=>other!==column);return others.some(other=>!other.isFrozen&&Math.abs(other.left+other.moved-column.left-column.moved)<SAME_PLACE)&&others.
+some(({name})=>name===column.name)}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+FAR:left-FAR:left+moved}function isNear2(a,b){
+return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.name!==name?1/0:Math.min(Math.abs(column.left-
+left),Math.abs(column.left+column.moved-left-moved))),least=Math.min(...distances);return least<SAME_PLACE?distances.indexOf(least):-1}async function widen(look,columns,rows){
+let wide=rows.map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(el).top}));function take(moved){let listing=look(),
+view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===null?isNear2(boxOf(el).top,top2):el.ariaRowIndex===
+index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(heading):{},to=placeAmong(columns,name,left,moved),
+isInSight=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){let cell=twins[at]?.cells[from];cell!==void 0&&!row.
+cells[to]?.text&&(row.cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(look,async moved=>{for(let looks=1;!take(moved)&&
+looks<MAX_LOOKS&&await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look());return wide}function lostText(narrow,wide,{
+columns}){let first=narrow.cells.find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.cells.some(cell=>cell?.text===first)?"":first}var CONTROL_NAME=/(?<![a-z])(tree|expand|unfold|toggler|group-toggle)|展开/i,OTHER_NAME=/del(ete)?(?![a-z])|remove|trash|edit|(?<![a-z])add|drag|check|删除|编辑|新增|添加/i,
 OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,FOLDED_NAME=/plus|collapsed|closed/i,MIN_INDENT=2.5,OTHER_CONTROLS="[aria-haspopup],[role=switch],[role=check\
 box],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried=new Set;function forgetTried(){tried.clear()}function markTried({row},rows){
 tried.add(keyOf(row,rows))}function keyOf(row,rows){let text=row.texts.join();return`${rows.slice(0,rows.indexOf(row)).filter(other=>other.texts[0]===row.texts[0]&&

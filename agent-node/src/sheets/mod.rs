@@ -12,4 +12,4 @@ pub use amounts::{Amount, DecimalMark};
 pub use limits::MAX_BYTES;
 pub use reading::{Choice, Table, read_table};
 pub use typing::Typing;
-pub use writing::{file_name, write_table};
+pub use writing::{ending_of, write_table};

@@ -6,6 +6,8 @@ use agent_spi::{ErrorCode, Object, Result};
 use encoding_rs::Encoding;
 use serde_json::Value;
 
+const TOTAL_LABELS: [&str; 10] =
+    ["total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计", "合計", "總計"];
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The separator and the headings are sought in this many rows.
 const SAMPLED_ROWS: usize = 50;
@@ -71,11 +73,20 @@ fn rows_of_csv(text: &str) -> Result<Vec<Vec<String>>> {
         }
         rows.push(record.iter().map(str::to_owned).collect::<Vec<_>>());
     }
+    drop_spaces_after_separators(&mut rows);
     let last_cell = rows.last().and_then(|row| row.last()).map_or("", String::as_str);
     if last_cell.contains('\n') && !text.trim_end().ends_with('"') {
         return Err(invalid(format!("a quote in row {} is never closed", rows.len())));
     }
     Ok(rows)
+}
+
+/// Where every separator of the first row has a space after it, that space is no part of a value.
+fn drop_spaces_after_separators(rows: &mut [Vec<String>]) {
+    let is_spaced = rows.first().is_some_and(|row| row.len() > 1 && row[1..].iter().all(|cell| cell.starts_with(' ')));
+    for cell in rows.iter_mut().filter(|_| is_spaced).flat_map(|row| row.iter_mut().skip(1)) {
+        *cell = cell.strip_prefix(' ').unwrap_or(cell).to_owned();
+    }
 }
 
 /// A record's position is the end of the one before, which may be in the middle of a CRLF.
@@ -211,6 +222,16 @@ fn text_of_json(value: &Value) -> Result<String> {
 }
 
 impl Table {
+    /// Takes off a last row that is labelled as a total, and lacks a value that every other row has.
+    pub fn take_total(&mut self) -> Option<Vec<String>> {
+        let (last, others) = self.rows.split_last()?;
+        let label =
+            last.iter().find(|cell| !cell.trim().is_empty())?.trim().trim_end_matches([':', '：']).to_lowercase();
+        let is_lacking = |at: usize| last[at].trim().is_empty() && others.iter().all(|row| !row[at].trim().is_empty());
+        let is_total = !others.is_empty() && TOTAL_LABELS.contains(&label.as_str()) && (0..last.len()).any(is_lacking);
+        if is_total { self.rows.pop() } else { None }
+    }
+
     /// The columns are the records' keys, in the order in which they first come.
     pub fn of_records(records: &[Object]) -> Result<Self> {
         let keys: Object = records.iter().flat_map(Object::keys).map(|key| (key.clone(), Value::Null)).collect();
@@ -248,6 +269,14 @@ mod tests {
         ] {
             assert_eq!(read(saved, None).unwrap(), clean, "{saved}");
         }
+    }
+
+    #[test]
+    fn a_space_after_each_separator_and_a_last_row_of_totals_are_no_data() {
+        let mut table = read("No, Name, Sum\n1, a, 2\nTotal, , 2", None).unwrap();
+        assert_eq!(table.take_total().unwrap(), ["Total", "", "2"]);
+        assert_eq!(table.rows, [["1", "a", "2"]]);
+        assert_eq!(read("Name,Sum\nAcme,1\nTotal,2", None).unwrap().take_total(), None);
     }
 
     #[test]

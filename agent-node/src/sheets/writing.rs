@@ -13,15 +13,12 @@ use std::{borrow::Cow, fs::File, path::Path, sync::LazyLock};
 
 const MAX_XLSX_COLUMNS: usize = 16_384;
 
-/// The name of a table's file. A slash in the caller's name is a part of it, and not a folder.
-pub fn file_name(given: Option<&str>, mark: &str, format: Format) -> String {
-    let ending = match format {
+pub fn ending_of(format: Format) -> &'static str {
+    match format {
         Format::Csv => ".csv",
         Format::Xlsx => ".xlsx",
         _ => ".json",
-    };
-    let stem = given.unwrap_or("table").trim_end_matches(ending).replace(['/', '\\'], "_");
-    format!("{stem}{mark}{ending}")
+    }
 }
 
 /// `rows` gives all the rows each time that it is called: a column's type is known only after its last cell.
@@ -184,10 +181,5 @@ mod tests {
         assert_eq!(typed("1,234,567.8", with_point), Some((1_234_567.8, "#,##0.0".into())));
         assert_eq!(typed("13%", with_point), Some((0.13, "0%".into())));
         assert_eq!(typed("7,043", ColumnType::Amounts(DecimalMark::Comma)), Some((7.043, "0.000".into())));
-    }
-
-    #[test]
-    fn a_slash_in_a_name_keeps_both_words() {
-        assert_eq!(file_name(Some("Delta/East"), "", Format::Csv), "Delta_East.csv");
     }
 }

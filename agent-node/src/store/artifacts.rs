@@ -58,6 +58,12 @@ pub fn safe_name(name: &str) -> String {
     if safe.is_empty() { "file".into() } else { safe }
 }
 
+/// A file's name from a caller's `stem`, in which a slash is a part of the name and not a folder.
+pub fn named(stem: &str, mark: &str, ending: &str) -> String {
+    let stem = stem.strip_suffix(ending).unwrap_or(stem).replace(['/', '\\'], "_");
+    format!("{stem}{mark}{ending}")
+}
+
 impl Artifacts {
     pub fn open(store: Store, clock: Clock, limit_mb: u64) -> Result<Self> {
         let used =

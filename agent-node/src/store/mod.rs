@@ -17,7 +17,7 @@ mod run_steps;
 mod table;
 mod values;
 
-pub use artifacts::{ArtifactRecord, Artifacts, UPLOADS, safe_name};
+pub use artifacts::{ArtifactRecord, Artifacts, UPLOADS, named, safe_name};
 pub use database::{Need, Store};
 pub use disk::Disk;
 pub use folder::{Folder, FormatOne};

@@ -136,11 +136,17 @@ session_op! {
     }
 }
 
+words! { FileKind { Pdf, Xlsx, Xls, Csv, Zip, Ofd, Xml } }
+
 session_op! {
     /// Clicks the target and waits for the file that follows; with no target, for the next file not yet claimed.
     "download" Download {
         #[serde(flatten)]
         pub target: Target,
+        /// The file's name, less its ending.
+        pub file_name: Option<String>,
+        /// The kind that its bytes must be of, or the result is INCOMPLETE.
+        pub expect: Option<FileKind>,
     }
     check |op| op.target.check_optional()
 }

@@ -84,11 +84,11 @@ session_op! {
     "extract.table" ExtractTable {
         #[serde(flatten)]
         pub target: Target,
-        /// Headings that the table must have. It picks among several tables, whichever is the largest.
+        /// Headings that the table must have. They pick among several.
         pub headings: Option<Vec<String>>,
         /// The next-page control, or "auto" to find it. Without it, one page is read.
         pub next: Option<Next>,
-        /// The number of rows to expect, or the element that states it. By default, what the pager states.
+        /// The number of rows to expect, or the element that states it.
         pub total: Option<Total>,
         /// Stops after this many rows.
         #[schemars(range(min = 1))]

@@ -50,6 +50,10 @@ results! {
         /// Each row as an object from heading to text.
         records: Vec<Object>,
     }
+    lists {
+        /// A last row that sums up the others. It is not among the rows.
+        totals: Vec<String>,
+    }
 }
 gives!(ops::ReadTable => TableFile,
     r#"{"artifactId": "n1.5d…"}"#,

@@ -152,7 +152,7 @@ export async function allColumns(look: Look): Promise<WideColumn[]> {
       const { left } = boxOf(heading);
       const known = all[placeAmong(all, name, left, moved)];
       if (!known) all.push({ name, left, moved, isFrozen: false });
-      else if (moved > known.moved && isNear(left, known.left)) known.isFrozen = true;
+      else if (moved > known.moved + SAME_PLACE && isNear(left, known.left)) known.isFrozen = true;
     }
   });
   const { left, width } = boxOf(look().box);

@@ -3,7 +3,7 @@
 use crate::ops::{artifact::own_artifact, handles::Handles};
 use crate::request::Request;
 use crate::sheets::{self, Choice, DecimalMark, Table};
-use crate::store::{Artifacts, UPLOADS};
+use crate::store::{Artifacts, UPLOADS, named};
 use agent_spi::results::{OneFile, TableFile};
 use agent_spi::{Error, Object, Result, ops};
 use tokio::task::spawn_blocking;
@@ -29,11 +29,13 @@ impl Handles<ops::ReadTable> for TableFiles {
                 Choice { sheet: op.sheet.as_deref(), header_row: op.header_row, encoding: op.encoding.as_deref() };
             sheets::read_table(&bytes, &choice)
         });
-        let Table { headers, rows } = reading.await.map_err(Error::internal)??;
+        let mut table = reading.await.map_err(Error::internal)??;
+        let totals = Vec::from_iter(table.take_total());
+        let Table { headers, rows } = table;
         let record_of =
             |row: &Vec<String>| headers.iter().cloned().zip(row.iter().map(|cell| cell.as_str().into())).collect();
         let records: Vec<Object> = rows.iter().map(record_of).collect();
-        Ok(TableFile::default().records(records).headers(headers).rows(rows))
+        Ok(TableFile::default().records(records).headers(headers).rows(rows).totals(totals))
     }
 }
 
@@ -50,7 +52,7 @@ fn write(artifacts: &Artifacts, owner: &str, op: &ops::WriteTable) -> Result<One
     artifacts.check_room(table.rows.iter().flatten().map(|cell| cell.len() as u64).sum())?;
     let draft = artifacts.draft()?;
     sheets::write_table(draft.path(), op.format, mark, &table.headers, || Ok(table.rows.iter().cloned().map(Ok)))?;
-    let name = sheets::file_name(op.file_name.as_deref(), "", op.format);
+    let name = named(op.file_name.as_deref().unwrap_or("table"), "", sheets::ending_of(op.format));
     let artifact = artifacts.adopt(owner, UPLOADS, &name, draft.path())?;
     Ok(OneFile::default().artifact(artifacts.view(&artifact)))
 }

@@ -1,11 +1,13 @@
 //! `download`: clicks, and waits for the file that follows.
 
 use super::context::{PageContext, PageOp};
-use crate::session::collect_downloads;
+use super::file_kinds::is_of_kind;
+use crate::{blocking, session::collect_downloads, store::named};
 use agent_spi::browser::gesture::{Click, Collect};
 use agent_spi::results::{Artifact, OneFile};
 use agent_spi::{Error, ErrorCode, Result, ops};
-use std::time::Duration;
+use serde_json::json;
+use std::{path::Path, time::Duration};
 use tokio::time::Instant;
 
 const POLL: Duration = Duration::from_millis(20);
@@ -36,8 +38,42 @@ impl PageOp for ops::Download {
                 None
             }
         };
-        Ok(OneFile::default().artifact(wait_for_file(page, clicked).await?))
+        let artifact = wait_for_file(page, clicked).await?;
+        check_kind(&artifact, self.expect)?;
+        let Some(stem) = &self.file_name else { return Ok(OneFile::default().artifact(artifact)) };
+        Ok(OneFile::default().artifact(rename(page, &artifact, stem)?))
     }
+}
+
+/// The file is kept under the site's own name, so that the caller can see what came instead.
+fn check_kind(artifact: &Artifact, expected: Option<ops::FileKind>) -> Result<()> {
+    let Some(kind) = expected else { return Ok(()) };
+    if blocking::in_place(|| is_of_kind(Path::new(&artifact.path), kind))? {
+        return Ok(());
+    }
+    let message = format!(
+        "the download {:?} is no {} file; it may be an error message or the login page",
+        artifact.name,
+        json!(kind)
+    );
+    Err(ErrorCode::Incomplete.because(message).showing(&OneFile::default().artifact(artifact.clone())))
+}
+
+/// Gives the file the caller's name, with the site's ending.
+fn rename(page: &mut PageContext<'_>, artifact: &Artifact, stem: &str) -> Result<Artifact> {
+    let ending = artifact.name.rfind('.').map_or("", |at| &artifact.name[at..]);
+    let (artifacts, session) = (&page.services.artifacts, page.session);
+    let (id, name) = (artifact.artifact_id.clone(), named(stem, "", ending));
+    let kept = blocking::in_place(|| {
+        artifacts.adopt_as(id, &session.owner().id, session.id(), &name, Path::new(&artifact.path))
+    })?;
+    let renamed = artifacts.view(&kept);
+    for download in &mut page.turn.workspace().downloads {
+        if download.outcome.as_ref().is_some_and(|outcome| outcome.as_ref() == Ok(artifact)) {
+            download.outcome = Some(Ok(renamed.clone()));
+        }
+    }
+    Ok(renamed)
 }
 
 async fn click(page: &mut PageContext<'_>, target: &agent_spi::Target) -> Result<Clicked> {

@@ -7,6 +7,7 @@ mod attempt;
 mod context;
 mod download;
 mod export;
+mod file_kinds;
 mod human;
 mod look;
 mod navigate;

@@ -13,6 +13,7 @@ use super::watcher::{Found, Watcher, incomplete};
 use crate::blocking;
 use crate::ops::page::context::{PageContext, PageOp};
 use crate::sheets::{self, DecimalMark};
+use crate::store::named;
 use agent_spi::driver::{Sign, TableQuery};
 use agent_spi::ops::{ExtractList, ExtractTable, Proof, SignName, Total};
 use agent_spi::results::TableRead;
@@ -213,11 +214,8 @@ impl Reading<'_> {
         sheets::write_table(draft.path(), self.op.format, self.mark, &output.headers, || {
             Ok(output.rows(spool.lines()?))
         })?;
-        let name = sheets::file_name(
-            self.op.file_name.as_deref(),
-            if is_incomplete { ".incomplete" } else { "" },
-            self.op.format,
-        );
+        let mark = if is_incomplete { ".incomplete" } else { "" };
+        let name = named(self.op.file_name.as_deref().unwrap_or("table"), mark, sheets::ending_of(self.op.format));
         let artifact = artifacts.adopt(&session.owner().id, session.id(), &name, draft.path())?;
         let read = output.for_reply(spool)?.artifact(artifacts.view(&artifact));
         let redacted = Some(redactor.changed()).filter(|cells| *cells > 0);

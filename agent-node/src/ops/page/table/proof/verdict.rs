@@ -94,8 +94,8 @@ fn signs_against(evidence: &Evidence) -> Vec<Sign> {
     if let Some(detail) = against_source(evidence, is_total_met) {
         all.add_sign(Sign::new(SignName::Source, detail));
     }
-    if let Some(detail) =
-        against_pages(evidence).filter(|_| !is_counted || (evidence.pages == 1 && !evidence.was_scrolled && evidence.given_total.is_none()))
+    if let Some(detail) = against_pages(evidence)
+        .filter(|_| !is_counted || (evidence.pages == 1 && !evidence.was_scrolled && evidence.given_total.is_none()))
     {
         all.add_sign(Sign::new(SignName::Pages, detail));
     }
