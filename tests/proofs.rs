@@ -121,6 +121,16 @@ fn reading_uses_no_control_that_only_looks_like_a_pagers() {
 }
 
 #[test]
+fn rows_that_scrolling_asks_for_are_waited_for_and_cells_that_tick_are_no_alarm() {
+    let (site, node) = stage(include_str!("pages/proofs/scrolling.html"));
+    site.on("/more", |_| std::thread::sleep(Duration::from_secs(7)));
+    for (path, count) in [("/", 8), ("/?ticking", 4)] {
+        let table = node.open(site.at(path)).ok("extract.table", json!({"next": "auto"}));
+        assert_eq!((&table["rowCount"], &table["complete"]), (&json!(count), &json!(true)), "{path}");
+    }
+}
+
+#[test]
 fn a_search_that_finds_nothing_never_gives_the_sidebar() {
     let (site, node) = stage(include_str!("pages/proofs/sidebar.html"));
     let tab = node.open(site.url());

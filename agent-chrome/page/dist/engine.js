@@ -1056,15 +1056,17 @@ signs.push(...gapsIn(drawn,headers))):kind==="total"?(batch.totals.push(texts),b
 notes.push(texts.find(Boolean)??drawn.stray),batch.notePlaces.push(batch.rows.length))}return batch}function linksIn({cells},headers){let links=headers.map((_,at)=>cells[at]?
 linkIn(cells[at].el):"");return links.some(Boolean)?links:[]}function gapsIn(row,headers){let missing=missingHeading(row,headers);return missing?[{name:"columns",
 detail:`a row has no cell drawn under ${quote(missing)}`}]:row.stray?[{name:"columns",detail:`the cell ${quote(row.stray.slice(0,80))} stands under no heading`}]:
-[]}var TAIL_LENGTH=30,KEY_CELLS_IF_WIDE=3,Bookmark=class{lastRow=null;offset=0;tail=[];isWide;constructor(isWide){this.isWide=isWide}advance(rows,origin){let data=rows.
-filter(isData).slice(-TAIL_LENGTH),last=data.at(-1);last&&(this.tail=[...this.tail,...data.map(row=>this.keyOf(row))].slice(-TAIL_LENGTH),this.lastRow=last.drawn.
-el,this.offset=boxOf(last.drawn.el).top-origin)}rowsAfter(all,origin){let data=all.filter(isData),last=this.findLastRead(data,origin);return last?(this.lastRow=
-last.drawn.el,all.slice(all.indexOf(last)+1)):data.length&&data.slice(-3).every(row=>this.tail.includes(this.keyOf(row)))?[]:null}findLastRead(data,origin){let keys=data.
-map(row=>this.keyOf(row)),nearest=null,nearestDistance=1/0;for(let[at,row]of data.entries()){if(keys[at]!==this.tail.at(-1))continue;let distance=Math.abs(boxOf(
-row.drawn.el).top-origin-this.offset),isInPlace=origin!==0&&distance<2;distance>=nearestDistance||!(isInPlace||this.tailEndsAt(keys,at))||(nearest=row,nearestDistance=
-distance)}return nearest}tailEndsAt(keys,at){let compared=Math.min(this.tail.length,at+1);for(let back=0;back<compared;back++)if(keys[at-back]!==this.tail.at(-1-
-back))return!1;return!0}keyOf({texts,drawn}){if(!this.isWide)return texts.filter(Boolean).join("	");let cells=drawn.cells.flatMap(cell=>cell?.text?[cell]:[]);return cells.
-sort((a,b)=>boxOf(a.el).left-boxOf(b.el).left),cells.slice(0,KEY_CELLS_IF_WIDE).map(cell=>cell.text).join("	")}};function isData(row){return row.kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,MISSES_BEFORE_WHEEL=4,MAX_EMPTY_ROWS=2,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;followsBox=!1;probe=!1;constructor(look,wide){
+[]}var TAIL_LENGTH=30,KEY_CELLS_IF_WIDE=3,Bookmark=class{lastRow=null;offset=0;tail=[];lastStart="";isWide;constructor(isWide){this.isWide=isWide}advance(rows,origin){
+let data=rows.filter(isData).slice(-TAIL_LENGTH),last=data.at(-1);last&&(this.tail=[...this.tail,...data.map(row=>this.keyOf(row))].slice(-TAIL_LENGTH),this.lastRow=
+last.drawn.el,this.lastStart=last.texts.filter(Boolean).slice(0,2).join("").replace(/\s+/g,""),this.offset=boxOf(last.drawn.el).top-origin)}isAtEndOf({rows}){let last=rows.
+at(-1);return last?.[0]===this.lastRow&&textOfRow(last).startsWith(this.lastStart)}rowsAfter(all,origin){let data=all.filter(isData),last=this.findLastRead(data,
+origin);return last?(this.lastRow=last.drawn.el,all.slice(all.indexOf(last)+1)):data.length&&data.slice(-3).every(row=>this.tail.includes(this.keyOf(row)))?[]:null}findLastRead(data,origin){
+let keys=data.map(row=>this.keyOf(row)),nearest=null,nearestDistance=1/0;for(let[at,row]of data.entries()){if(keys[at]!==this.tail.at(-1))continue;let distance=Math.
+abs(boxOf(row.drawn.el).top-origin-this.offset),isInPlace=origin!==0&&distance<2;distance>=nearestDistance||!(isInPlace||this.tailEndsAt(keys,at))||(nearest=row,
+nearestDistance=distance)}return nearest}tailEndsAt(keys,at){let compared=Math.min(this.tail.length,at+1);for(let back=0;back<compared;back++)if(keys[at-back]!==
+this.tail.at(-1-back))return!1;return!0}keyOf({texts,drawn}){if(!this.isWide)return texts.filter(Boolean).join("	");let cells=drawn.cells.flatMap(cell=>cell?.text?
+[cell]:[]);return cells.sort((a,b)=>boxOf(a.el).left-boxOf(b.el).left),cells.slice(0,KEY_CELLS_IF_WIDE).map(cell=>cell.text).join("	")}};function isData(row){return row.
+kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,FEW_MISSES=10,MISSES_BEFORE_WHEEL=4,MAX_EMPTY_ROWS=2,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;followsBox=!1;hasGrown=!1;probe=!1;constructor(look,wide){
 this.look=look,this.wide=wide,this.bookmark=new Bookmark(wide!==null)}async next(probe){return this.probe=probe,!this.hasBegun&&(this.hasBegun=!0,await this.goToTop())?
 this.batchOf([],"scrolled"):this.isWheeled?this.endOrWheelOn():(this.bookmark.lastRow||(this.unread??=readRows(this.look())),this.unread?this.firstRows(this.unread):
 this.laterRows())}async goToTop(){let{box,isVirtual}=viewportOf(this.look());return isVirtual?box.scrollTop<=0?!1:(await scrollBox(box,{top:0}),await nextFrame(),
@@ -1073,33 +1075,33 @@ break;while(++turns<MAX_TURNS_TO_TOP&&first!==textOfRow(this.look().rows[0]??[])
 for(;drawn.length<BATCH_SIZE;){let{value:row,done}=unread.next();if(done)break;drawn.push(row)}let isLast=drawn.length<BATCH_SIZE,batch=await this.take(viewport.
 isVirtual&&isLast?this.readyAmong(drawn):drawn,viewport.origin);if(!isLast)return{...batch,then:"more"};this.unread=null;let mayHaveMore=viewport.isVirtual||this.
 probe&&!viewport.isScripted&&overflowOf(viewport.box,"vertical")>1;return this.isWheeled=!this.bookmark.lastRow||!mayHaveMore,this.isWheeled?{...batch,then:"mor\
-e"}:(await this.scrollOn(viewport),batch)}async laterRows(){let listing=this.look(),viewport=scrolledViewportOf(listing),{lastRow}=this.bookmark,rows=listing.rows.
-length<BATCH_SIZE||!lastRow?.isConnected||listing.rows.at(-1)?.[0]!==lastRow?this.freshRows(viewport.origin):[];if(!rows?.some(isData))return this.waitForRows(viewport,
-rows===null);this.misses=0,this.followsBox=!0;let batch=await this.take(rows,viewport.origin);return viewport.isVirtual||await nextFrame().then(()=>nextFrame()),
-await this.scrollOn(viewport),batch}freshRows(origin){let rows=this.bookmark.rowsAfter([...readRows(this.look())],origin);return rows?(rows.length&&!rows.some(isData)&&
-!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.misses>MAX_MISSES/4)return rows;let headers=this.wide?[]:namesOf(this.look().
-columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.drawn,headers));return at<0||at===0&&!this.bookmark.lastRow?rows:rows.slice(
-0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],isScrolled=this.unread===null,tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;
-this.bookmark.advance(rows,origin);let empty=rows.slice(0,end).filter(({kind})=>kind==="pending").length,gaps=isScrolled&&empty>MAX_EMPTY_ROWS?[{name:"scroll",detail:`${empty}\
- rows stayed empty`}]:[],headers=this.headers(),whole2=await this.widened(rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,
-end)],headers,"scrolled");return{...batch,isScrolled,nested:tree.nested,signs:[...batch.signs,...tree.signs,...gaps]}}async widened(rows){if(!this.wide||!rows.length)
-return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){
-return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.
-min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,
-roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&
-!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,this.misses>
-MISSES_BEFORE_WHEEL&&!this.followsBox&&getComputedStyle(box).overflowY==="hidden")return this.changeToWheel(box);if(this.misses>MAX_MISSES)return this.giveUp("s\
-crolling did not draw the next rows of the list");let before=changeCount(),lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:
-300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&
-(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scroll\
-ed")}async changeToWheel(box){await scrollBox(box,{top:0}),this.misses=0;let hasMoved=await wheelList(this.look(),.5,!0);return this.isWheeled=hasMoved,this.followsBox=
-!hasMoved,this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==null&&await wheelList(this.look(),.5,this.probe),bottom=bottomOfView(
-this.look()),fresh=wasRedrawn?this.freshRows(0)?.filter(({drawn})=>boxOf(drawn.el).top<bottom-2):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=
-0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(this.look())||!this.bookmark.lastRow?wasRedrawn&&this.misses<MAX_MISSES/4?this.batchOf([],"scrolled"):this.
-end():this.misses<MAX_MISSES?this.batchOf([],"scrolled"):this.giveUp("the list's scroll bar goes on, and no rows come"))):this.findPlaceAgain()}async findPlaceAgain(){
-return++this.misses>MAX_MISSES/4?this.giveUp("scrolling skipped some rows of the list"):(await wheelList(this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){
-let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",
-detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
+e"}:(await this.scrollOn(viewport),batch)}async laterRows(){let viewport=scrolledViewportOf(this.look()),rows=this.freshRows(viewport.origin);if(!rows?.some(isData))
+return this.waitForRows(viewport,rows===null);this.misses=0,this.followsBox=!0;let batch=await this.take(rows,viewport.origin);for(let frames=0;frames<2&&!viewport.
+isVirtual;frames++)await nextFrame();return await this.scrollOn(viewport),batch}freshRows(origin){let{isVirtual,isScripted}=viewportOf(this.look());if(!isVirtual&&
+!isScripted&&!canScrollBarGoOn(this.look())&&!this.hasGrown&&this.bookmark.isAtEndOf(this.look()))return[];let rows=this.bookmark.rowsAfter([...readRows(this.look())],
+origin);return rows?(rows.length&&!rows.some(isData)&&!this.wide&&(this.trailing=rows),this.readyAmong(rows)):null}readyAmong(rows){if(this.misses>FEW_MISSES)return rows;
+let headers=this.wide?[]:namesOf(this.look().columns),at=rows.findIndex(row=>row.kind==="pending"||isData(row)&&missingHeading(row.drawn,headers));return at<0||
+at===0&&!this.bookmark.lastRow?rows:rows.slice(0,at)}async take(rows,origin){let carried=this.unread?this.trailing:[],isScrolled=this.unread===null;this.hasGrown||=
+isScrolled;let tree=this.tree.read(rows),end=rows.findLastIndex(isData)+1;this.bookmark.advance(rows,origin);let empty=rows.slice(0,end).filter(({kind})=>kind===
+"pending").length,gaps=isScrolled&&empty>MAX_EMPTY_ROWS?[{name:"scroll",detail:`${empty} rows stayed empty`}]:[],headers=this.headers(),whole2=await this.widened(
+rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.slice(0,end)],headers,"scrolled");return{...batch,isScrolled,nested:tree.nested,signs:[
+...batch.signs,...tree.signs,...gaps]}}async widened(rows){if(!this.wide||!rows.length)return rows;let drawn=await widen(this.look,this.wide,rows.map(row=>row.drawn));
+return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){
+return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.
+offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-
+2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&
+this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,!this.followsBox&&getComputedStyle(box).overflowY==="hidden"&&this.misses>
+MISSES_BEFORE_WHEEL)return this.changeToWheel(box);if(this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),
+lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&
+await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+
+(isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async changeToWheel(box){await scrollBox(box,{top:0}),this.misses=0;let hasMoved=await wheelList(
+this.look(),.5,!0);return this.isWheeled=hasMoved,this.followsBox=!hasMoved,this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==
+null&&await wheelList(this.look(),.5,this.probe),bottom=bottomOfView(this.look()),fresh=wasRedrawn?this.freshRows(0)?.filter(({drawn})=>boxOf(drawn.el).top<bottom-
+2):[];return fresh?(this.isWheeled=!0,fresh.some(isData)?(this.misses=0,this.take(fresh,0)):(this.misses++,!canScrollBarGoOn(this.look())||!this.bookmark.lastRow?
+wasRedrawn&&this.misses<FEW_MISSES?this.batchOf([],"scrolled"):this.end():this.misses<MAX_MISSES?this.batchOf([],"scrolled"):this.giveUp("the list's scroll bar \
+goes on, and no rows come"))):this.findPlaceAgain()}async findPlaceAgain(){return++this.misses>FEW_MISSES?this.giveUp("scrolling skipped some rows of the list"):
+(await wheelList(this.look(),-.75,!0),this.batchOf([],"scrolled"))}async end(){let batch=this.batchOf(this.trailing,"end");return this.probe||await this.goToTop(),
+batch}giveUp(detail){return{...this.batchOf([],"end"),signs:[{name:"scroll",detail}]}}};var SAMPLE_COUNT=20,FOLDING="[aria-expanded],[class*=tree i],[class*=expand i],[class*=toggle i],[class*=unfold i],[title*=展开]",serials=new WeakMap,lastSerial=0,
 walk=null,unfolding=null;function tableState(id){let table=foundAs(id),listing=table.look(),data=listing.rows.filter((parts,at)=>mayBeRecord(parts,at===0||at===
 listing.rows.length-1)),inner=listing.rows.slice(1,-1).filter(([row])=>!isInSection(row,"tfoot")&&!(isSpanningRow(row)&&isPagerRow(row))),title=listing.rows.slice(
 0,1).filter(([row])=>listing.rows.length>1&&!isPagerRow(row)),ownRows=new Set([...listing.headRows.filter(row=>!isPagerHead(row)),...[...data,...inner,...title].

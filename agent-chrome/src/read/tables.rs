@@ -12,12 +12,18 @@ use crate::state::journal::LONG_POLL;
 use crate::state::tracker::Tracker;
 use crate::wait::settling::Settling;
 use agent_spi::Result;
-use agent_spi::driver::{Element, Jump, Pending, Progress, Rows, Scope, Table, TableQuery};
+use agent_spi::driver::{Element, Jump, Pending, Progress, Rows, Scope, Sign, Table, TableQuery};
+use agent_spi::ops::SignName;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+/// How long the rows that scrolling has asked for may take.
+const MORE_ROWS_LIMIT: Duration = Duration::from_secs(15);
+/// An answer that the page does not read stops counting without an event.
+const RECHECK: Duration = Duration::from_millis(200);
 
 /// What a table, or only a pager, shows now.
 #[derive(Deserialize)]
@@ -139,12 +145,27 @@ impl TableReader {
         }
         if then == Then::Scrolled {
             let loaded_more = self.settling.wait_for_loads(progress.within(Duration::MAX)).await;
+            if !self.wait_for_query(progress).await? {
+                rows.signs.push(Sign::new(SignName::Request, "scrolling has sent a request that has had no answer"));
+            }
             if loaded_more {
                 self.settling.settle_in(&handle.world, progress).await;
             }
         }
         self.is_at_end.store(then == Then::End, Relaxed);
         Ok(Some(rows))
+    }
+
+    /// Settling gives up on a request sooner than a list's next rows may take. Returns whether none is open any more.
+    async fn wait_for_query(&self, progress: &Progress) -> Result<bool> {
+        let (frames, end) = (self.frames.all()?, progress.within(MORE_ROWS_LIMIT));
+        while self.tracker.lock().journal.has_open_query(&frames, Instant::now()) {
+            if Instant::now() >= end {
+                return Ok(false);
+            }
+            let _ = tokio::time::timeout(RECHECK, self.tracker.next_change()).await;
+        }
+        Ok(true)
     }
 
     pub async fn folded(&self, table: &Table, is_first: bool) -> Result<Option<Element>> {

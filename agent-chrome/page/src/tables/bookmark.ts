@@ -1,6 +1,7 @@
 // Keeps the place in a list that redraws its rows as it is scrolled.
 
 import { boxOf } from "../dom/visibility.ts";
+import { type Listing, textOfRow } from "./listing.ts";
 import type { Row } from "./rows.ts";
 
 /** This many of the last rows are compared to find the place again. */
@@ -14,6 +15,8 @@ export class Bookmark {
   /** That row's distance from the top of the list. */
   offset = 0;
   private tail: string[] = [];
+  /** The first two texts of the last row read. */
+  private lastStart = "";
   private readonly isWide: boolean;
 
   constructor(isWide: boolean) {
@@ -27,7 +30,14 @@ export class Bookmark {
     if (!last) return;
     this.tail = [...this.tail, ...data.map((row) => this.keyOf(row))].slice(-TAIL_LENGTH);
     this.lastRow = last.drawn.el;
+    this.lastStart = last.texts.filter(Boolean).slice(0, 2).join("").replace(/\s+/g, "");
     this.offset = boxOf(last.drawn.el).top - origin;
+  }
+
+  /** Whether the last row read is still the last. A cell of it may have ticked since, but not the first two. */
+  isAtEndOf({ rows }: Listing): boolean {
+    const last = rows.at(-1);
+    return last?.[0] === this.lastRow && textOfRow(last).startsWith(this.lastStart);
   }
 
   /** The rows that follow those already read; null if the last one read is not drawn. */

@@ -24,7 +24,9 @@ import {
 
 /** Keeps one reply small, and the page responsive. */
 const BATCH_SIZE = 2000;
+/** How many looks that find nothing end the walk: where rows are known to be due, and where they only may be. */
 const MAX_MISSES = 40;
+const FEW_MISSES = 10;
 const MISSES_BEFORE_WHEEL = 4;
 /** More empty rows than this in one view have failed to load. */
 const MAX_EMPTY_ROWS = 2;
@@ -49,6 +51,8 @@ export class Walk {
   private isWheeled = false;
   /** Scrolling its box has brought rows. */
   private followsBox = false;
+  /** Scrolling of any kind has. */
+  private hasGrown = false;
   private probe = false;
 
   constructor(look: Look, wide: WideColumn[] | null) {
@@ -113,24 +117,23 @@ export class Walk {
 
   /** The rows that scrolling has brought. */
   private async laterRows(): Promise<Batch> {
-    const listing = this.look();
-    const viewport = scrolledViewportOf(listing);
-    const { lastRow } = this.bookmark;
-    // A list may give the same elements other rows, so only one too long for that is taken at its word.
-    const mayHaveGrown =
-      listing.rows.length < BATCH_SIZE || !lastRow?.isConnected || listing.rows.at(-1)?.[0] !== lastRow;
-    const rows = mayHaveGrown ? this.freshRows(viewport.origin) : [];
+    const viewport = scrolledViewportOf(this.look());
+    const rows = this.freshRows(viewport.origin);
     if (!rows?.some(isData)) return this.waitForRows(viewport, rows === null);
     this.misses = 0;
     this.followsBox = true;
     const batch = await this.take(rows, viewport.origin);
     // What watches for the end of a list must see it leave the view, or it will not load more when it comes back.
-    if (!viewport.isVirtual) await nextFrame().then(() => nextFrame());
+    for (let frames = 0; frames < 2 && !viewport.isVirtual; frames++) await nextFrame();
     await this.scrollOn(viewport);
     return batch;
   }
 
   private freshRows(origin: number): Row[] | null {
+    // A list that reuses its rows may show another record that begins alike.
+    const { isVirtual, isScripted } = viewportOf(this.look());
+    const keepsItsRows = !isVirtual && !isScripted && !canScrollBarGoOn(this.look()) && !this.hasGrown;
+    if (keepsItsRows && this.bookmark.isAtEndOf(this.look())) return [];
     const rows = this.bookmark.rowsAfter([...readRows(this.look())], origin);
     if (!rows) return null;
     if (rows.length && !rows.some(isData) && !this.wide) this.trailing = rows;
@@ -139,7 +142,7 @@ export class Walk {
 
   /** What follows a row that is not drawn whole must wait, but not for ever: a list may have an empty row. */
   private readyAmong(rows: Row[]): Row[] {
-    if (this.misses > MAX_MISSES / 4) return rows;
+    if (this.misses > FEW_MISSES) return rows;
     const headers = this.wide ? [] : namesOf(this.look().columns);
     const at = rows.findIndex((row) => row.kind === "pending" || (isData(row) && missingHeading(row.drawn, headers)));
     return at < 0 || (at === 0 && !this.bookmark.lastRow) ? rows : rows.slice(0, at);
@@ -149,6 +152,7 @@ export class Walk {
   private async take(rows: Row[], origin: number): Promise<Batch> {
     const carried = this.unread ? this.trailing : [];
     const isScrolled = this.unread === null;
+    this.hasGrown ||= isScrolled;
     const tree = this.tree.read(rows);
     const end = rows.findLastIndex(isData) + 1;
     this.bookmark.advance(rows, origin);
@@ -195,8 +199,8 @@ export class Walk {
     const timer = this.probe ? timeToLastTimer() : 0;
     if (seemsEnded && this.misses > 0 && !timer) return isVirtual ? this.end() : this.endOrWheelOn();
     this.misses++;
-    if (this.misses > MISSES_BEFORE_WHEEL && !this.followsBox && getComputedStyle(box).overflowY === "hidden")
-      return this.changeToWheel(box);
+    const mayOnlyCutOff = !this.followsBox && getComputedStyle(box).overflowY === "hidden";
+    if (mayOnlyCutOff && this.misses > MISSES_BEFORE_WHEEL) return this.changeToWheel(box);
     if (this.misses > MAX_MISSES) return this.giveUp("scrolling did not draw the next rows of the list");
 
     // Lists put off drawing and loading until the scrolling has paused, so scrolling again at once would starve them.
@@ -238,7 +242,7 @@ export class Walk {
     // The wheel may have moved the list only over rows that were drawn ahead.
     this.misses++;
     if (!canScrollBarGoOn(this.look()) || !this.bookmark.lastRow) {
-      return wasRedrawn && this.misses < MAX_MISSES / 4 ? this.batchOf([], "scrolled") : this.end();
+      return wasRedrawn && this.misses < FEW_MISSES ? this.batchOf([], "scrolled") : this.end();
     }
     return this.misses < MAX_MISSES
       ? this.batchOf([], "scrolled")
@@ -247,7 +251,7 @@ export class Walk {
 
   /** The list has moved past the last row read, or has blanked its rows while it loads others. */
   private async findPlaceAgain(): Promise<Batch> {
-    if (++this.misses > MAX_MISSES / 4) return this.giveUp("scrolling skipped some rows of the list");
+    if (++this.misses > FEW_MISSES) return this.giveUp("scrolling skipped some rows of the list");
     await wheelList(this.look(), -0.75, true);
     return this.batchOf([], "scrolled");
   }

@@ -66,6 +66,7 @@ impl Walk<'_> {
 
     /// Returns the table as it is afterwards.
     async fn read_page(&mut self, mut table: Table) -> Result<Table> {
+        let (drawn_folded, nested_before) = (table.drawn, self.collector.evidence.nested_rows);
         if self.unfolds && table.may_be_folded && self.unfold(&table).await? {
             table = self.watcher.shown().await?;
         }
@@ -85,6 +86,9 @@ impl Walk<'_> {
         seen.range = as_it_came.range.filter(|_| as_it_came.has_pager);
         seen.page = as_it_came.page;
         let evidence = &mut self.collector.evidence;
+        // What unfolding has added are children, however little they are indented.
+        let unfolded = as_it_came.drawn.saturating_sub(drawn_folded) as u64;
+        evidence.nested_rows = evidence.nested_rows.max(nested_before + unfolded);
         evidence.stated_total = table.stated_total.or(evidence.stated_total);
         evidence.note_page(&seen, self.pager.is_some());
         self.report_progress();
