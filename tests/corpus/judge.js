@@ -21,3 +21,10 @@ function difference({ headers: joined, rows }, truth) {
   }
   return rows.length === truth.rows.length ? "" : `${rows.length} rows, not ${truth.rows.length}`;
 }
+
+/** `reply` is that of the last step, and `received` has each value that the form has sent. It must send one. */
+export function judgeForm(reply, received, wanted) {
+  if (!reply.success) return { outcome: "loud", why: `${reply.errorCode}: ${reply.errorMessage}` };
+  if (received.length === 1 && received[0] === wanted) return { outcome: "right", why: wanted };
+  return { outcome: "silent", why: `the server received ${JSON.stringify(received)}, not ${JSON.stringify(wanted)}` };
+}

@@ -1,4 +1,4 @@
-// Reads every grid and application with no hints, and prints how each came out. scripts/corpus has the options.
+// Reads every grid and application with no hints, works every control by its label, and prints how each came out. scripts/corpus has the options.
 
 import { spawn } from "node:child_process";
 import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
@@ -6,9 +6,10 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { columnsFor, flattened, rowsFor } from "./data.js";
-import { judge } from "./judge.js";
+import { judge, judgeForm } from "./judge.js";
 import { printed, startNode } from "./node.js";
-import { serveGrids } from "./server.js";
+import { servePages } from "./server.js";
+import { taskOf } from "./tasks.js";
 
 const HERE = import.meta.dirname;
 const TARGET = join(HERE, "../../target");
@@ -40,12 +41,16 @@ async function read(node, { name, url, steps = [], op = "extract.table", ...trut
     if (!reply.success) throw new Error(`${name}: ${reply.errorMessage}`);
   }
   const began = Date.now();
-  const { outcome, why } = judge(await node.ask(op, { sessionId, next: "auto" }), truth);
+  await report(node, sessionId, name, began, judge(await node.ask(op, { sessionId, next: "auto" }), truth));
+}
+
+/** Prints how a case came out, and ends its session. */
+async function report(node, sessionId, name, began, { outcome, why }) {
   counts[outcome]++;
-  console.log(`${outcome.padEnd(6)} ${name.padEnd(34)} ${String(Date.now() - began).padStart(6)} ms  ${why}`);
+  console.log(`${outcome.padEnd(6)} ${name.padEnd(42)} ${String(Date.now() - began).padStart(6)} ms  ${why}`);
   if (options.pictures) {
     const { artifact } = (await node.ask("screenshot", { sessionId })).result;
-    await writeFile(join(options.pictures, `${name.replace("/", "-")}.png`), await readFile(artifact.path));
+    await writeFile(join(options.pictures, `${name.replaceAll("/", "-")}.png`), await readFile(artifact.path));
   }
   await node.ask("close", { sessionId });
 }
@@ -63,13 +68,37 @@ function gridCase(origin, library, variant) {
 }
 
 async function readGrids(node) {
-  const { origin, stop } = await serveGrids(options.sealed);
+  const { origin, stop } = await servePages(options.sealed);
   for (const library of await namesIn("grids", ".js")) {
     const { variants } = await import(`./grids/${library}.js`);
     const cases = Object.keys(variants).map((variant) => gridCase(origin, library, variant));
     for (const one of cases.filter(({ name }) => isWanted(name))) await read(node, one);
   }
   stop();
+}
+
+async function workControl(node, pages, name, { steps, sent }) {
+  const { sessionId } = (await node.ask("open", { url: `${pages.origin}/${name}/` })).result;
+  await node.ask("wait", { sessionId, text: "提交" });
+  const began = Date.now();
+  let reply;
+  for (const step of [...steps, { op: "click", role: "button", name: "提交" }]) {
+    reply = await node.ask(step.op, { sessionId, ...step });
+    if (!reply.success) break;
+  }
+  await report(node, sessionId, name, began, judgeForm(reply, pages.received.get(`/${name}/sent`) ?? [], sent));
+}
+
+async function workForms(node) {
+  const pages = await servePages(false);
+  for (const library of await namesIn("forms", ".js")) {
+    const { controls } = await import(`./forms/${library}.js`);
+    for (const control of Object.keys(controls)) {
+      const name = `forms/${library}/${control}`;
+      if (isWanted(name)) await workControl(node, pages, name, taskOf(control));
+    }
+  }
+  pages.stop();
 }
 
 /** An application fills its database, writes its cases from that to cases.json, and prints where it listens. */
@@ -94,6 +123,7 @@ async function readApplication(node, application) {
 const node = await startNode(options.program, options["no-adapters"] ? { AGENT_NODE_BROWSER__ADAPTERS: "false" } : {});
 try {
   await readGrids(node);
+  await workForms(node);
   for (const application of await namesIn("applications", "_site.py")) {
     if (isWanted(`application ${application}`)) await readApplication(node, application);
   }

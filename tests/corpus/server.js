@@ -1,30 +1,42 @@
-// Serves the pages under grids/ on loopback, with their libraries and their rows.
+// Serves the pages under grids/ and forms/ on loopback, with their libraries and their data.
 
 import { build } from "esbuild";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
 import { rowsFor } from "./data.js";
+import { CITIES } from "./tasks.js";
 
 const HERE = import.meta.dirname;
 const TYPES = { ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 /** As on a real network, a grid shows its old rows or its spinner for a moment. */
 const LATENCY_MS = 40;
 
-async function pageOf(library, variant) {
-  const { files } = await import(`./grids/${library}.js`);
+const bundles = new Map();
+
+/** `kind` is "grids" or "forms". */
+async function pageOf(kind, library, variant) {
+  const { files } = await import(`./${kind}/${library}.js`);
   const tags = files.map((file) =>
     file.endsWith(".css") ? `<link rel=stylesheet href=/lib/${file}>` : `<script src=/lib/${file}></script>`,
   );
+  const draw = `(await import("./bundle.js")).${kind === "grids" ? "variants" : "controls"}["${variant}"](app)`;
   return `<!doctype html><title>${library}</title><body><h2>Invoices</h2><div style="width: 900px"><div id=app></div></div>
-    ${tags.join("")}<script type=module>(await import("./bundle.js")).variants["${variant}"](app)</script>`;
+    ${tags.join("")}<script type=module>${draw}</script>`;
 }
 
-async function bundleOf(library) {
+async function bundleOf(kind, library) {
+  const source = join(HERE, kind, `${library}.js`);
+  if (!bundles.has(source)) bundles.set(source, await bundle(source));
+  return bundles.get(source);
+}
+
+async function bundle(source) {
   const { outputFiles } = await build({
-    entryPoints: [join(HERE, "grids", `${library}.js`)],
+    entryPoints: [source],
     bundle: true,
     write: false,
     format: "esm",
@@ -44,19 +56,33 @@ async function rowsAnswer(variant, query, seals) {
   return seals ? JSON.stringify({ sealed: encodeURIComponent(answer) }) : answer;
 }
 
-/** The type and body for a URL. */
-async function answerTo({ pathname, searchParams }, seals) {
-  const [, library, variant, file] = pathname.split("/");
-  if (library === "lib")
-    return [TYPES[extname(pathname)], await readFile(join(HERE, "node_modules", pathname.slice(5)))];
-  if (file === "rows") return ["application/json", await rowsAnswer(variant, searchParams, seals)];
-  if (file === "bundle.js") return ["text/javascript", await bundleOf(library)];
-  return ["text/html", await pageOf(library, variant)];
+async function citiesAnswer(query) {
+  await pause(LATENCY_MS);
+  return JSON.stringify(CITIES.filter((city) => city.label.includes(query.get("words"))));
 }
 
-export async function serveGrids(seals) {
+/** The type and body for a URL. */
+async function answerTo({ pathname, searchParams }, seals) {
+  const [, ...parts] = pathname.split("/");
+  if (parts[0] === "lib")
+    return [TYPES[extname(pathname)], await readFile(join(HERE, "node_modules", pathname.slice(5)))];
+  const [kind, library, variant, file] = parts[0] === "forms" ? parts : ["grids", ...parts];
+  if (file === "rows") return ["application/json", await rowsAnswer(variant, searchParams, seals)];
+  if (file === "cities") return ["application/json", await citiesAnswer(searchParams)];
+  if (file === "bundle.js") return ["text/javascript", await bundleOf(kind, library)];
+  return ["text/html", await pageOf(kind, library, variant)];
+}
+
+/** `received` has what each form has sent, by its path. */
+export async function servePages(seals) {
+  const received = new Map();
   const server = createServer(async (request, response) => {
     try {
+      if (request.method === "POST") {
+        received.set(request.url, [...(received.get(request.url) ?? []), await text(request)]);
+        response.end();
+        return;
+      }
       const [type = "application/octet-stream", body] = await answerTo(new URL(request.url, "http://127.0.0.1"), seals);
       response.writeHead(200, { "content-type": `${type}; charset=utf-8` }).end(body);
     } catch (error) {
@@ -64,5 +90,5 @@ export async function serveGrids(seals) {
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { origin: `http://127.0.0.1:${server.address().port}`, stop: () => server.close() };
+  return { origin: `http://127.0.0.1:${server.address().port}`, received, stop: () => server.close() };
 }
