@@ -7,8 +7,9 @@ use crate::act::choices::Choices;
 use crate::act::clicks::Clicks;
 use crate::act::controls::Controls;
 use crate::act::dialogs::Dialogs;
-use crate::act::drawn_lists::DrawnLists;
 use crate::act::fields::Fields;
+use crate::act::filling::Filling;
+use crate::act::jobs::{Hands, Jobs};
 use crate::act::keyboard::Keyboard;
 use crate::act::mouse::Mouse;
 use crate::act::native_lists::NativeLists;
@@ -37,7 +38,7 @@ use crate::wait::active_page::ActivePage;
 use crate::wait::changes::Changes;
 use crate::wait::settling::Settling;
 use agent_spi::browser::gesture::{
-    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Upload,
+    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Purpose, Relay, Scroll, Travel, Type, Upload,
 };
 use agent_spi::browser::{Acting, Finding, Logins, Pages, Permit, Reading, Tabs, Viewing};
 use agent_spi::driver::{
@@ -67,7 +68,7 @@ pub struct RunningBrowser {
     clicks: Clicks,
     mouse: Mouse,
     keyboard: Keyboard,
-    fields: Fields,
+    filling: Filling,
     choices: Choices,
     checks: Checks,
     uploads: Uploads,
@@ -110,15 +111,23 @@ impl RunningBrowser {
         let controls = Controls::new(tracker, &engine, &refs);
         let fields = Fields::new(tracker, &input, &engine, &controls, &changes, &settling);
         let native_lists = NativeLists::new(tracker, &engine, &controls, &changes, &settling);
-        let drawn_lists = DrawnLists::new(&engine, &controls, &clicks, &fields, &changes, &settling);
+        let mouse = Mouse::new(tracker, &input, &aiming, &frames, &changes, &settling, launch.viewport);
+        let keyboard = Keyboard::new(tracker, &input, &engine, &controls, &settling);
+        let hands = Hands {
+            clicks: clicks.clone(),
+            mouse: mouse.clone(),
+            keyboard: keyboard.clone(),
+            fields: fields.clone(),
+            native_lists: native_lists.clone(),
+        };
+        let jobs = Jobs::new(&engine, &frames, &controls, &settling, hands);
         let choosers = Choosers::new(connection, tracker, &clicks, launch.headed);
 
         Self {
             finder: Finder::new(tracker, &engine, &refs, &revealer, &frames),
             inspector: Inspector::new(tracker, &engine, &refs, &revealer, &frames),
-            mouse: Mouse::new(tracker, &input, &aiming, &frames, &changes, &settling, launch.viewport),
-            keyboard: Keyboard::new(tracker, &input, &engine, &refs, &settling),
-            choices: Choices::new(&engine, &controls, native_lists, drawn_lists),
+            filling: Filling::new(&controls, &fields, &jobs),
+            choices: Choices::new(&engine, &controls, native_lists, &jobs),
             checks: Checks::new(&engine, &controls, &clicks, &changes),
             uploads: Uploads::new(tracker, &input, &engine, &controls, &settling, choosers),
             scrolling: Scrolling::new(tracker, &engine, &frames, &settling),
@@ -145,9 +154,17 @@ impl RunningBrowser {
             tabs,
             navigation,
             clicks,
-            fields,
+            mouse,
+            keyboard,
             dialogs,
         }
+    }
+
+    /// An action ends once the short timers that it has set have run.
+    async fn with_timers<T>(&self, progress: &Progress, action: impl Future<Output = Result<T>>) -> Result<T> {
+        let outcome = action.await?;
+        self.settling.wait_for_timers(progress).await;
+        Ok(outcome)
     }
 }
 
@@ -233,27 +250,35 @@ impl Finding for RunningBrowser {
 #[async_trait]
 impl Acting for RunningBrowser {
     async fn click(&self, click: Permit<'_, Click>) -> Result<()> {
-        self.clicks.click(&click).await
+        // The reader of a table waits for timers itself, and only until its rows have changed.
+        if click.purpose != Purpose::Act {
+            return self.clicks.click(&click).await;
+        }
+        self.with_timers(click.progress(), self.clicks.click(&click)).await
     }
 
     async fn hover(&self, hover: Permit<'_, Hover>) -> Result<()> {
-        self.mouse.hover(&hover).await
+        self.with_timers(hover.progress(), self.mouse.hover(&hover)).await
     }
 
     async fn fill(&self, fill: Permit<'_, Fill>) -> Result<Option<String>> {
-        self.fields.fill(&fill).await
+        self.with_timers(fill.progress(), self.filling.fill(&fill)).await
     }
 
     async fn select(&self, choose: Permit<'_, Choose>) -> Result<Vec<Chosen>> {
-        self.choices.choose(&choose).await
+        self.with_timers(choose.progress(), self.choices.choose(&choose)).await
     }
 
     async fn check(&self, check: Permit<'_, Check>) -> Result<()> {
-        self.checks.check(&check).await
+        self.with_timers(check.progress(), self.checks.check(&check)).await
     }
 
     async fn press(&self, press: Permit<'_, Press>) -> Result<()> {
-        self.keyboard.press(&press).await
+        self.with_timers(press.progress(), self.keyboard.press(&press)).await
+    }
+
+    async fn type_text(&self, typing: Permit<'_, Type>) -> Result<Option<String>> {
+        self.keyboard.type_text(&typing).await
     }
 
     async fn scroll(&self, scroll: Permit<'_, Scroll>) -> Result<Scrolled> {
@@ -261,15 +286,15 @@ impl Acting for RunningBrowser {
     }
 
     async fn drag(&self, drag: Permit<'_, Drag>) -> Result<()> {
-        self.mouse.drag(&drag).await
+        self.with_timers(drag.progress(), self.mouse.drag(&drag)).await
     }
 
     async fn upload(&self, upload: Permit<'_, Upload>) -> Result<()> {
-        self.uploads.upload(&upload).await
+        self.with_timers(upload.progress(), self.uploads.upload(&upload)).await
     }
 
     async fn answer_dialog(&self, answer: Permit<'_, AnswerDialog>) -> Result<()> {
-        self.dialogs.answer(&answer).await
+        self.with_timers(answer.progress(), self.dialogs.answer(&answer)).await
     }
 
     async fn evaluate(&self, evaluate: Permit<'_, Evaluate>) -> Result<Value> {

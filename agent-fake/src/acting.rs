@@ -4,7 +4,7 @@ use crate::browser::{FakeBrowser, lacks};
 use crate::document::OnClick;
 use agent_spi::Result;
 use agent_spi::browser::gesture::{
-    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Gesture, Hover, Press, Scroll, Upload,
+    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Gesture, Hover, Press, Scroll, Type, Upload,
 };
 use agent_spi::browser::{Acting, Permit};
 use agent_spi::driver::{Chosen, Scrolled};
@@ -49,6 +49,10 @@ impl Acting for FakeBrowser {
 
     async fn press(&self, press: Permit<'_, Press>) -> Result<()> {
         self.send(&press, format!("press {} {}", press.element.name, press.key)).await
+    }
+
+    async fn type_text(&self, _: Permit<'_, Type>) -> Result<Option<String>> {
+        lacks("single keys")
     }
 
     async fn select(&self, _: Permit<'_, Choose>) -> Result<Vec<Chosen>> {

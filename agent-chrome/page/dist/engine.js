@@ -38,8 +38,8 @@ noData:["нет данных","ничего не найдено","записи �
 back:["(önceki|ilk)( sayfa)?","geri"],page:["sayfa"],of:[],rows:["kayıt","sonuç"],total:["(genel |ara )?toplam"],noData:["(kayıt|sonuç|veri) (bulunamadı|yok)"],
 loading:["yükleniyor"],actions:["yazdır","kaydet","indir","ara"]},vi:{next:["(trang )?(sau|tiếp( theo)?)"],more:["(xem|tải) thêm.{0,20}"],back:["(trang )\
 ?(trước|đầu)"],page:["trang"],of:["trên","của"],rows:["kết quả","bản ghi"],total:["tổng( cộng)?"],noData:["không có (dữ liệu|kết quả)"],
-loading:["đang tải"],actions:["xuất","lưu","tải xuống","tìm kiếm"]}};var pattern=String.raw;function anywhere(words){return new RegExp(Object.values(words).flat().join("|"),"i")}function anyOf(...kinds){return`(?:${Object.values(
-LANGUAGES).flatMap(language=>kinds.flatMap(kind=>language[kind])).join("|").replace(/\((?!\?)/g,"(?:")})`}function whole(words,suffix=""){return new RegExp(`^${words.
+loading:["đang tải"],actions:["xuất","lưu","tải xuống","tìm kiếm"]}};var pattern=String.raw;function anywhere(words){return new RegExp(Object.values(words).flat().join("|"),"i")}function anyOf(...kinds2){return`(?:${Object.values(
+LANGUAGES).flatMap(language=>kinds2.flatMap(kind=>language[kind])).join("|").replace(/\((?!\?)/g,"(?:")})`}function whole(words,suffix=""){return new RegExp(`^${words.
 replaceAll(" ","")}${suffix}$`,"u")}function inOrder(entries){return entries.map(([,source])=>new RegExp(source,"iu"))}var NEGATION=anywhere({en:[pattern`\b(?:not |don't |un|dis)`],
 zh:["(?:[不未非无]|取消) ?"]}),SECRET_FIELD=anywhere({en:["passw(or)?d",pattern`\bpwd\b`,pattern`\bpin\b`,pattern`\bt?otp\b`,pattern`\b[2m]fa\b`,pattern`\bcv[vc]2?\b`,
 pattern`card.?(number|num|no\b)`,pattern`(sms|verif\w*|security|one.time|auth\w*).?code`],zh:["密码","口令","(短信|手机|动态|邮箱)(验证|校验)?码",
@@ -109,14 +109,7 @@ function elementAt(x,y){let el=document.elementFromPoint(x,y);for(;el;){let inne
 break;el=inner}return el}function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(el)?.activeElement;if(!inner)break;el=inner}return el}
 function commonAncestor(elements){let path=selfAndAncestors(elements[0]);for(let el of elements){let meeting=selfAndAncestors(el).find(box=>path.includes(box));
 meeting&&(path=path.slice(path.indexOf(meeting)))}return path[0]}function queryWithin(outer,selector){let shadows=allRoots().filter(root=>root instanceof ShadowRoot&&
-isWithin(root.host,outer));return[outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}var MAX_DEFERRED_FRAMES=4,FRAME_LIMIT_MS=500,frameRequests={last:0,byPage:!1};function requestFrame(onDrawn){let number=requestAnimationFrame(onDrawn);return frameRequests.
-byPage||=number!==frameRequests.last+1,frameRequests.last=number,number}function pageAskedForFrame(){cancelAnimationFrame(requestFrame(()=>{}));let{byPage}=frameRequests;
-return frameRequests.byPage=!1,byPage}function nextFrame(ms=50){return new Promise(resolve=>{requestFrame(()=>resolve(!0)),setTimeout(resolve,ms,!1)})}function nextTurn(){
-return new Promise(resolve=>setTimeout(resolve))}async function untilQuiet(ms){let deadline=performance.now()+ms;for(let frames=0;;frames++){let seen;do seen=changeCount(),
-await nextTurn();while(seen!==changeCount()&&performance.now()<deadline);if(frames===MAX_DEFERRED_FRAMES||!pageAskedForFrame()||!await nextFrame(FRAME_LIMIT_MS))
-return}}var Refusal=class extends Error{code;constructor(code,message){super(message),this.code=code}};var FIELDS="input:not([type=hidden]),select,textarea",CONTROLS=`${FIELDS},button,a[href],[role=button],[role=combobox],[role=textbox]`,ROWS="tr,li,[role=row],[r\
-ole=listitem]",TABLES="table,[role=table],[role=grid],[role=treegrid]",READ_ONLY="[readonly],[aria-readonly=true]",CURRENT="[aria-current]:not([aria-current=fal\
-se])",UNDRAWN_TAGS=new Set(["script","style","noscript","template","head","datalist"]);function boxOf(el){let box=el.getBoundingClientRect();if(box.width&&box.height||!/^(visible)?$/.test(getComputedStyle(el).overflow))return box;let range=new Range;
+isWithin(root.host,outer));return[outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}function boxOf(el){let box=el.getBoundingClientRect();if(box.width&&box.height||!/^(visible)?$/.test(getComputedStyle(el).overflow))return box;let range=new Range;
 return range.selectNodeContents(shadowOf(el)??el),range.getBoundingClientRect()}function isSameBox(a,b){let moved=Math.abs(a.x-b.x)+Math.abs(a.y-b.y),resized=Math.
 abs(a.width-b.width)+Math.abs(a.height-b.height);return moved+resized<.1}function isLaidOut(el){return el.checkVisibility()||el.isConnected&&getComputedStyle(el).
 display==="contents"}function isVisible(el){if(el instanceof HTMLAreaElement){let image=imageOf(el);return image!==void 0&&isVisible(image)}if(!isPainted(el))return!1;
@@ -126,17 +119,55 @@ parent))return!1;let range=new Range;return range.selectNode(text),range.getClie
 if(box.clientHeight&&box.clientWidth)continue;let{overflow,display,position}=getComputedStyle(box);if(overflow==="visible"||/^(inline|contents)$/.test(display))
 continue;let escapingPositions=position==="static"?/fixed|absolute/:/fixed/,path=selfAndAncestors(el);return!path.slice(0,path.indexOf(box)).some(part=>escapingPositions.
 test(getComputedStyle(part).position))}return!1}function imageOf(area){let useMap=`#${area.closest("map")?.name}`;return[...document.images].find(image=>image.useMap===
-useMap)}function hasOutline(el){let style=getComputedStyle(el);return parseFloat(style.borderBottomWidth)>0||style.boxShadow!=="none"}var MAX_SHELL_DEPTH=6;function labelsOf(el){return el.matches(`${FIELDS},button`)?[...el.labels??[]]:[]}function shellOf(el){if(!(el instanceof HTMLInputElement)||
-!/^(text|search)$/.test(el.type)||!el.hasAttribute("role"))return el;for(let box of selfAndAncestors(el,MAX_SHELL_DEPTH)){if(box.querySelectorAll(FIELDS).length>
-1||box.querySelector("label")||box===document.body)break;if(hasOutline(box))return box}return el}function faceOf(el){if(!el.matches("input[type=checkbox],input[\
-type=radio],input[type=file]"))return shellOf(el);if(canBePointedAt(el))return el;let standIns=labelsOf(el),wrapper=el.parentElement;return el.hasAttribute("rol\
-e")&&wrapper?.querySelectorAll(FIELDS).length===1&&isLaidOut(el)&&standIns.push(wrapper),standIns.find(isVisible)??el}function canBePointedAt(el){let box=el.getBoundingClientRect(),
-isOnPage=box.right+scrollX>0&&box.bottom+scrollY>0;if(!isVisible(el)||box.width<=2||box.height<=2||!isOnPage)return!1;let style=getComputedStyle(el);return style.
-pointerEvents!=="none"&&style.clip==="auto"&&style.clipPath==="none"}function isShown(el){return isVisible(faceOf(el))}function textOf(el,most=2e3){let text="";return readChildren2(el),tidy(text);function readChildren2(parent){for(let node of childrenOf(parent)){if(text.length>most)
+useMap)}function hasOutline(el){let style=getComputedStyle(el);return parseFloat(style.borderBottomWidth)>0||style.boxShadow!=="none"}var Refusal=class extends Error{code;constructor(code,message){super(message),this.code=code}};var FIELDS="input:not([type=hidden]),select,textarea",CONTROLS=`${FIELDS},button,a[href],[role=button],[role=combobox],[role=textbox]`,TICKS="input[type=checkbo\
+x],input[type=radio]",ROWS="tr,li,[role=row],[role=listitem]",TABLES="table,[role=table],[role=grid],[role=treegrid]",READ_ONLY="[readonly],[aria-readonly=true]",
+CURRENT="[aria-current]:not([aria-current=false])",UNDRAWN_TAGS=new Set(["script","style","noscript","template","head","datalist"]);function canBePointedAt(el){let box=el.getBoundingClientRect();if(box.width<=2||box.height<=2||isOffPage(box)||!isVisible(el))return!1;let style=getComputedStyle(
+el);return style.pointerEvents!=="none"&&style.clip==="auto"&&style.clipPath==="none"}function isOffPage(box){return box.right+scrollX<-1e3||box.bottom+scrollY<
+-1e3||box.right<=0&&box.width<50}function hidesAll(style){return style.display==="none"||style.opacity==="0"?!0:/^rect\([01]px, [01]px, [01]px/.test(style.clip)||
+/^inset\((50|100)%/.test(style.clipPath)}function*presentNodes(root,skips){for(let node of childrenOf(root))node instanceof Text&&(yield node),!(!(node instanceof
+Element)||UNDRAWN_TAGS.has(node.localName)||skips?.(node))&&(hidesAll(getComputedStyle(node))||(yield node,node.matches("select,textarea,svg")||(yield*presentNodes(
+node,skips))))}function isInSight(el){let box=boxOf(el);return box.width>1&&box.height>1&&!isOffPage(box)&&isVisible(el)}function presentIn(root,selector="*"){return[
+...presentNodes(root)].filter(node=>node instanceof Element).filter(el=>el.matches(selector)&&isInSight(el))}function distanceBetween(a,b){let across=Math.max(0,
+a.left-b.right,b.left-a.right),down=Math.max(0,a.top-b.bottom,b.top-a.bottom);return across+down}function middleOf(box){return{x:box.left+box.width/2,y:box.top+
+box.height/2}}function classOf(el){return el.getAttribute("class")??""}var LIST_CLASS=/select|dropdown|combo|chosen|chzn|choices|picker|cascader|ts-wrapper/i,TICK_CLASS=/check|radio|switch|toggle/i,TEXT_CLASS=/textbox|spinner|slider|\birs\b|range|edit|\btox\b|\bcke|mce|codemirror|\bke-|tag/i,
+LIST_ROLES="[role=combobox],[role=listbox],[aria-haspopup=listbox]",EDITABLE="[contenteditable]:not([contenteditable=false])",MIN_FIELD_WIDTH=40,MAX_DEPTH=6;function standInOf(field){
+if(!field.matches(FIELDS)||field.matches("[type=file]")||!isHidden(field))return null;let around=ancestorsOf(field,field.matches(TICKS)?1:2),beside=[drawnSibling(
+field,"nextElementSibling"),drawnSibling(field,"previousElementSibling")];return[...around.filter(box=>box.matches(LIST_ROLES)),...beside,...around].find(box=>box&&
+standsInFor(box,field))??null}function isHidden(field){return canBePointedAt(field)?field instanceof HTMLInputElement&&!field.matches(TICKS)&&isDecoy(field):!0}
+function isDecoy(field){return field.tabIndex<0&&getComputedStyle(field).opacity==="0"}function drawnSibling(field,side){let sibling=field[side];for(;sibling&&!isLaidOut(
+sibling);)sibling=sibling[side];return field.matches(TICKS)&&side==="previousElementSibling"?null:sibling}function standsInFor(box,field){return box.matches(`${FIELDS}\
+,label,form,body`)||!isVisible(box)||hasOtherField(box,field)?!1:field.matches(TICKS)?TICK_CLASS.test(classOf(box)):boxOf(box).width<MIN_FIELD_WIDTH?!1:field instanceof
+HTMLTextAreaElement?box.querySelector(`${EDITABLE},iframe,textarea:not([name])`)!==null:LIST_CLASS.test(classOf(box))||box.matches(LIST_ROLES)?!0:field instanceof
+HTMLSelectElement?!box.contains(field)&&box.querySelector("ul,dl,[role]")!==null:TEXT_CLASS.test(classOf(box))}function hasOtherField(box,field){let named=box.querySelectorAll(
+`select[name],textarea[name],input[name]:not([type=hidden],${TICKS})`),name=field.getAttribute("name");return[...named].some(other=>other!==field&&other.getAttribute(
+"name")!==name&&isVisible(other))?!0:field.matches(TICKS)?[...box.querySelectorAll(TICKS)].some(other=>other!==field):box.contains(field)&&[...field.labels??[]].
+some(label=>box.contains(label))}function fieldBehind(el){let path=selfAndAncestors(el,MAX_DEPTH),nearby=path.flatMap(box=>[box.previousElementSibling,box.nextElementSibling,
+...fewChildren(box)]),behind=[el,...nearby].filter(near=>near?.matches(FIELDS)===!0).filter(field=>field===el||path.includes(standInOf(field)??field)).filter(field=>standInOf(
+field)!==null);return behind.find(field=>field instanceof HTMLSelectElement)??behind.at(0)??null}function fewChildren(box){return box.childElementCount>12?[]:[...box.
+children].flatMap(child=>[child,child.firstElementChild??child])}function controlInStandIn(standIn,field){if(field instanceof HTMLTextAreaElement)return presentIn(
+standIn,`${EDITABLE},iframe`).at(0)??standIn;if(standIn.matches(LIST_ROLES))return standIn;let controls=presentIn(standIn,`input:not(${TICKS}),[role=combobox],[\
+role=slider]`),isOnFace=control=>distanceBetween(boxOf(control),boxOf(standIn))===0;return controls.find(control=>canBePointedAt(control)&&isOnFace(control))??standIn}var MAX_SHELL_DEPTH=6,MAX_PICTURE_WIDTH=200;function labelsOf(el){return el.matches(`${FIELDS},button`)?[...el.labels??[]]:[]}function shellOf(el){if(!(el instanceof
+HTMLInputElement)||!/^(text|search)$/.test(el.type)||!el.hasAttribute("role"))return el;for(let box of selfAndAncestors(el,MAX_SHELL_DEPTH)){if(box.querySelectorAll(
+FIELDS).length>1||box.querySelector("label")||box===document.body)break;if(hasOutline(box))return box}return el}function faceOf(el){if(!el.matches("input[type=c\
+heckbox],input[type=radio],input[type=file]"))return shellOf(el);let wrapper=el.parentElement;if(canBePointedAt(el))return wrapper&&isUnderItsPicture(el,wrapper)?
+wrapper:el;let drawn=standInOf(el),standIns=[...labelsOf(el).filter(label=>label.contains(el)),...drawn?[drawn]:[],...labelsOf(el)];return el.hasAttribute("role")&&
+wrapper?.querySelectorAll(FIELDS).length===1&&isLaidOut(el)&&standIns.push(wrapper),standIns.find(isVisible)??el}function isUnderItsPicture(el,wrapper){return wrapper.
+getBoundingClientRect().width<MAX_PICTURE_WIDTH&&el.matches(TICKS)&&getComputedStyle(el).opacity==="0"&&isVisible(wrapper)&&wrapper.querySelectorAll(FIELDS).length===
+1}function isShown(el){return isVisible(faceOf(el))}function textOf(el,most=2e3){let text="";return readChildren2(el),tidy(text);function readChildren2(parent){for(let node of childrenOf(parent)){if(text.length>most)
 return;if(node instanceof Text&&(text+=node.data.replace(/\s+/g," ")),!(node instanceof Element)||node.matches("script,style,select,textarea,title,desc"))continue;
 let style=getComputedStyle(node);if(style.display==="none"||style.visibility!=="visible")continue;let gap=style.display.startsWith("inline")&&node.localName!=="\
 br"?"":" ";text+=gap,readChildren2(node),text+=gap}}}function ownTexts(el){return[...el.childNodes].filter(node=>node instanceof Text).map(node=>node.data)}function attributesOf(el,names){
-return names.map(name=>el?.getAttribute(name)??"")}var LABELLED_ROLES=new Set(["textbox","searchbox","combobox","listbox","slider","spinbutton","file","canvas"]),CHECKED_ROLES=new Set(["checkbox","radio","switch",
+return names.map(name=>el?.getAttribute(name)??"")}var MAX_HEADING_LENGTH=60,MAX_LEVELS=4,MAX_SIBLINGS=30;function headingAbove(field){let own=boxOf(field);if(!own.width)return"";let heading=(tableHeadings(field)??
+drawnHeadings(field,own)).find(cell=>isInColumn(own,boxOf(cell))),text=heading?bareLabel(textOf(heading,80)):"";return text.length<=MAX_HEADING_LENGTH?text:""}function isInColumn(field,heading){
+let start=field.left+Math.min(field.width/2,12),isUnder=x=>heading.left<=x&&x<=heading.right;return isUnder(start)||isUnder(field.left+field.width/2)}function tableHeadings(field){
+let table=field.closest("td")?.closest("table");if(!table)return null;let row=[...table.tHead?.rows??[]].findLast(hasNoField)??table.querySelector("tr");return row&&
+!row.contains(field)&&row.cells.length>1&&hasNoField(row)?[...row.cells]:[]}function hasNoField(box){return!box.matches(FIELDS)&&!box.querySelector(`${FIELDS.replace(
+"[type=hidden]","[type=hidden],[type=checkbox]")}`)}function drawnHeadings(field,own){for(let part of selfAndAncestors(field,MAX_LEVELS)){let above=siblingsAbove(
+part,own);if(!above.length)continue;let cells=above.length>1?above:[...above[0].children],fields=[...(above.length>1?part.parentElement:part)?.querySelectorAll(
+FIELDS)??[]].filter(other=>isOnLine(own,boxOf(other)));return cells.length>1&&cells.every(cell=>isOnLine(boxOf(cells[0]),boxOf(cell)))&&fields.length>1?cells:[]}
+return[]}function siblingsAbove(part,own){let line=[],sibling=part.previousElementSibling;for(let count=0;sibling&&count<MAX_SIBLINGS;count++,sibling=sibling.previousElementSibling){
+let box=sibling.getBoundingClientRect();if(!(!box.height||box.bottom>own.top+1)){if(line.length&&!isOnLine(boxOf(line[0]),box))break;hasNoField(sibling)&&line.push(
+sibling)}}return line}function isOnLine(a,b){return a.top<b.bottom&&b.top<a.bottom}var LABELLED_ROLES=new Set(["textbox","searchbox","combobox","listbox","slider","spinbutton","file","canvas"]),CHECKED_ROLES=new Set(["checkbox","radio","switch",
 "menuitemcheckbox","menuitemradio"]),USABLE_ROLES=new Set([...LABELLED_ROLES,...CHECKED_ROLES,"button","link","option","tab","menuitem","treeitem","clickable","\
 draggable"]),INPUT_ROLES={button:"button",submit:"button",reset:"button",image:"button",checkbox:"checkbox",radio:"radio",range:"slider",number:"spinbutton",search:"\
 searchbox",file:"file"},TAG_ROLES={button:"button",summary:"button",textarea:"textbox",option:"option",canvas:"canvas",img:"img",table:"table",tr:"row",td:"cell",
@@ -148,28 +179,31 @@ if(el instanceof HTMLInputElement)return INPUT_ROLES[el.type]??"textbox";if(el i
 matches("a[href],area[href]"))return"link";if(isEditable(el)&&!el.parentElement?.isContentEditable)return"textbox";let role=/^[a-z]{1,20}$/.test(stated)?stated:
 roleOfTag(el)??"generic";return USABLE_ROLES.has(role)||role==="row"||!invitesClick(el)?role:isDraggable(el)?"draggable":"clickable"}function isEditable(el){return el instanceof
 HTMLElement&&el.isContentEditable}function isDraggable(el){return el.getAttribute("draggable")==="true"}function invitesClick(el){if(el.matches("html,body,form,\
-table,tbody,iframe,frame")||el instanceof HTMLLabelElement&&el.control||!hasHandler(el)&&!isDraggable(el))return!1;let inner=el.querySelectorAll("*");if(inner.length>
-MAX_BUTTON_ELEMENTS||el.textContent.length>MAX_BUTTON_TEXT||el.querySelector(`${CONTROLS},iframe`))return!1;let isUsedItself=listening.has(el)&&getComputedStyle(
-el).cursor==="pointer";for(let child of inner)if(USABLE_ROLES.has(child.getAttribute("role")??"")||!isUsedItself&&(listening.has(child)||isHandle(child)))return!1;
-return!0}function isHandle(el){return el.getAttribute("tabindex")==="0"&&!el.hasChildNodes()}function hasHandler(el){if(hasClickListener(el)||isHandle(el))return!0;
-let style=getComputedStyle(el);if(style.cursor!=="pointer")return!1;let parent=parentOf(el),isIcon=!el.hasChildNodes()&&style.content.startsWith("url");return!parent||
-isIcon||getComputedStyle(parent).cursor!=="pointer"}function isUsable(el){return USABLE_ROLES.has(roleOf(el))}function usableAround(el){return selfAndAncestors(
-el,MAX_CONTROL_DEPTH).find(isUsable)??el}function isPartOfUsable(el){return isUsable(usableAround(el))}function takesText(el){return el instanceof HTMLTextAreaElement?
-!0:el instanceof HTMLInputElement&&!/^(button|checkbox|radio|file)$/.test(INPUT_ROLES[el.type]??"")}var MAX_NAME_LENGTH=120,MAX_LABEL_LENGTH=60,MAX_LABEL_DISTANCE=5;function nameOf(el,role=roleOf(el)){return clip(fullName(el,role),MAX_NAME_LENGTH)}function fullName(el,role){
+table,tbody,iframe,frame")||el instanceof HTMLLabelElement&&el.control||!hasHandler(el)&&!isDraggable(el)&&!isItemOfListeningList(el)||isListOfItems(el))return!1;
+let inner=el.querySelectorAll("*");if(inner.length>MAX_BUTTON_ELEMENTS||el.textContent.length>MAX_BUTTON_TEXT||el.querySelector(`${CONTROLS},iframe`))return!1;let isUsedItself=listening.
+has(el)&&getComputedStyle(el).cursor==="pointer";for(let child of inner)if(USABLE_ROLES.has(child.getAttribute("role")??"")||!isUsedItself&&(listening.has(child)||
+isHandle(child)))return!1;return!0}function isListOfItems(el){return el.matches("ul,ol,menu")&&el.childElementCount>1}function isItemOfListeningList(el){let list=el.
+parentElement;return el.localName==="li"&&list!==null&&isListOfItems(list)&&hasHandler(list)}function isHandle(el){return el.getAttribute("tabindex")==="0"&&!el.
+hasChildNodes()}function hasHandler(el){if(hasClickListener(el)||isHandle(el))return!0;let style=getComputedStyle(el);if(style.cursor!=="pointer")return!1;let parent=parentOf(
+el),isIcon=!el.hasChildNodes()&&style.content.startsWith("url");return!parent||isIcon||getComputedStyle(parent).cursor!=="pointer"}function isUsable(el){return USABLE_ROLES.
+has(roleOf(el))}function usableAround(el){return selfAndAncestors(el,MAX_CONTROL_DEPTH).find(isUsable)??el}function isPartOfUsable(el){return isUsable(usableAround(
+el))}function takesText(el){return el instanceof HTMLTextAreaElement?!0:el instanceof HTMLInputElement&&!/^(button|checkbox|radio|file)$/.test(INPUT_ROLES[el.type]??
+"")}var MAX_NAME_LENGTH=120,MAX_LABEL_LENGTH=60,MAX_LABEL_DISTANCE=5;function nameOf(el,role=roleOf(el)){return clip(fullName(el,role),MAX_NAME_LENGTH)}function fullName(el,role){
 return el instanceof HTMLInputElement&&role==="button"?[el.getAttribute("aria-label"),el.value,el.alt,el.title].map(tidy).find(Boolean)??el.type:role==="canvas"?
 statedName(el)||tidy(el.getAttribute("title")):LABELLED_ROLES.has(role)||el.matches(FIELDS)?fieldNames(el)[0]??"":statedName(el)||textOf(captionElement(el)??el,
 MAX_NAME_LENGTH)||pictureName(el)||(CHECKED_ROLES.has(role)?nameBeside(el):"")}function captionElement(el){return el instanceof HTMLTableElement?el.caption:el instanceof
 HTMLFieldSetElement?el.querySelector("legend"):null}function statedName(el){let name=joinTexts(ariaLabelsOf(el))||tidy(el.getAttribute("aria-label"))||joinTexts(
 labelsOf(el));return bareLabel(name)}function ariaLabelsOf(el){let ids2=el.getAttribute("aria-labelledby");return!ids2||!el.isConnected?[]:ids2.split(/\s+/).map(
 id=>byIdBeside(el,id)).filter(label=>label!==null&&label!==el)}function joinTexts(labels){return tidy(labels.map(label=>textOf(label)).join(" "))}function fieldNames(el){
-let hints=attributesOf(el,["placeholder","aria-placeholder","title"]).map(tidy);return[statedName(el)||nameBeside(el),...hints].filter(Boolean)}function nameBeside(el){
-let isCheckable=CHECKED_ROLES.has(roleOf(el));for(let part of selfAndAncestors(shellOf(el),MAX_LABEL_DISTANCE)){let after=isCheckable&&siblingWords(part,"nextSi\
-bling");if(after)return after;let before=siblingWords(part,"previousSibling");if(before===null)return"";if(before)return before}return""}function siblingWords(from,side){
-for(let node=from[side];node;node=node[side]){let text=node instanceof Text?tidy(node.data):"";if(node instanceof Element){if(UNDRAWN_TAGS.has(node.localName)||
-!isLaidOut(node))continue;if(node.matches(`${CONTROLS},h1,h2,h3,tr`)||node.querySelector(`${FIELDS},button`))return null;text=textOf(node,80)}let label=bareLabel(
-text);if(hasLetterOrDigit(label))return label.length<=MAX_LABEL_LENGTH?label:null}return""}function pictureName(el){let inner=el.querySelector("[alt],[aria-labe\
-l],[title],title"),names=[el,inner].flatMap(part=>attributesOf(part,["alt","aria-label","title"])),svgTitle=inner?.localName==="title"?inner.textContent:"";return tidy(
-names.find(Boolean)??svgTitle)}var ROW_WORDS_KEPT=3,ROW_WORDS_SOUGHT=30,known=new Map,ids=new WeakMap;function rowWords(el,most=ROW_WORDS_KEPT){let row=el.parentElement?.closest(ROWS);if(!row)
+let hints=attributesOf(el,["placeholder","aria-placeholder","title"]).map(tidy),stated=statedName(el);if(stated)return[stated,...hints].filter(Boolean);let heading=headingAbove(
+el);return[nameBeside(el,heading!==""),heading,...hints].filter(Boolean)}function nameBeside(el,hasHeading=!1){let isCheckable=CHECKED_ROLES.has(roleOf(el));for(let part of selfAndAncestors(
+shellOf(el),MAX_LABEL_DISTANCE)){let after=isCheckable&&siblingWords(part,"nextSibling");if(after)return after;let previous=part.previousElementSibling;if(hasHeading&&
+previous&&boxOf(previous).bottom<=boxOf(el).top+1)return"";let before=siblingWords(part,"previousSibling");if(before===null)return"";if(before)return before}return""}
+function siblingWords(from,side){for(let node=from[side];node;node=node[side]){let text=node instanceof Text?tidy(node.data):"";if(node instanceof Element){if(UNDRAWN_TAGS.
+has(node.localName)||!isLaidOut(node))continue;if(node.matches(`${CONTROLS},h1,h2,h3,tr`)||node.querySelector(`${FIELDS},button`))return null;text=textOf(node,80)}
+let label=bareLabel(text.replace(/\p{Co}/gu,""));if(hasLetterOrDigit(label))return label.length<=MAX_LABEL_LENGTH?label:null}return""}function pictureName(el){let inner=el.
+querySelector("[alt],[aria-label],[title],title"),names=[el,inner].flatMap(part=>attributesOf(part,["alt","aria-label","title"])),svgTitle=inner?.localName==="t\
+itle"?inner.textContent:"";return tidy(names.find(Boolean)??svgTitle)}var ROW_WORDS_KEPT=3,ROW_WORDS_SOUGHT=30,known=new Map,ids=new WeakMap;function rowWords(el,most=ROW_WORDS_KEPT){let row=el.parentElement?.closest(ROWS);if(!row)
 return[];if(el.matches(FIELDS)&&!CHECKED_ROLES.has(roleOf(el))&&shellOf(el)!==el)return[];let words=[],walker=document.createTreeWalker(row,NodeFilter.SHOW_TEXT);
 for(;words.length<most&&walker.nextNode();){let node=walker.currentNode,text=tidy(node.nodeValue);text&&!el.contains(node)&&!node.parentElement?.closest(CONTROLS)&&
 words.push(text)}return words}function meansTheSame(was,el,role,name){if(!USABLE_ROLES.has(was.role))return!0;if(was.name!==name||was.role!==role&&was.role!=="c\
@@ -189,7 +223,38 @@ el),takesText:takesText(el)}}function mention(el){let{id,role,name}=describe(el)
 MAX_MENTION_LENGTH)}>`,words=[refMark(id),kind];return name&&words.push(quote(clip(name,MAX_MENTION_LENGTH))),words.join(" ")}function shortSelector(el){let id=el.
 getAttribute("id");return id?`${el.localName}#${id}`:el.classList.length?`${el.localName}.${el.classList[0]}`:el.localName}function unchangedElement(id){let el=elementOf(
 id),was=knownAs(id),role=roleOf(el);if(!was||!isShown(el)||meansTheSame(was,el,role,nameOf(el,role)))return el;let row=was.row.length?` in the row ${quote(was.row.
-join(" "))}`:"";throw new Refusal("STALE_REF",`what was ${was.role} ${quote(was.name)}${row} has changed, and is now ${mention(el)}; take a new snapshot`)}var SECRET_AUTOCOMPLETE=/password|one-time-code|cc-(number|csc)/i,passwordFields=new WeakSet;function isSecret(el){if(isPassword(el))return!0;if(!el.matches("in\
+join(" "))}`:"";throw new Refusal("STALE_REF",`what was ${was.role} ${quote(was.name)}${row} has changed, and is now ${mention(el)}; take a new snapshot`)}var spots=new WeakMap;function preferSpot(el,spot){spot?spots.set(el,spot):spots.delete(el)}function spotOn(el){return spots.get(el)}function isAimedAtBareSpot(el){
+let spot=spots.get(el);return spot!==void 0&&"dx"in spot}function forgetSpots(){spots=new WeakMap}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.15],[.5,.85],[.05,.1],[.95,.9]],MAX_LINES_TRIED=4;function landsOn(el,point){let path=selfAndAncestors(elementAt(point.x,
+point.y));if(isAimedAtBareSpot(el))return path[0]===el;let faces=[el,faceOf(el),...labelsOf(el)],at=path.findIndex(part=>faces.includes(part));if(at<0)return!1;
+let inside=path.slice(0,at);return path[at]===el?!isUsable(el)||!inside.some(isSeparateControl):!inside.some(part=>part.matches("a[href],button"))}function isSeparateControl(el){
+return el.matches("a[href],button")&&!el.parentElement?.matches("[role=tab],[role=menuitem],[role=option],[role=treeitem],[role=button],[role=link],a,button")}function pointsOn(el){
+if(el instanceof HTMLAreaElement)return[middleOfArea(el)];let lines=[...el.getClientRects()].filter(box=>box.width&&box.height);return(lines.length?lines.slice(
+0,MAX_LINES_TRIED):[boxOf(el)]).flatMap(pointsInView)}function pointsOnSpot(el){let spot=spotOn(el);if(!spot)return null;if("dx"in spot)return[{x:boxOf(el).left+
+spot.dx,y:boxOf(el).top+spot.dy}];let lines=[...spot.getClientRects()].filter(box=>box.width&&box.height);return lines.length?lines.slice(0,MAX_LINES_TRIED).flatMap(
+pointsInView):null}function pointsInView(box){let left=Math.max(box.left,0),top2=Math.max(box.top,0),width=Math.min(box.right,innerWidth)-left,height=Math.min(box.
+bottom,innerHeight)-top2;return width<=0||height<=0?[]:SPOTS.map(([across,down])=>({x:left+width*across,y:top2+height*down}))}function middleOfArea(area){let{left,
+top:top2}=boxOf(imageOf(area)??area),numbers=area.coords.split(/[\s,]+/).map(Number),coordinates=area.shape.startsWith("circ")?numbers.slice(0,2):numbers,sums=[
+0,0];for(let[at,coordinate]of coordinates.entries())sums[at%2]+=coordinate;let corners=coordinates.length/2;return{x:left+sums[0]/corners,y:top2+sums[1]/corners}}var MAX_DEFERRED_FRAMES=4,FRAME_LIMIT_MS=500,frameRequests={last:0,byPage:!1};function requestFrame(onDrawn){let number=requestAnimationFrame(onDrawn);return frameRequests.
+byPage||=number!==frameRequests.last+1,frameRequests.last=number,number}function pageAskedForFrame(){cancelAnimationFrame(requestFrame(()=>{}));let{byPage}=frameRequests;
+return frameRequests.byPage=!1,byPage}function nextFrame(ms=50){return new Promise(resolve=>{requestFrame(()=>resolve(!0)),setTimeout(resolve,ms,!1)})}function nextTurn(){
+return new Promise(resolve=>setTimeout(resolve))}async function untilQuiet(ms){let deadline=performance.now()+ms;for(let frames=0;;frames++){let seen;do seen=changeCount(),
+await nextTurn();while(seen!==changeCount()&&performance.now()<deadline);if(frames===MAX_DEFERRED_FRAMES||!pageAskedForFrame()||!await nextFrame(FRAME_LIMIT_MS))
+return}}var LOOK_MS=25;async function until(find,ms){let deadline=performance.now()+ms;for(;;){let found2=find();if(found2)return found2;if(performance.now()>=deadline)
+return;await nextChange(LOOK_MS),await nextTurn()}}var RECENTLY_MS=120,FRAMES_MS=40,MIN_PANEL_HEIGHT=18,STILL_PROPERTIES=/offset|easing|composite|color|shadow|opacity|outline|background/i;async function isMoving(el){
+let path=selfAndAncestors(el),isAnimated=path.some(part=>part.getAnimations().some(movesThings));if(!isAnimated&&!path.some(part=>wasRestyledWithin(part,RECENTLY_MS)))
+return!1;let before=boxOf(el);for(let frames=isAnimated?3:2;frames>0;frames--)if(await nextFrame(),!isSameBox(before,boxOf(el)))return!0;return!1}function movesThings(animation){
+return animation.playState!=="running"||!(animation.effect instanceof KeyframeEffect)?!1:animation.effect.getKeyframes().flatMap(Object.keys).some(property=>!STILL_PROPERTIES.
+test(property))}function isAnimating(box){let outer=selfAndAncestors(box,4);return outer.some(part=>part.hasAttribute("style")&&wasRestyledWithin(part,FRAMES_MS))?
+!0:[...box.getAnimations({subtree:!0}),...outer.flatMap(part=>part.getAnimations())].some(animation=>{let{effect}=animation;if(!(effect instanceof KeyframeEffect)||
+!effect.target||effect.pseudoElement)return!1;let ends=effect.getTiming().iterations!==1/0&&animation.playState==="running",isLarge=outer.includes(effect.target)||
+boxOf(effect.target).height>MIN_PANEL_HEIGHT;return ends&&isLarge&&(movesThings(animation)||effect.getKeyframes().some(frame=>"opacity"in frame))})}async function aim(id,mustBeEnabled,center){let el=unchangedElement(id),face=faceOf(el);if(!isVisible(face))return{obstacle:"it is hidden"};if(mustBeEnabled&&(isDisabled(
+el)||hasForbiddingCursor(face)))return{obstacle:"it is disabled"};if(await isMoving(face))return{obstacle:"it is moving"};let positions=[center?"center":null,"c\
+enter","end","start"],cover=null;for(let position of positions){position&&(partMeant(el)??face).scrollIntoView({block:position,inline:position,behavior:"instant"});
+let points=pointsOnSpot(el)??pointsOn(face),point=points.find(one=>landsOn(el,one));if(point)return{point};points.length&&(position==="center"||!cover)&&(cover=
+elementAt(points[0].x,points[0].y))}return cover?isWithin(face,cover)?{obstacle:"it takes no mouse events"}:{obstacle:`it is covered by ${mention(cover)}`}:{obstacle:"\
+it is outside the viewport, and scrolling does not bring it in"}}function partMeant(el){let spot=spotOn(el);return spot instanceof Range?spot.startContainer.parentElement:
+spot instanceof Element&&spot.isConnected?spot:null}function announce(el){el.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),el.dispatchEvent(new Event("change",{bubbles:!0}))}var INPUT_METHOD_KEY_CODE=229;
+function sendInputMethodKey(el,type){let key={key:"Unidentified",keyCode:INPUT_METHOD_KEY_CODE,bubbles:!0,composed:!0};el.dispatchEvent(new KeyboardEvent(type,key))}var SECRET_AUTOCOMPLETE=/password|one-time-code|cc-(number|csc)/i,passwordFields=new WeakSet;function isSecret(el){if(isPassword(el))return!0;if(!el.matches("in\
 put,textarea"))return!1;if(!(el.getAttribute("role")==="combobox")&&SECRET_AUTOCOMPLETE.test(el.getAttribute("autocomplete")??""))return!0;let names=[...attributesOf(
 el,["name","id"]),...fieldNames(el)];return SECRET_FIELD.test(names.join(" ").replaceAll("_"," "))}function isPassword(el){if(passwordFields.has(el))return!0;if(!(el instanceof
 HTMLInputElement))return!1;let showsDots=el.type==="password"||getComputedStyle(el).getPropertyValue("-webkit-text-security")!=="none";return showsDots&&el.isConnected&&
@@ -206,66 +271,7 @@ let label=bareLabel(wanted);return label?squash(bareLabel(text))===squash(label)
 includes(part))return!1;let spacedOut=[...part].map(letter=>letter.replace(/[\\^$.*+?()[\]{}|]/,"\\$&")).join("[\\s\\u200b]*"),notBefore=/^\d/.test(part)?`${NEGATION.
 source}|\\d`:NEGATION.source,notAfter=/\d$/.test(part)?"(?!\\d)":"";return new RegExp(`(?<!${notBefore})${spacedOut}${notAfter}`).test(whole2)}var MAX_OPTIONS_LISTED=50;function noSuchOption(el,wanted,offered){let problem=`${mention(el)} has no option ${quote(wanted)}`;if(!offered.length)return`${problem}\
 ; it shows no options`;let listed=offered.slice(0,MAX_OPTIONS_LISTED).map(quote).join(", "),unlisted=offered.length-MAX_OPTIONS_LISTED;return`${problem}; its op\
-tions are ${listed}${unlisted>0?` and ${unlisted} more`:""}`}var TIMER_EVENT="agent-node-timer";var timers=new Map,causedAt=-1/0;function noteCause(){causedAt=performance.now()}function noteTimer(event){let[id,delay]=String(event.detail).split(" ").map(Number),
-now=performance.now();for(let[other,due]of timers)(other===id||due+40<now)&&timers.delete(other);let followsTimer=[...timers.values()].some(due=>due<=now);(now-
-causedAt<100||followsTimer)&&now+delay<causedAt+3e3&&timers.set(id,now+delay)}function timeToLastTimer(){return Math.max(0,Math.max(...timers.values())+40-performance.
-now())}function pageScroller(){return document.scrollingElement??document.documentElement}function overflowOf(box,axis){return axis==="vertical"?box.scrollHeight-box.clientHeight:
-box.scrollWidth-box.clientWidth}function canScroll(box,axis){if(overflowOf(box,axis)<2||!box.clientHeight||box===document.body&&getComputedStyle(document.documentElement).
-overflow==="visible")return!1;let style=getComputedStyle(box);return/auto|scroll|hidden/.test(axis==="vertical"?style.overflowY:style.overflowX)}function scrollerOf(el,axis){
-return selfAndAncestors(el).find(box=>box!==document.documentElement&&canScroll(box,axis))}async function scrollBox(box,to){let redrawn=nextChange(50);noteCause(),
-box.scrollTo({...to,behavior:"instant"}),(box===document.scrollingElement?document:box).dispatchEvent(new Event("scroll",{bubbles:!0})),await redrawn,await untilQuiet(
-100)}var OPTIONS="[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]",MAX_SCROLL_STEPS=2e3;function optionsIn(popup){for(let selector of[
-OPTIONS,"[role=radio],[aria-selected]","li,dd"]){let innermost2=[...popup.querySelectorAll(selector)].filter(el=>isVisible(el)&&!el.querySelector(selector));if(innermost2.
-length)return innermost2}return[...popup.querySelectorAll("*")].filter(el=>ownTexts(el).some(text=>text.trim())&&isVisible(el))}function drawnOptionText(option){
-return textOf(option,300)}function isChosen(option){let tickBox=option.querySelector("input[type=checkbox],input[type=radio]");if(tickBox)return checkedOf(tickBox)===
-!0;let stated=option.closest("[aria-selected]")?.getAttribute("aria-selected")??checkedOf(option)?.toString();return stated?stated==="true":[option,option.parentElement].
-some(part=>/(^|[-_ ])selected($| )/.test(part?.getAttribute("class")??""))}async function seekOption(popup,fits){let drawn=optionsIn(popup),found2=drawn.find(fits),
-box=scrollerOf(drawn[0],"vertical");if(found2||!box)return found2;if(!popup.contains(box)&&box.clientHeight>=innerHeight*.8)return;let top2=0;for(let steps=0;!found2&&
-steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),found2=optionsIn(popup).find(fits),top2+=box.clientHeight;return found2}var MAX_CHANGED=2e3,MAX_SEARCHED_ELEMENTS=500,MAX_POPUP_DISTANCE=60,changedElements=new Set;function noteChangedElements(records){for(let record of records)for(let node of[
-record.target,...record.addedNodes])node instanceof Element&&changedElements.size<MAX_CHANGED&&changedElements.add(node)}function isWatchingForPopup(){return changeListeners.
-has(noteChangedElements)}function watchForPopup(){changedElements.clear(),changeListeners.add(noteChangedElements)}function stopWatchingForPopup(){changeListeners.
-delete(noteChangedElements)}function popupOf(el){if(roleOf(el)==="listbox"||el.getAttribute("role")==="radiogroup")return el;let stated=byIdBeside(el,el.getAttribute(
-"aria-controls")??el.getAttribute("aria-owns"));if(!stated)return popupThatAppeared(el);if(isLaidOut(stated))return selfAndAncestors(stated,3).find(box=>isVisible(
-box)&&!box.contains(el))}function popupThatAppeared(el){let shell=shellOf(el),fieldBox=boxOf(shell);for(let box of changedBoxes(el)){if(!box.isConnected||box.contains(
-el)||!isVisible(box)||!looksLikePopup(box))continue;let isInField=shell!==el&&shell.contains(box);if(distanceBetween(boxOf(box),fieldBox)<MAX_POPUP_DISTANCE&&!isInField&&
-optionsIn(box).length>0)return box}}function*changedBoxes(dropDown){for(let box of changedElements){if(isWholePage(box))continue;yield box,box.contains(dropDown)&&
-box.querySelectorAll("*").length>MAX_SEARCHED_ELEMENTS||(yield*box.querySelectorAll("ul,ol,dl,div"))}}function looksLikePopup(box){return box.matches("ul,ol,dl,\
-[role=listbox],[role=menu]")||/absolute|fixed/.test(getComputedStyle(box).position)}function distanceBetween(a,b){let across=Math.max(0,a.left-b.right,b.left-a.
-right),down=Math.max(0,a.top-b.bottom,b.top-a.bottom);return across+down}var shownBefore="";function beginChoice(id){let el=elementOf(id);return el instanceof HTMLSelectElement?{native:!0,open:!1,searches:!1}:(isWatchingForPopup()||(shownBefore=
-shownValue(el),watchForPopup()),{native:!1,open:openPopupOf(el)!==void 0,searches:takesText(el)&&!el.readOnly})}function openPopupOf(el){return el.getAttribute(
-"aria-expanded")==="false"?void 0:popupOf(el)}async function findOption(id,wanted){let el=elementOf(id),popup=popupOf(el);if(!popup)return{obstacle:`${mention(el)}\
- opened no list of options`};let offered=new Set;function matches(option2,worst){let text=drawnOptionText(option2);return offered.add(text),likeness(text,wanted)<=
-worst||hasValue(option2,wanted)}let byTextOrValue=optionsIn(popup).filter(one=>matches(one,0)),byText=byTextOrValue.filter(one=>drawnOptionText(one)===tidy(wanted)),
-exact=byText.length?byText:byTextOrValue;if(exact.length>1){let listed=exact.slice(0,10).map(mention).join(", ");throw new Refusal("AMBIGUOUS_TARGET",`several o\
-ptions read ${quote(wanted)}; click one: ${listed}`)}let option=exact[0]??await seekOption(popup,one=>matches(one,1));if(!option)return{obstacle:noSuchOption(el,
-wanted,[...offered])};if(isDisabled(option)||hasForbiddingCursor(option))throw new Refusal("VALUE_REJECTED",`the option ${quote(wanted)} is disabled`);return{option:{
-...describe(option),name:drawnOptionText(option)},chosen:isChosen(option)}}function hasValue(option,value){return["value","data-value","data-key"].some(attribute=>option.
-getAttribute(attribute)===value)}async function surplusOption(id,keep){let el=elementOf(id),popup=openPopupOf(el);if(!popup||!(el.hasAttribute("aria-expanded")||
-popup===el||popup.querySelector("[type=checkbox]")))return null;let option=await seekOption(popup,one=>isChosen(one)&&!keep.includes(drawnOptionText(one)));return option?
-describe(option):null}async function endChoice(id,isGivenUp=!1){stopWatchingForPopup();let el=elementOf(id);if(el.getAttribute("aria-expanded")==="true"){let tab=new KeyboardEvent(
-"keydown",{key:"Tab",code:"Tab",keyCode:9,composed:!0});isGivenUp||el.dispatchEvent(tab),el instanceof HTMLElement&&el.blur()}await untilQuiet(200)}function unchosen(id,texts){
-let el=elementOf(id),list=roleOf(el)==="listbox"?el:byIdBeside(el,el.getAttribute("aria-controls")),marked=[...list?.querySelectorAll(OPTIONS)??[]].filter(isChosen),
-shown=list===el?"":shownValue(el),tags=shown.split(/[\s,，、;；/×]+/),chosenTexts=[shown,...tags,...marked.map(option=>option.textContent)].map(squash),showsSomethingNew=shown!==
-""&&shown!==shownBefore;for(let text of texts)if(!(chosenTexts.includes(squash(text))||showsSomethingNew&&overlap(shown,text)))return`${mention(el)} shows ${quote(
-shown)} after ${quote(text)} was clicked`;return null}function overlap(a,b){return likeness(a,b)!==3||likeness(b,a)!==3}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.15],[.5,.85],[.05,.1],[.95,.9]],MAX_LINES_TRIED=4;function landsOn(el,point){let path=selfAndAncestors(elementAt(point.x,
-point.y)),faces=[el,faceOf(el),...labelsOf(el)],at=path.findIndex(part=>faces.includes(part));if(at<0)return!1;let inside=path.slice(0,at);return path[at]===el?
-!isUsable(el)||!inside.some(isSeparateControl):!inside.some(part=>part.matches("a[href],button"))}function isSeparateControl(el){return el.matches("a[href],butt\
-on")&&!el.parentElement?.matches("[role=tab],[role=menuitem],[role=option],[role=treeitem],[role=button],[role=link],a,button")}function pointsOn(el){if(el instanceof
-HTMLAreaElement)return[middleOfArea(el)];let lines=[...el.getClientRects()].filter(box=>box.width&&box.height);return(lines.length?lines.slice(0,MAX_LINES_TRIED):
-[boxOf(el)]).flatMap(pointsInView)}function pointsInView(box){let left=Math.max(box.left,0),top2=Math.max(box.top,0),width=Math.min(box.right,innerWidth)-left,height=Math.
-min(box.bottom,innerHeight)-top2;return width<=0||height<=0?[]:SPOTS.map(([across,down])=>({x:left+width*across,y:top2+height*down}))}function middleOfArea(area){
-let{left,top:top2}=boxOf(imageOf(area)??area),numbers=area.coords.split(/[\s,]+/).map(Number),coordinates=area.shape.startsWith("circ")?numbers.slice(0,2):numbers,
-sums=[0,0];for(let[at,coordinate]of coordinates.entries())sums[at%2]+=coordinate;let corners=coordinates.length/2;return{x:left+sums[0]/corners,y:top2+sums[1]/corners}}var RECENTLY_MS=120,STILL_PROPERTIES=/offset|easing|composite|color|shadow|opacity|outline|background/i;async function isMoving(el){let path=selfAndAncestors(el),
-isAnimated=path.some(part=>part.getAnimations().some(movesThings));if(!isAnimated&&!path.some(part=>wasRestyledWithin(part,RECENTLY_MS)))return!1;let before=boxOf(
-el);for(let frames=isAnimated?3:2;frames>0;frames--)if(await nextFrame(),!isSameBox(before,boxOf(el)))return!0;return!1}function movesThings(animation){return animation.
-playState!=="running"||!(animation.effect instanceof KeyframeEffect)?!1:animation.effect.getKeyframes().flatMap(Object.keys).some(property=>!STILL_PROPERTIES.test(
-property))}async function aim(id,mustBeEnabled,center){let el=unchangedElement(id),face=faceOf(el);if(!isVisible(face))return{obstacle:"it is hidden"};if(mustBeEnabled&&(isDisabled(
-el)||hasForbiddingCursor(face)))return{obstacle:"it is disabled"};if(await isMoving(face))return{obstacle:"it is moving"};let positions=[center?"center":null,"c\
-enter","end","start"],cover=null;for(let position of positions){position&&face.scrollIntoView({block:position,inline:position,behavior:"instant"});let points=pointsOn(
-face),point=points.find(one=>landsOn(el,one));if(point)return{point};points.length&&(position==="center"||!cover)&&(cover=elementAt(points[0].x,points[0].y))}return cover?
-isWithin(face,cover)?{obstacle:"it takes no mouse events"}:{obstacle:`it is covered by ${mention(cover)}`}:{obstacle:"it is outside the viewport, and scrolling \
-does not bring it in"}}function announce(el){el.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),el.dispatchEvent(new Event("change",{bubbles:!0}))}var INPUT_METHOD_KEY_CODE=229;
-function sendInputMethodKey(el,type){let key={key:"Unidentified",keyCode:INPUT_METHOD_KEY_CODE,bubbles:!0,composed:!0};el.dispatchEvent(new KeyboardEvent(type,key))}var INDENTATION=/^[\s|\-├└│─]+/,MAX_OPTIONS_OFFERED=1e3;async function nativeOptions(id,wanted){let found2=await findOptions(id,wanted);return Array.isArray(
+tions are ${listed}${unlisted>0?` and ${unlisted} more`:""}`}var INDENTATION=/^[\s|\-├└│─]+/,MAX_OPTIONS_OFFERED=1e3;async function nativeOptions(id,wanted){let found2=await findOptions(id,wanted);return Array.isArray(
 found2)?{chosen:found2.map(toChoice)}:found2}async function chooseNative(id,wanted,expected){let select2=elementOf(id),found2=await findOptions(id,wanted);if(!Array.
 isArray(found2))return found2;let chosen=found2.map(toChoice);if(expected&&!areSameChoices(chosen,expected))throw new Refusal("STALE_REF",`the options of ${mention(
 select2)} have changed; nothing was chosen`);noteInput();for(let option of[...select2.options])option.selected=found2.includes(option);return{chosen}}function toChoice(option){
@@ -279,30 +285,84 @@ ns read ${quote(wanted)}; give one of their values: ${values.map(quote).join(", 
 tidy(wanted));if(byText.length)return byText;let byValue=all.filter(option=>option.value===wanted);return byValue.length?byValue:all.filter(option=>likeness(option.
 label.replace(INDENTATION,""),wanted)<=1)}function readNative(id,chosen){let values=new Set(chosen.map(choice=>choice.value)),selected=[...lastElementOf(id)?.selectedOptions??
 []];if(!(selected.length===values.size&&selected.every(option=>values.has(option.value))))throw new Refusal("VALUE_REJECTED",`the page changed the choice to ${quote(
-selected.map(optionText).join(", "))}`)}function openList(choose){let select2=focusedElement();if(!(select2 instanceof HTMLSelectElement&&CSS.supports("selector\
-(:open)")&&select2.matches(":open")))return[];let offered=[...select2.options].filter(option=>!option.matches(":disabled,[hidden]")).slice(0,MAX_OPTIONS_OFFERED);
-return choose===null||!offered[choose]?offered.map(option=>clip(optionText(option),100)):(select2.blur(),select2.focus(),offered[choose].selected=!0,announce(select2),
-[])}function pageState(){return{url:location.href,title:document.title,readyState:document.readyState,document:String(performance.timeOrigin),changes:changeCount()}}function exportStorage(){return{local:Object.entries(localStorage),session:Object.entries(sessionStorage)}}function importStorage({local,session}){for(let[key,value]of local)
-localStorage.setItem(key,value);for(let[key,value]of session)sessionStorage.setItem(key,value)}function controlOf(id,selector){let el=elementOf(id);if(el.matches(selector))return describe(el);let candidates=[el.closest("label")?.control,onlyControlIn(el,selector),
-el.closest(selector),controlDrawnAround(el,selector)];return describe(candidates.find(control=>control?.matches(selector))??el)}function onlyControlIn(el,selector){
-let inner=[...(shadowOf(el)??el).querySelectorAll(selector)],shown=inner.filter(isShown);return shown.length===1?shown[0]:inner.length===1?inner[0]:void 0}function controlDrawnAround(el,selector){
-return[...el.parentElement?.parentElement?.querySelectorAll(selector)??[]].find(field=>shellOf(field).contains(el))}function matchesOf(target,scope=null){return target.selector?select(target.selector,scope).map(el=>[el,0]):target.label?matchLabel(target.label,scope):target.text?
-matchText(target.text,scope):matchRole(target.role?.trim().toLowerCase()??"",target.name,scope)}function select(selector,scope){if(/\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.
+selected.map(optionText).join(", "))}`)}function openList(choose2){let select2=focusedElement();if(!(select2 instanceof HTMLSelectElement&&CSS.supports("selecto\
+r(:open)")&&select2.matches(":open")))return[];let offered=[...select2.options].filter(option=>!option.matches(":disabled,[hidden]")).slice(0,MAX_OPTIONS_OFFERED);
+return choose2===null||!offered[choose2]?offered.map(option=>clip(optionText(option),100)):(select2.blur(),select2.focus(),offered[choose2].selected=!0,announce(
+select2),[])}function pageState(){return{url:location.href,title:document.title,readyState:document.readyState,document:String(performance.timeOrigin),changes:changeCount()}}function exportStorage(){return{local:Object.entries(localStorage),session:Object.entries(sessionStorage)}}function importStorage({local,session}){for(let[key,value]of local)
+localStorage.setItem(key,value);for(let[key,value]of session)sessionStorage.setItem(key,value)}var TIMER_EVENT="agent-node-timer";var timers=new Map,kinds=new Map,causedAt=-1/0;function noteCause(){causedAt=performance.now()}function noteTimer(event){let[id,delay,callback]=String(event.detail).
+split(" ").map(Number),now=performance.now();for(let[other,{due}]of timers)(other===id||due+40<now)&&timers.delete(other);if(!delay)return;let fired=[...timers.
+values()].filter(({due})=>due<=now),isDirect=now-causedAt<100,isCaused=(isDirect||fired.length>0)&&now+delay<causedAt+3e3,polls=noteKind(`${delay} ${callback}`,
+{id,due:now+delay,byItself:isCaused?0:1}),isOfAction=isDirect||fired.some(({holdsAction})=>holdsAction);isCaused&&timers.set(id,{due:now+delay,holdsAction:isOfAction&&
+!polls&&delay<=1e3})}function noteKind(key,kind){let last=kinds.get(key),renews=last!==void 0&&last.due>causedAt&&last.due<=performance.now()+1,polls=renews||(last?.
+byItself??0)>=2;return kinds.size>=200&&kinds.clear(),kinds.set(key,{...kind,byItself:kind.byItself||renews?(last?.byItself??0)+1:0}),polls}function timeToLast(among){
+return Math.max(0,Math.max(...among.map(({due})=>due))+40-performance.now())}function timeToLastTimer(){return timeToLast([...timers.values()])}function timeToActionTimers(){
+return timeToLast([...timers.values()].filter(({holdsAction})=>holdsAction))}function controlOf(id,selector){let el=elementOf(id),standIn=el.matches(TICKS)?null:standInOf(el);if(standIn)return describe(controlInStandIn(standIn,el));if(el.
+matches(selector))return describe(el);let candidates=[el.closest("label")?.control,onlyControlIn(el,selector),el.closest(selector),controlDrawnAround(el,selector)];
+return describe(candidates.find(control=>control?.matches(selector))??el)}function onlyControlIn(el,selector){let inner=[...(shadowOf(el)??el).querySelectorAll(
+selector)],shown=inner.filter(isShown);return shown.length===1?shown[0]:inner.length===1&&!inner[0].matches("input[type=text],input:not([type]),select")?inner[0]:
+void 0}function controlDrawnAround(el,selector){return[...el.parentElement?.parentElement?.querySelectorAll(selector)??[]].find(field=>shellOf(field).contains(el))}function keepsValue(typedText,heldText){let typed=normalize(typedText),held=normalize(heldText);if(runsLinesTogether(typed,held))return!1;if(squash(typed)===squash(
+held)||addsOnlyUnit(typed,held))return!0;let typedAmount=canonicalAmount(withDecimalPoint(typed)),heldAmount=canonicalAmount(withDecimalPoint(held));if(typedAmount&&
+heldAmount){let losesLeadingZero=/^0\d/.test(typed)&&!held.startsWith("0");return typedAmount===heldAmount&&!losesLeadingZero}let isSignedOrDecimal=/^-|\./.test(
+typed);return typedAmount&&isSignedOrDecimal?!1:isSameDate(typed,held)||isMasked(typed,held)}function normalize(text){return text.normalize("NFKC").toLowerCase().
+trim()}function countLines(text){return text.split(/\s*\n\s*/).length}function runsLinesTogether(typed,held){return countLines(held)<countLines(typed)&&/\S\n+\S/.
+test(typed)&&!/\s/.test(held)}function addsOnlyUnit(typed,held){if(!/\d$/.test(typed)||!held.startsWith(typed))return!1;let added=held.slice(typed.length);return!/[万千百亿km]$/.
+test(added)&&/^(\s*[\p{Script=Han}a-z%]{1,3}|[ t]00:00(:00)?)$/u.test(added)}function withDecimalPoint(text){return/^\D*\d[\d.\s']*,(\d{1,2}|\d{4,})\D*$|\d\.\d{3},\d+\D*$/.
+test(text)?text.replace(/[.']/g,"").replace(",","."):text}function canonicalAmount(text){let number=text.replace(/[\s,\p{Sc}%元]/gu,""),match=/^(-?)(\d+)(?:\.(\d*))?$/.
+exec(number);if(!match)return null;let[,sign,whole2,fraction=""]=match;return`${sign}${whole2.replace(/^0+(?=\d)/,"")}.${fraction.replace(/0+$/,"")}`}function isSameDate(typed,held){
+let date=/^\d+([-/.:年月 t]\d+)+日?$/;return date.test(typed)&&date.test(held)&&numbersIn(typed)===numbersIn(held)}function numbersIn(text){return(text.match(
+/\d+/g)??[]).map(Number).join()}function isMasked(typed,held){let characters=withoutSeparators(typed);if(!characters||characters!==withoutSeparators(held))return!1;
+let mayBeAmount=/\.|^\(.*\)$/.test(typed);return/^\d{7,}$/.test(characters)&&!mayBeAmount?!0:isSubsequence(squash(typed),held)}function withoutSeparators(text){
+return text.replace(/[\s\-()/._+]/g,"")}function isSubsequence(part,whole2){let from=0;for(let character of part){let at=whole2.indexOf(character,from);if(at<0)
+return!1;from=at+1}return!0}var openRange=null;function leaveField(field,typed){let end=openRange?.isRetyping?null:endOfRange(field);if(!end){field.blur();return}openRange={start:field,end,
+typed,isRetyping:!1},end.focus()}function endOfRange(field){for(let box of ancestorsOf(field,4)){let fields=box.querySelectorAll(FIELDS);if(fields.length<2)continue;
+let[start,end]=fields,isBareInput=parseFloat(getComputedStyle(field).borderBottomWidth)===0;return hasOutline(box)&&isBareInput&&fields.length===2&&start===field&&
+takesText(end)?end:null}return null}function hasLostStart({start,typed}){return start.isConnected&&!keepsValue(typed,rawValue(start))}function droppedStart(filled){
+return!openRange||openRange.end!==filled?null:openRange.isRetyping||!hasLostStart(openRange)?(openRange=null,null):(openRange.isRetyping=!0,{field:describe(openRange.
+start),typed:openRange.typed})}function takeRangeWarnings(){let range=openRange,focused=focusedElement();return!range||range.isRetyping||focused===range.start||
+focused===range.end?[]:(openRange=null,hasLostStart(range)?[`${mention(range.start)} has lost what was typed: fill both ends of the range`]:[])}var TICK_CLASS2=/check|(^|[-_ ])chk|radio|switch(?!er)|toggle/i,TICKED=/(^|[-_ ])(checked|true|on|onswitch|active|selected|clicked)($|[-_ ])/i,UNTICKED=/(^|[-_ ])(unchecked|false|off)($|[-_ ])/i,
+PARTLY_TICKED=/indeterminate|undetermined|false_part/i,MAX_TICK_WIDTH=80;function looksLikeTick(el){return TICK_CLASS2.test(classOf(el))&&boxOf(el).width<=MAX_TICK_WIDTH}
+function drawnTickState(el){if(!TICK_CLASS2.test(classOf(el)))return null;if(PARTLY_TICKED.test(classOf(el)))return"mixed";if(UNTICKED.test(classOf(el)))return!1;
+if(TICKED.test(classOf(el)))return!0;let item=el.parentElement,stated=item?.getAttribute("aria-checked")??item?.getAttribute("aria-selected");return stated?stated===
+"true":item&&/checked|clicked/.test(classOf(item))&&!UNTICKED.test(classOf(item))?!0:"unmarked"}var WIDGET_ROLES="[role=combobox],[role=listbox],[role=slider],[role=switch],[role=checkbox],[role=radio]",WIDGET_CLASS=/select|dropdown|combo|cascader|picker|slider|switch|toggle|radio|checkbox|editor|segmented/i,
+NOTE_CLASS=/error|feedback|explain|help|tip|extra|message/i,MAX_LEVELS2=4,captions=new WeakMap;function controlCaptionedBy(caption){let control=tickBefore(caption)??
+widgetAfter(caption);return control&&captions.set(control,bareLabel(textOf(caption))),control}function tickBefore(caption){let words=squash(caption.textContent),
+row=selfAndAncestors(caption,MAX_LEVELS2).filter(part=>squash(part.textContent)===words);return row.flatMap(part=>[part.firstElementChild,part.previousElementSibling]).
+filter(box=>box!==null&&!row.includes(box)).filter(box=>looksLikeTick(box)&&isVisible(box)&&!/switch|toggle/.test(classOf(box))).find(box=>!/[\p{L}\p{N}]/u.test(
+box.textContent))}function widgetAfter(caption){let named=byIdBeside(caption,caption.closest("label")?.getAttribute("for")??null);if(named&&!named.matches(FIELDS)&&
+isVisible(named))return narrowed(named);let words=squash(bareLabel(textOf(caption)));for(let part of selfAndAncestors(caption,MAX_LEVELS2)){if(squash(bareLabel(
+textOf(part,200)))!==words)return null;let next=nextDrawn(part);if(next)return holdsWidget(next)?narrowed(widened(next)):null}return null}function nextDrawn(el){
+let next=el.nextElementSibling;for(;next&&!isVisible(next)&&!presentIn(next).length;)next=next.nextElementSibling;return next}function widened(first){let isLoneTick=box=>box?.
+matches(TICKS)||box?.querySelectorAll(TICKS).length===1,second=nextDrawn(first);return isLoneTick(first)&&isLoneTick(second)&&first.parentElement?first.parentElement:
+first}function holdsWidget(box){let parts=[box,...box.querySelectorAll("*")];return parts.length>2e3||presentIn(box,"label").some(label=>isCaptionOfField(label))||
+box instanceof HTMLLabelElement&&isCaptionOfField(box)?!1:parts.some(part=>part.matches(`${FIELDS},${WIDGET_ROLES},${EDITABLE}`)||WIDGET_CLASS.test(classOf(part)))}
+function isCaptionOfField(label){return label.control!==null&&!label.control.matches(TICKS)&&!label.contains(label.control)}function narrowed(box){let editable=presentIn(
+box,EDITABLE).at(0);if(editable)return editable;let controls=presentIn(box,`${FIELDS},${WIDGET_ROLES}`).filter(canBePointedAt),isGroup2=box.querySelectorAll(`${TICKS}\
+,[role=radio],[role=checkbox]`).length>1;if(controls.length===1&&!isGroup2)return controls[0];let inner=box;for(;!hasOutline(inner)&&!inner.hasAttribute("tabind\
+ex");){let children=[...inner.children].filter(child=>boxOf(child).height>0&&!NOTE_CLASS.test(classOf(child)));if(children.length!==1)break;inner=children[0]}return inner}var MAX_CAPTIONS=200;function matchesOf(target,scope=null){return target.selector?select(target.selector,scope).map(el=>[el,0]):target.label?matchLabel(target.label,
+scope):target.text?matchText(target.text,scope):matchRole(target.role?.trim().toLowerCase()??"",target.name,scope)}function select(selector,scope){if(/\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.
 test(selector)&&queryAll("input[value]").some(el=>isPassword(el)&&rawValue(el)))throw new Refusal("POLICY_DENIED","a selector cannot test a part of a value whil\
 e a password is in the page");try{let inside=scope?queryWithin(scope,selector):queryAll(selector);return!inside.length&&scope?.matches(selector)?[scope]:inside}catch{
-throw new Refusal("INVALID_PARAMS",`${quote(selector)} is no CSS selector; to find by wording, use text, label or role`)}}function matchLabel(label,scope){return select(
-`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`,scope).map(el=>{let likenesses=labelTexts(el).map(text=>likeness(text,label));return[
-el,Math.min(...likenesses)]})}function labelTexts(el){let role=roleOf(el);return LABELLED_ROLES.has(role)||CHECKED_ROLES.has(role)?[nameOf(el,role),...fieldNames(
-el)]:[statedName(el)]}function matchText(text,scope){let matches=[];for(let el of holdersOf(squash(text),scope))matches.push([usableAround(el),likeness(textOf(el,
-2e4),text)]);for(let named of select("input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]",scope)){let el=usableAround(named);!LABELLED_ROLES.
-has(roleOf(el))&&!el.textContent.trim()&&matches.push([el,likeness(nameOf(el),text)])}return matches}function holdersOf(wanted,scope){let holders=[];scope&&squash(
-scope.textContent).includes(wanted)&&!collectHolders(scope,wanted,holders)&&holders.push(scope);for(let root of allRoots()){if(scope&&!(root instanceof ShadowRoot&&
-isWithin(root.host,scope)))continue;!collectHolders(root,wanted,holders)&&root instanceof ShadowRoot&&squash(root.textContent).includes(wanted)&&holders.push(root.
-host)}return holders}function collectHolders(parent,wanted,holders){let isInChild=!1;for(let el=parent.firstElementChild;el;el=el.nextElementSibling){if(!squash(
-el.textContent).includes(wanted)||(isInChild=!0,UNDRAWN_TAGS.has(el.localName)||el.matches("select,textarea")))continue;(!collectHolders(el,wanted,holders)||ownTexts(
-el).some(text=>squash(text).includes(wanted)))&&holders.push(el)}return isInChild}function matchRole(role,name,scope){let inShadows=allRoots().slice(1).flatMap(
-root=>[...root.querySelectorAll("*")]),all=scope?queryWithin(scope,"*"):queryAll("body *").concat(inShadows),goesByStyle=/^(clickable|draggable|generic)$/.test(
-role),matches=[];for(let el of all)role&&hasRole(el,role,goesByStyle)&&matches.push([el,name?likeness(nameOf(el),name):0]);return matches}function hasRole(el,role,goesByStyle){
+throw new Refusal("INVALID_PARAMS",`${quote(selector)} is no CSS selector; to find by wording, use text, label or role`)}}function matchLabel(label,scope){let all=select(
+`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`,scope).map(el=>[el,Math.min(...labelTexts(el).map(text=>likeness(text,label)))]),
+matches=withStandIns(all.filter(([,like])=>like!==3));return matches.some(([el,like])=>like<=1&&isShown(el))?firstOfRange(matches):[...matches,...matchCaptions(
+label,scope)]}function withStandIns(matches){let hidden=matches.flatMap(([el])=>{let field=el.matches(TICKS)||!standInOf(el)?null:fieldBehind(el)??el,standIn=field&&
+standInOf(field);return field&&standIn?{field,standIn}:[]});return matches.map(([el,like])=>{let own=hidden.find(({field,standIn})=>el===field||isWithin(el,standIn)||
+isWithin(standIn,el));return[own?controlInStandIn(own.standIn,own.field):el,like]})}function firstOfRange(matches){let ends=matches.map(([el,like])=>like<=1&&takesText(
+el)&&endOfRange(el));return matches.filter(([el])=>!ends.includes(el))}function matchCaptions(label,scope){let matches=[];for(let caption of holdersOf(squash(bareLabel(
+label)),scope).slice(0,MAX_CAPTIONS)){let like=likeness(textOf(caption,200),label),control=like<=1&&isVisible(caption)?controlCaptionedBy(caption):null;control&&
+matches.push([control,like])}return matches}function labelTexts(el){let role=roleOf(el);return LABELLED_ROLES.has(role)||CHECKED_ROLES.has(role)?[nameOf(el,role),
+...fieldNames(el)]:[statedName(el)]}function matchText(text,scope){let matches=[];for(let holder of holdersOf(squash(text),scope)){let el=usableAround(holder),like=likeness(
+textOf(holder,2e4),text);matches.push([el,like]),(like<=1||!spotOn(el))&&!/^(button|link)$/.test(roleOf(el))&&preferSpot(el,wordsIn(holder,text)??holder)}for(let named of select(
+"input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]",scope)){let el=usableAround(named);!LABELLED_ROLES.has(roleOf(el))&&!el.textContent.
+trim()&&matches.push([el,likeness(nameOf(el),text)])}return matches}function wordsIn(holder,words){for(let node of holder.childNodes){let at=node instanceof Text?
+node.data.indexOf(words):-1;if(at<0)continue;let range=new Range;return range.setStart(node,at),range.setEnd(node,at+words.length),range}}function holdersOf(wanted,scope){
+let holders=[];scope&&squash(scope.textContent).includes(wanted)&&!collectHolders(scope,wanted,holders)&&holders.push(scope);for(let root of allRoots()){if(scope&&
+!(root instanceof ShadowRoot&&isWithin(root.host,scope)))continue;!collectHolders(root,wanted,holders)&&root instanceof ShadowRoot&&squash(root.textContent).includes(
+wanted)&&holders.push(root.host)}return holders}function collectHolders(parent,wanted,holders){let isInChild=!1;for(let el=parent.firstElementChild;el;el=el.nextElementSibling){
+if(!squash(el.textContent).includes(wanted)||(isInChild=!0,UNDRAWN_TAGS.has(el.localName)||el.matches("select,textarea")))continue;(!collectHolders(el,wanted,holders)||
+ownTexts(el).some(text=>squash(text).includes(wanted)))&&holders.push(el)}return isInChild}function matchRole(role,name,scope){let inShadows=allRoots().slice(1).
+flatMap(root=>[...root.querySelectorAll("*")]),all=scope?queryWithin(scope,"*"):queryAll("body *").concat(inShadows),goesByStyle=/^(clickable|draggable|generic)$/.
+test(role),matches=[];for(let el of all)role&&hasRole(el,role,goesByStyle)&&matches.push([el,name?likeness(nameOf(el),name):0]);return matches}function hasRole(el,role,goesByStyle){
 return roleOfTag(el)===role?!0:!goesByStyle&&!el.matches(`${CONTROLS},area,[role],[contenteditable]`)?!1:el.getAttribute("role")===role||roleOf(el)===role}var SCROLL_BAR_ROOM=20;function openModals(){let dialogs=queryAll("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]").filter(isVisible),modal=dialogs.
 filter(el=>el.matches(":modal,[aria-modal=true],[role=alertdialog]")),outermost=modal.filter(el=>!modal.some(outer=>outer!==el&&outer.contains(el)));if(outermost.
 length)return outermost;let floating=floatingOnBackdrop();return floating?[floating]:dialogs.filter(el=>el.getAttribute("aria-modal")!=="false")}function floatingOnBackdrop(){
@@ -354,13 +414,13 @@ cells.length>1&&cells.every(cell=>HEADING_ROW_NAME.test(cell.className)))&&cells
 :not([scope=row]),[role=columnheader]")),others=cells.filter(cell=>!headings.includes(cell));return headings.length>0&&headings.length>=others.length&&!others.some(
 cellText)}function startsWithStyledHeading(rows,cellsOf){if(rows.length<2||!rows[0].textContent.trim()||!cellsOf(rows[0]).every(couldBeHeading))return!1;let[first,
 second,third]=rows.slice(0,3).map(row=>lookOf(row,cellsOf(row).at(-1)));return first!==second&&first!==third}function couldBeHeading(cell){return!/^[-\d.,/: ]+$/.
-test(cellText(cell))&&!cell.querySelector("input[type=text],select")}var TOLERANCE=12,MAX_HEADING_LENGTH=40,MAX_GAP=80,MAX_DISTANCE=5,NO_GRID=`${TABLES},nav,[role=navigation],[role=menu],[role=tablist],svg,select`;function plainGrids(){
+test(cellText(cell))&&!cell.querySelector("input[type=text],select")}var TOLERANCE=12,MAX_HEADING_LENGTH2=40,MAX_GAP=80,MAX_DISTANCE=5,NO_GRID=`${TABLES},nav,[role=navigation],[role=menu],[role=tablist],svg,select`;function plainGrids(){
 let pieces=[],taken=new Set;for(let el of queryAll("body :is(div,li,ul,dl,header):has(> * + *)")){if(taken.has(el)||el.closest(NO_GRID))continue;let piece=gridUnder(
 el,taken)??flatGrid(el);if(piece){pieces.push(piece);for(let row of piece.rows)taken.add(row)}}return pieces}function childrenDrawn(row){return[...row.children].
 filter(isLaidOut)}function areSideBySide(cells){let boxes=cells.map(cell=>cell.getBoundingClientRect());return boxes.length>1&&boxes.slice(1).every((box,at)=>box.
 left>=boxes[at].right-2&&box.top<=boxes[at].bottom)}function areHeadings(cells){let lengths=cells.map(cell=>cell.textContent.trim().length),areShort=lengths.every(
-length=>length<=MAX_HEADING_LENGTH),areMostlyNamed=lengths.filter(Boolean).length>=Math.max(2,cells.length-2);return areShort&&areMostlyNamed&&areSideBySide(cells)&&
-cells.every(couldBeHeading)}function gridUnder(head,taken){if(head.textContent.trim().length>head.childElementCount*2*MAX_HEADING_LENGTH)return null;let headings=childrenDrawn(
+length=>length<=MAX_HEADING_LENGTH2),areMostlyNamed=lengths.filter(Boolean).length>=Math.max(2,cells.length-2);return areShort&&areMostlyNamed&&areSideBySide(cells)&&
+cells.every(couldBeHeading)}function gridUnder(head,taken){if(head.textContent.trim().length>head.childElementCount*2*MAX_HEADING_LENGTH2)return null;let headings=childrenDrawn(
 head);if(!areHeadings(headings)||!isVisible(head))return null;let body=plainRowsUnder(head,headings);if(!body)return null;for(let row of body.rows.slice(1))taken.
 add(row);let isNamed=/head/i.test(`${head.localName} ${head.className}`),standsOverNumbers=childrenDrawn(body.rows[0]).some(cell=>!couldBeHeading(cell)&&!cell.querySelector(
 "input,select")),isSetOff=isNamed||startsWithStyledHeading([head,...body.rows],childrenDrawn),isPlainlyGrid=headings.length>2&&body.rows.length>2&&standsOverNumbers;
@@ -388,12 +448,13 @@ contains(lower))return!0;let[above,below]=[upper.getBoundingClientRect(),lower.g
 lower.parentElement&&above.left===below.left&&above.width===below.width)&&above.height>0&&above.top+above.height/2<below.top&&above.left<middle&&middle<above.right}var TOLERANCE2=4;function mergeBands(bands){let[main=[],...sides]=bands.toSorted((a,b)=>namedCount(b)-namedCount(a)||b.length-a.length),originals=new Map,left=[],
 right=[];for(let side of sides.toSorted((a,b)=>leftOf(a[0])-leftOf(b[0]))){let isApart=leftOf(side[side.length-1])<leftOf(main[0])-TOLERANCE2;for(let[at,column]of side.
 entries()){let original=isFullCopy(side,main)?main[at]:originalOf(column,[...left,...right,...isApart?[]:main]);original?(original.name||=column.name,originals.
-set(column,original)):isApart||column.name&&isOnLeft(side,main)?left.push(column):column.name&&right.push(column)}}let list=[...left,...main,...right],placeOf=new Map(
-list.map((column,at)=>[column,at]));for(let[copy,original]of originals)placeOf.set(copy,list.indexOf(original));return{list,placeOf}}function namedCount(band){return band.
-filter(column=>column.name).length}function leftOf({heading}){return heading?boxOf(heading).left:0}function isOnLeft(side,main){let wrapper=main[0].heading?.parentElement;
-return leftOf(side[0])<=leftOf(main[0])+TOLERANCE2||!!wrapper&&leftOf(side[0])<innerWidth/4}function isFullCopy(side,main){let[fewer,more]=[side.length,main.length].
-sort((a,b)=>a-b);return side.every(({name},at)=>!name||at<main.length&&[name,""].includes(main[at].name))&&fewer>1&&more-fewer<=1&&side.length<=main.length}function originalOf(copy,columns){
-return(copy.name?columns.find(({name})=>name===copy.name):void 0)??columns.find(column=>!column.name&&Math.abs(leftOf(column)-leftOf(copy))<TOLERANCE2)}var LEVEL_TOLERANCE=4;function levelRows(lanes){let[main=[],...sides]=lanes.filter(lane=>lane.length);return[main,...sides].every(isInFlow)&&sides.every(side=>side.
+set(column,original)):isApart||column.name&&isOnLeft(side,main)?left.push(column):column.name&&right.push(column)}}let list=[...left,...main,...right],placeOf2=new Map(
+list.map((column,at)=>[column,at]));for(let[copy,original]of originals)placeOf2.set(copy,list.indexOf(original));return{list,placeOf:placeOf2}}function namedCount(band){
+return band.filter(column=>column.name).length}function leftOf({heading}){return heading?boxOf(heading).left:0}function isOnLeft(side,main){let wrapper=main[0].
+heading?.parentElement;return leftOf(side[0])<=leftOf(main[0])+TOLERANCE2||!!wrapper&&leftOf(side[0])<innerWidth/4}function isFullCopy(side,main){let[fewer,more]=[
+side.length,main.length].sort((a,b)=>a-b);return side.every(({name},at)=>!name||at<main.length&&[name,""].includes(main[at].name))&&fewer>1&&more-fewer<=1&&side.
+length<=main.length}function originalOf(copy,columns){return(copy.name?columns.find(({name})=>name===copy.name):void 0)??columns.find(column=>!column.name&&Math.
+abs(leftOf(column)-leftOf(copy))<TOLERANCE2)}var LEVEL_TOLERANCE=4;function levelRows(lanes){let[main=[],...sides]=lanes.filter(lane=>lane.length);return[main,...sides].every(isInFlow)&&sides.every(side=>side.
 length===main.length&&areLevel(side[0],main[0]))?main.map((row,at)=>[row,...sides.map(side=>side[at])]):byTop([main,...sides].flat())}function isInFlow(rows){let[
 first,second]=rows;if(!first)return!0;let{position,transform}=getComputedStyle(first),isPlaced=position==="absolute"||transform!=="none",shareTheirBox=first.parentElement===
 rows[rows.length-1].parentElement||first instanceof HTMLTableRowElement;return!isPlaced&&shareTheirBox&&!(second&&areLevel(first,second)&&boxOf(first).height>LEVEL_TOLERANCE)}
@@ -436,7 +497,7 @@ cell=>[cell,bands[0].slice(places.indexOf(cell),places.lastIndexOf(cell)+1)])}fu
 length)??top2;if(bands.length>1||bands.length&&!(piece.rows[0]instanceof HTMLTableRowElement))return bands;let[band=[]]=bands,sample=[...layOut(piece.rows.slice(
 0,SAMPLED_ROWS),piece.cellsOf)],ordinary=band.length?sample.filter(places=>new Set(places).size>1):sample,width=Math.max(0,...ordinary.map(places=>places.length));
 for(;width&&band.length>width&&!band[band.length-1].name;)band.pop();for(;piece===top2&&band.length<width;)band.push({name:`Column ${band.length+1}`,heading:null});
-return band.length?[band]:[]}var LEFT_TOLERANCE=20,WIDTH_TOLERANCE=40,MAX_GAP2=30,SIDE_TOLERANCE=4,MAX_DEPTH=8;function joinPieces(pieces){let panes=stack(pieces).sort((a,b)=>widthOf(b)-widthOf(
+return band.length?[band]:[]}var LEFT_TOLERANCE=20,WIDTH_TOLERANCE=40,MAX_GAP2=30,SIDE_TOLERANCE=4,MAX_DEPTH2=8;function joinPieces(pieces){let panes=stack(pieces).sort((a,b)=>widthOf(b)-widthOf(
 a)||rowCountOf(b)-rowCountOf(a)),grids=[];for(let pane of panes){let grid=grids.find(others=>others.some(other=>standsBeside(pane,other)));grid?grid.push(pane):
 grids.push([pane])}return grids}function stack(found2){let pieces=found2.map((piece,at)=>asFoot(piece)??asHeadingsOf(piece,found2[at+1])??piece),panes=pieces.filter(
 piece=>piece.head.length).map(paneOf),loose=[];for(let piece of pieces.filter(one=>!one.head.length&&one.rows.length)){let pane=panes.filter(pane2=>continues(pane2,
@@ -450,24 +511,24 @@ top:top2,body:[top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce(
 head.length?top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){
 let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(
 box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor(
-[a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),edgesOf(
-b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}function edgesOf(el,wrapper){
-let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;if(getComputedStyle(box).overflow===
-"visible")continue;let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.clientWidth+1?cut.left:Math.max(left,
-cut.left),right=Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,top:top2,bottom}}function continues(pane,piece){
-let upper=pane.body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(pane.top.box,piece.box);if(!pair)return!1;
-let[head,body]=pair;if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===pane.top?body.top-head.bottom:boxOf(piece.
-box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.max(...pane.top.head.map(row=>pane.
-top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,upper.box)||upper!==pane.top&&!isNamedFoot(
-piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(
-piece.box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(piece.box).width)}function isCopyOfHeadings(copy,pane){
-if(rowCountOf(copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.
-textContent).join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.
-abs(a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].
-map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.
-abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MARKED_PAGER="[class*=pager i],[class*=pagin i]",MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.
-has(el.localName)||el.matches("aside,body > header,[role=banner]")||!isLaidOut(el)}function wordsIn(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";
-if(isNumberBox(el))return el.value;let words="";for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn(node,rows)} `:node instanceof Text&&(words+=
+[a,b]),depths=[a,b].map(el=>ancestorsOf(el).indexOf(wrapper));return Math.max(...depths)>=MAX_DEPTH2||isInCellOf(a,b)||isInCellOf(b,a)?null:[edgesOf(a,wrapper),
+edgesOf(b,wrapper)]}function isInCellOf(inner,outer){let cell=inner.parentElement?.closest("td,th,[role=cell],[role=gridcell]")??null;return isWithin(cell,outer)}
+function edgesOf(el,wrapper){let{left,right,top:top2,bottom}=boxOf(el);for(let box of el===wrapper?[]:ancestorsOf(el)){if(box===wrapper||isWholePage(box))break;
+if(getComputedStyle(box).overflow==="visible")continue;let cut=box.getBoundingClientRect(),isScrolled=box.scrollHeight>box.clientHeight+1;left=box.scrollWidth>box.
+clientWidth+1?cut.left:Math.max(left,cut.left),right=Math.min(right,cut.right),top2=isScrolled?cut.top:Math.max(top2,cut.top),bottom=cut.bottom}return{left,right,
+top:top2,bottom}}function continues(pane,piece){let upper=pane.body[pane.body.length-1],pair=(!pane.top.rows.length||isNamedFoot(piece))&&!pane.foot.length&&edgesOfPair(
+pane.top.box,piece.box);if(!pair)return!1;let[head,body]=pair;if(Math.abs(head.left-body.left)>LEFT_TOLERANCE||body.top<head.top-MAX_GAP2)return!1;let gap=upper===
+pane.top?body.top-head.bottom:boxOf(piece.box).top-boxOf(upper.box).bottom,widest=Math.max(...piece.rows.slice(0,3).map(row=>piece.cellsOf(row).length)),headings=Math.
+max(...pane.top.head.map(row=>pane.top.cellsOf(row).length)),isAsWide=Math.abs(head.right-body.right)<WIDTH_TOLERANCE;return upper!==pane.top&&!follows(piece.box,
+upper.box)||upper!==pane.top&&!isNamedFoot(piece)&&gap<-MAX_GAP2?!1:gap<MAX_GAP2||isNamedFoot(piece)?isAsWide||widest===headings:isAsWide&&widest===headings&&gap<
+4*MAX_GAP2}function misfit(pane,piece){return ancestorsOf(piece.box).indexOf(commonAncestor([pane.top.box,piece.box]))*1e5+Math.abs(boxOf(pane.top.box).width-boxOf(
+piece.box).width)}function isCopyOfHeadings(copy,pane){if(rowCountOf(copy)||!rowCountOf(pane)||!edgesOfPair(copy.top.box,pane.top.box))return!1;let[copied,own]=[
+copy,pane].map(({top:top2})=>tidy(top2.head.map(row=>row.textContent).join("")));return copied===own}function standsBeside(side,main){let pair=edgesOfPair(side.
+top.box,main.top.box);if(!pair)return!1;let[a,b]=pair,isLevel=Math.abs(a.top-b.top)<SIDE_TOLERANCE,touches=a.left<b.right+SIDE_TOLERANCE&&a.right>b.left-SIDE_TOLERANCE;
+if(!isLevel||!touches)return!1;let[sideRow,mainRow]=[side,main].map(pane=>pane.body.flatMap(piece=>piece.rows.slice(0,1)).at(0));return Math.min(a.right,b.right)-
+Math.max(a.left,b.left)>LEFT_TOLERANCE||!sideRow||!mainRow||Math.abs(boxOf(sideRow).height-boxOf(mainRow).height)<SIDE_TOLERANCE}var MARKED_PAGER="[class*=pager i],[class*=pagin i]",MAX_BOX_WIDTH=180,ROOM_BELOW=120,ROOM_ABOVE=80;function isLeftOut(el,rows){return rows.has(el)||UNDRAWN_TAGS.
+has(el.localName)||el.matches("aside,body > header,[role=banner]")||!isLaidOut(el)}function wordsIn2(el,rows){if(isLeftOut(el,rows)||el.localName==="select")return"";
+if(isNumberBox(el))return el.value;let words="";for(let node of childrenOf(el))node instanceof Element?words+=` ${wordsIn2(node,rows)} `:node instanceof Text&&(words+=
 withPlainDigits(node.data));return words}function isNumberBox(el){return!(el instanceof HTMLInputElement)||!/^(text|number|tel)$/.test(el.type)?!1:/^\d*$/.test(
 el.value)&&!el.readOnly&&!el.matches("[role=combobox]")&&el.offsetWidth<=MAX_BOX_WIDTH}function pagerParts(el,rows){if(isLeftOut(el,rows))return[];let children=childrenOf(
 el).filter(node=>node instanceof Element);return!children.length||el.matches("a,button,input,select,svg,[role=button]")?isVisible(el)?[el]:[]:children.flatMap(child=>pagerParts(
@@ -598,10 +659,10 @@ set(block,cardOf(block,values))}return[...rows.values()]}function loneBlockAroun
 test(box.classList[0]??""))}function cardOf(block,values){function cellsUnder(heading){let cell=values.get(tidy(heading));return cell?[cell.el]:[]}return{parts:[
 block],covered:[],headings:[...values.keys()],cellsUnder}}function scopesIn(row,column){if(column===void 0)return row.parts;if(row.headings.includes(tidy(column)))
 return row.cellsUnder(column);let drawn=row.headings.filter(Boolean).map(quote).join(", ");throw new Refusal("ELEMENT_NOT_FOUND",`that row has no column ${quote(
-column)}; those that are drawn are ${drawn.slice(0,500)}`)}var MAX_LISTED=10,MAX_COMPARED=50;function findTarget(target,within=null){let byWording=!target.selector&&target.nth===void 0,scope=within===null?null:elementOf(
-within),ranks=rankMatches(target.row?matchesInRow(target,target.row,scope):matchesOf(target,scope),byWording),rank=255;for(let one of ranks.values())rank=Math.min(
-rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&best.sort((a,b)=>follows(b,a)?-1:1),byWording&&best.length<MAX_COMPARED&&(best=
-innermost(best));let elements=best.slice(0,(target.nth??0)+MAX_LISTED).map(el=>({...describe(el),near:best.length>1?rowWords(el).join(" "):""})),isPartial=rank!==
+column)}; those that are drawn are ${drawn.slice(0,500)}`)}var MAX_LISTED=10,MAX_COMPARED=50;function findTarget(target,within=null){forgetSpots();let byWording=!target.selector&&target.nth===void 0,scope=within===null?
+null:elementOf(within),ranks=rankMatches(target.row?matchesInRow(target,target.row,scope):matchesOf(target,scope),byWording),rank=255;for(let one of ranks.values())
+rank=Math.min(rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&best.sort((a,b)=>follows(b,a)?-1:1),byWording&&best.length<MAX_COMPARED&&
+(best=innermost(best));let elements=best.slice(0,(target.nth??0)+MAX_LISTED).map(el=>({...describe(el),near:best.length>1?rowWords(el).join(" "):""})),isPartial=rank!==
 255&&!!(rank&32);return{rank,shown:!(rank&16),isPartial,count:best.length,elements}}function matchesInRow(target,text,scope){let rows=rowsWithCell(text,scope);if(!(target.
 selector??target.label??target.text??target.role))return rows.flatMap(row2=>scopesIn(row2,target.column).slice(0,target.column?1/0:1)).map(el=>[el,0]);if(rows.length>
 1)throw new Refusal("AMBIGUOUS_TARGET",`${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`);let[row]=rows;
@@ -609,10 +670,8 @@ return(row?scopesIn(row,target.column).flatMap(part=>matchesOf(target,part)):[])
 let modal=openModals().at(-1),ranks=new Map;for(let[match,like]of matches){if(like===3)continue;let el=drawnInsteadOf(match)??match,rank=0;like===2&&(rank+=32),
 isShown(el)||(rank+=16),byWording&&modal&&!isWithin(el,modal)&&(rank+=4),byWording&&!isUsable(el)&&(rank+=2),like===1&&(rank+=1),ranks.set(el,Math.min(rank,ranks.
 get(el)??rank))}return ranks}function innermost(elements){return elements.filter(el=>!elements.some(inner=>inner!==el&&el.contains(inner)))}function drawnInsteadOf(el){
-if(!(el instanceof HTMLSelectElement)||isLaidOut(el))return null;let drawn=el.nextElementSibling;if(!drawn||!isVisible(drawn)||!drawn.querySelector("ul,dl,[role\
-]"))return null;let field=drawn.querySelector("input")??drawn;return squash(rawValue(field)).includes(squash(rawValue(el)))?field:null}function findAt(x,y){let el=elementAt(
-x,y);if(!el)throw new Refusal("ELEMENT_NOT_FOUND",`nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);return describe(el.matches("ifram\
-e,frame")?el:usableAround(el))}var MAX_PLACE=500;function lastingTarget(id){let el=elementOf(id);if(el.matches(TABLES))return tableTarget(el,id);let{role,name}=describe(el),wording=withoutEllipsis(
+let standIn=el instanceof HTMLSelectElement?standInOf(el):null;return standIn&&controlInStandIn(standIn,el)}function findAt(x,y){let el=elementAt(x,y);if(!el)throw new Refusal(
+"ELEMENT_NOT_FOUND",`nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);return describe(el.matches("iframe,frame")?el:usableAround(el))}var MAX_PLACE=500;function lastingTarget(id){let el=elementOf(id);if(el.matches(TABLES))return tableTarget(el,id);let{role,name}=describe(el),wording=withoutEllipsis(
 name),worded={...wordedTarget(role,wording),...wording&&wording===name?{exact:!0}:{}},targets=attributeTargets(el,["data-testid","name","id","href"]);return wording&&
 targets.unshift(worded),firstUnique(targets,id)??firstByPlace([...targets,{selector:el.localName}],id)??worded}function tableTarget(table,id){let hasOwnName=statedName(
 table)||table instanceof HTMLTableElement&&table.caption?.textContent.trim(),targets=attributeTargets(table,["data-testid","id","name"]),name=hasOwnName?withoutEllipsis(
@@ -622,42 +681,42 @@ return LABELLED_ROLES.has(role)&&role!=="canvas"?{label:wording}:USABLE_ROLES.ha
 let targets=[];for(let attribute of attributes){let value=el.getAttribute(attribute);value&&targets.push({selector:`${el.localName}[${attribute}="${CSS.escape(value)}\
 "]`})}return targets}function firstUnique(targets,id){return targets.find(target=>{let{count,elements}=findTarget(target);return count===1&&elements[0].id===id})}
 function firstByPlace(targets,id){for(let target of targets){let{elements}=findTarget({...target,nth:MAX_PLACE}),nth=elements.findIndex(found2=>found2.id===id);
-if(nth>=0)return{...target,nth}}}var guard=null,typingInto=null;function guardPointer(el,notAfter){let needsClick=el!==null&&actsOnClick(el);guard={el,box:el&&boxOf(faceOf(el)),verdict:"unseen",
-needsClick,hasClicked:!1,notAfter}}function actsOnClick(el){return/^(button|link)$/.test(roleOf(el))&&!el.matches("[aria-haspopup],[aria-expanded],[onmousedown]\
-[role]")}function disarm(){if(!guard)return"unseen";let{el,verdict,needsClick}=guard;return guard=null,verdict!=="landed"?verdict:(el&&acceptNewCount(el),needsClick?
-"broken":"landed")}function checkPointer(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent))return;if(Date.now()>guard.notAfter){guard.hasClicked||
-(guard.verdict="missed"),cancel(event);return}let{el,box,verdict}=guard;verdict==="unseen"&&(guard.verdict=isOnTarget(el,event)?"landed":"missed"),verdict==="la\
-nded"&&event.type==="pointerup"&&hasShifted(el,box)&&!isOnTarget(el,event)&&(guard.verdict="missed"),event.type==="click"&&(guard.box=null),/click|contextmenu/.
+if(nth>=0)return{...target,nth}}}var ERRORS="[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]",NOTICE_CLASSES=["toast","snackbar","notification","-mes\
+sage","messagelist","alert","flash","layer-msg","-notice","feedback","explain","validation"],ANSWERS=[ERRORS,"[role=status]",...NOTICE_CLASSES.map(name=>`[class\
+*=${name} i]`)].join(),MAX_CANDIDATES=200,MAX_ALERTS=5,MAX_ANSWERS=20,MAX_ALERT_LENGTH=400,told=new WeakMap,lookedAt=-1;function alertTexts(){let texts=messages(
+ERRORS).map(el=>textOf(el));return[...new Set(texts.filter(Boolean))].slice(0,MAX_ALERTS)}function takeNewAnswers(){if(lookedAt===changeCount())return[];lookedAt=
+changeCount();let shown=messages(ANSWERS).filter(el=>el.getBoundingClientRect().width>2),outermost=shown.filter(el=>!shown.some(outer=>outer!==el&&outer.contains(
+el)&&isOneMessage(outer,shown))),texts=new Map(outermost.filter(el=>isOneMessage(el,shown)).map(el=>[el,textOf(el)])),fresh=[...texts].filter(([el,text])=>told.
+get(el)!==text&&/\p{L}/u.test(text));return told=new WeakMap(texts),[...new Set(fresh.map(([,text])=>text))].slice(0,MAX_ANSWERS)}function isOneMessage(box,shown){
+let children=[...box.children].filter(child=>shown.includes(child));return children.length<2||children[0].classList[0]!==children[1].classList[0]}function forgetAnswers(){
+told=new WeakMap,lookedAt=-1}function messages(selector){return queryAll(selector).slice(0,MAX_CANDIDATES).filter(isMessage)}function isMessage(el){return isVisible(
+el)&&!el.querySelector(FIELDS)&&!el.matches(`${CONTROLS},label[for]:not(.error)`)&&el.textContent.length<MAX_ALERT_LENGTH}var guard=null,typingInto=null,holdsForms=!1;function guardPointer(el,notAfter){let needsClick=el!==null&&actsOnClick(el);guard={el,box:el&&boxOf(faceOf(el)),verdict:"\
+unseen",needsClick,hasClicked:!1,notAfter}}function actsOnClick(el){return/^(button|link)$/.test(roleOf(el))&&!el.matches("[aria-haspopup],[aria-expanded],[onmo\
+usedown][role]")}function disarm(){if(!guard)return"unseen";let{el,verdict,needsClick}=guard;return guard=null,verdict!=="landed"?verdict:(el&&acceptNewCount(el),
+needsClick?"broken":"landed")}function checkPointer(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent))return;if(Date.now()>guard.notAfter){guard.
+hasClicked||(guard.verdict="missed"),cancel(event);return}let{el,box,verdict}=guard;verdict==="unseen"&&(guard.verdict=isOnTarget(el,event)?"landed":"missed"),verdict===
+"landed"&&event.type==="pointerup"&&hasShifted(el,box)&&!isOnTarget(el,event)&&(guard.verdict="missed"),event.type==="click"&&(guard.box=null),/click|contextmenu/.
 test(event.type)&&(guard.hasClicked=!0,el?.isConnected&&isOnTarget(el,event)&&(guard.needsClick=!1)),guard.verdict==="missed"&&cancel(event)}function isOnTarget(el,event){
-return el!==null&&landsOn(el,{x:event.clientX,y:event.clientY})}function hasShifted(el,box){return el!==null&&box!==null&&isShown(el)&&!isSameBox(box,boxOf(faceOf(
-el)))}function guardTyping(field){typingInto=field}function checkTyping(event){typingInto&&event.isTrusted&&!isWithin(typingInto,focusedElement())&&cancel(event)}
-function cancel(event){event.preventDefault(),event.stopImmediatePropagation()}var MAX_WARNINGS=5,warnings=[];function noteInvalidField({target}){if(!(target instanceof Element&&"validationMessage"in target)||warnings.length>=MAX_WARNINGS)
-return;let why=isSecret(target)?"":`: ${clip(tidy(String(target.validationMessage)),200)}`;warnings.push(`the form is not valid, so the browser does not send it\
-; see ${mention(target)}${why}`)}function takeValidationWarnings(){return warnings.splice(0)}var POINTER_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"],LISTENERS=[...POINTER_EVENTS.map(type=>[type,checkPointer]),
+return el!==null&&landsOn(el,{x:event.clientX,y:event.clientY})}function hasShifted(el,box){return el!==null&&box!==null&&isLaidOut(faceOf(el))&&!isSameBox(box,
+boxOf(faceOf(el)))}function guardTyping(field){typingInto=field}function checkTyping(event){typingInto&&event.isTrusted&&!isWithin(typingInto,focusedElement())&&
+cancel(event)}function holdForms(isHeld){holdsForms=isHeld}function checkSubmit(event){holdsForms&&cancel(event)}function cancel(event){event.preventDefault(),event.
+stopImmediatePropagation()}function formOwnerOf(el){let{form}=el;return form instanceof HTMLFormElement?form:null}function formOrDialogOf(el){return formOwnerOf(el)??selfAndAncestors(el).
+find(part=>part.matches("form,dialog,[role=form],[role=dialog]"))??null}function isInForm(el){return formOwnerOf(el)!==null||selfAndAncestors(el).some(part=>part instanceof
+HTMLFormElement)}function membersOf(form){let all=queryAll("input,select,textarea,button,[role=button],[contenteditable]");return form?all.filter(el=>formOwnerOf(
+el)===form||isWithin(el,form)):all}function isSubmitButton(el){return(el instanceof HTMLButtonElement||el instanceof HTMLInputElement)&&/^(submit|image)$/.test(
+el.type)}var MAX_WARNINGS=5,warnings=[],submitting=null;function noteSubmitting(event){let path=event.composedPath().filter(part=>part instanceof Element),control=event instanceof
+KeyboardEvent&&event.key==="Enter"?path[0]:path.find(isSubmitButton),form=control&&formOwnerOf(control);submitting=form&&!form.noValidate&&!control.hasAttribute(
+"formnovalidate")?{event,form}:null}function stopsForm(field){return!submitting||submitting.form!==formOwnerOf(field)?!1:submitting.event.eventPhase===Event.NONE&&
+!submitting.event.defaultPrevented}function noteInvalidField({target}){if(target instanceof Element&&!stopsForm(target)||!(target instanceof Element&&"validatio\
+nMessage"in target)||warnings.length>=MAX_WARNINGS)return;let why=isSecret(target)?"":`: ${clip(tidy(String(target.validationMessage)),200)}`;warnings.push(`the\
+ form is not valid, so the browser does not send it; see ${mention(target)}${why}`)}function takeValidationWarnings(){return submitting=null,warnings.splice(0)}var POINTER_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"],LISTENERS=[...POINTER_EVENTS.map(type=>[type,checkPointer]),
 ...["pointerdown","keydown","input"].map(type=>[type,noteInput]),...["pointerdown","pointerup","keydown","keyup","input","change"].map(type=>[type,noteCause]),[
-TIMER_EVENT,noteTimer],["beforeinput",checkTyping],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){for(let[type,listener]of LISTENERS)
-addEventListener(type,listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,!0)}function reportPassword(){
-let el=focusedElement();el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function keepsValue(typedText,heldText){let typed=normalize(typedText),held=normalize(heldText);if(runsLinesTogether(typed,held))return!1;if(squash(typed)===squash(
-held)||addsOnlyUnit(typed,held))return!0;let typedAmount=canonicalAmount(typed),heldAmount=canonicalAmount(held);if(typedAmount&&heldAmount){let losesLeadingZero=/^0\d/.
-test(typed)&&!held.startsWith("0"),hasDecimalComma=/^-?\d+,\d{1,2}$/.test(typed);return typedAmount===heldAmount&&!losesLeadingZero&&!hasDecimalComma}let isSignedOrDecimal=/^-|\./.
-test(typed);return typedAmount&&isSignedOrDecimal?!1:isSameDate(typed,held)||isMasked(typed,held)}function normalize(text){return text.normalize("NFKC").toLowerCase().
-trim()}function countLines(text){return text.split(/\s*\n\s*/).length}function runsLinesTogether(typed,held){return countLines(held)<countLines(typed)&&/\S\n+\S/.
-test(typed)&&!/\s/.test(held)}function addsOnlyUnit(typed,held){if(!/\d$/.test(typed)||!held.startsWith(typed))return!1;let added=held.slice(typed.length);return!/[万千百亿km]$/.
-test(added)&&/^(\s*[\p{Script=Han}a-z%]{1,3}|[ t]00:00(:00)?)$/u.test(added)}function canonicalAmount(text){let number=text.replace(/[\s,\p{Sc}%元]/gu,""),match=/^(-?)(\d+)(?:\.(\d*))?$/.
-exec(number);if(!match)return null;let[,sign,whole2,fraction=""]=match;return`${sign}${whole2.replace(/^0+(?=\d)/,"")}.${fraction.replace(/0+$/,"")}`}function isSameDate(typed,held){
-let date=/^\d+([-/.:年月 t]\d+)+日?$/;return date.test(typed)&&date.test(held)&&numbersIn(typed)===numbersIn(held)}function numbersIn(text){return(text.match(
-/\d+/g)??[]).map(Number).join()}function isMasked(typed,held){let characters=withoutSeparators(typed);if(!characters||characters!==withoutSeparators(held))return!1;
-let mayBeAmount=/\.|^\(.*\)$/.test(typed);return/^\d{7,}$/.test(characters)&&!mayBeAmount?!0:isSubsequence(squash(typed),held)}function withoutSeparators(text){
-return text.replace(/[\s\-()/._+]/g,"")}function isSubsequence(part,whole2){let from=0;for(let character of part){let at=whole2.indexOf(character,from);if(at<0)
-return!1;from=at+1}return!0}var openRange=null;function leaveField(field,typed){let end=openRange?.isRetyping?null:endOfRange(field);if(!end){field.blur();return}openRange={start:field,end,
-typed,isRetyping:!1},end.focus()}function endOfRange(field){for(let box of ancestorsOf(field,3)){let fields=box.querySelectorAll(FIELDS);if(fields.length<2)continue;
-let[start,end]=fields,isBareInput=parseFloat(getComputedStyle(field).borderBottomWidth)===0;return hasOutline(box)&&isBareInput&&fields.length===2&&start===field&&
-takesText(end)?end:null}return null}function hasLostStart({start,typed}){return start.isConnected&&!keepsValue(typed,rawValue(start))}function droppedStart(filled){
-return!openRange||openRange.end!==filled?null:openRange.isRetyping||!hasLostStart(openRange)?(openRange=null,null):(openRange.isRetyping=!0,{field:describe(openRange.
-start),typed:openRange.typed})}function takeRangeWarnings(){let range=openRange,focused=focusedElement();return!range||range.isRetyping||focused===range.start||
-focused===range.end?[]:(openRange=null,hasLostStart(range)?[`${mention(range.start)} has lost what was typed: fill both ends of the range`]:[])}function arm(id,notAfter){let el=id===null?null:elementOf(id);addListeners(),guardPointer(el,notAfter??1/0)}async function aimAndArm(id,mustBeEnabled,center,guarded,notAfter){
-let aimed=await aim(id,mustBeEnabled,center);return guarded&&"point"in aimed&&arm(id,notAfter),aimed}async function settle(ms){return await untilQuiet(ms),{verdict:disarm(),
-page:pageState(),refused:[...takeValidationWarnings(),...takeRangeWarnings()]}}function fileField(id){let el=elementOf(id);return!(el instanceof HTMLInputElement)||el.type!=="file"?null:{many:el.multiple,disabled:isDisabled(el)}}var lastFilled=null;function noteFilled(field){lastFilled=new WeakRef(field)}function keyTarget(){let focused=focusedElement();if(focused&&focused!==document.body)
+TIMER_EVENT,noteTimer],["beforeinput",checkTyping],...["keypress","keyup","submit"].map(type=>[type,checkSubmit]),["submit",forgetAnswers],["click",noteSubmitting],
+["keydown",noteSubmitting],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){for(let[type,listener]of LISTENERS)addEventListener(type,
+listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,!0)}function reportPassword(){let el=focusedElement();
+el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function arm(id,notAfter){let el=id===null?null:elementOf(id);addListeners(),guardPointer(el,notAfter??1/0)}async function aimAndArm(id,mustBeEnabled,center,guarded,notAfter){
+let aimed=await aim(id,mustBeEnabled,center);return guarded&&"point"in aimed&&arm(id,notAfter),aimed}async function settle(ms){await untilQuiet(ms);let refused=[
+...takeValidationWarnings(),...takeRangeWarnings()];return{verdict:disarm(),page:pageState(),refused,alerts:takeNewAnswers(),timers:timeToActionTimers()}}function fileField(id){let el=elementOf(id);return!(el instanceof HTMLInputElement)||el.type!=="file"?null:{many:el.multiple,disabled:isDisabled(el)}}var lastFilled=null;function noteFilled(field){lastFilled=new WeakRef(field)}function keyTarget(){let focused=focusedElement();if(focused&&focused!==document.body)
 return describe(focused);let filled=lastFilled?.deref();return filled?.isConnected&&isShown(filled)?describe(filled):describe(focused??document.documentElement)}
 function takeFocus(id){let el=unchangedElement(id);if(isWithin(focusedElement(),el)||el.focus(),isWholePage(el))window.focus();else if(!isWithin(focusedElement(),
 el))throw new Refusal("NOT_ACTIONABLE",`${mention(el)} does not take the focus; click it, then press with no target`);lastFilled=null}function readBack(id,typed){let filled=lastElementOf(id),el=filled&&successorOf(filled,knownAs(id)?.name??"");if(!el)throw new Refusal("STALE_REF","the field wa\
@@ -667,33 +726,400 @@ el)&&el.maxLength>=0&&typed.length>el.maxLength?`; it takes ${el.maxLength} char
 function successorOf(field,name){if(field.isConnected)return field;let twins=queryAll(CSS.escape(field.localName)).filter(other=>hasSameIdAndName(field,other)&&
 nameOf(other)===name);if(twins.length===1)return passwordFields.has(field)&&passwordFields.add(twins[0]),twins[0]}function hasSameIdAndName(a,b){return a.getAttribute(
 "id")===b.getAttribute("id")&&a.getAttribute("name")===b.getAttribute("name")}var PICKED_TYPES={date:"2026-01-31",time:"13:45","datetime-local":"2026-01-31T13:45",month:"2026-01",week:"2026-W05",color:"#ff8800",range:"a number between its\
- ends"};async function beginFill(id,text,secret){let el=unchangedElement(id);if(!takesText(el)&&!isEditable(el))throw new Refusal("NOT_ACTIONABLE",`${mention(el)}\
- takes no text; use ${opThatUses(el)}`);if(el.matches(READ_ONLY)&&!isDisabled(el)&&isShown(el)&&(el.focus(),el.matches(READ_ONLY)))return{obstacle:"it is read-o\
-nly"};let aimed=await aim(id,!0,!1);return"obstacle"in aimed?aimed:(secret&&passwordFields.add(el),addListeners(),el.focus(),el instanceof HTMLInputElement&&Object.
-hasOwn(PICKED_TYPES,el.type)?(setWholeValue(el,text),{type:!1}):(await Promise.resolve(),isWithin(el,focusedElement())?(takesText(el)?el.select():getSelection()?.
-selectAllChildren(el),guardTyping(el),sendInputMethodKey(el,"keydown"),{type:!0}):{obstacle:"it does not take the focus"}))}function opThatUses(el){let role=roleOf(
-el);return el instanceof HTMLSelectElement||role==="combobox"?"select":CHECKED_ROLES.has(role)?"check":role==="file"?"upload":"click"}function setWholeValue(field,text){
-let trial=field.cloneNode();if(trial.value=text,!keepsValue(text,trial.value)){let example=PICKED_TYPES[field.type];throw new Refusal("VALUE_REJECTED",`${mention(
-field)} is a ${field.type} field, and takes a value such as ${example}; it was left as it was`)}field.value=text,announce(field)}async function endFill(id,commit,typed){
-guardTyping(null);let el=elementOf(id);sendInputMethodKey(el,"keyup");let early=!isSecret(el)&&keepsValue(typed,rawValue(el))?rawValue(el):null;return commit&&!offersSuggestions(
-el)&&(await Promise.resolve(),leaveField(el,typed),noteFilled(el)),await untilQuiet(200),{early,held:commit?tryReadBack(id,typed):null,page:pageState()}}function offersSuggestions(el){
-return el.matches("[list],[aria-autocomplete=list],[aria-autocomplete=both]")?!0:el.matches("[autocomplete=off]")&&/autocomplete|typeahead/i.test(el.className)}
-function tryReadBack(id,typed){try{return readBack(id,typed)}catch{return null}}function framePlace(id){let frame=elementOf(id),box=frame.getBoundingClientRect(),style=getComputedStyle(frame),scale=Math.abs(box.width-frame.offsetWidth)<1?1:
+ ends"},DISABLED_BY_FOCUS="the page disables it when it gets the focus",disabledByFocus=new WeakSet;async function beginFill(id,text,secret){let el=unchangedElement(
+id);if(!takesText(el)&&!isEditable(el))throw new Refusal("NOT_ACTIONABLE",`${mention(el)} takes no text; use ${opThatUses(el)}`);if(el.matches(READ_ONLY)&&!isDisabled(
+el)&&isShown(el)&&(el.focus(),el.matches(READ_ONLY)))return{obstacle:"it is read-only"};let aimed=await aim(id,!0,!1);return"obstacle"in aimed?disabledByFocus.has(
+el)&&isDisabled(el)?{obstacle:DISABLED_BY_FOCUS}:aimed:(secret&&passwordFields.add(el),addListeners(),el.focus(),el instanceof HTMLInputElement&&Object.hasOwn(PICKED_TYPES,
+el.type)?(setWholeValue(el,text),{how:"set"}):(await Promise.resolve(),isDisabled(el)?(disabledByFocus.add(el),{obstacle:DISABLED_BY_FOCUS}):isWithin(el,focusedElement())?
+(takesText(el)?el.select():getSelection()?.selectAllChildren(el),guardTyping(el),sendInputMethodKey(el,"keydown"),{how:"type"}):{obstacle:"it does not take the \
+focus"}))}function opThatUses(el){let role=roleOf(el);return el instanceof HTMLSelectElement||role==="combobox"?"select":CHECKED_ROLES.has(role)?"check":role===
+"file"?"upload":"click"}function setWholeValue(field,text){let trial=field.cloneNode();if(trial.value=text,!keepsValue(text,trial.value)){let example=PICKED_TYPES[field.
+type];throw new Refusal("VALUE_REJECTED",`${mention(field)} is a ${field.type} field, and takes a value such as ${example}; it was left as it was`)}field.value=
+text,announce(field)}async function endFill(id,commit,typed){guardTyping(null);let el=elementOf(id);sendInputMethodKey(el,"keyup");let early=!isSecret(el)&&keepsValue(
+typed,rawValue(el))?rawValue(el):null;commit&&!offersSuggestions(el)&&(await Promise.resolve(),leaveField(el,typed),noteFilled(el)),await untilQuiet(200);let held=commit?
+tryReadBack(id,typed):null;return{early,held,page:pageState(),alerts:takeNewAnswers(),timers:timeToActionTimers()}}function offersSuggestions(el){return el.matches(
+"[list],[aria-autocomplete=list],[aria-autocomplete=both]")?!0:el.matches("[autocomplete=off]")&&/autocomplete|typeahead/i.test(el.className)}function tryReadBack(id,typed){
+try{return readBack(id,typed)}catch{return null}}function framePlace(id){let frame=elementOf(id),box=frame.getBoundingClientRect(),style=getComputedStyle(frame),scale=Math.abs(box.width-frame.offsetWidth)<1?1:
 box.width/frame.offsetWidth,insetLeft=frame.clientLeft+(parseFloat(style.paddingLeft)||0),insetTop=frame.clientTop+(parseFloat(style.paddingTop)||0);return{x:box.
 left+insetLeft*scale,y:box.top+insetTop*scale,scale,shown:isVisible(frame)}}async function aimThrough(id,inner){let frame=elementOf(id);if(await nextFrame(),await nextFrame(),
 await isMoving(frame))return{obstacle:"its frame is moving"};let{x,y,scale}=framePlace(id),point={x:x+inner.x*scale,y:y+inner.y*scale},hit=elementAt(point.x,point.
-y);return hit===frame?{point}:{obstacle:hit?`its frame is covered by ${mention(hit)}`:"its frame is out of view"}}var STEP=.8;async function scrollAround(id,direction,amount){let el=id===null?null:elementOf(id),axis=direction==="left"||direction==="right"?"horizontal":"vert\
+y);return hit===frame?{point}:{obstacle:hit?`its frame is covered by ${mention(hit)}`:"its frame is out of view"}}function pageScroller(){return document.scrollingElement??document.documentElement}function overflowOf(box,axis){return axis==="vertical"?box.scrollHeight-box.clientHeight:
+box.scrollWidth-box.clientWidth}function canScroll(box,axis){if(overflowOf(box,axis)<2||!box.clientHeight||box===document.body&&getComputedStyle(document.documentElement).
+overflow==="visible")return!1;let style=getComputedStyle(box);return/auto|scroll|hidden/.test(axis==="vertical"?style.overflowY:style.overflowX)}function scrollerOf(el,axis){
+return selfAndAncestors(el).find(box=>box!==document.documentElement&&canScroll(box,axis))}async function scrollBox(box,to){let redrawn=nextChange(50);noteCause(),
+box.scrollTo({...to,behavior:"instant"}),(box===document.scrollingElement?document:box).dispatchEvent(new Event("scroll",{bubbles:!0})),await redrawn,await untilQuiet(
+100)}var STEP=.8;async function scrollAround(id,direction,amount){let el=id===null?null:elementOf(id),axis=direction==="left"||direction==="right"?"horizontal":"vert\
 ical",isVertical=axis==="vertical",isBackward=direction==="up"||direction==="left",box=boxToScroll(el,direction,axis)??pageScroller(),{scrollLeft,scrollTop}=box;
 if(direction){let distance=amount??STEP*(isVertical?box.clientHeight:box.clientWidth);box.scrollBy({[isVertical?"top":"left"]:isBackward?-distance:distance,behavior:"\
 instant"})}else el?.scrollIntoView({block:"center",inline:"nearest",behavior:"instant"});await nextFrame();let position=isVertical?box.scrollTop:box.scrollLeft;
 return{x:Math.round(box.scrollLeft),y:Math.round(box.scrollTop),moved:scrollLeft!==box.scrollLeft||scrollTop!==box.scrollTop,atEnd:isBackward?position<=0:position>=
 overflowOf(box,axis)-1}}function boxToScroll(el,direction,axis){if(el)return(direction?largestScrollerIn(el,axis):void 0)??scrollerOf(el,axis);let page=pageScroller();
 return overflowOf(page,axis)>1?page:largestScrollerIn(page,axis)}function largestScrollerIn(outer,axis){let page=pageScroller(),boxes=[outer,...outer.querySelectorAll(
-"*")].filter(box=>box!==page&&canScroll(box,axis));return boxes.sort((a,b)=>b.clientHeight*b.clientWidth-a.clientHeight*a.clientWidth),boxes[0]}function formOwnerOf(el){let{form}=el;return form instanceof HTMLFormElement?form:null}function formOrDialogOf(el){return formOwnerOf(el)??selfAndAncestors(el).
-find(part=>part.matches("form,dialog,[role=form],[role=dialog]"))??null}function isInForm(el){return formOwnerOf(el)!==null||selfAndAncestors(el).some(part=>part instanceof
-HTMLFormElement)}function membersOf(form){let all=queryAll("input,select,textarea,button,[role=button],[contenteditable]");return form?all.filter(el=>formOwnerOf(
-el)===form||isWithin(el,form)):all}function isSubmitButton(el){return(el instanceof HTMLButtonElement||el instanceof HTMLInputElement)&&/^(submit|image)$/.test(
-el.type)}function webAddress(address){if(address===null)return null;try{let url=new URL(address,document.baseURI);return/^https?:$/.test(url.protocol)?url.href:null}catch{
+"*")].filter(box=>box!==page&&canScroll(box,axis));return boxes.sort((a,b)=>b.clientHeight*b.clientWidth-a.clientHeight*a.clientWidth),boxes[0]}var Stopped=class extends Error{};async function tried(attempt){try{return await attempt,!0}catch(error){if(error instanceof Refusal)return!1;throw error}}var Hands=class{outcome=null;#send;constructor(send){
+this.#send=send}async click(el,spot,name){preferSpot(el,spot??null);let element=describe(el);await this.#make({move:"click",element:{...element,name:name??element.
+name}})}async hover(el){await this.#make({move:"hover",element:describe(el)})}async press(el,key,count=1){await this.#make({move:"press",element:describe(el),key,
+count})}async type(el,text){await this.#make({move:"type",element:describe(el),text})}async insert(el,text){await this.#make({move:"insert",element:describe(el),
+text})}async fill(el,text){return this.#make({move:"fill",element:describe(el),text})}async choose(select2,options){return this.#make({move:"choose",element:describe(
+select2),options})}async drag(el,by){await this.#make({move:"drag",element:describe(el),by})}async inFrame(frame,job){return this.#make({move:"inFrame",element:describe(
+frame),job})}async settle(){await this.#make({move:"settle"})}async#make(move){let{error,isFinal,outcome}=await this.#send({...move,outcome:this.outcome});if(isFinal)
+throw new Stopped;if(error)throw new Refusal(error.code,error.message);return outcome??{}}};var CONFIRM=/^(ok|apply|confirm|done|set|确定|確定|确认|確認|完成|应用|決定|適用|확인|적용|übernehmen|anwenden|valider|appliquer|aceptar|aplicar|применить|ок)$/,
+SHOW_CLOCK=/^(selecttime|picktime|time|选择时间|選擇時間|时间|時間|時間を選択)$/,BEFORE_NOON=/^(a\.?m\.?|上午|午前|오전)$/i,AFTER_NOON=/^(p\.?m\.?|下午|午後|오후)$/i,
+MONTH_LANGUAGES="en zh ja ko de fr es pt it nl pl ru uk tr cs sv da nb fi ro hu el id vi th ar".split(" "),months;function namesOfMonths(){let names=new Map([["\
+sept",9]]);for(let language of MONTH_LANGUAGES)for(let style of["long","short"]){let format=new Intl.DateTimeFormat(language,{month:style,calendar:"gregory"});for(let month=1;month<=
+12;month++){let name=monthKey(format.format(new Date(2001,month-1,15)));!names.has(name)&&/\D/.test(name)&&names.set(name,month)}}return names}function monthKey(text){
+return squash(text).replace(/[.,]+$/,"").replace(/^0/,"")}function monthNamed(word){return months??=namesOfMonths(),months.get(monthKey(word))??(word==="十一"||
+word==="十二"?months.get(`${word}月`):void 0)}var LISTS="ul,ol,dl,[role=listbox],[role=menu],[role=tree]",NOTES=/error|feedback|explain|toast|notif|tooltip|ripple|invalid/i,MAX_DISTANCE2=60,MIN_DIALOG_HEIGHT=100,
+ANIMATION_MS=700;function floats(el){return/absolute|fixed/.test(getComputedStyle(el).position)}function possiblePopups(){return[...presentNodes(document.documentElement)].
+filter(node=>node instanceof Element).filter(el=>(floats(el)||el.matches(LISTS))&&isInSight(el))}var Popups=class{#widget;#before;constructor(widget){this.#widget=
+widget,this.#before=new Set(possiblePopups());for(let box of this.#openAlready())this.#before.delete(box)}#openAlready(){let{shell}=this.#widget;if(!(isWithin(focusedElement(),
+shell)||this.#saysOpen()))return[];let own=boxOf(shell);return[...this.#before].filter(box=>{let rect=boxOf(box);return(rect.top>=own.bottom-4||rect.bottom<=own.
+top+4)&&distanceBetween(rect,own)<20&&rect.left<own.right&&rect.right>own.left&&floats(box)&&rect.height>own.height&&!isWithin(shell,box)})}#saysOpen(){let{el,shell}=this.#widget;
+return el.matches("[aria-expanded=true]")||shell.querySelector("[aria-expanded=true]")!==null}forgetClosed(){let now=new Set(possiblePopups()),closed=[...this.#before].
+filter(box=>!now.has(box)&&boxOf(box).height!==1);for(let box of closed)this.#before.delete(box);return closed.length>0}open(){let fresh=possiblePopups().filter(
+box=>!this.#before.has(box)&&this.#couldBePopup(box)),outermost=fresh.filter(box=>!fresh.some(outer=>outer!==box&&isWithin(box,outer))),floating=this.#belonging(
+outermost.filter(box=>selfAndAncestors(box).some(part=>this.#floatsApart(part))));if(floating.length)return floating;let stated=this.#statedList();return stated?
+[stated]:outermost.filter(box=>this.#isNear(box,this.#widget.shell)).slice(0,1)}#floatsApart(box){return!isWithin(this.#widget.shell,box)&&floats(box)}#couldBePopup(box){
+let{shell}=this.#widget,[own,rect]=[boxOf(shell),boxOf(box)];return!(rect.top<own.top-12||rect.bottom>own.bottom+12||rect.right>own.right+30)||isWithin(shell,box)||
+rect.width<20||rect.height<14||(box.matches("[role=alert],label,legend")||NOTES.test(classOf(box)))&&rect.height<60?!1:box.matches("iframe")||[...presentNodes(box)].
+some(hasContent)}#isNear(box,other){return distanceBetween(boxOf(box),boxOf(other))<MAX_DISTANCE2}#belonging(boxes){let near=boxes.filter(box=>this.#isNear(box,
+this.#widget.shell));if(!near.length)return boxes.filter(box=>boxOf(box).height>=MIN_DIALOG_HEIGHT);for(let found2 of near)near.push(...boxes.filter(box=>!near.
+includes(box)&&this.#isNear(box,found2)));return boxes.filter(box=>near.includes(box))}#statedList(){let{el}=this.#widget;if(el.matches("[aria-expanded=false]"))
+return;let stated=byIdBeside(el,el.getAttribute("aria-controls")??el.getAttribute("aria-owns"));if(stated?.checkVisibility({opacityProperty:!0,visibilityProperty:!0}))
+return selfAndAncestors(stated,3).find(box=>isInSight(box)&&!box.contains(el))}async appear(ms){let hasOpened=await until(()=>this.open().length>0,ms);return hasOpened&&
+await this.still(),!!hasOpened}async still(){await until(()=>!this.open().some(isAnimating),ANIMATION_MS)}};function hasContent(node){return node instanceof Element?
+node.matches(`${FIELDS},iframe`):/\S/.test(node.textContent??"")}var MAX_SHELL_DEPTH2=7,SAME_BOX_SLACK=6,MAX_FIELD_HEIGHT=160,OPENER=/calendar|date|time|picker|trigger|arrow|caret|chevron|addon|event|suffix|append|dropdown/i,
+CLEARER=/clear|close|remove|delete|cancel/i,MAX_OPENER_DISTANCE=24;function widgetOf(el){let native=fieldBehind(el),standIn=native&&standInOf(native);return{el,
+native,shell:grown(standIn??outlined(el))}}function outlined(el){for(let box of selfAndAncestors(el,MAX_SHELL_DEPTH2)){if(box!==el&&!couldBeShell(box))break;if(hasOutline(
+box)||[...box.children].some(child=>isFrameOf(child,box)))return box}return ancestorsOf(el,MAX_SHELL_DEPTH2).findLast(box=>couldBeShell(box)&&/field|select|picker/i.
+test(classOf(box)))??el}function couldBeShell(box){return isWholePage(box)||box.matches("form,td,tr")||boxOf(box).height>MAX_FIELD_HEIGHT?!1:presentIn(box,FIELDS).
+length<=2}function isFrameOf(child,box){return!child.matches(FIELDS)&&!child.querySelector(FIELDS)&&hasOutline(child)&&isAboutSame(child,box)}function isAboutSame(a,b){
+let[one,other]=[boxOf(a),boxOf(b)];return Math.abs(one.width-other.width)<=SAME_BOX_SLACK&&Math.abs(one.height-other.height)<=SAME_BOX_SLACK}function grown(box){
+let shell=box;for(let outer of ancestorsOf(box,3)){if(isWholePage(outer)||!isAboutSame(outer,box))break;shell=outer}return shell}function fieldsOf({el,shell}){let onFace=[
+shell,...presentIn(shell,"input,textarea")].filter(takesText).filter(field=>distanceBetween(boxOf(field),boxOf(shell))===0);return onFace.length||!takesText(el)?
+onFace:[el]}function shownTexts(widget,popups){let values=fieldsOf(widget).map(field=>field.value),texts=[...presentNodes(widget.shell,el=>popups.includes(el))].
+filter(node=>node instanceof Text&&isVisibleText(node)&&!isIconText(node));return[...values,...texts.map(text=>text.textContent)].map(tidy).filter(Boolean)}function isIconText(text){
+let parent=parentOf(text);return/[^\s\p{Co}]/u.test(text.textContent??"")?parent!==null&&parent.matches("i[class*=icon],.material-icons,[class*=material-symbols\
+]"):!0}function hiddenValues({shell}){return queryWithin(shell,"input[type=hidden]").map(field=>field.value)}function openersOf({shell}){let around=parentOf(shell)??
+shell,openers=presentIn(around,`:not(${FIELDS})`).filter(el=>isSmall(el)&&isBeside2(el,shell)).filter(el=>OPENER.test(hintsOf(el))&&!selfAndAncestors(el,2).some(
+clears));return openers.filter(el=>!openers.some(inner=>inner!==el&&el.contains(inner)&&canBePointedAt(inner)))}function isSmall(el){return boxOf(el).width<60&&
+!el.querySelector(`${FIELDS},${TICKS}`)}function isBeside2(el,shell){let[own,field]=[boxOf(el),boxOf(shell)];return own.top<field.bottom&&own.bottom>field.top&&
+distanceBetween(own,field)<MAX_OPENER_DISTANCE}function clears(el){return boxOf(el).width<60&&CLEARER.test(hintsOf(el))||/^[×✕✖x]$/.test(tidy(el.textContent))}
+function hintsOf(el){let attributes=["class","id","title","aria-label","name","data-icon","data-action","data-handler","data-testid","alt"],ligature=el.matches(
+"i")?el.textContent:"";return[...attributes.map(name=>el.getAttribute(name)??""),ligature].join(" ")}var OPEN_MS=300,CLOSE_MS=450;async function workOn(hands,el,job){let widget=widgetOf(el),work={hands,widget,popups:new Popups(widget)};try{return await job(work)}catch(error){
+throw hands.outcome=null,await leave(work).catch(()=>{}),error}}async function openByClick(work){let{popups}=work;return popups.open().length||(await clickFace(
+work),await popups.appear(OPEN_MS))?!0:popups.forgetClosed()?(await clickFace(work),popups.appear(OPEN_MS)):!1}async function open(work){if(await openByClick(work)||
+(await work.hands.settle(),await work.popups.appear(0)))return!0;for(let opener of openersOf(work.widget).slice(0,2))if(await tried(work.hands.click(opener))&&await work.
+popups.appear(OPEN_MS))return!0;return!1}async function clickFace({hands,widget}){let{el,shell}=widget,clicked=el.isConnected&&isShown(el)&&!isCoveredWithin(el,
+shell)?el:shell;await hands.click(clicked,freeSpot(clicked))}function isCoveredWithin(el,shell){let hits=pointsOn(el).map(({x,y})=>elementAt(x,y));return!hits.some(
+hit=>isWithin(hit,el))&&(hits.some(hit=>isWithin(hit,shell))||boxOf(el).width<3)}function freeSpot(box){let inner=presentIn(box);if(inner.some(clears))return inner.
+find(takesText)??inner.findLast(el=>/arrow|caret|suffix|dropdown/i.test(classOf(el))&&!clears(el))}async function confirm({hands,popups}){let button=popups.open().
+flatMap(popup=>presentIn(popup,"button,a,span,div,input[type=button]")).findLast(el=>CONFIRM.test(squash(captionOf2(el)))&&!looksDisabled(el));return button?(await hands.
+click(button.closest("button,a")??button),await popups.still(),!0):!1}function captionOf2(el){return el instanceof HTMLInputElement?el.value:textOf(el,20)}async function pressEnter(hands,field){
+holdForms(!0);try{await hands.press(field,"Enter")}finally{holdForms(!1)}}async function leave(work){let{popups}=work;await popups.still();for(let close of[clickBeside,
+clickToShut,pressEscape]){if(!popups.open().length)break;await triedToClose(close(work))&&await until(()=>!popups.open().length,CLOSE_MS)}let focused=focusedElement();
+focused instanceof HTMLElement&&isWithin(focused,work.widget.shell)&&focused.blur(),await untilQuiet(200)}async function triedToClose(attempt){return attempt.catch(
+error=>{if(error instanceof Stopped)throw error;return!1})}async function clickBeside({hands,widget,popups}){let open2=popups.open();if(!open2.some(popup=>selfAndAncestors(
+popup).some(floats)))return!1;for(let box of ancestorsOf(widget.shell)){for(let{x,y}of pointsOn(box)){let hit=elementAt(x,y);if(!hit||[widget.shell,...open2].some(
+own=>isWithin(hit,own))||!isWithin(hit,box)||!isInert(hit))continue;let{left,top:top2}=boxOf(hit);return await hands.click(hit,{dx:x-left,dy:y-top2},""),!0}if(box.
+matches("dialog,[role=dialog]")||floats(box))break}return!1}function isInert(el){return el.closest(`${CONTROLS},label,summary,iframe,[onclick]`)||isPartOfUsable(
+el)||hasHandler(el)?!1:/^(auto|default)$/.test(getComputedStyle(el).cursor)&&!/select|picker|input/i.test(el.classList[0]??"x")}async function clickToShut(work){
+let{shell}=work.widget,isInReach=pointsOn(shell).some(({x,y})=>isWithin(elementAt(x,y),shell));return isInReach&&await clickFace(work),isInReach}async function pressEscape({
+hands,widget}){let isInDialog=ancestorsOf(widget.shell).some(box=>box.matches("dialog,[role=dialog],[aria-modal=true]"));return await hands.press(focusedElement()??
+document.body,isInDialog?"Tab":"Escape"),!0}var CHANGE_MS=500;function ticksOf(el){let shown=(el instanceof HTMLInputElement&&el.type==="radio"&&el.name!==""?[...(el.form??document).querySelectorAll(`inpu\
+t[type=radio][name="${CSS.escape(el.name)}"]`)]:queryWithin(el,`${TICKS},[role=radio],[role=checkbox]`)).filter(isShown);return shown.filter(tick=>!shown.some(inner=>inner!==
+tick&&tick.contains(inner)))}async function chooseInGroup(hands,group,wanted){let ticks=ticksOf(group),takesOne=ticks.every(tick=>roleOf(tick)==="radio");if(takesOne&&
+wanted.length!==1)throw new Refusal("VALUE_REJECTED",`${mention(group)} takes exactly one option`);let kept=wanted.map(text=>tickNamed(group,ticks,text)),chosen=kept.
+map(tick=>({text:nameOf(tick),value:tick.getAttribute("value")??nameOf(tick)})),isWrong=tick=>checkedOf(tick)===!0!==kept.includes(tick),changed=(takesOne?kept:
+ticks).filter(isWrong);for(let tick of changed)tick===changed.at(-1)&&(hands.outcome={chosen}),isWrong(tick)&&await hands.click(tick);await until(()=>!ticks.some(
+isWrong),CHANGE_MS);let wrong=ticks.find(tick=>tick.isConnected&&isWrong(tick));if(wrong)throw new Refusal("VALUE_REJECTED",`${mention(wrong)} is ${kept.includes(
+wrong)?"not":"still"} checked`);return chosen}function tickNamed(group,ticks,wanted){let byText=ticks.filter(tick=>likeness(nameOf(tick),wanted)<=1),named=byText.
+length?byText:ticks.filter(tick=>tick.getAttribute("value")===wanted);if(!named.length)throw new Refusal("VALUE_REJECTED",noSuchOption(group,wanted,ticks.map(tick=>nameOf(
+tick))));if(named.length>1)throw new Refusal("AMBIGUOUS_TARGET",`several options read ${quote(wanted)}; check one: ${named.map(mention).join(", ")}`);if(isDisabled(
+named[0]))throw new Refusal("VALUE_REJECTED",`the option ${quote(wanted)} is disabled`);return named[0]}var OPTION_ROLES="[role=option],[role^=menuitem],[role=treeitem],[role=radio]",ROWS2=`${OPTION_ROLES},li,dd,tr,label`,ROW_CLASS=/(^|[-_ ])(option|item|node|result)($| )/i,
+PATH_SEPARATOR=/\s*[/>›»→\\|]\s*/;function optionsIn(popups){let options=new Map,lastBlock=null;for(let popup of popups)for(let node of presentNodes(popup)){
+let words=parentOf(node);if(!(node instanceof Text)||!words||!isReadable(node))continue;let path=selfAndAncestors(words),inside=path.slice(0,path.indexOf(popup)+
+1),block=inside.find(el=>!/^(inline|contents)$/.test(getComputedStyle(el).display))??words,row=rowAmong(inside.filter(el=>el!==popup))??block,option=options.get(
+row)??{row,words,text:"",parts:[]};block===lastBlock&&option.parts.length?option.parts[option.parts.length-1]+=node.data:option.parts.push(node.data),/\S/.test(
+node.data)&&options.set(row,option),lastBlock=block}return[...options.values()].map(withTidyText)}function isReadable(text){return!/\S/.test(text.data)||!isIconText(
+text)&&isVisibleText(text)}function rowAmong(path){let byTag=path.find(el=>el.matches(ROWS2)),byClass=path.find(el=>ROW_CLASS.test(classOf(el)));return byTag&&byClass&&
+!byTag.matches(OPTION_ROLES)&&boxOf(byTag).height>2*boxOf(byClass).height?byClass:byTag??byClass}function withTidyText(option){let parts=option.parts.map(tidy).
+filter(Boolean);return{...option,parts,text:parts.join(" ")}}function optionsNamed(options,wanted){let tests=[({text})=>text===tidy(wanted),({row})=>["value","d\
+ata-value","data-key"].some(name=>row.getAttribute(name)===wanted),({text})=>likeness(text,wanted)<=1,({text})=>asPath(text)===asPath(wanted),({parts})=>likeness(
+parts[0],wanted)<=1,({row,parts})=>row.matches("tr")&&parts.includes(tidy(wanted))];for(let test of tests){let choosable=options.filter(test).filter(option=>!isGroupTitle(
+option));if(choosable.length)return choosable}return[]}function asPath(text){return text.split(PATH_SEPARATOR).map(squash).join("/")}function isGroupTitle({row,
+words}){return row.matches("[role=option],[role=treeitem]")?!1:words.matches("dt")||/group[-_]*(title|label|header|heading|result)|optgroup|dropdown-header|__group$/i.
+test(classOf(words))}function isOptionDisabled({row,words}){return isDisabled(words)||hasForbiddingCursor(words)||/(^|[-_ ])disabled($| )/.test(classOf(row))}function tickOf({
+row,words}){let line=boxOf(words),isOnLine3=el=>boxOf(el).top<line.bottom&&boxOf(el).bottom>line.top;return presentIn(row).find(el=>isOnLine3(el)&&(el.matches(TICKS)||
+isTickBox(el,words)))}function isTickBox(el,words){return looksLikeTick(el)&&/checkbox|radio|chk/i.test(classOf(el))&&!isWithin(words,el)}function isChosen(option){
+let{row,words}=option,tick=queryWithin(row,TICKS).at(0);if(tick&&tick.closest(ROWS2)===row)return checkedOf(tick)===!0;let stated=row.getAttribute("aria-checked")??
+row.getAttribute("aria-selected");return stated?stated==="true":[...selfAndAncestors(words,4).filter(el=>isWithin(el,row)),row,tickOf(option)??row].some(part=>/(^|[-_ ])(selected|checked)($| )/.
+test(classOf(part)))}var OPTION_MS=1500,SHORT_LIST_SCREENS=15,MAX_SCROLL_STEPS=2e3,MAX_UNFOLDED=60,FOLDER=/switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i,
+NOT_FOLDED=/leaf|noop|hide|hidden|docu|open|expanded|spread/i,Seeker=class{offered=new Set;#work;#lists;#searched=null;constructor(work,lists){this.#work=work,this.#lists=
+lists}options(){let options=optionsIn(this.#lists());for(let{text}of options)this.offered.add(text);return options}drawn(wanted,fits=()=>!0){let named=optionsNamed(
+this.options().filter(fits),wanted);if(named.length<=1)return named.at(0);let listed=named.slice(0,10).map(({row})=>mention(row));throw new Refusal("AMBIGUOUS_T\
+ARGET",`several options read ${quote(wanted)}; click one: ${listed.join(", ")}`)}async seek(wanted){let ways=[()=>this.scrolled(()=>this.drawn(wanted),SHORT_LIST_SCREENS),
+()=>this.#unfolded(wanted),()=>this.#searchedFor(wanted),()=>this.#awaited(wanted),()=>this.scrolled(()=>this.drawn(wanted),1/0)];for(let way of ways){let option=await way();
+if(option)return option}}async scrolled(look,maxScreens,among){let found2=look(),options=among??this.options(),box=scrollerOf(options.at(-1)?.row,"vertical"),isOwn=box&&
+this.#lists().some(list=>isWithin(box,list));if(found2||!isOwn||box.scrollHeight>maxScreens*box.clientHeight)return found2;let drawsAll=boxOf(options[options.length-
+1].row).bottom-boxOf(options[0].row).top>box.scrollHeight-box.clientHeight/2;if(drawsAll&&maxScreens!==1/0)return;let top2=drawsAll?box.scrollHeight-box.clientHeight:
+0;for(let steps=0;!found2&&steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),top2+=box.clientHeight,top2>=box.scrollHeight&&
+maxScreens===1/0&&await this.#work.hands.settle(),found2=look();return found2}async#awaited(wanted){let wasSearched=this.#searched!==null;return await this.undoSearch(),
+await this.#work.hands.settle(),until(()=>this.drawn(wanted),wasSearched?0:OPTION_MS)}searchField(){let{widget}=this.#work,inLists=this.#lists().flatMap(list=>presentIn(
+list,"input")),focused=focusedElement();return[...[widget.shell,...this.#lists()].some(box=>isWithin(focused,box))&&focused?[focused]:[],...inLists,...fieldsOf(
+widget)].filter(takesText).find(field=>!field.readOnly&&!field.disabled)}async#searchedFor(wanted){let field=this.searchField();if(field&&(this.#searched??={field,
+before:field.value},!!await this.#replace(field,wanted)))return await this.#work.hands.settle(),await this.#work.popups.still(),until(()=>this.drawn(wanted),OPTION_MS)}async undoSearch(){
+let searched=this.#searched;this.#searched=null,searched?.field.isConnected&&searched.field.value&&await this.#replace(searched.field,searched.before)}keepSearch(){
+this.#searched=null}async#replace(field,text){return field.focus(),field.select(),tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;
+for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){let branch=this.options().find(option=>!done.has(placeOf(option))&&folderOf(
+option));if(!branch||(done.add(placeOf(branch)),await this.unfold(branch),wasSeen||=this.drawn(wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.
+size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;if(found2||!wasSeen)return found2}}async unfold(branch){let folder=folderOf(branch);!folder||!await tried(
+this.#work.hands.click(folder))||await this.#work.popups.still()}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}function folderOf(option){
+let{row,words}=option;if(row.matches("[aria-expanded=true],[class*=expanded],[class*=-open]"))return;let line=boxOf(words),tick=tickOf(option),folder=presentIn(
+row).filter(el=>{let box=boxOf(el);return box.right<=line.left+1&&box.top<line.bottom&&box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(
+el)));return!folder||NOT_FOLDED.test(classOf(folder))||!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree\
+__icon],[class*=switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
+popup))).map(option=>toTag(option,widget.shell)).filter(({text})=>text&&!/^\+ ?\d+( ?\.\.\.)?$/.test(text))}function toTag({words,text},shell){let bare=text.replace(
+/^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g,""),cross=selfAndAncestors(words,MAX_LEVELS3).filter(box=>box!==shell&&isWithin(box,shell)).filter(box=>/tag|chip|choice|token|item|label|value/i.
+test(box.className)&&optionsIn([box]).length<=2).flatMap(box=>presentIn(box)).find(el=>clears(el)&&!isWithin(words,el));return{text:bare,words,cross:clears(words)?
+words:cross}}async function removeTag({hands},{words,cross}){if(cross){await tried(hands.click(cross));return}await tried(hands.click(words))&&await tried(hands.
+press(focusedElement()??words,"Backspace"))}function selectBehind({native}){return native instanceof HTMLSelectElement?native:null}function chosenIn(select2){let chosen=[...select2.selectedOptions].map(option=>({
+text:optionText(option),value:option.value}));return select2.multiple?chosen.filter(({value})=>value!==""):chosen}function shownBy({widget,popups}){return shownTexts(
+widget,popups.open())}function isAmong(shown,text){let items=shown.flatMap(one=>[one,...one.split(/[,，、;；/×>]+/),...one.split(/\s+/)]);return[shown.join(
+""),...items].some(item=>squash(item)===squash(text))}function isSameOption(choice,option){return[option.text,...option.parts].some(text=>squash(text)===squash(
+choice.text))}function whyNotTaken(work,options,before){let select2=selectBehind(work.widget),shown=select2?chosenIn(select2).map(({text})=>text):shownBy(work),
+hasChanged=shown.join()!==before.join();function isTaken(option){return select2&&chosenIn(select2).some(choice=>isSameOption(choice,option))||!select2&&[option.
+text,option.parts[0]].some(text=>isAmong(shown,text))||hasChanged&&shown.some(text=>overlap(text,option.text))?!0:!select2&&isChosen(option)&&(hasChanged||work.
+widget.el.matches("[role=listbox]")||!shown.length)}let missing=options.find(option=>!isTaken(option)),says2=`${mention(work.widget.el)} shows ${quote(shown.join(
+", "))}`;return missing?`${says2} after ${quote(missing.text)} was clicked`:select2&&shown.length>options.length?`${says2}: an option that was chosen before cou\
+ld not be taken out`:null}function overlap(a,b){return a!==""&&(likeness(a,b)!==3||likeness(b,a)!==3)}var MAX_SURPLUS_OPTIONS=100,DROPS_DOWN=/select|dropdown|combo|cascader|picker|chosen|choices/i;async function choose(hands,el,wanted){return isGroup(el)?{chosen:await chooseInGroup(
+hands,el,wanted)}:workOn(hands,el,work=>new Choosing(work).choose(wanted))}function isGroup(el){return!el.matches("[role=combobox],[role=listbox]")&&ticksOf(el).
+length>1}function liesOpen(widget){let{el,shell,native}=widget;return roleOf(el)==="listbox"?!native:native||fieldsOf(widget).length||el.matches("[role=combobox\
+],[aria-haspopup],button")?!1:![shell,...presentIn(shell)].some(part=>DROPS_DOWN.test(classOf(part).replace(/selected/g,"")))&&optionsIn([el]).length>1}var Choosing=class{#work;#seeker;#select;#liesOpen;#shownBefore;#picked=[];#wentByPath=!1;constructor(work){
+let{widget,popups}=work;this.#work=work,this.#select=selectBehind(widget),this.#liesOpen=liesOpen(widget),this.#seeker=new Seeker(work,()=>this.#liesOpen?[widget.
+el]:popups.open()),this.#shownBefore=this.#select?chosenIn(this.#select).map(({text})=>text):shownBy(work)}async choose(wanted){let{widget,hands}=this.#work;if(this.#select&&
+isDisabled(this.#select))throw new Refusal("NOT_ACTIONABLE",`${mention(widget.el)} is disabled`);if(this.#select&&!this.#select.multiple&&wanted.length!==1)throw new Refusal(
+"VALUE_REJECTED",`${mention(widget.el)} takes exactly one option`);await this.#open();for(let path of this.#pathsIn(wanted))await this.#pickPath(path);this.#wentByPath||
+await this.#removeSurplus(),await this.#work.popups.still(),this.#liesOpen||await confirm(this.#work),await leave(this.#work),await hands.settle();let whyNot=()=>whyNotTaken(
+this.#work,this.#picked,this.#shownBefore);await until(()=>!whyNot(),OPTION_MS);let why=widget.shell.isConnected?whyNot():null;if(why)throw new Refusal("VALUE_R\
+EJECTED",why);return{chosen:this.#picked.map(option=>this.#toChoice(option))}}#toChoice(option){return(this.#select&&chosenIn(this.#select).find(choice=>isSameOption(
+choice,option)))??{text:option.text,value:option.text}}async#open(){if(!this.#liesOpen&&(await this.#work.popups.still(),!await openByClick(this.#work)&&!(this.#seeker.
+searchField()||await open(this.#work)||await this.#work.popups.appear(OPTION_MS))))throw new Refusal("VALUE_REJECTED",`${mention(this.#work.widget.el)} opened n\
+o list of options`)}#pathsIn(wanted){return[this.#work.widget.shell,...this.#work.popups.open()].some(box=>box.matches("[class*=cascade i]")||box.querySelector(
+"[class*=cascade i]"))&&wanted.length>1&&!wanted.some(one=>PATH_SEPARATOR.test(one))?[wanted]:wanted.map(one=>[this.#textOf(one)])}#textOf(wanted){let options=[
+...this.#select?.options??[]],byValue=options.find(option=>option.value===wanted);return byValue&&!options.some(option=>optionText(option)===wanted)?optionText(
+byValue):wanted}async#pickPath(given){if(this.#isKept(given[0]))return;this.#picked.length&&await this.#open();let path=given.length>1?given:this.#split(given[0]);
+this.#wentByPath||=path.length>1;let option=await this.#seeker.seek(path[0]);for(let[at,step]of path.entries()){if(option&&at>0&&(option=await this.#descend(option,
+step)),option)continue;let offered=[...this.#seeker.offered];throw await this.#seeker.undoSearch(),new Refusal("VALUE_REJECTED",noSuchOption(this.#work.widget.el,
+step,offered))}option&&await this.#pick(option)}#isKept(text){let isInSelect=this.#select?.multiple&&chosenIn(this.#select).some(choice=>choice.text===text),tag=tagsOf(
+this.#work).find(one=>one.text===text&&(isInSelect||one.cross));return tag?(this.#picked.push({row:tag.words,words:tag.words,text,parts:[text]}),!0):!1}#split(wanted){
+let steps=wanted.split(PATH_SEPARATOR).filter(Boolean);return steps.length>1&&!this.#seeker.drawn(wanted)&&this.#seeker.drawn(steps[0])?steps:[wanted]}async#descend(branch,step){
+let{hands,popups}=this.#work,isBelow2=option=>!branch.words.checkVisibility()||boxOf(option.words).left>boxOf(branch.words).left+4,look=()=>this.#seeker.drawn(step,
+isBelow2);return this.#seeker.offered.clear(),folderOf(branch)?await this.#seeker.unfold(branch):branch.row.matches("[role=treeitem][aria-expanded=true]")||await this.#click(
+branch),await popups.still(),look()||await hands.settle(),await until(look,OPTION_MS)??this.#seeker.scrolled(look,1/0,this.#seeker.options().filter(isBelow2))}async#pick(option){
+let{hands}=this.#work;if(isOptionDisabled(option))throw new Refusal("VALUE_REJECTED",`the option ${quote(option.text)} is disabled`);this.#picked.push(option);let wasMarked=isChosen(
+option);if(wasMarked&&(this.#liesOpen||isAmong(this.#shownBefore,option.text)))return this.#seeker.undoSearch();this.#seeker.keepSearch(),hands.outcome={chosen:this.#picked.
+map(one=>this.#toChoice(one))};let shown=shownBy(this.#work).join();await this.#click(option);let now=this.#seeker.options().find(({text,words})=>text===option.
+text&&isNear2(words,option.words));if(!now||isChosen(now))return;let tick=tickOf(now);tick&&shownBy(this.#work).join()===shown?await tried(hands.click(tick,void 0,
+now.text)):wasMarked&&await tried(this.#click(now))}async#click({row,words,text}){words.scrollIntoView({block:"nearest",behavior:"instant"}),await untilQuiet(100);
+let now=this.#seeker.options().filter(option=>option.text===text),fresh=now.find(option=>option.row===row)??now.at(0)??{row,words},usable=usableAround(fresh.words),
+clicked=isWithin(usable,fresh.row)&&usable!==fresh.words?usable:fresh.row;await this.#work.hands.click(clicked,fresh.words,text)}async#removeSurplus(){let done=new Set(
+this.#picked.flatMap(({text,parts})=>[text,parts[0]])),isSurplus=text=>!done.has(text)&&(!this.#select||chosenIn(this.#select).some(choice=>choice.text===text));
+if(!(this.#select&&!this.#select.multiple))for(let count=0;count<MAX_SURPLUS_OPTIONS;count++){await this.#work.popups.still();let tag=(this.#liesOpen?[]:tagsOf(
+this.#work)).find(({text})=>isSurplus(text)&&isAmong(this.#shownBefore,text));tag&&!tag.cross&&await this.#open();let look=()=>this.#seeker.options().find(one=>isSurplus(
+one.text)&&isChosen(one)&&!one.row.matches("[aria-expanded]")),marked=tag?.cross?void 0:await this.#seeker.scrolled(look,200);if(marked)await this.#click(marked);else if(tag&&
+(tag.cross||this.#select))await removeTag(this.#work,tag);else if(!tag)return;done.add(marked?.text??tag?.text??"")}}};function isNear2(a,b){return a===b||!b.isConnected}var BACK2=/prev|back|left|上|前|[<‹«←◀]/i,FORWARD=/next|forward|right|下|后|後|[>›»→▶]/i,BY_YEAR=/year|super|double|[-_]d-arrow|[-_]y\b|fast|年|[«»]|<<|>>/i,
+NO_ARROW=/close|clear|today|\bnow\b|current|clock|time(?!picker)|switch|title/i,MAX_ARROW_WIDTH=70;function arrowsOver(sheets,popups){let likely=popups.flatMap(
+popup=>presentIn(popup,`:not(${FIELDS})`)).filter(el=>sheets.some(sheet=>standsOver(el,sheet))&&looksLikeArrow(el));return likely.filter(el=>!likely.some(outer=>outer!==
+el&&isWithin(el,outer)&&holdsOne(outer,likely))).filter(el=>holdsOne(el,likely)&&!NO_ARROW.test(hintsOf(el))&&!looksDisabled(el)).map(el=>guess(el,sheets))}function standsOver(el,sheet){
+let{x,y}=middleOf(boxOf(el)),title=(sheet.month??sheet.year)?.label.box;return(title?Math.abs(y-middleOf(title).y)<24:y<sheet.box.top&&y>sheet.box.top-90)&&x>sheet.
+box.left-60&&x<sheet.box.right+60}function looksLikeArrow(el){if(boxOf(el).width>MAX_ARROW_WIDTH||el.querySelector(FIELDS))return!1;let text=el.matches("i")||el.
+querySelector("i")?"":textOf(el,30),isNamed=BACK2.test(hintsOf(el))||FORWARD.test(hintsOf(el));return/\d/.test(text)||/\p{L}/u.test(text)&&!isNamed?!1:isNamed||
+el.matches("button,a,[role=button]")||hasHandler(el)}function holdsOne(box,likely){let inner=likely.filter(el=>el!==box&&isWithin(el,box)).map(el=>middleOf(boxOf(
+el)));return inner.every(({x,y})=>Math.hypot(x-inner[0].x,y-inner[0].y)<9)}function guess(el,sheets){let box=boxOf(el),distances=sheets.map(sheet2=>distanceBetween(
+box,sheet2.box)),at=distances.indexOf(Math.min(...distances)),sheet=sheets[at],hints=[hintsOf(el),el.textContent,...[...el.querySelectorAll("*")].map(hintsOf)].
+join(" "),isLeft=middleOf(box).x<middleOf((sheet.year??sheet.month)?.label.box??sheet.box).x,goesBack=BACK2.test(hints)===FORWARD.test(hints)?isLeft:BACK2.test(
+hints),size={day:BY_YEAR.test(hints)?12:1,month:12,year:120}[sheet.unit],twins=[...el.parentElement?.children??[]].filter(other=>other.localName===el.localName),
+key=[sheet.unit,at,goesBack,size,twins.indexOf(el),Math.round((box.left-sheet.box.left)/60)].join();return{el,key,sheet:at,months:goesBack?-size:size}}function labelsIn(popups){let labels=[];for(let node of popups.flatMap(popup=>[...presentNodes(popup)])){let label=node instanceof Text?labelOfText(node):labelOfField(
+node);if(!label)continue;let last=labels.at(-1);last?.el===label.el&&node instanceof Text?last.text=tidy(label.el.textContent):labels.push(label)}return labels}
+function labelOfText(text){let el=parentOf(text);return!el||isIconText(text)||!isVisibleText(text)?null:{el,text:tidy(text.data),box:el.getBoundingClientRect()}}
+function labelOfField(el){return!(takesText(el)||el instanceof HTMLSelectElement)||!isVisible(el)?null:{el,text:tidy(rawValue(el)),box:el.getBoundingClientRect()}}
+function isField({el}){return el.matches("input,select")}function boxAround(labels){let boxes=labels.map(({box})=>box),left=Math.min(...boxes.map(box=>box.left)),
+top2=Math.min(...boxes.map(box=>box.top)),right=Math.max(...boxes.map(box=>box.right)),bottom=Math.max(...boxes.map(box=>box.bottom));return new DOMRect(left,top2,
+right-left,bottom-top2)}var ISO=/^(?:((?:19|20|21)\d\d)-(\d\d)(?:-(\d\d))?)?(?:(?:^|[T ])(\d\d):(\d\d)(?::(\d\d))?)?$/,BETWEEN_ENDS=/\s*(?:\/|~|～|至|,| to | - | – )\s*/,TIME_SHOWN=/(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d))?/g,
+FORMAT=/(?<![a-z])(?:(?:y{2,4}|j{4}|a{4}|m{1,2}|d{1,2}|t{2}|j{2})[-/.年月日]?){2,3}(?![a-z])/i,FORMAT_PART=/y{2,4}|j{4}|a{4}|m{1,2}|d{1,2}|t{2}|j{2}/gi;function parseMoments(text){
+let moments=text.trim().split(BETWEEN_ENDS).map(parseMoment);return moments.length<=2&&moments.every(moment=>moment!==null)?moments:null}function parseMoment(text){
+let match=text?ISO.exec(text):null;if(!match)return null;let[year,month,day,hour,minute,second]=match.slice(1).map(part=>part?Number(part):null),date=year===null||
+month===null?null:{year,month,day},time=hour===null||minute===null?null:{hour,minute,second};return date&&(new Date(date.year,date.month-1,date.day??1).getMonth()!==
+date.month-1||date.day===0)||time&&(time.hour>23||time.minute>59||(time.second??0)>59)?null:{date,time}}function looksLikeDate(text){return/^\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?([ T]\d{1,2}:\d\d(:\d\d)?( ?[ap]m)?)?$/i.
+test(text.trim())}function two(number){return String(number).padStart(2,"0")}function timeText({hour,minute,second},withSeconds){return[hour,minute,...withSeconds?
+[second??0]:[]].map(two).join(":")}function timesIn(text){return[...text.matchAll(TIME_SHOWN)].map(match=>{let after=/^\s*([a-z.]{2,4})/i.exec(text.slice(match.
+index+match[0].length))?.[1]??"",before=text.slice(0,match.index).trimEnd().slice(-2),hour=Number(match[1]);return[before,after].some(word=>AFTER_NOON.test(word))&&
+(hour=hour%12+12),[before,after].some(word=>BEFORE_NOON.test(word))&&(hour%=12),{hour,minute:Number(match[2]),second:match[3]?Number(match[3]):null}})}function isSameTime(shown,wanted){
+let hasSecond=wanted.second===null||(shown.second??0)===wanted.second;return shown.hour===wanted.hour&&shown.minute===wanted.minute&&hasSecond}function dateNumbers(text){
+return(text.replace(TIME_SHOWN," ").match(/\d+|[一二三四五六七八九十]+月|\p{L}+\.?/gu)??[]).flatMap(word=>/^\d{8}$/.test(word)?[word.slice(0,4),word.
+slice(4,6),word.slice(6)]:word).flatMap(word=>/^\d/.test(word)?Number(word):monthNamed(word)??[])}function numbersOf({year,month,day}){return day===null?[year,month]:
+[year,month,day]}function showsMoments(text,moments){let numbers=dateNumbers(text),times=timesIn(text),each=Math.floor(numbers.length/moments.length);return moments.
+every(({date,time},at)=>{let shownTime=times.at(at);return time&&!(shownTime&&isSameTime(shownTime,time))?!1:!date||holdsDay(numbers.slice(at*each,at===moments.
+length-1?void 0:(at+1)*each),date)})}function holdsDay(numbers,date){let left=[...numbers];return numbersOf(date).every(wanted=>{let at=left.includes(wanted)||wanted<
+100?left.indexOf(wanted):left.lastIndexOf(wanted%100);return at>=0&&left.splice(at,1)})}function formatIn(hints){return hints.map(hint=>FORMAT.exec(hint)?.[0]??
+"").find(format=>/m/i.test(format)&&/yy|jjjj|aaaa/i.test(format)&&/[^a-z]|^.{6,}$/i.test(format))??null}function inFormat(format,{year,month,day}){return format.
+replace(FORMAT_PART,part=>{if(/yy|jjjj|aaaa/i.test(part))return part.length===2?two(year%100):String(year);let number=/m/i.test(part)?month:day??1;return part.length===
+1?String(number):two(number)})}function withTimes(text,times){let at=0;return text.replace(TIME_SHOWN,(shown,_hour,_minute,second)=>{let time=times.at(at++);return time?
+timeText(time,second!==void 0):shown})}var MIN_DAYS=28,MIN_YEARS=6,MAX_TITLE_DISTANCE=130;function sheetsAmong(labels){let plain=labels.filter(label=>!isField(label)),days=runsIn(plain,dayNumber,1).filter(
+run=>run.size>=MIN_DAYS&&run.size<=31&&hasWeeks(run)),months2=runsIn(plain,monthNumber,1).filter(run=>run.size===12&&!isPlainNumbers(run,days.length)),sheets=[[
+"year",runsIn(plain,yearNumber,null).filter(run=>run.size>=MIN_YEARS)],["month",months2],["day",days]].flatMap(([unit,all])=>all.map(cells2=>untitled(unit,cells2))),
+cells=new Set(sheets.flatMap(sheet=>[...sheet.cells.values()])),others=labels.filter(label=>!cells.has(label));return sheets.map(sheet=>withTitle(sheet,others,sheets))}
+function untitled(unit,cells){return{unit,cells,box:boxAround([...cells.values()]),year:null,month:null}}function dayNumber(text){return/^\d\d?日?$/.test(text)?
+parseInt(text):void 0}function monthNumber(text){return monthNamed(text)??(/^\d\d?$/.test(text)?Number(text):void 0)}function yearNumber(text){return/^(19|20|21)\d\d ?年?$/.
+test(text)?parseInt(text):void 0}function runsIn(labels,numberOf,first){let numbered=labels.flatMap(label=>{let number=numberOf(label.text);return number===void 0?
+[]:{number,label}}),runs=[];for(let at=0;at<numbered.length;at++){if(first!==null&&numbered[at].number!==first||numbered[at+1]?.number===numbered[at].number)continue;
+let run=new Map([[numbered[at].number,numbered[at].label]]);for(let next=nextInRun(numbered,at);next;next=nextInRun(numbered,at))at=next,run.set(numbered[at].number,
+numbered[at].label);runs.push(run)}return runs}function nextInRun(numbered,at){let wanted=numbered[at].number+1;return numbered[at+2]?.number===wanted?at+2:numbered[at+
+1]?.number===wanted?at+1:void 0}function hasWeeks(run){let[first,second,eighth]=[1,2,8].map(day=>middleOf(run.get(day)?.box??new DOMRect));return Math.abs(first.
+x-eighth.x)<8&&Math.abs(first.x-second.x)>8}function isPlainNumbers(run,daySheets){return daySheets>0&&/^\d+$/.test(run.get(1)?.text??"")}function withTitle(sheet,labels,all){
+let twins=all.filter(({unit})=>unit===sheet.unit),above=labels.filter(({box})=>{let{x,y}=middleOf(box),distance=distanceBetween(box,sheet.box),isNearest=twins.every(
+other=>other.box.top<y||distance<=distanceBetween(box,other.box));return y<sheet.box.top&&distance<MAX_TITLE_DISTANCE&&isNearest&&x>sheet.box.left-40&&x<sheet.box.
+right+40}),titles=above.filter(label=>above.filter(other=>isOnLine2(label,other)).length<7&&!isWeekLine(label,sheet));titles.sort((a,b)=>b.box.bottom-a.box.bottom);
+let year=titles.flatMap(label=>yearIn(label)??[]).at(0)??null,sameLineFirst=year?titles.toSorted((a,b)=>Number(isOnLine2(b,year.label))-Number(isOnLine2(a,year.
+label))):titles,month=sheet.unit==="day"?sameLineFirst.flatMap(label=>monthIn(label)??[]).at(0):null;return{...sheet,year,month:month??null}}function isOnLine2(a,b){
+return Math.abs(middleOf(a.box).y-middleOf(b.box).y)<8}function isWeekLine(label,sheet){return sheet.unit==="day"&&label.box.bottom>sheet.box.top+4}function yearIn(label){
+let year=/(?<!\d)(19|20|21)\d\d(?!\d)/.exec(label.text);return year&&{number:Number(year[0]),label}}function monthIn(label){let rest=label.text.replace(/\d{4} ?[年년]?/,
+" "),words=rest.match(/\d\d? ?[月월]|[一二三四五六七八九十]+月?|\p{L}+/gu)??[],number=[rest,...words].map(word=>monthNamed(word)??monthNamed(`${word}\
+月`)).find(Boolean)??Number(/^\D*(\d\d?)\D*$/.exec(rest)?.[1]);return number>=1&&number<=12?{number,label}:null}var MAX_STEPS=700,FAR_MONTHS=30,TURN_MS=400,DISABLED=/disabled|unselectable|invalid/i,NoWay=class extends Refusal{constructor(message){super("VALUE_REJECTED",message)}};
+function sheetsOf({popups}){return sheetsAmong(labelsIn(popups.open()))}function startOf(sheet){return sheet.unit==="year"?Math.min(...sheet.cells.keys())*12:(sheet.
+year?.number??NaN)*12+(sheet.unit==="day"?(sheet.month?.number??NaN)-1:0)}function monthsTo(date,sheet,turn=0){let length={day:1,month:12,year:sheet.cells.size*
+12}[sheet.unit],offset=date.year*12+date.month-1-(startOf(sheet)+turn);return offset<0?-offset:Math.max(0,offset-length+1)}var Calendar=class{#picker;#learnt=new Map;#tried=new Set;constructor(picker){
+this.#picker=picker}async pick(date,beforeClick){this.#tried.clear();for(let steps=0;steps<MAX_STEPS;steps++){let sheets=await this.#sheets(date),sheet=sheets.find(
+one=>monthsTo(date,one)===0||isOfPickedYear(one));if(!sheet){await this.#turn(date,sheets);continue}let cell=sheet.cells.get({day:date.day??1,month:date.month,year:date.
+year}[sheet.unit]);if(!cell)break;let isLast=sheet.unit===(date.day===null?"month":"day");if(sheet.unit==="day"&&!isLast)throw new NoWay("its calendar takes a d\
+ay, and not a month");if(isLast&&beforeClick(),await this.#clickCell(cell,date),isLast)return;this.#tried.add(sheet.unit)}throw new NoWay(`its calendar does not\
+ lead to ${isoOf(date)}`)}async#sheets(date){await this.#picker.popups.still();let all=await until(()=>nonEmpty(sheetsOf(this.#picker)),TURN_MS)??[],isPassed=sheet=>this.#tried.
+has(sheet.unit)&&all.some(({unit})=>unit!==sheet.unit),left=all.filter(sheet=>!isPassed(sheet)||sheet.unit==="day"||sheet.unit==="month"&&date.day===null),sheets=left.
+filter(({unit})=>unit===left[0].unit);if(!sheets.length)throw new NoWay(`its calendar does not lead to ${isoOf(date)}`);if(sheets[0].unit==="day"&&sheets.some(sheet=>Number.
+isNaN(startOf(sheet))))throw new NoWay("the month that its calendar shows cannot be read");return sheets}async#clickCell({el},date){let own=selfAndAncestors(el,
+3).filter(part=>part.textContent.length<=el.textContent.length+40).filter(part=>part===el||part.matches("td,li,button,[role=gridcell]")||part.childElementCount===
+1);if(isDisabled(el)||hasForbiddingCursor(el)||own.some(part=>DISABLED.test(classOf(part))))throw new Refusal("VALUE_REJECTED",`the calendar does not allow ${isoOf(
+date)}`);await this.#picker.hands.click(own.findLast(part=>part.matches("td,li,button,a"))??el,el)}async#turn(date,sheets){let nearest=sheets.toSorted((a,b)=>monthsTo(
+date,a)-monthsTo(date,b))[0];if(await this.#setTitle(nearest.year,date.year,"year")||nearest.year?.number===date.year&&await this.#setTitle(nearest.month,date.month,
+"month"))return;let arrow=this.#bestArrow(date,sheets);if(!((arrow?monthsTo(date,nearest)/Math.abs(arrow.months):1/0)>FAR_MONTHS/2&&nearest.unit!=="year"&&await this.#zoomOut(
+nearest))){if(arrow)return this.#clickArrow(arrow,sheets);if(!(nearest.unit==="year"&&await this.#scrollYears(date,nearest)))throw new NoWay(`its calendar does \
+not lead to ${isoOf(date)}`)}}async#setTitle(title,wanted,unit){let attempt=`${unit} from ${title?.number}`;if(!title||title.number===wanted||this.#tried.has(attempt))
+return!1;this.#tried.add(attempt);let{el,text}=title.label,{hands}=this.#picker;if(el instanceof HTMLSelectElement){let distance=name=>Math.abs((monthNamed(name)??
+parseInt(name))-wanted),[nearest]=[...el.options].map(optionText).sort((a,b)=>distance(a)-distance(b));return nearest!==text&&tried(hands.choose(el,[nearest]))}
+if(!takesText(el)||el.readOnly||!/^\d+$/.test(text))return!1;el.focus(),el.select();let wasTyped=await tried(hands.type(el,String(wanted)));return el.blur(),wasTyped}async#zoomOut({
+year,unit}){let attempt=`out of ${unit}`;return!year||year.label.el.matches("select")||this.#tried.has(attempt)?!1:(this.#tried.add(attempt),tried(this.#picker.
+hands.click(year.label.el)))}#bestArrow(date,sheets){let best,bestGain=0,now=Math.min(...sheets.map(sheet=>monthsTo(date,sheet)));for(let arrow of arrowsOver(sheets,
+this.#picker.popups.open())){let turns=this.#learnt.get(arrow.key)??sheets.map(()=>arrow.months),gains=sheets.map((sheet,at)=>turns[at]?monthsTo(date,sheet)-monthsTo(
+date,sheet,turns[at]):0),isNearest=at=>monthsTo(date,sheets[at])===now,gain=Math.max(...gains.map((one,at)=>isNearest(at)?one:one/100));gain<=bestGain||(bestGain=
+gain,best={...arrow,months:turns.find(Boolean)??arrow.months})}return best}async#clickArrow(arrow,sheets){let turnsOf=()=>{let now=sheetsOf(this.#picker).filter(
+({unit})=>unit===sheets[0].unit);return sheets.map((sheet,at)=>now.length===sheets.length?startOf(now[at])-startOf(sheet):0)};await tried(this.#picker.hands.click(
+arrow.el))&&(await this.#picker.popups.still(),await until(()=>turnsOf().some(Boolean),TURN_MS)),this.#learnt.set(arrow.key,turnsOf())}async#scrollYears(date,{cells}){
+let[[year,first],[,second]]=cells,box=scrollerOf(first.el,"vertical");if(!box||!this.#picker.popups.open().some(popup=>isWithin(box,popup)))return!1;let before=box.
+scrollTop,rows=(date.year-year)*(second.box.top-first.box.top);return await scrollBox(box,{top:before+rows+first.box.top-box.getBoundingClientRect().top}),box.scrollTop!==
+before}};function isOfPickedYear(sheet){return sheet.unit==="month"&&!sheet.year}function nonEmpty(all){return all.length?all:void 0}function isoOf({year,month,
+day}){return[year,two(month),...day===null?[]:[two(day)]].join("-")}var WAYS=[bySelects,byColumns,byList,byTimeField,byNumberFields],MIN_COLUMN_LENGTH=4;async function setTime(picker,time,end){for(let isHidden2 of[!1,!0]){if(isHidden2&&
+!await showClock(picker))return!1;await picker.popups.still();for(let way of WAYS)if(await way(picker,time,end))return!0}return!1}async function showClock({hands,
+popups}){let open2=popups.open(),labels=labelsIn(open2),worded=labels.find(({text})=>SHOW_CLOCK.test(squash(text)))??labels.find(({text})=>timesIn(text).length),
+icons=open2.flatMap(popup=>presentIn(popup,"a,button,i,span,svg")),button=worded?.el??icons.find(el=>/clock|togglepicker|[-_]time\b/i.test(hintsOf(el)));return button!==
+void 0&&tried(hands.click(button))}function ofEnd(all,{at,count}){let each=all.length/count;return Number.isInteger(each)&&each>=1&&count>1?all.slice(at*each,(at+
+1)*each):all}function numbersFor({hour,minute,second},hasHalves){return[hasHalves?hour%12||12:hour,minute,second??0]}function namesHalf(text,{hour}){return(hour<
+12?BEFORE_NOON:AFTER_NOON).test(text)}function isHalf(text){return BEFORE_NOON.test(text)||AFTER_NOON.test(text)}async function bySelects({hands,popups},time,end){
+let textsOf=select2=>[...select2.options].map(optionText),isOfClock=select2=>!/month/i.test(hintsOf(select2))&&textsOf(select2).every(text=>/^\d\d?$/.test(text)||
+isHalf(text)),selects=()=>ofEnd(popups.open().flatMap(popup=>presentIn(popup,"select")).filter(isOfClock),end);if(selects().length<2)return!1;let numbers=numbersFor(
+time,selects().some(select2=>textsOf(select2).some(isHalf)));for(let at of selects().keys()){let select2=selects()[at],option=textsOf(select2).find(text=>namesHalf(
+text,time)||Number(text)===numbers[at]);await hands.choose(select2,[option??two(numbers[at])])}return!0}function columnsIn(popups){let columns=[];for(let label of labelsIn(
+popups).filter(one=>!isField(one)&&/^\d\d?[时時分秒]?$/.test(one.text))){let last=columns.at(-1)?.at(-1);last&&Math.abs(middleOf(last.box).x-middleOf(label.
+box).x)<6&&label.box.top>last.box.top?columns[columns.length-1].push(label):columns.push([label])}return columns.filter(column=>column.length>=12||column.length>=
+MIN_COLUMN_LENGTH&&!parseInt(column[0].text))}async function byColumns({hands,popups},time,end){let columns=()=>ofEnd(columnsIn(popups.open()),end);if(columns().
+length<2)return!1;let half=()=>ofEnd(labelsIn(popups.open()).filter(({text})=>namesHalf(text,time)),end).at(0),numbers=numbersFor(time,half()!==void 0);for(let at of columns().
+slice(0,3).keys()){let cell=columns().at(at)?.find(({text})=>parseInt(text)===numbers[at]);if(!cell)return!1;await clickInList(hands,cell),await popups.still()}
+let halfOfDay=half();return halfOfDay&&await clickInList(hands,halfOfDay),!0}async function clickInList(hands,{el}){await hands.click(selfAndAncestors(el,2).find(
+part=>part.matches("li"))??el)}async function byList({hands,popups},time){let times=labelsIn(popups.open()).filter(label=>!isField(label)&&label.text.length<=11&&
+timesIn(label.text).length),item=times.find(({text})=>isSameTime(timesIn(text)[0],time));return times.length<MIN_COLUMN_LENGTH||!item?!1:(await clickInList(hands,
+item),!0)}function writableIn(popups){return popups.flatMap(popup=>presentIn(popup,"input")).filter(takesText).filter(field=>!field.readOnly&&!field.disabled)}async function typeOver({
+hands},field,text){field.focus(),field.select(),await hands.insert(field,text)}async function byTimeField(picker,time,end){let fields=writableIn(picker.popups.open()).
+filter(field2=>/^\d\d?:\d\d(:\d\d)?$/.test(field2.value)),field=ofEnd(fields,end).at(0);return field?(await typeOver(picker,field,timeText(time,field.value.length>
+5)),field.closest("[class*=spinner]")?await pressEnter(picker.hands,field):field.blur(),!0):!1}async function byNumberFields(picker,time,end){let{hands,popups}=picker,
+fields=ofEnd(writableIn(popups.open()).filter(field=>/^\d\d?$/.test(field.value)),end);if(fields.length<2)return!1;let half=()=>labelsIn(popups.open()).find(({text})=>isHalf(
+text)),numbers=numbersFor(time,half()!==void 0);for(let[at,field]of fields.slice(0,3).entries())await typeOver(picker,field,two(numbers[at])),field.blur();let shownHalf=half();
+return shownHalf&&!namesHalf(shownHalf.text,time)&&await hands.click(shownHalf.el),!0}var PICKER=/date|time(?!out)|calendar|picker/i,SHOW_MS=600;function fillDate(hands,el,text){return workOn(hands,el,work=>new Dating(work,text).fill())}async function pickInFrame(hands,moments){
+let popups={open:()=>[document.body],still:()=>untilQuiet(100)};hands.outcome={};let[{date,time}]=moments;return time&&await setTime({hands,popups},time,{at:0,count:1}),
+date&&await new Calendar({hands,popups}).pick(date,()=>{}),document.body.checkVisibility()&&innerHeight>0&&await confirm({hands,popups}).catch(()=>{}),{}}var Dating=class{#work;#text;#moments;#fields;constructor(work,text){
+this.#work=work,this.#text=text,this.#moments=parseMoments(text),this.#fields=fieldsOf(work.widget)}async fill(){let{hands,widget}=this.#work;if(this.#fields.length===
+2&&this.#moments?.length!==2)return this.#fillOneEnd();let hasPicker=await this.#openPicker();if(!hasPicker&&!this.#isWritable())throw new Refusal("NOT_ACTIONAB\
+LE",`${mention(widget.el)} is read-only, and opens no picker; nothing was done`);if(!hasPicker&&!hiddenValues(widget).length&&this.#fields.length===1){let outcome=await hands.
+fill(this.#fields[0],this.#typedTexts()[0]);return await leave(this.#work),outcome}return hasPicker&&this.#moments!==null&&await this.#pick(this.#moments)||await this.#type(
+this.#typedTexts()),{value:this.#shown()}}async#fillOneEnd(){let{hands,widget}=this.#work;if(!this.#isWritable()){let message=`${mention(widget.el)} is one end \
+of a read-only range; give both, as in 2026-01-01/2026-01-31`;throw new Refusal("NOT_ACTIONABLE",message)}let field=this.#fields.find(one=>one===widget.el)??this.#fields[0],
+outcome=await hands.fill(field,this.#typedTexts()[0]);return field===this.#fields[1]&&await leave(this.#work),outcome}#isWritable(){return this.#fields.length>0&&
+this.#fields.every(field=>!field.matches(READ_ONLY))}async#openPicker(){let{widget,popups}=this.#work,field=this.#fields.at(0),hints=[...selfAndAncestors(field,
+4).map(classOf),...attributesOf(field,["onclick","onfocus","data-provide"])],isMarked=PICKER.test(hints.join(" "))||field?.matches("[aria-haspopup],[role=combob\
+ox],[lay-key]");return!field||!this.#isWritable()||isMarked||openersOf(widget).some(icon=>PICKER.test(hintsOf(icon)))?await(this.#isWritable()&&!openersOf(widget).
+length?openByClick(this.#work):open(this.#work)):"point"in await aim(idOf(field),!0,!1)&&(field.focus(),await untilQuiet(100),await popups.appear(0)),this.#frame()!==
+void 0||labelsIn(popups.open()).some(({text})=>/\d/.test(text)||sheetsOf(this.#work).length)}#frame(){let frames=this.#work.popups.open().flatMap(popup=>popup.matches(
+"iframe")?popup:presentIn(popup,"iframe"));return labelsIn(this.#work.popups.open()).length?void 0:frames.at(0)}#shown(){let{widget,popups}=this.#work,values=this.#fields.
+filter(field=>field.isConnected).map(field=>field.value);return(values.some(Boolean)?values:shownTexts(widget,popups.open())).join(" – ")}async#pick(moments){
+let{hands,widget}=this.#work,shows=()=>showsMoments(this.#shown(),moments);try{let frame=this.#frame();frame?await hands.inFrame(frame,{kind:"fill",text:this.#text}):
+await this.#pickInPopup(moments)}catch(error){if(!(error instanceof NoWay))throw error;if(this.#isWritable())return!1;throw new Refusal("VALUE_REJECTED",`${mention(
+widget.el)} is read-only, and ${error.message}`)}if(await leave(this.#work),await hands.settle(),await until(shows,SHOW_MS))return!0;let times=moments.flatMap(({
+time})=>time??[]);if(showsMoments(this.#shown(),moments.map(({date})=>({date,time:null})))&&this.#isWritable()&&timesIn(this.#shown()).length===times.length)return await this.#type(
+this.#fields.map((field,at)=>withTimes(field.value,times.slice(at)))),!0;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} shows ${quote(this.#shown())}\
+ after ${this.#text} was picked`)}async#pickInPopup(moments){let{hands,popups}=this.#work,picker=this.#work,calendar=new Calendar(picker);for(let[at,{date}]of moments.
+entries())date&&(await popups.still(),await open(this.#work),await calendar.pick(date,()=>hands.outcome=at===moments.length-1?{value:null}:null));for(let[at,{time}]of moments.
+entries()){if(!time)continue;if(await popups.still(),await open(this.#work),!await setTime(picker,time,{at,count:moments.length})&&!moments[at].date)throw new NoWay(
+"its clock is not understood")}await popups.still(),await confirm(this.#work)&&await confirm(this.#work).catch(()=>{})}#typedTexts(){let field=this.#fields[0],hints=[
+...attributesOf(field,["data-date-format","data-format"]),...fieldNames(field),field.value],format=formatIn(hints),texts=this.#moments?.map(({date,time})=>{let iso=date?.
+day===null?"yyyy-mm":"yyyy-mm-dd";return[date&&inFormat(format??iso,date),time&&timeText(time,time.second!==null)].filter(Boolean).join(" ")}),isOneForEach=texts?.
+length===this.#fields.length;return texts&&(this.#fields.length===2?isOneForEach:isOneForEach&&format)?texts:[this.#text]}async#type(texts){let{hands,widget}=this.#work,
+isKept=()=>texts.every((text,at)=>keepsValue(text,this.#fields[at].value)),wasThere=isKept(),hiddenBefore=hiddenValues(widget).join(),isTaken=()=>wasThere||!hiddenValues(
+widget).length||hiddenValues(widget).join()!==hiddenBefore;for(let withEnter of[!1,!0]){for(let[at,text]of texts.entries()){let field=this.#fields[at];field.focus(),
+await untilQuiet(100),field.select(),hands.outcome={value:null},await hands.insert(field,text),withEnter&&await hands.settle(),withEnter&&await pressEnter(hands,
+field)}if(await leave(this.#work),await hands.settle(),isKept()&&isTaken())return}let why=isKept()?"shows what was typed, but has not handed it to its form":`ho\
+lds ${quote(this.#shown())}, not what was typed`;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} ${why}`)}};var SLIDER=/slider|(^| )irs( |$)|noUi-target/i,HANDLE=/handle|thumb|knob|slider.*(button|btn)/i,MAX_HANDLE_SIZE=48,MAX_KEYS=120,MAX_DRAGS=14,PROBE_PIXELS=40,ANSWER_MS=300;
+function sliderAround(el){if(el.matches("input,textarea,select"))return;let sliders=selfAndAncestors(el,5).filter(part=>SLIDER.test(classOf(part))&&boxOf(part).
+height<120);return sliders.length||el.matches("[role=slider]")?sliders.at(-1)??parentOf(el)??el:presentIn(el).find(part=>SLIDER.test(classOf(part)))}function handleOf(el,slider){
+let isSmall2=part=>Math.max(boxOf(part).width,boxOf(part).height)<=MAX_HANDLE_SIZE,parts=[el,...presentIn(slider)].filter(isSmall2);return parts.find(part=>part.
+matches("[role=slider]"))??parts.find(part=>HANDLE.test(classOf(part)))}function numberIn(text){let digits=/^\D{0,12}?(-?\d[\d, ]*(\.\d+)?)\D{0,12}$/.exec(text?.
+trim()??"")?.[1];return digits?Number(digits.replace(/[, ]/g,"")):NaN}function gaugesOf(el,slider){let stated=[el,slider,...queryWithin(slider,"*")].filter(part=>part.
+hasAttribute("aria-valuenow"));if(stated.length)return[()=>numberIn(stated[0].getAttribute("aria-valuenow"))];let around=ancestorsOf(slider,2).findLast(box=>box.
+querySelectorAll("*").length<200)??slider,fields=[fieldBehind(el)??[],...queryWithin(around,"input")].flat(),holders=[...around.querySelectorAll("*")].filter(part=>!part.
+childElementCount),tips=()=>[...document.querySelectorAll("[class*=tooltip],[class*=popover],[class*=tips]")].flatMap(box=>box.checkVisibility()?[...presentNodes(
+box)]:[]).map(node=>numberIn(node.textContent)).filter(number=>!Number.isNaN(number));return[...fields.map(field=>()=>numberIn(field.value)),...holders.map(holder=>()=>numberIn(
+holder.textContent)),()=>tips().at(-1)??NaN]}async function slide(hands,el,slider,text){let wanted=numberIn(text),handle=handleOf(el,slider);if(Number.isNaN(wanted))
+throw new Refusal("VALUE_REJECTED",`${mention(el)} is a slider, and takes a number`);if(!handle)throw new Refusal("NOT_ACTIONABLE",`${mention(el)} is a slider w\
+hose handle cannot be found; use drag`);let reached=await new Sliding(hands,el,slider,handle).moveTo(wanted);if(focusedElement()?.blur(),reached!==wanted)throw new Refusal(
+"VALUE_REJECTED",`${mention(el)} stands at ${reached}, and does not stop at ${wanted}`);return{value:String(reached)}}var Sliding=class{#hands;#el;#slider;#handle;#isUpright;#gauges;constructor(hands,el,slider,handle){
+this.#hands=hands,this.#el=el,this.#slider=slider,this.#handle=handle,this.#isUpright=boxOf(slider).height>boxOf(slider).width,this.#gauges=gaugesOf(el,slider)}async moveTo(wanted){
+if(this.#checkRange(wanted),this.#gauges.length===1&&this.#value()===wanted)return wanted;let step=await this.#probe(sign=>this.#press(sign,1));(!step||Math.abs(
+wanted-this.#value())>MAX_KEYS*step)&&await this.#dragTo(wanted,step);for(let rounds=0;step&&rounds<3;rounds++){let keys=Math.round((wanted-this.#value())/step);
+keys&&await this.#moved(()=>this.#press(Math.sign(keys),Math.min(Math.abs(keys),1e3)))}return await this.#hands.settle(),this.#value()}#checkRange(wanted){let stated=[
+this.#el,this.#slider,this.#handle].find(part=>part.hasAttribute("aria-valuemax")),[least,most]=["min","max"].map(end=>numberIn(stated?.getAttribute(`aria-value${end}`)));
+if(wanted<least||wanted>most)throw new Refusal("VALUE_REJECTED",`${mention(this.#el)} goes from ${least} to ${most}; it was left as it was`)}#value(){return Number(
+this.#gauges[0]().toFixed(9))}async#probe(nudge){for(let sign of[1,-1,1]){let before=this.#gauges.map(gauge2=>gauge2()),moved=()=>this.#gauges.filter((gauge2,at)=>Math.
+abs(gauge2()-before[at])>0);if(!await nudge(sign))return 0;if(!await until(()=>moved().length,ANSWER_MS))continue;let[gauge]=moved(),change=Math.abs(gauge()-before[this.#gauges.
+indexOf(gauge)]);return this.#gauges=[gauge],change}return 0}async#moved(move){let before=this.#value();return await move()&&!!await until(()=>this.#value()!==before,
+ANSWER_MS)}async#press(sign,count){let focusable=[...selfAndAncestors(this.#handle,6),...queryWithin(this.#slider,"[tabindex]")].find(part=>part.matches("[tabin\
+dex],a[href],button")&&this.#slider.contains(part)),keys=this.#isUpright?["ArrowDown","ArrowUp"]:["ArrowLeft","ArrowRight"];return focusable!==void 0&&tried(this.#hands.
+press(focusable,keys[sign>0?1:0],count))}async#drag(pixels){let handle=this.#handle.isConnected?this.#handle:handleOf(this.#slider,this.#slider);await until(()=>!isAnimating(
+this.#slider),600);let by=this.#isUpright?{x:0,y:-pixels}:{x:pixels,y:0};return handle!==void 0&&tried(this.#hands.drag(handle,by))}async#dragTo(wanted,tolerance){
+let perPixel=await this.#probe(sign=>this.#drag(sign*PROBE_PIXELS))/PROBE_PIXELS;if(!perPixel)throw new Refusal("NOT_ACTIONABLE",`${mention(this.#el)} is a slid\
+er that shows no number, or does not move; use drag`);let{width,height}=boxOf(this.#slider),length=Math.max(width,height);for(let drags=0;drags<MAX_DRAGS&&Math.
+abs(wanted-this.#value())>tolerance;drags++){let before=this.#value(),pixels=Math.max(-length,Math.min(length,(wanted-before)/perPixel)),hasMoved=await this.#moved(
+()=>this.#drag(pixels));if(!hasMoved&&Math.abs(pixels)>PROBE_PIXELS)return;hasMoved?Math.abs(pixels)>PROBE_PIXELS&&(perPixel=Math.abs((this.#value()-before)/pixels)):
+perPixel/=1.5}}};function needsJob(el,text,commit){return el.matches("iframe")||sliderAround(el)?!0:!commit||el.matches("textarea,select")||isEditable(el)||isSecret(el)||el instanceof
+HTMLInputElement&&!/^(text|search|tel)$/.test(el.type)?!1:parseMoments(text)!==null||takesText(el)&&looksLikeDate(text)}function fillWidget(hands,el,text){if(el.
+matches("iframe"))return hands.inFrame(el,{kind:"fill",text});if(isWholePage(el))return fillFrame(hands,text);let slider=sliderAround(el);return slider?slide(hands,
+el,slider,text):fillDate(hands,el,text)}async function fillFrame(hands,text){let editable=isEditable(document.body)?document.body:presentIn(document.body,EDITABLE).
+at(0);if(editable)return hands.fill(editable,text);let moments=parseMoments(text);if(moments)return pickInFrame(hands,moments);throw new Refusal("NOT_ACTIONABLE",
+"that frame is no editor; name the field in it")}function retype(hands,el,text,commit){if(!takesText(el))throw new Refusal("VALUE_REJECTED",`${mention(el)} does\
+ not hold what was typed`);let spellings=/^-?\d+\.\d+$/.test(text)?[text,text.replace(".",",")]:[text];return workOn(hands,el,async work=>{let refusal;for(let spelling of spellings){
+el.focus(),await hands.settle(),await untilQuiet(100),el.select(),el.value&&await hands.press(el,"Backspace"),await hands.type(el,spelling),commit&&await leave(
+work),await hands.settle();try{return{value:readBack(idOf(el),text).value}}catch(error){refusal??=error}}throw refusal})}var running=null;function doJob(hands,el,job){return job.kind==="choose"?choose(hands,el,job.options):job.kind==="fill"?fillWidget(hands,el,job.text):retype(hands,
+el,job.text,job.commit)}function beginJob(id,job){let el=elementOf(id),own={turn:Promise.withResolvers(),report:Promise.withResolvers()};running=own,addListeners();
+function send(turn){return own.report=Promise.withResolvers(),own.turn.resolve(turn),own.report.promise}function end(outcome){own.turn.resolve({move:"done",outcome})}
+function fail(error){error instanceof Stopped?end(null):own.turn.reject(error)}return doJob(new Hands(send),el,job).then(end,fail),own.turn.promise}function nextMove(report){
+if(!running)throw new Error("no job is running");return running.turn=Promise.withResolvers(),running.report.resolve(report),running.turn.promise}function endJob(){
+running=null,holdForms(!1)}function webAddress(address){if(address===null)return null;try{let url=new URL(address,document.baseURI);return/^https?:$/.test(url.protocol)?url.href:null}catch{
 return null}}function actionOf(form,submitter){if((submitter?.getAttribute("formmethod")??form.getAttribute("method"))?.toLowerCase()==="dialog")return null;let action=submitter?.
 getAttribute("formaction")??form.getAttribute("action");return webAddress(action||location.href)}function addressLoadedBy(el){if(el.matches("a,area"))return webAddress(
 el.getAttribute("href"));let form=isSubmitButton(el)?formOwnerOf(el):null;return form&&actionOf(form,el)}function clickLoads(activated){let addresses=activated.
@@ -763,7 +1189,7 @@ includes(drawn)||drawn>=MIN_PAGE_SIZE&&/more|next/i.test(code)||drawn===MIN_PAGE
 let notice=texts.flatMap(text=>CUT_SHORT.map(pattern2=>pattern2.exec(text))).find(match=>parseCount(match?.[1])===drawn);return notice?[{name:"rows",detail:`the\
  page says ${quote(notice[0])}, so there may be more`}]:[]}function isUnexplained(part){let control=usableAround(part);return control.matches("input:not([type=b\
 utton],[type=submit]),select,textarea,summary,[role=checkbox],[role=tab]")?!1:!(isPlainLink(control)&&!/\D2\D*$/.test(control.getAttribute("href")??""))&&wordingsOfPart(
-part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE2=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4,MAX_GAP_TO_TOTALS=40;function pagingOf(paged){let rivals=paged.rivals.filter(({
+part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE3=12,MAX_TEXT_LENGTH=1500,MAX_GUESSED_LENGTH=120,MIN_PAGED_ROWS=4,MAX_GAP_TO_TOTALS=40;function pagingOf(paged){let rivals=paged.rivals.filter(({
 rows,box})=>rows.length>=MIN_PAGED_ROWS||paged.drawn<=MIN_PAGED_ROWS||!standsUnder(box,paged.table)),areas=areasAround(paged.table,rivals);for(let small of paged.
 rivals.filter(rival=>!rivals.includes(rival)))paged.rows.add(small.box);let{pager,parts,position,field,isProven,texts}=nearestPager(paged,areas),hasPager=pager.
 found||field!==void 0||position.page!==null,isOnlyPage=position.pageCount===1||position.total===paged.drawn,doubts=!pager.found&&!field&&!isOnlyPage?doubtsAbout(
@@ -788,14 +1214,14 @@ let shown=[position.range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&p
 HTMLSelectElement?field.length:null;return withGuesses(position,{page:shown,pageCount,total:djangoCount(pager)})}function fitsRange(page,range){if(!range)return!0;
 let[first,last]=range;return first<=1?page===1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:
 near.filter(part=>isBelow(part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){
-let text=tidy(wordsIn(box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function areasAround(table,others){
-let rivals=others.map(({box})=>box),path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE2:
-Math.min(sharedAt,MAX_DISTANCE2)),areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(
+let text=tidy(wordsIn2(box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function areasAround(table,others){
+let rivals=others.map(({box})=>box),path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE3:
+Math.min(sharedAt,MAX_DISTANCE3)),areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(
 outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),
 areas}function standsUnder(small,table){let[lower,upper]=[boxOf(small),boxOf(table)];return lower.left<upper.right&&lower.right>upper.left&&Math.abs(lower.top-upper.
 bottom)<MAX_GAP_TO_TOTALS}function holdsAny(box,tables){return tables.some(table=>box.contains(table))}function siblingsUpToRival(from,side,rivals){let siblings=[];
 for(let el=from[side];el&&!holdsAny(el,rivals);el=el[side])siblings.push(el);return siblings}function textsNear(anchor,{table,rows},areas){let wrappers=ancestorsOf(
-anchor,4).filter(box=>!box.contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn(box,rows)).join(
+anchor,4).filter(box=>!box.contains(table)),texts=[];for(let area of[...wrappers.map(box=>[box]),...areas]){let text=tidy(area.map(box=>wordsIn2(box,rows)).join(
 " "));text.length<MAX_TEXT_LENGTH&&texts.push(text)}return texts}function djangoCount(pager){let paginator=pager.anchor?.closest("p.paginator,nav.paginator");return parseCount(
 paginator?/(\d+) (?!Show)\p{L}[\p{L} ]*$/u.exec(textOf(paginator))?.[1]:void 0)}function digestOf(text){let high=2166136261,low=text.length;for(let at=0;at<text.length;at++){let code=text.charCodeAt(at);high=Math.imul(high^code,16777619),low=
 Math.imul(low<<5^low>>>27^code,2654435761)}return`${(high>>>0).toString(16)}-${(low>>>0).toString(16)}`}var SKIPPED_TAGS=new Set([...UNDRAWN_TAGS,"select","iframe","title","desc"]),Outline=class{pieces=[];spans=new Map;visibleTexts=new Map;constructor(placed){for(let el of placed)
@@ -832,18 +1258,17 @@ filter(member=>roleOf(member)==="button"),fields=members.filter(member=>roleOf(m
 buttons);return{clicks:clicked.flatMap(wordingsOf),submits:entered.flatMap(wordingsOf),loads:clickLoads(clicked),enterLoads:enterLoads(el,members),inForm:isInForm(
 el),plainLink:isPlainLink(el),form:fields.filter(isShown).slice(0,MAX_FIELDS_SHOWN).map(nameAndValue),digest:digestOfRequest([...clicked,...entered.filter(isSubmitButton)],
 form,fields),...contextOf(el)}}function activatedByClick(el){let path=selfAndAncestors(el),labelled=path.filter(part=>part instanceof HTMLLabelElement).flatMap(
-label=>label.control??[]),inner=isUsable(el)?[]:[...el.querySelectorAll("*")].slice(0,MAX_INNER_ELEMENTS);return[el,...path.filter(isUsable),...labelled,...inner.
-filter(isUsable)]}function activatedByEnter(el,form,buttons){if(!el.matches(FIELDS))return[];let submit=form instanceof HTMLFormElement?buttons.find(isSubmitButton):
-void 0;if(submit)return[submit];for(let box of selfAndAncestors(el)){let near=buttons.filter(button=>box.contains(button));if(near.length)return near}return[]}function wordingsOf(el){
-let showsCaption=isUsable(el)&&!LABELLED_ROLES.has(roleOf(el));return[nameOf(el),showsCaption?textOf(el,600):""].filter(Boolean)}function nameAndValue(field){let checked=checkedOf(
-field),value=checked===null?shownValue(field):String(checked);return[nameOf(field)||tidy(field.getAttribute("name")),clip(value,200)]}function digestOfRequest(activated,form,fields){
-let controls=activated.map(el=>attributesOf(el,["href","formaction","formmethod","name","value"])),values=fields.map(field=>[field.getAttribute("name"),sentValue(
-field),checkedOf(field)]);return digestOf(JSON.stringify([location.href,attributesOf(form,["action","method"]),controls,values]))}function sentValue(field){return field instanceof
-HTMLSelectElement?[...field.selectedOptions].map(option=>option.value):rawValue(field)}function pageBoxes(){let{scrollWidth,scrollHeight}=pageScroller();return{shown:new DOMRect(scrollX,scrollY,innerWidth,innerHeight).toJSON(),whole:new DOMRect(0,
+label=>label.control??[]),inner=isUsable(el)||isAimedAtBareSpot(el)?[]:[...el.querySelectorAll("*")].slice(0,MAX_INNER_ELEMENTS);return[...isAimedAtBareSpot(el)?
+[]:[el,fieldBehind(el)??[]].flat(),...path.filter(isUsable),...labelled,...inner.filter(isUsable)]}function activatedByEnter(el,form,buttons){if(!el.matches(FIELDS))
+return[];let submit=form instanceof HTMLFormElement?buttons.find(isSubmitButton):void 0;if(submit)return[submit];for(let box of selfAndAncestors(el)){let near=buttons.
+filter(button=>box.contains(button));if(near.length)return near}return[]}function wordingsOf(el){let showsCaption=isUsable(el)&&!LABELLED_ROLES.has(roleOf(el));
+return[nameOf(el),showsCaption?textOf(el,600):"",captions.get(el)??""].filter(Boolean)}function nameAndValue(field){let checked=checkedOf(field),value=checked===
+null?shownValue(field):String(checked);return[nameOf(field)||tidy(field.getAttribute("name")),clip(value,200)]}function digestOfRequest(activated,form,fields){let controls=activated.
+map(el=>attributesOf(el,["href","formaction","formmethod","name","value"])),values=fields.map(field=>[field.getAttribute("name"),sentValue(field),checkedOf(field)]);
+return digestOf(JSON.stringify([location.href,attributesOf(form,["action","method"]),controls,values]))}function sentValue(field){return field instanceof HTMLSelectElement?
+[...field.selectedOptions].map(option=>option.value):rawValue(field)}function pageBoxes(){let{scrollWidth,scrollHeight}=pageScroller();return{shown:new DOMRect(scrollX,scrollY,innerWidth,innerHeight).toJSON(),whole:new DOMRect(0,
 0,scrollWidth,scrollHeight).toJSON()}}function elementBox(id,reveal){let face=faceOf(elementOf(id));if(!isVisible(face))throw new Refusal("NOT_ACTIONABLE",`${mention(
-face)} is hidden`);return reveal&&face.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"}),boxOf(face).toJSON()}var MARKED_AS_ALERT="[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]",MAX_CANDIDATES=200,MAX_ALERTS=5,MAX_ALERT_LENGTH=400;
-function alertTexts(){let texts=queryAll(MARKED_AS_ALERT).slice(0,MAX_CANDIDATES).filter(isMessage).map(el=>textOf(el)).filter(Boolean);return[...new Set(texts)].
-slice(0,MAX_ALERTS)}function isMessage(el){return isVisible(el)&&!el.querySelector(FIELDS)&&!el.matches(CONTROLS)&&el.textContent.length<MAX_ALERT_LENGTH}var MAX_OPTIONS_SHOWN=20;function controlLine(el,role){let name=nameOf(el,role),words=[refMark(idOf(el,role,name)),role];name&&words.push(quote(name)),words.push(
+face)} is hidden`);return reveal&&face.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"}),boxOf(face).toJSON()}var MAX_OPTIONS_SHOWN=20;function controlLine(el,role){let name=nameOf(el,role),words=[refMark(idOf(el,role,name)),role];name&&words.push(quote(name)),words.push(
 ...contentWords(el,role,name),...stateWords(el,role));let hint=name?"":authorsName(el);return hint&&words.push(`hint=${quote(clip(hint,40))}`),words.join(" ")}function contentWords(el,role,name){
 let words=[];el instanceof HTMLInputElement&&role==="textbox"&&el.type!=="text"&&words.push(`type=${el.type}`);let value=LABELLED_ROLES.has(role)&&role!=="canva\
 s"?shownValue(el):"",placeholder=value?"":placeholderOf(el);return value&&words.push(`value=${quote(clip(value,500))}`),placeholder&&placeholder!==name&&words.push(
@@ -858,9 +1283,9 @@ READ_ONLY)&&words.push("readonly"),isDisabled(el)&&words.push("disabled"),words}
 ownClasses=[...el.classList].filter(one=>!neighbours.some(other=>other?.classList.contains(one)));return tidy(el.getAttribute("id")||el.getAttribute("name")||ownClasses.
 join(" ")||el.getAttribute("class"))}function staleCursor(){return new Refusal("STALE_REF","the page has changed since this cursor was given; read it again from the start")}function*endLine(reading){
 let line=reading.line.replace(/ +/g," ").trim();reading.line="",line&&line!=="#"&&(yield line)}function*readElement(el,reading,muted){if(UNDRAWN_TAGS.has(el.localName)||
-reading.skip.has(el)||el.matches("title,desc,defs"))return;let style=getComputedStyle(el),isField=el.matches(FIELDS);if(isField?!isShown(el):hidesContent(el,style))
+reading.skip.has(el)||el.matches("title,desc,defs"))return;let style=getComputedStyle(el),isField2=el.matches(FIELDS);if(isField2?!isShown(el):hidesContent(el,style))
 return;if(el.matches("iframe,frame")){yield*endLine(reading),isVisible(el)&&(yield el);return}let role=reading.plain?"":roleOf(el);if(USABLE_ROLES.has(role)&&isShown(
-el))return yield*readControl(el,role,reading,style);if(isField){reading.plain&&!CHECKED_ROLES.has(roleOf(el))&&(reading.line+=` ${tidy(fieldText(el))} `);return}
+el))return yield*readControl(el,role,reading,style);if(isField2){reading.plain&&!CHECKED_ROLES.has(roleOf(el))&&(reading.line+=` ${tidy(fieldText(el))} `);return}
 reading.plain||(reading.line+=mediaNote(el,muted));let isBlock=el.localName==="br"||!/^(inline|contents|ruby)/.test(style.display);if(isBlock&&(yield*endLine(reading)),
 el.matches("tr,[role=row]")&&!el.querySelector("table,iframe,[role=row]"))return yield*readRow(el,reading);role==="heading"&&(reading.line+="# "),yield*readChildren(
 el,reading,style,muted||!reading.plain&&isToldByControl(el)),isBlock?yield*endLine(reading):style.display!=="inline"&&style.display!=="contents"&&(reading.line+=
@@ -937,9 +1362,9 @@ listing,"vertical"):void 0;return bar!==void 0&&bar.scrollTop<overflowOf(bar,"ve
 at(-1)?.[0];if(!last)return!1;let scrollBar=scrollBarOf(listing,"vertical");if(scrollBar)return movesRows(last,()=>scrollBar.scrollBy({top:heights*scrollBar.clientHeight,
 behavior:"instant"}));let frame=selfAndAncestors(last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY==="hidden").sort((a,b)=>a.
 clientHeight-b.clientHeight).at(0);if(!frame)return!1;let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.rows[0][0]).top<edges.
-top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,SAME_PLACE=40,MAX_STEPS=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look){
-if(!reachesOutOfView(look()))return null;await slide(look,-FAR);let atLeft=drawingOf(look()),moved=await slide(look,FAR);drawingOf(look())===atLeft&&hasUndrawnRoom(
-look())&&await untilRedrawn();let atRight=drawingOf(look());return await slide(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function hasUndrawnRoom({columns,box}){
+top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,SAME_PLACE=40,MAX_STEPS2=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look){
+if(!reachesOutOfView(look()))return null;await slide2(look,-FAR);let atLeft=drawingOf(look()),moved=await slide2(look,FAR);drawingOf(look())===atLeft&&hasUndrawnRoom(
+look())&&await untilRedrawn();let atRight=drawingOf(look());return await slide2(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function hasUndrawnRoom({columns,box}){
 let view=boxOf(box);return columns.some(({name,heading})=>!name&&heading&&boxOf(heading).width>Math.max(MIN_SPACER_WIDTH,Math.min(view.width,innerWidth)))}function hasGapInSight({
 columns,box}){let view=boxOf(box);return columns.flatMap(({name,heading})=>!name&&heading?[boxOf(heading)]:[]).some(({left,right})=>Math.min(right,view.right)-Math.
 max(left,view.left)>MAX_NAMELESS_WIDTH)}async function untilRedrawn(){let before=changeCount();return await nextChange(REDRAW_DELAY_MS),await untilQuiet(100),changeCount()!==
@@ -947,45 +1372,45 @@ before}function drawingOf({columns,rows}){return[...namesOf(columns),...rows.sli
 `)}function reachesOutOfView(listing){if(!listing.rows.length)return!1;let right=Math.min(...boxesAround(listing).filter(cutsOff).map(box=>boxOf(box).right));return!!sideScroller(
 listing)||listing.columns.some(({heading})=>heading&&boxOf(heading).right>right+2)}function cutsOff(box){return getComputedStyle(box).overflowX!=="visible"}function sideScroller(listing){
 return(listing.rows[0]??[]).flatMap(part=>selfAndAncestors(part,8)).filter(box=>box!==document.documentElement).find(box=>canScroll(box,"horizontal")&&getComputedStyle(
-box).overflowX!=="hidden")??scrollBarOf(listing,"horizontal")}async function slide(look,distance){let listing=look(),scroller=sideScroller(listing);if(scroller)
+box).overflowX!=="hidden")??scrollBarOf(listing,"horizontal")}async function slide2(look,distance){let listing=look(),scroller=sideScroller(listing);if(scroller)
 return scrollSideways(scroller,distance);let before=leftsByName(listing);await sendWheel(listing,{deltaX:distance});let shift=[...leftsByName(look())].map(([name,
 left])=>(before.get(name)??left)-left).find(one=>Math.abs(one)>=1);if(shift!==void 0||namesOf(look().columns).join()!==namesOf(listing.columns).join())return shift??
 0;let cutting=boxesAround(listing).find(box=>canScroll(box,"horizontal"));return cutting?scrollSideways(cutting,distance):0}async function scrollSideways(box,distance){
 let from=box.scrollLeft,to=Math.max(0,Math.min(from+distance,overflowOf(box,"horizontal")));return Math.abs(to-from)>=1&&await scrollBox(box,{left:to}),box.scrollLeft-
 from}function leftsByName({columns}){let unique=columns.filter(({name})=>name&&columns.filter(other=>other.name===name).length===1);return new Map(unique.map(({
-name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(look,visit){await slide(look,-FAR);let moved=0;for(let step=0;step<MAX_STEPS;step++){
-hasGapInSight(look())&&await untilRedrawn(),await visit(moved);let listing=look(),view=sideScroller(listing)??listing.box,distance=await slide(look,STEP2*Math.min(
-view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide(look,-FAR)}async function allColumns(look){let all=[];await eachView(look,moved=>{
+name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(look,visit){await slide2(look,-FAR);let moved=0;for(let step=0;step<MAX_STEPS2;step++){
+hasGapInSight(look())&&await untilRedrawn(),await visit(moved);let listing=look(),view=sideScroller(listing)??listing.box,distance=await slide2(look,STEP2*Math.
+min(view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide2(look,-FAR)}async function allColumns(look){let all=[];await eachView(look,moved=>{
 for(let{name,heading}of look().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?moved>known2.
-moved+SAME_PLACE&&isNear2(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+
+moved+SAME_PLACE&&isNear3(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+
 Math.min(width,innerWidth)/2;return all.filter(column=>!isLeftOver(column,all)).sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function isLeftOver(column,all){
 let others=all.filter(other=>other!==column);return others.some(other=>!other.isFrozen&&Math.abs(other.left+other.moved-column.left-column.moved)<SAME_PLACE)&&others.
-some(({name})=>name===column.name)}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+FAR:left-FAR:left+moved}function isNear2(a,b){
+some(({name})=>name===column.name)}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+FAR:left-FAR:left+moved}function isNear3(a,b){
 return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.name!==name?1/0:Math.min(Math.abs(column.left-
 left),Math.abs(column.left+column.moved-left-moved))),least=Math.min(...distances);return least<SAME_PLACE?distances.indexOf(least):-1}async function widen(look,columns,rows){
 let wide=rows.map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(el).top}));function take(moved){let listing=look(),
-view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===null?isNear2(boxOf(el).top,top2):el.ariaRowIndex===
+view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===null?isNear3(boxOf(el).top,top2):el.ariaRowIndex===
 index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(heading):{},to=placeAmong(columns,name,left,moved),
-isInSight=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){let cell=twins[at]?.cells[from];cell!==void 0&&!row.
-cells[to]?.text&&(row.cells[to]=cell),isInSight&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(look,async moved=>{for(let looks=1;!take(moved)&&
+isInSight2=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){let cell=twins[at]?.cells[from];cell!==void 0&&!row.
+cells[to]?.text&&(row.cells[to]=cell),isInSight2&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(look,async moved=>{for(let looks=1;!take(moved)&&
 looks<MAX_LOOKS&&await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look());return wide}function lostText(narrow,wide,{
 columns}){let first=narrow.cells.find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.cells.some(cell=>cell?.text===first)?"":first}var CONTROL_NAME=/(?<![a-z])(tree|expand|unfold|toggler|group-toggle)|展开/i,OTHER_NAME=/del(ete)?(?![a-z])|remove|trash|edit|(?<![a-z])add|drag|check|删除|编辑|新增|添加/i,
 OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,FOLDED_NAME=/plus|collapsed|closed/i,MIN_INDENT=2.5,OTHER_CONTROLS="[aria-haspopup],[role=switch],[role=check\
-box],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried=new Set;function forgetTried(){tried.clear()}function markTried({row},rows){
-tried.add(keyOf(row,rows))}function keyOf(row,rows){let text=row.texts.join();return`${rows.slice(0,rows.indexOf(row)).filter(other=>other.texts[0]===row.texts[0]&&
-other.texts.join()===text).length} ${text}`}function branchOf(row){let{el,cells}=row.drawn;for(let[column,cell]of cells.slice(0,TREE_COLUMNS).entries()){let control=cell?.
-text&&cell.el.firstElementChild?controlBeforeText(cell.el):void 0;if(control)return{row,control,column}}return el.ariaExpanded!==null&&el.ariaLevel!==null?{row,
-control:null,column:0}:null}function controlBeforeText(cell){return[...cell.querySelectorAll("*")].filter(el=>{let names=attributesOf(el,["class","aria-label","\
-title"]).join(" ");return(el.ariaExpanded!==null||CONTROL_NAME.test(names))&&!OTHER_NAME.test(names)}).find(el=>{let isBare=!hasLetterOrDigit(el.textContent)||el.
-matches("[class*=material-]"),invitesClick2=hasHandler(el)||el.matches("button,a,[role=button]");return isBare&&invitesClick2&&!el.closest(OTHER_CONTROLS)&&isVisible(
+box],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried2=new Set;function forgetTried(){tried2.clear()}function markTried({
+row},rows){tried2.add(keyOf(row,rows))}function keyOf(row,rows){let text=row.texts.join();return`${rows.slice(0,rows.indexOf(row)).filter(other=>other.texts[0]===
+row.texts[0]&&other.texts.join()===text).length} ${text}`}function branchOf(row){let{el,cells}=row.drawn;for(let[column,cell]of cells.slice(0,TREE_COLUMNS).entries()){
+let control=cell?.text&&cell.el.firstElementChild?controlBeforeText(cell.el):void 0;if(control)return{row,control,column}}return el.ariaExpanded!==null&&el.ariaLevel!==
+null?{row,control:null,column:0}:null}function controlBeforeText(cell){return[...cell.querySelectorAll("*")].filter(el=>{let names=attributesOf(el,["class","ari\
+a-label","title"]).join(" ");return(el.ariaExpanded!==null||CONTROL_NAME.test(names))&&!OTHER_NAME.test(names)}).find(el=>{let isBare=!hasLetterOrDigit(el.textContent)||
+el.matches("[class*=material-]"),invitesClick2=hasHandler(el)||el.matches("button,a,[role=button]");return isBare&&invitesClick2&&!el.closest(OTHER_CONTROLS)&&isVisible(
 el)&&boxOf(el).left<textStartOf(cell)})}function textStartOf(cell){let walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(;walker.nextNode();){if(!hasLetterOrDigit(
 walker.currentNode.nodeValue??""))continue;let range=new Range;return range.selectNode(walker.currentNode),range.getBoundingClientRect().left}return-1/0}function indentOf(row,column){
 let cell=row?.drawn.cells[column];return cell?textStartOf(cell.el)-boxOf(cell.el).left:-1/0}function isOpen({row,control,column},next){let stated=control?.ariaExpanded??
 row.drawn.el.ariaExpanded;if(stated!==null)return stated==="true";if(row.kind==="note")return next?.kind!=="note"&&next!==void 0;let names=(control?[control,...control.
 querySelectorAll("*")]:[]).map(part=>part.getAttribute("class")).join(" ");return FOLDED_NAME.test(names)?!1:OPEN_NAME.test(names)||indentOf(next,column)>indentOf(
 row,column)+MIN_INDENT}function*foldedAmong(rows){for(let[at,row]of rows.entries()){let branch=branchOf(row);branch&&!isOpen(branch,rows[at+1])&&(yield branch)}}
-function firstUntried(rows){return foldedAmong(rows).find(({row})=>!tried.has(keyOf(row,rows)))}function hidesRows({row,control},rows){return(control?.ariaExpanded??
-row.drawn.el.ariaExpanded)==="false"&&row.drawn.el.ariaLevel!==null||!tried.has(keyOf(row,rows))}var TreeReader=class{top=null;read(rows){let nested=0;for(let row of rows.
+function firstUntried(rows){return foldedAmong(rows).find(({row})=>!tried2.has(keyOf(row,rows)))}function hidesRows({row,control},rows){return(control?.ariaExpanded??
+row.drawn.el.ariaExpanded)==="false"&&row.drawn.el.ariaLevel!==null||!tried2.has(keyOf(row,rows))}var TreeReader=class{top=null;read(rows){let nested=0;for(let row of rows.
 filter(({kind})=>kind==="data")){let branch=this.top?null:branchOf(row);branch&&(this.top={column:branch.column,indent:indentOf(row,branch.column)}),this.top&&indentOf(
 row,this.top.column)>this.top.indent+MIN_INDENT&&nested++}let name=foldedAmong(rows).find(branch=>hidesRows(branch,rows))?.row.texts.find(Boolean),signs=name?[{
 name:"collapsed",detail:`the row ${quote(name)} is folded, and may hide others`}]:[];return{nested,signs}}};var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
@@ -1120,9 +1545,11 @@ map(row=>textOf(row,200)).join(" "))}function saysNoData({box},notice){return no
 500)))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.
 getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;
 return count>0?Math.max(0,count-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
-elementOf(id)),describe:id=>describe(unchangedElement(id)),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,scrollAround,
-takeFocus,beginFill,endFill,fileField,readBack,announce:id=>announce(elementOf(id)),beginChoice,chooseNative,endChoice,findOption,nativeOptions,openList,readNative,
-surplusOption,unchosen,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
+elementOf(id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,
+arm,disarm,framePlace,keyTarget,scrollAround,takeFocus,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(id),text,commit)?
+{how:"job"}:beginFill(id,text,secret),endFill,fileField,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,readNative,isNativeList:id=>elementOf(
+id)instanceof HTMLSelectElement,beginJob,endJob,nextMove,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,
+nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
 isLargePage=all.length>=LARGE_PAGE;return all.filter(el=>mayBeHost(el,isLargePage)&&!shadowOf(el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.
 includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
 try{return begin(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}

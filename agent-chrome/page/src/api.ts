@@ -1,6 +1,5 @@
 // What the driver can call, by name. Arguments and answers are JSON, and an element is given by its number.
 
-import { beginChoice, endChoice, findOption, surplusOption, unchosen } from "./choosing/drawn.ts";
 import { chooseNative, nativeOptions, openList, readNative } from "./choosing/native.ts";
 import { nextChange } from "./dom/changes.ts";
 import { pageState } from "./dom/page-state.ts";
@@ -13,15 +12,18 @@ import { aimAndArm, arm, settle } from "./input/actions.ts";
 import { announce } from "./input/events.ts";
 import { fileField } from "./input/files.ts";
 import { beginFill, endFill } from "./input/fill.ts";
-import { keyTarget, takeFocus } from "./input/focus.ts";
+import { keyTarget, nextKeyTarget, takeFocus, typedValue } from "./input/focus.ts";
 import { aimThrough, framePlace } from "./input/frames.ts";
 import { disarm } from "./input/guard.ts";
 import { readBack } from "./input/read-back.ts";
 import { scrollAround } from "./input/scroll.ts";
+import { forgetSpots } from "./input/spots.ts";
+import { beginJob, endJob, nextMove } from "./moves/jobs.ts";
 import { describe, type Described, unchangedElement } from "./naming/describe.ts";
 import { isShown } from "./naming/faces.ts";
 import { elementOf } from "./naming/refs.ts";
 import { checkedOf } from "./naming/states.ts";
+import { drawnTickState } from "./naming/ticks.ts";
 import { countStatedBy } from "./pagers/paging.ts";
 import { reachOf } from "./reach/reach.ts";
 import { elementBox, pageBoxes } from "./reading/boxes.ts";
@@ -29,6 +31,7 @@ import { beginReading, readOn } from "./reading/cursor.ts";
 import { drawMarks, labelSpots } from "./reading/marks.ts";
 import { findTables } from "./tables/candidates.ts";
 import { nextFolded, nextRows, pagerAround, tableState } from "./tables/state.ts";
+import { mayNeedKeys, needsJob } from "./widgets/filling.ts";
 
 export const API: Record<string, (...args: never[]) => unknown> = {
   // The page
@@ -45,8 +48,11 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   findTarget,
   lastingTarget,
   reachOf,
-  checked: (id: number): boolean | "mixed" | null => checkedOf(elementOf(id)),
-  describe: (id: number): Described => describe(unchangedElement(id)),
+  checked: (id: number): boolean | string | null => checkedOf(elementOf(id)) ?? drawnTickState(elementOf(id)),
+  describe: (id: number): Described => {
+    forgetSpots();
+    return describe(unchangedElement(id));
+  },
   shown: (id: number): boolean => isShown(elementOf(id)),
 
   // Mouse and keys
@@ -56,26 +62,32 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   disarm,
   framePlace,
   keyTarget,
+  nextKeyTarget,
   scrollAround,
   takeFocus,
+  typedValue,
 
   // Fields
-  beginFill,
+  beginFill: (id: number, text: string, secret: boolean, commit: boolean, mayBeJob: boolean): unknown =>
+    mayBeJob && !secret && needsJob(unchangedElement(id), text, commit) ? { how: "job" } : beginFill(id, text, secret),
   endFill,
   fileField,
+  mayNeedKeys,
   readBack,
   announce: (id: number): void => announce(elementOf(id)),
 
-  // Drop-downs
-  beginChoice,
+  // Native drop-downs
   chooseNative,
-  endChoice,
-  findOption,
   nativeOptions,
   openList,
   readNative,
-  surplusOption,
-  unchosen,
+  isNativeList: (id: number): boolean => elementOf(id) instanceof HTMLSelectElement,
+
+  // Jobs on what a library draws
+  body: (): Described => describe(document.body),
+  beginJob,
+  endJob,
+  nextMove,
 
   // Reading and pictures
   beginReading,

@@ -8,6 +8,7 @@ const MIN_TIMER_MS = 5;
 const dispatch = dispatchEvent.bind(window);
 const Report = CustomEvent;
 const { apply } = Reflect;
+const sourceOf = Function.prototype.toString;
 
 function report(detail: string): void {
   dispatch(new Report(TIMER_EVENT, { detail }));
@@ -17,7 +18,9 @@ window.setTimeout = new Proxy(setTimeout, {
   apply(original, self, args: unknown[]): number {
     const id = apply(original, self, args) as number;
     const delay = args[1];
-    if (typeof delay === "number" && delay >= MIN_TIMER_MS && delay <= MAX_TIMER_MS) report(`${id} ${delay}`);
+    const isShort = typeof delay === "number" && delay >= MIN_TIMER_MS && delay <= MAX_TIMER_MS;
+    // The length of a callback's source tells the rounds of one poll from other timers.
+    if (isShort) report(`${id} ${delay} ${typeof args[0] === "function" ? apply(sourceOf, args[0], []).length : 0}`);
     return id;
   },
 });

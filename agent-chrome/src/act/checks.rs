@@ -16,13 +16,20 @@ const CHECK_FIELDS: &str = "input[type=checkbox],input[type=radio],[aria-checked
 /// How long a control may take to show its new state after a click has settled.
 const CHANGE_LIMIT: Duration = Duration::from_millis(500);
 
-#[derive(PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(untagged)]
 enum Checked {
     Is(bool),
-    /// The word "mixed".
-    Mixed(String),
+    Unsure(Unsure),
     Unstated,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Unsure {
+    Mixed,
+    /// A drawn box with no sign of either state. Only the sign that a click brings proves anything.
+    Unmarked,
 }
 
 pub struct Checks {
@@ -43,7 +50,8 @@ impl Checks {
         let wanted = Checked::Is(check.checked);
         let mut state = self.engine.call_on(&control.handle, "checked", json!([])).await?;
         let max_clicks = match state {
-            Checked::Unstated => {
+            Checked::Unsure(Unsure::Unmarked) if check.checked => 1,
+            Checked::Unstated | Checked::Unsure(Unsure::Unmarked) => {
                 let message = format!("{element} does not say whether it is checked; use click");
                 return Err(ErrorCode::NotActionable.because(message).not_retryable());
             }
@@ -52,7 +60,7 @@ impl Checks {
             }
             Checked::Is(_) => 1,
             // The first click may go either way.
-            Checked::Mixed(_) => 2,
+            Checked::Unsure(Unsure::Mixed) => 2,
         };
         for _ in 0..max_clicks {
             if state == wanted {
@@ -64,7 +72,8 @@ impl Checks {
                 self.controls.warn_unread();
                 return Ok(());
             };
-            state = now;
+            let has_lost_its_mark = state == Checked::Is(true) && now == Checked::Unsure(Unsure::Unmarked);
+            state = if has_lost_its_mark { Checked::Is(false) } else { now };
         }
         if state == wanted {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Chooses options, in whichever kind of drop-down.
 
 use super::controls::Controls;
-use super::drawn_lists::{DrawnLists, Dropdown};
+use super::jobs::{Job, Jobs};
 use super::native_lists::NativeLists;
 use crate::engine::calls::Engine;
 use agent_spi::Result;
@@ -16,22 +16,21 @@ pub struct Choices {
     engine: Engine,
     controls: Controls,
     native: NativeLists,
-    drawn: DrawnLists,
+    jobs: Jobs,
 }
 
 impl Choices {
-    pub fn new(engine: &Engine, controls: &Controls, native: NativeLists, drawn: DrawnLists) -> Self {
-        Self { engine: engine.clone(), controls: controls.clone(), native, drawn }
+    pub fn new(engine: &Engine, controls: &Controls, native: NativeLists, jobs: &Jobs) -> Self {
+        Self { engine: engine.clone(), controls: controls.clone(), native, jobs: jobs.clone() }
     }
 
     /// Returns the options that are then chosen.
     pub async fn choose(&self, choose: &Permit<'_, Choose>) -> Result<Vec<Chosen>> {
         let field = self.controls.meant_by(&choose.element, CHOICE_FIELDS).await?;
-        let dropdown: Dropdown = self.engine.call_on(&field.handle, "beginChoice", json!([])).await?;
-        if dropdown.native {
-            self.native.choose(&field, choose).await
-        } else {
-            self.drawn.choose(&field, dropdown, choose).await
+        if self.engine.call_on(&field.handle, "isNativeList", json!([])).await? {
+            return self.native.choose(&field, choose).await;
         }
+        let job = Job::Choose { options: choose.options.clone() };
+        Ok(self.jobs.run(choose, &field, &job).await?.chosen)
     }
 }

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 
 /// An element, both as the node and as the engine know it.
+#[derive(Clone)]
 pub struct Control {
     pub element: Element,
     pub handle: Handle,
@@ -57,10 +58,19 @@ impl Controls {
         other_args: Value,
     ) -> Result<Option<T>> {
         let handle = &control.handle;
+        self.unless_left(&handle.world, self.engine.call_on(handle, name, other_args)).await
+    }
+
+    /// As [`Self::read_back`], for a question about no one element.
+    pub async fn read_in<T: DeserializeOwned>(&self, world: &Arc<World>, name: &str, args: Value) -> Result<Option<T>> {
+        self.unless_left(world, self.engine.call(world, name, args)).await
+    }
+
+    async fn unless_left<T>(&self, world: &World, asking: impl Future<Output = Result<T>>) -> Result<Option<T>> {
         let answer = tokio::select! {
             biased;
-            () = self.tracker.wait_until(|state| state.is_leaving(&handle.world.frame)) => return Ok(None),
-            answer = self.engine.call_on(handle, name, other_args) => answer,
+            () = self.tracker.wait_until(|state| state.is_leaving(&world.frame)) => return Ok(None),
+            answer = asking => answer,
         };
         match answer {
             Err(error) if error.code == ErrorCode::DialogOpen => Ok(None),

@@ -1,29 +1,42 @@
-//! Fills text fields, and reads each back.
+//! Fills plain text fields, and reads each back.
 
 use super::controls::{Control, Controls};
-use crate::engine::answers::{Described, PageState, Ready};
+use crate::engine::answers::{Aftermath, Described, Ready};
 use crate::engine::calls::Engine;
 use crate::input::send::Input;
 use crate::state::tracker::Tracker;
-use crate::wait::active_page::note_settled;
+use crate::wait::active_page::note_aftermath;
 use crate::wait::changes::Changes;
 use crate::wait::settling::Settling;
 use agent_spi::Result;
 use agent_spi::browser::gesture::Fill;
 use agent_spi::browser::{Clearance, Permit};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::json;
 use std::time::Duration;
 
-const TEXT_FIELDS: &str = "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
-
-/// A field that has the focus, with its content selected.
 #[derive(Deserialize)]
 struct Begun {
-    /// False if the engine has set the value itself, as it does for a date field.
-    #[serde(rename = "type")]
-    needs_typing: bool,
+    how: How,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum How {
+    /// The field has the focus, with its content selected.
+    Type,
+    /// The same for an editor, which gets no key.
+    Insert,
+    /// The engine has set the value itself, as it does for a date field.
+    Set,
+    /// Nothing has been done: it is a picker, a slider or the like.
+    Job,
+}
+
+pub enum Filled {
+    /// What the field holds, unless it is a secret.
+    Holding(Option<String>),
+    NotPlain,
 }
 
 /// A field as it was left.
@@ -33,7 +46,8 @@ struct Ended {
     early: Option<String>,
     /// What it held just after, if that is what was typed.
     held: Option<Held>,
-    page: PageState,
+    #[serde(flatten)]
+    aftermath: Aftermath,
 }
 
 /// What a field holds after typing.
@@ -80,33 +94,35 @@ impl Fields {
         }
     }
 
-    /// Returns what the field then holds, unless it is a secret.
-    pub async fn fill(&self, fill: &Permit<'_, Fill>) -> Result<Option<String>> {
-        let field = if fill.element.takes_text {
-            self.controls.of(&fill.element)?
-        } else {
-            self.controls.meant_by(&fill.element, TEXT_FIELDS).await?
-        };
-        let held = if field.element.reference == fill.element.reference {
-            self.type_into(&field, fill).await?
-        } else {
-            let part = Fill::new(field.element.clone(), fill.text.clone(), fill.secret, fill.commit);
-            self.type_into(&field, &fill.ask_for_part(part).await?).await?
-        };
-        match held.dropped {
-            Some(dropped) => self.retype_range_start(&field, dropped, fill).await,
-            None => Ok(held.value),
+    pub async fn fill_if_plain(&self, field: &Control, fill: &Permit<'_, Fill>) -> Result<Filled> {
+        let (how, activity) = self.wait_until_begun(field, fill, true).await?;
+        if how == How::Job {
+            return Ok(Filled::NotPlain);
         }
+        let held = self.type_into(field, fill, how, activity).await?;
+        self.keep_range_whole(field, held, fill).await.map(Filled::Holding)
     }
 
-    /// Types into a drop-down's search field, and stays in it. Returns false if it takes no typing.
-    pub async fn type_search(&self, field: &Control, search: &Permit<'_, Fill>) -> Result<bool> {
-        let Ready::Yes(Begun { needs_typing: true }) = self.begin(field, search).await? else { return Ok(false) };
-        let clearance = self.clear_for_typing(field, search).await?;
-        self.tracker.begin_input(search.progress());
-        self.input.text(&clearance, &search.text).await?;
-        self.engine.call_on::<IgnoredAny>(&field.handle, "endFill", json!([false, search.text])).await?;
-        Ok(true)
+    /// Returns what the field then holds, unless it is a secret.
+    pub async fn fill_as_plain(&self, field: &Control, fill: &Permit<'_, Fill>) -> Result<Option<String>> {
+        let (how, activity) = self.wait_until_begun(field, fill, false).await?;
+        let held = self.type_into(field, fill, how, activity).await?;
+        self.keep_range_whole(field, held, fill).await
+    }
+
+    /// Also returns the state's count of activity before it.
+    async fn wait_until_begun(&self, field: &Control, fill: &Permit<'_, Fill>, may_be_job: bool) -> Result<(How, u64)> {
+        self.tracker.lock().begin_action();
+        let activity = self.tracker.lock().activity;
+        let beginning = |_| self.begin(field, fill, may_be_job);
+        Ok((self.changes.until_ready(&field.element, fill.progress(), beginning).await?.how, activity))
+    }
+
+    async fn keep_range_whole(&self, field: &Control, held: Held, fill: &Permit<'_, Fill>) -> Result<Option<String>> {
+        match held.dropped {
+            Some(dropped) => self.retype_range_start(field, dropped, fill).await,
+            None => Ok(held.value),
+        }
     }
 
     /// Returns what the range's `end` then holds.
@@ -118,35 +134,39 @@ impl Fields {
     ) -> Result<Option<String>> {
         let start = self.controls.described(&end.handle.world, dropped.field);
         let retype = fill.ask_for_part(Fill::new(start.element.clone(), dropped.typed, false, true)).await?;
-        let retyped = self.type_into(&start, &retype).await;
+        let (how, activity) = self.wait_until_begun(&start, &retype, false).await?;
+        let retyped = self.type_into(&start, &retype, how, activity).await;
         let held = self.controls.read_back::<Held>(end, "readBack", json!([fill.text])).await;
         retyped?;
         Ok(held?.and_then(|held| held.value))
     }
 
-    async fn type_into(&self, field: &Control, fill: &Permit<'_, Fill>) -> Result<Held> {
+    async fn type_into(&self, field: &Control, fill: &Permit<'_, Fill>, how: How, activity: u64) -> Result<Held> {
         let progress = fill.progress();
-        self.tracker.lock().begin_action();
-        let activity = self.tracker.lock().activity;
-        let begun = self.changes.until_ready(&field.element, progress, |_| self.begin(field, fill)).await?;
-        if begun.needs_typing {
+        if how == How::Set {
+            progress.acting();
+        } else {
             let clearance = self.clear_for_typing(field, fill).await?;
             progress.acting();
-            self.input.text(&clearance, &fill.text).await?;
-        } else {
-            progress.acting();
+            match how {
+                How::Type => self.input.text_with_keys(&clearance, &fill.text).await?,
+                _ => self.input.text(&clearance, &fill.text).await?,
+            }
         }
         let ended = self.controls.read_back::<Ended>(field, "endFill", json!([fill.commit, fill.text])).await?;
 
         let waited = self.settling.wait_for_loads(progress.within(Duration::MAX)).await;
         let is_still = !waited && self.tracker.lock().activity == activity;
         let early = match ended {
-            // Nothing is under way, so what the field held as the typing ended is final.
-            Some(Ended { held: Some(held), page, .. }) if is_still => {
-                note_settled(&mut self.tracker.lock(), &field.handle.world, page);
-                return Ok(held);
+            Some(Ended { early, held, aftermath }) => {
+                let is_final = is_still && aftermath.timers == 0.0;
+                note_aftermath(&mut self.tracker.lock(), &field.handle.world, aftermath);
+                match held {
+                    // Nothing is under way, so what the field held as the typing ended is final.
+                    Some(held) if is_final => return Ok(held),
+                    held => Held { value: early, dropped: held.and_then(|held| held.dropped) },
+                }
             }
-            Some(Ended { early, held, .. }) => Held { value: early, dropped: held.and_then(|held| held.dropped) },
             None => Held::default(),
         };
         self.read_when_settled(field, fill, early).await
@@ -155,6 +175,7 @@ impl Fields {
     /// `early` stands in if the page moves on first.
     async fn read_when_settled(&self, field: &Control, fill: &Permit<'_, Fill>, early: Held) -> Result<Held> {
         self.settling.settle_in(&field.handle.world, fill.progress()).await;
+        self.settling.wait_for_timers(fill.progress()).await;
         self.tracker.check_survived()?;
         let Some(held) = self.controls.read_back::<Held>(field, "readBack", json!([fill.text])).await? else {
             self.controls.warn_unread();
@@ -164,10 +185,11 @@ impl Fields {
     }
 
     /// Gives the field the focus. That may already set its value, so the permit is cleared first.
-    async fn begin(&self, field: &Control, fill: &Permit<'_, Fill>) -> Result<Ready<Begun>> {
+    async fn begin(&self, field: &Control, fill: &Permit<'_, Fill>, may_be_job: bool) -> Result<Ready<Begun>> {
         fill.clear().await?;
-        let begun = self.engine.get_ready(&field.handle, "beginFill", json!([fill.text, fill.secret])).await?;
-        if matches!(begun, Ready::No { .. }) {
+        let args = json!([fill.text, fill.secret, fill.commit, may_be_job]);
+        let begun = self.engine.get_ready(&field.handle, "beginFill", args).await?;
+        if matches!(begun, Ready::No { .. } | Ready::Yes(Begun { how: How::Job })) {
             fill.came_to_nothing();
         }
         Ok(begun)

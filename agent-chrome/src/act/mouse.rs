@@ -24,6 +24,7 @@ const DRAG_STEPS: u32 = 8;
 /// A move of this many pixels is enough for the browser to begin a drag.
 const DRAG_THRESHOLD: f64 = 6.0;
 
+#[derive(Clone)]
 pub struct Mouse {
     tracker: Tracker,
     input: Input,
@@ -78,12 +79,27 @@ impl Mouse {
             self.pull_to(&clearance, Point { x: start.x + DRAG_THRESHOLD, y: start.y + DRAG_THRESHOLD }).await?;
             end = unless_replaced(self.drop_point(&drag.to, true).await)?.unwrap_or(end);
         }
+        self.pull_and_drop(&clearance, start, end, progress).await
+    }
+
+    /// Drags a handle by so many pixels.
+    pub async fn drag_by(&self, drag: &Permit<'_, Drag>, by: Point) -> Result<()> {
+        let progress = drag.progress();
+        let first_aim = self.wait_for_point(&drag.from, progress).await?;
+        let clearance = drag.clear().await?;
+        let start = self.move_onto(&clearance, &drag.from, first_aim, progress).await?;
+        self.tracker.begin_input(progress);
+        self.input.mouse(&clearance, &[MouseEvent::Press(ButtonUse::left(start))]).await?;
+        self.pull_and_drop(&clearance, start, Point { x: start.x + by.x, y: start.y + by.y }, progress).await
+    }
+
+    async fn pull_and_drop(&self, clearance: &Clearance<'_>, start: Point, end: Point, progress: &Progress) -> Result<()> {
         for step in 1..=DRAG_STEPS {
-            self.pull_to(&clearance, start.toward(end, f64::from(step) / f64::from(DRAG_STEPS))).await?;
+            self.pull_to(clearance, start.toward(end, f64::from(step) / f64::from(DRAG_STEPS))).await?;
         }
         // The last step comes twice: a drop zone is entered by one move, and accepts on the next.
-        self.pull_to(&clearance, end).await?;
-        self.input.mouse(&clearance, &[MouseEvent::Release(ButtonUse::left(end))]).await?;
+        self.pull_to(clearance, end).await?;
+        self.input.mouse(clearance, &[MouseEvent::Release(ButtonUse::left(end))]).await?;
         self.settling.settle(progress).await;
         self.tracker.check_survived()
     }

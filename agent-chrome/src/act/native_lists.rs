@@ -22,6 +22,7 @@ enum Options {
     Missing { missing: String },
 }
 
+#[derive(Clone)]
 pub struct NativeLists {
     tracker: Tracker,
     engine: Engine,
@@ -54,6 +55,7 @@ impl NativeLists {
         progress.acting();
         self.controls.read_back::<IgnoredAny>(field, "announce", json!([])).await?;
         self.settling.settle_in(&field.handle.world, progress).await;
+        self.settling.wait_for_timers(progress).await;
         let confirmed = self.controls.read_back::<IgnoredAny>(field, "readNative", json!([chosen])).await?;
         if confirmed.is_none() {
             self.controls.warn_unread();

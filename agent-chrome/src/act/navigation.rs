@@ -170,6 +170,8 @@ impl Navigation {
         progress.waiting_for("the page to load");
         self.settling.settle(progress).await;
         let mut state = self.tracker.lock();
+        // What a page says as it is opened is its content, and no answer.
+        state.answers.clear();
         // Any other dialog is the new page's own, and so that page has come.
         if let Ok(tab) = state.active_tab()
             && (tab.crashed || tab.asks_before_leaving())

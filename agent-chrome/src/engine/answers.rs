@@ -37,6 +37,16 @@ pub struct PageState {
     pub changes: u64,
 }
 
+/// What a document says once input has had its effect.
+#[derive(Deserialize)]
+pub struct Aftermath {
+    pub page: PageState,
+    /// The errors and notices that it has newly shown.
+    pub alerts: Vec<String>,
+    /// In how many milliseconds the timers that the input has set will have run.
+    pub timers: f64,
+}
+
 /// What the engine saw of a click that it was armed for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -41,6 +41,12 @@ pub fn chord(keys: &str) -> Result<Vec<KeyEvent>> {
     Ok(events)
 }
 
+/// The events of each key that types `text`.
+pub fn keys_of(text: &str) -> Result<Vec<Vec<KeyEvent>>> {
+    let text = text.replace("\r\n", "\n");
+    text.chars().map(|character| Ok(stroke(&character.to_string(), 0)?.to_vec())).collect()
+}
+
 /// The events of one key going down and up, while `modifiers` are held.
 pub fn stroke(name: &str, modifiers: u8) -> Result<[KeyEvent; 2]> {
     let definition = definition_of(name);
@@ -104,6 +110,7 @@ fn standard_name(name: &str) -> &str {
         "cmd" | "command" => "Meta",
         "esc" => "Escape",
         "return" | "\n" | "\r" => "Enter",
+        "\t" => "Tab",
         "del" => "Delete",
         "space" => " ",
         "up" => "ArrowUp",

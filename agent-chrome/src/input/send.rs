@@ -3,7 +3,7 @@
 //!
 //! The exception is [`Input::load_blank`], which can load nothing that comes from the network.
 
-use super::keys::{KeyEvent, chord};
+use super::keys::{KeyEvent, chord, keys_of};
 use super::pointer::{ButtonUse, MouseEvent};
 use crate::cdp::connection::Connection;
 use crate::engine::remote::Evaluated;
@@ -25,6 +25,9 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use std::path::PathBuf;
 use url::Url;
+
+/// Longer than any number that a mask takes.
+const MAX_KEYED_DIGITS: usize = 34;
 
 /// The browser's answer once a navigation has committed or failed.
 #[derive(Deserialize)]
@@ -80,6 +83,29 @@ impl Input {
             return self.keys(clearance, &chord("Delete")?).await;
         }
         self.deliver(&self.tracker.usable_session()?, vec![InsertTextParams::new(text)]).await
+    }
+
+    /// As [`Self::text`], with real keys where pages listen for them: masks take each digit from its key.
+    pub async fn text_with_keys(&self, clearance: &Clearance<'_>, text: &str) -> Result<()> {
+        let is_number = text.chars().all(|character| character.is_ascii_digit() || " +-().,/".contains(character));
+        if !is_number || !(1..=MAX_KEYED_DIGITS).contains(&text.len()) {
+            return self.text_and_last_key(clearance, text).await;
+        }
+        self.keys(clearance, &keys_of(text)?.concat()).await
+    }
+
+    /// As [`Self::text`], with the last character as a real key, for pages that read a field when a key comes up.
+    pub async fn text_and_last_key(&self, clearance: &Clearance<'_>, text: &str) -> Result<()> {
+        let Some((at, _)) = text.char_indices().last().filter(|(_, last)| last.is_alphanumeric() && last.len_utf16() == 1) else {
+            return self.text(clearance, text).await;
+        };
+        let (start, last) = text.split_at(at);
+        let last_key = keys_of(last)?.concat();
+        if start.is_empty() {
+            return self.keys(clearance, &last_key).await;
+        }
+        self.text(clearance, start).await?;
+        self.keys(clearance, &last_key).await
     }
 
     pub async fn files(&self, _: &Clearance<'_>, session: &str, field: FileField, files: &[PathBuf]) -> Result<()> {

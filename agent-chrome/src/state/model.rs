@@ -8,6 +8,7 @@ use agent_spi::driver::{Download, News, Page, Sent};
 use agent_spi::{Error, ErrorCode, Result};
 use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 use std::time::Instant;
 
 /// The most alerts, requests or warnings that one reply tells of.
@@ -38,6 +39,10 @@ pub struct State {
     /// Counts requests and navigations, so that settling can tell whether new ones began.
     pub activity: u64,
     pub news: News,
+    /// The errors and notices that pages have answered input with. They join the news's alerts.
+    pub answers: Vec<String>,
+    /// Where input has set timers, and when the last is due.
+    pub timers: Option<(Arc<World>, Instant)>,
     pub new_tabs: Vec<u32>,
     pub downloads: Vec<TrackedDownload>,
     /// The file chooser that the last action has opened.
@@ -215,6 +220,8 @@ impl State {
         for request in self.requests.values_mut() {
             request.news_index = None;
         }
+        self.news.alerts.append(&mut self.answers);
+        self.news.alerts.truncate(MAX_NEWS);
         std::mem::take(&mut self.news)
     }
 }

@@ -1,14 +1,15 @@
 //! Describes the active tab's page, without ever hanging on one that does not answer.
 
-use crate::engine::answers::PageState;
+use crate::engine::answers::{Aftermath, PageState};
 use crate::engine::calls::Engine;
 use crate::state::frame::World;
-use crate::state::model::State;
+use crate::state::model::{MAX_NEWS, State};
 use crate::state::tracker::Tracker;
 use agent_spi::Result;
 use agent_spi::driver::Page;
 use serde_json::json;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// A page that takes longer to say its title counts as hung.
 const ANSWER_LIMIT: Duration = Duration::from_millis(500);
@@ -56,6 +57,19 @@ impl ActivePage {
 pub fn note_settled(state: &mut State, world: &World, answer: PageState) {
     let is_top = state.active_tab().is_ok_and(|tab| tab.id == world.frame);
     state.settled_page = is_top.then(|| record(state, answer));
+}
+
+/// Keeps all that a frame has said after input.
+pub fn note_aftermath(state: &mut State, world: &Arc<World>, aftermath: Aftermath) {
+    note_settled(state, world, aftermath.page);
+    for alert in aftermath.alerts {
+        if state.answers.len() < MAX_NEWS && !state.answers.contains(&alert) {
+            state.answers.push(alert);
+        }
+    }
+    if aftermath.timers > 0.0 {
+        state.timers = Some((world.clone(), Instant::now() + Duration::from_millis(aftermath.timers as u64)));
+    }
 }
 
 /// Notes that the active tab has answered, and returns its page.

@@ -1,8 +1,8 @@
 //! Waits until what an action started has ended: navigations, requests and redrawing.
 
-use super::active_page::note_settled;
+use super::active_page::note_aftermath;
 use super::unfinished::{ABOUT_THE_SERVER, unfinished};
-use crate::engine::answers::{PageState, Verdict};
+use crate::engine::answers::{Aftermath, Verdict};
 use crate::engine::calls::Engine;
 use crate::engine::refs::Refs;
 use crate::state::frame::World;
@@ -19,6 +19,8 @@ use std::time::{Duration, Instant};
 const REDRAW_MS: u64 = 250;
 /// For all the rounds together.
 const SETTLE_LIMIT: Duration = Duration::from_secs(20);
+/// For a timer, and those that it sets in turn.
+const TIMERS_LIMIT: Duration = Duration::from_secs(3);
 /// A response may set off the next request; a page that polls does so for ever.
 const MAX_ROUNDS: usize = 6;
 
@@ -26,7 +28,8 @@ const MAX_ROUNDS: usize = 6;
 #[derive(Deserialize)]
 struct Quiet {
     verdict: Verdict,
-    page: PageState,
+    #[serde(flatten)]
+    aftermath: Aftermath,
     /// Why the browser or the page has refused what was entered.
     refused: Vec<String>,
 }
@@ -68,9 +71,32 @@ impl Settling {
             if is_settled || round == MAX_ROUNDS {
                 break;
             }
+            if let Some(inner) = self.inner_world_now(first_world) {
+                self.wait_for_quiet(Some(&inner)).await;
+            }
             self.wait_for_quiet(None).await;
         }
         verdict
+    }
+
+    /// The world that an inner frame has by now. The answer to a form in it comes there.
+    fn inner_world_now(&self, world: Option<&Arc<World>>) -> Option<Arc<World>> {
+        let state = self.tracker.lock();
+        state.frames.get(&world?.frame).filter(|frame| !frame.is_top())?.world.clone()
+    }
+
+    /// Waits for the short timers that input has set, and for what they start. It costs nothing if there are none.
+    pub async fn wait_for_timers(&self, progress: &Progress) {
+        let end = progress.within(TIMERS_LIMIT);
+        loop {
+            let Some((world, due)) = self.tracker.lock().timers.take() else { return };
+            if Instant::now() >= due.min(end) {
+                return;
+            }
+            let is_over = |state: &State| state.is_leaving(&world.frame) || state.usable_tab().is_err();
+            let _ = tokio::time::timeout_at(due.min(end).into(), self.tracker.wait_until(is_over)).await;
+            self.settle_in(&world, progress).await;
+        }
     }
 
     /// Waits until the frame of `world`, or else the top one, has stopped redrawing.
@@ -98,7 +124,7 @@ impl Settling {
             let warning = self.refs.put_into(&world, why);
             self.tracker.lock().warn(warning);
         }
-        note_settled(&mut self.tracker.lock(), &world, quiet.page);
+        note_aftermath(&mut self.tracker.lock(), &world, quiet.aftermath);
         Ok(quiet.verdict)
     }
 

@@ -21,6 +21,9 @@ pub struct GateRecord {
     pub phase: Option<String>,
     pub message: String,
     pub until: Option<Until>,
+    /// It confirms itself once `until` holds.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub auto: bool,
     /// Set in an approval; a handover has none.
     pub action: Option<HeldAction>,
     pub state: GateState,
@@ -126,6 +129,7 @@ impl GateRecord {
             .trace_id(self.origin.trace_id.clone())
             .conversation_id(self.origin.conversation_id.clone())
             .until(self.until.clone())
+            .auto(self.auto.then_some(true))
             .held(self.action.clone())
             .reopened(self.reopened.then_some(true))
             .decided_by(self.decided_by.clone())

@@ -108,6 +108,7 @@ catalogue! {
         Select => pages,
         Check => pages,
         Press => pages,
+        Type => pages,
         Scroll => pages,
         Drag => pages,
         Upload => pages,

@@ -22,6 +22,7 @@ fn manner(gesture: &Gesture) -> Option<String> {
     match gesture {
         Gesture::Click(click) if click.count > 1 => Some(format!("{} times", click.count)),
         Gesture::Click(click) if click.button != Button::Left => Some(format!("{:?} button", click.button)),
+        Gesture::Press(press) if press.count > 1 => Some(format!("{} times", press.count)),
         Gesture::Check(check) if !check.checked => Some("untick".into()),
         Gesture::Drag(drag) => Some(format!("onto {} \"{}\"", drag.to.role, drag.to.name)),
         Gesture::Upload(upload) => {

@@ -4,6 +4,7 @@ use super::confirm::Effect;
 use agent_spi::browser::gesture::Gesture;
 use agent_spi::driver::{Element, Reach};
 use agent_spi::ops::{self, Params};
+use std::collections::BTreeSet;
 
 const TICKED_ROLES: [&str; 5] = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
 const CHOICE_ROLES: [&str; 3] = ["combobox", "listbox", "option"];
@@ -44,6 +45,16 @@ fn kind_of_key(chord: &str) -> KeyKind {
     }
 }
 
+/// A key that does what typing the character does.
+fn key_of_its_kind(character: char) -> &'static str {
+    match character {
+        '\n' | '\r' => "Enter",
+        '\t' => "Tab",
+        ' ' => "Space",
+        _ => "a",
+    }
+}
+
 /// A gesture, with what the page says of it.
 pub(super) struct GestureOnPage<'a> {
     /// The op that it is made for.
@@ -74,6 +85,10 @@ impl GestureOnPage<'_> {
             }
             Gesture::Fill(fill) if fill.text.contains(['\n', '\r']) => effects.extend(self.of_a_submit()),
             Gesture::Press(press) => effects.extend(self.of_a_key(&press.element, &press.key)),
+            Gesture::Type(typing) => {
+                let keys: BTreeSet<_> = typing.text.chars().map(key_of_its_kind).collect();
+                effects.extend(keys.into_iter().flat_map(|key| self.of_a_key(&typing.element, key)));
+            }
             // Saying no to a dialog is always harmless.
             Gesture::AnswerDialog(answer) if !answer.accept => effects.clear(),
             Gesture::Fill(_)

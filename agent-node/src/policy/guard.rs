@@ -153,7 +153,8 @@ impl<'a> ActionGuard<'a> {
             return Ok(());
         }
         if matches!(self.authority, Authority::MayAsk) {
-            self.memory.lock().held = Some(headline(gesture));
+            // What the driver asks for afterwards only closes what it has opened.
+            self.memory.lock().held.get_or_insert_with(|| headline(gesture));
             return Err(ErrorCode::ApprovalRequired.because("a [policy] confirm rule covers this"));
         }
         Err(denied(match gesture.elements().first() {

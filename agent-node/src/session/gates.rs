@@ -22,6 +22,7 @@ pub struct GateRequest {
     pub phase: Option<String>,
     pub timeout_seconds: Option<u64>,
     pub until: Option<Until>,
+    pub auto: bool,
     /// For an approval: the op, and how it is shown.
     pub held: Option<(Box<dyn HeldOp>, HeldAction)>,
 }
@@ -107,6 +108,7 @@ impl Gates {
             phase: asked.phase,
             message: session.egress().redacted(asked.message),
             until: asked.until,
+            auto: asked.auto,
             action,
             state: GateState::Pending,
             opened_at: 0,

@@ -270,7 +270,7 @@ impl Session {
     }
 
     /// The turn, if no op has it.
-    pub(super) fn free_turn(self: &Arc<Self>) -> Option<Turn> {
+    pub fn free_turn(self: &Arc<Self>) -> Option<Turn> {
         let workspace = self.workspace.clone().try_lock_owned().ok()?;
         Some(Turn::new(self, workspace, None))
     }

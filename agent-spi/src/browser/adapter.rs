@@ -1,7 +1,7 @@
 //! Lets a driver that implements the two large traits of [`crate::driver`] serve a node.
 
 use super::gesture::{
-    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Upload,
+    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Type, Upload,
 };
 use super::permit::Permit;
 use super::traits::{Acting, Browser, Finding, Launcher, Logins, Pages, Process, Reading, Tabs, Viewing};
@@ -147,8 +147,22 @@ impl Acting for Adapted {
     }
 
     async fn press(&self, press: Permit<'_, Press>) -> Result<()> {
-        press.clear().await?;
-        self.0.press(Some(&press.element), &press.key, press.progress()).await
+        for _ in 0..press.count {
+            press.clear().await?;
+            self.0.press(Some(&press.element), &press.key, press.progress()).await?;
+        }
+        Ok(())
+    }
+
+    async fn type_text(&self, typing: Permit<'_, Type>) -> Result<Option<String>> {
+        if typing.secret {
+            return Err(ErrorCode::InvalidParams.because("this node's driver types a secret only with fill"));
+        }
+        for key in typing.text.chars() {
+            typing.clear().await?;
+            self.0.press(Some(&typing.element), &key.to_string(), typing.progress()).await?;
+        }
+        Ok(None)
     }
 
     async fn scroll(&self, scroll: Permit<'_, Scroll>) -> Result<Scrolled> {

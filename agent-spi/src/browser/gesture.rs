@@ -90,9 +90,19 @@ gestures! {
         checked: bool,
     }
 
+    /// Presses a key `count` times. The driver asks again if the focus moves on in between.
     Press {
         element: Element,
         key: String,
+        count: u16,
+    }
+
+    /// Types key by key, after what the field holds. The driver asks again if the focus moves on in between.
+    Type {
+        element: Element,
+        text: String,
+        /// From now on each field that gets a key is treated as a password field.
+        secret: bool,
     }
 
     /// Scrolls the box around the element, or the page. With no direction, brings the element into view.
@@ -149,6 +159,7 @@ impl Gesture {
             | Self::Choose(Choose { element, .. })
             | Self::Check(Check { element, .. })
             | Self::Press(Press { element, .. })
+            | Self::Type(Type { element, .. })
             | Self::Upload(Upload { element, .. }) => vec![element],
             Self::Scroll(scroll) => scroll.element.iter().collect(),
             Self::Drag(drag) => vec![&drag.from, &drag.to],

@@ -1,7 +1,7 @@
 //! The traits that a driver implements, one for each kind of work.
 
 use super::gesture::{
-    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Upload,
+    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Type, Upload,
 };
 use super::permit::Permit;
 use crate::driver::{
@@ -97,6 +97,8 @@ pub trait Acting: Send + Sync {
     async fn select(&self, choose: Permit<'_, Choose>) -> Result<Vec<Chosen>>;
     async fn check(&self, check: Permit<'_, Check>) -> Result<()>;
     async fn press(&self, press: Permit<'_, Press>) -> Result<()>;
+    /// Returns what the field that got the last key then holds, unless it is a secret.
+    async fn type_text(&self, typing: Permit<'_, Type>) -> Result<Option<String>>;
     async fn scroll(&self, scroll: Permit<'_, Scroll>) -> Result<Scrolled>;
     async fn drag(&self, drag: Permit<'_, Drag>) -> Result<()>;
     async fn upload(&self, upload: Permit<'_, Upload>) -> Result<()>;

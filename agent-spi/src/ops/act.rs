@@ -5,7 +5,7 @@ use crate::Target;
 
 words! { #[derive(Default)] Button { #[default] Left, Right, Middle } }
 
-session_op! {
+action_op! {
     /// Clicks an element once it is visible, enabled, still and uncovered.
     "click" Click {
         #[serde(flatten)]
@@ -20,7 +20,7 @@ session_op! {
     check |op| op.target.check()
 }
 
-session_op! {
+action_op! {
     /// Moves the mouse onto an element.
     "hover" Hover {
         #[serde(flatten)]
@@ -29,12 +29,12 @@ session_op! {
     check |op| op.target.check()
 }
 
-session_op! {
+action_op! {
     /// Replaces a field's content, and returns what the field then holds.
     "fill" Fill {
         #[serde(flatten)]
         pub target: Target,
-        /// The text. Native date and time fields take ISO forms, such as 2026-01-31.
+        /// The text, or a slider's number. Any picker takes ISO: 2026-01-31, 2026-01, 13:45, a range as A/B.
         pub value: Option<String>,
         /// In place of value: the name of a secret that the operator has set.
         pub secret: Option<String>,
@@ -63,18 +63,18 @@ impl Choice {
     }
 }
 
-session_op! {
+action_op! {
     /// Chooses in a drop-down or list box, native or not, and returns what is then chosen.
     "select" Select {
         #[serde(flatten)]
         pub target: Target,
-        /// An option's text or value, or a list of them.
+        /// An option's text or value, or a list of them. In a cascader, a path: A/B.
         pub value: Choice,
     }
     check |op| op.target.check()
 }
 
-session_op! {
+action_op! {
     /// Sets a check box, radio button or switch, and makes sure that it took.
     "check" Check {
         #[serde(flatten)]
@@ -85,20 +85,41 @@ session_op! {
     check |op| op.target.check()
 }
 
-session_op! {
+action_op! {
     /// Presses a key, in the target or else wherever the focus is.
     "press" Press {
         /// Such as Enter, a, or Control+A.
         pub key: String,
+        /// How many times.
+        #[schemars(range(min = 1, max = 1000))]
+        pub count: Option<u16>,
         #[serde(flatten)]
         pub target: Target,
     }
     check |op| op.target.check_optional()
 }
 
+action_op! {
+    /// Sends real keys one by one, to the target or the focus. It clears nothing.
+    "type" Type {
+        #[serde(flatten)]
+        pub target: Target,
+        /// At most 2000 characters.
+        pub value: Option<String>,
+        /// In place of value: a secret's name.
+        pub secret: Option<String>,
+    }
+    check |op| {
+        if op.value.as_ref().is_some_and(|value| !(1..=2000).contains(&value.chars().count())) {
+            return Err(invalid("value must have 1 to 2000 characters; fill takes a longer text"));
+        }
+        op.target.check_optional().and(exactly_one(&[op.value.is_some(), op.secret.is_some()], "value or secret"))
+    }
+}
+
 words! { Direction { Up, Down, Left, Right } }
 
-session_op! {
+action_op! {
     /// Scrolls the page or a target's box in a direction; with only a target, scrolls that into view.
     "scroll" Scroll {
         /// Default down.
@@ -111,7 +132,7 @@ session_op! {
     check |op| op.target.check_optional()
 }
 
-session_op! {
+action_op! {
     /// Drags with the mouse from one target to another.
     "drag" Drag {
         /// Where to press.
@@ -122,7 +143,7 @@ session_op! {
     check |op| op.from.check().and(op.to.check())
 }
 
-session_op! {
+action_op! {
     /// Gives files to a file field, or to the chooser that a button opens.
     "upload" Upload {
         #[serde(flatten)]
@@ -138,7 +159,7 @@ session_op! {
 
 words! { FileKind { Pdf, Xlsx, Xls, Csv, Zip, Ofd, Xml } }
 
-session_op! {
+action_op! {
     /// Clicks the target and waits for the file that follows; with no target, for the next file not yet claimed.
     "download" Download {
         #[serde(flatten)]
@@ -151,7 +172,7 @@ session_op! {
     check |op| op.target.check_optional()
 }
 
-session_op! {
+action_op! {
     /// Runs JavaScript in the page and returns its value. Off unless the policy allows it.
     "evaluate" Evaluate {
         /// An expression, or a function to call. A promise is awaited.

@@ -73,6 +73,17 @@ macro_rules! session_op {
     };
 }
 
+/// Declares an op that acts on a page: as [`session_op!`], with `snapshot` last.
+macro_rules! action_op {
+    ($(#[$meta:meta])* $name:literal $op:ident { $($fields:tt)* } $($check:tt)*) => {
+        session_op! { $(#[$meta])* $name $op {
+            $($fields)*
+            /// True adds `snapshot` to the result: the page as it is afterwards.
+            pub snapshot: Option<bool>,
+        } $($check)* }
+    };
+}
+
 /// Declares a parameter that is one of a few words.
 macro_rules! words {
     ($(#[$meta:meta])* $name:ident { $($variants:tt)* }) => {

@@ -28,10 +28,15 @@ session_op! {
         pub timeout_seconds: Option<u64>,
         /// What done looks like: a target, or {url}. If it holds already, nobody is called.
         pub until: Option<Until>,
+        /// True confirms the gate as soon as until holds.
+        pub auto: Option<bool>,
     }
     check |op| {
         if [&op.message, &op.phase].into_iter().flatten().any(|text| text.chars().count() > 4000) {
             return Err(invalid("message and phase may have 4000 characters each"));
+        }
+        if op.auto == Some(true) && op.until.is_none() {
+            return Err(invalid("auto needs until, which says when the gate is done"));
         }
         let Some(until) = &op.until else { return Ok(()) };
         until.target.check_optional()?;

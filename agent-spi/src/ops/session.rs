@@ -67,7 +67,7 @@ session_op! {
 
 words! { History { Back, Forward, Reload } }
 
-session_op! {
+action_op! {
     /// Loads a page, and returns its HTTP status.
     "navigate" Navigate {
         /// An http or https URL.
@@ -99,7 +99,7 @@ session_op! {
     }
 }
 
-session_op! {
+action_op! {
     /// Answers the open confirm, prompt or beforeunload dialog.
     "dialog" Dialog {
         /// True for OK, false for Cancel.

@@ -27,6 +27,7 @@ results! {
     }
 }
 gives!(ops::Fill => OnPage<Filled>, r#"{"label": "Amount", "value": "1234.5"}"#, r#"{"value": "1,234.50"}"#);
+gives!(ops::Type => OnPage<Filled>, r#"{"label": "Code", "value": "A7"}"#, r#"{"value": "A7"}"#);
 
 /// One option, or a list where a list was asked for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -36,6 +36,8 @@ results! {
         trace_id: String,
         conversation_id: String,
         until: Until,
+        /// The gate confirms itself once `until` holds.
+        auto: bool,
         /// The action to approve.
         held: HeldAction,
         /// The page was loaded anew, after a restart.

@@ -1,7 +1,7 @@
 //! What every op on a page tells besides its own result.
 
 use super::artifact::Artifact;
-use crate::driver::{Dialog, Page, Sent, Tab};
+use crate::driver::{Chunk, Dialog, Page, Sent, Tab};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,9 +31,11 @@ results! {
         page: Page,
         /// A dialog that waits for the `dialog` op.
         dialog: Dialog,
+        /// The page after an action that was given `snapshot: true`, as the `snapshot` op gives it.
+        snapshot: Chunk,
     }
     lists {
-        /// What `alert()` has said.
+        /// What `alert()` has said, and the errors and notices that the page has answered with.
         alerts: String,
         new_tabs: Tab,
         downloads: DownloadReport,

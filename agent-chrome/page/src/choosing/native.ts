@@ -4,6 +4,7 @@ import { noteInput } from "../dom/motion.ts";
 import { focusedElement } from "../dom/tree.ts";
 import { aim } from "../input/aim.ts";
 import { announce } from "../input/events.ts";
+import type { Choice } from "../moves/hands.ts";
 import { mention } from "../naming/describe.ts";
 import { elementOf, lastElementOf } from "../naming/refs.ts";
 import { optionText } from "../naming/values.ts";
@@ -11,11 +12,6 @@ import { type Obstacle, Refusal } from "../refusal.ts";
 import { likeness, Likeness } from "../text/likeness.ts";
 import { clip, quote, tidy } from "../text/strings.ts";
 import { noSuchOption } from "./missing.ts";
-
-interface Choice {
-  text: string;
-  value: string;
-}
 
 type NotChosen = Obstacle | { missing: string };
 type Outcome = { chosen: Choice[] } | NotChosen;

@@ -2,6 +2,7 @@
 
 export const FIELDS = "input:not([type=hidden]),select,textarea";
 export const CONTROLS = `${FIELDS},button,a[href],[role=button],[role=combobox],[role=textbox]`;
+export const TICKS = "input[type=checkbox],input[type=radio]";
 export const ROWS = "tr,li,[role=row],[role=listitem]";
 export const TABLES = "table,[role=table],[role=grid],[role=treegrid]";
 export const READ_ONLY = "[readonly],[aria-readonly=true]";

@@ -1,6 +1,6 @@
 // Waits for the page to finish what it has begun. A frame is waited for only when the page has asked for one.
 
-import { changeCount } from "./changes.ts";
+import { changeCount, nextChange } from "./changes.ts";
 
 /** Widgets put work off by a frame or two, such as dropping a bad date. A page that asks for more is animated. */
 const MAX_DEFERRED_FRAMES = 4;
@@ -49,5 +49,20 @@ export async function untilQuiet(ms: number): Promise<void> {
     if (frames === MAX_DEFERRED_FRAMES || !pageAskedForFrame()) return;
     const wasDrawn = await nextFrame(FRAME_LIMIT_MS);
     if (!wasDrawn) return;
+  }
+}
+
+/** Styles give no sign of a change, so `until` looks this often anyway. */
+const LOOK_MS = 25;
+
+/** What `find` finds within `ms`. It looks at least once. */
+export async function until<T>(find: () => T, ms: number): Promise<T | undefined> {
+  const deadline = performance.now() + ms;
+  for (;;) {
+    const found = find();
+    if (found) return found;
+    if (performance.now() >= deadline) return undefined;
+    await nextChange(LOOK_MS);
+    await nextTurn();
   }
 }

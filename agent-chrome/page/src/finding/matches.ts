@@ -1,15 +1,21 @@
 // Everything in this frame that a target could mean, each with how well it matches.
 
-import { CONTROLS, FIELDS, UNDRAWN_TAGS } from "../dom/selectors.ts";
+import { CONTROLS, FIELDS, TICKS, UNDRAWN_TAGS } from "../dom/selectors.ts";
 import { ownTexts, textOf } from "../dom/text.ts";
 import { allRoots, isWithin, queryAll, queryWithin } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
+import { endOfRange } from "../input/ranges.ts";
+import { preferSpot, spotOn } from "../input/spots.ts";
+import { isShown } from "../naming/faces.ts";
 import { fieldNames, nameOf, statedName } from "../naming/names.ts";
-import { CHECKED_ROLES, LABELLED_ROLES, roleOf, roleOfTag, usableAround } from "../naming/roles.ts";
+import { CHECKED_ROLES, LABELLED_ROLES, roleOf, roleOfTag, takesText, usableAround } from "../naming/roles.ts";
 import { isPassword } from "../naming/secrets.ts";
+import { controlInStandIn, fieldBehind, standInOf } from "../naming/stand-ins.ts";
 import { rawValue } from "../naming/values.ts";
 import { Refusal } from "../refusal.ts";
 import { likeness, Likeness } from "../text/likeness.ts";
-import { quote, squash } from "../text/strings.ts";
+import { bareLabel, quote, squash } from "../text/strings.ts";
+import { controlCaptionedBy } from "./captions.ts";
 
 export interface Target {
   selector?: string;
@@ -23,6 +29,9 @@ export interface Target {
   /** The driver applies this. */
   exact?: boolean;
 }
+
+/** Among more texts that read the same, a caption is not looked for. */
+const MAX_CAPTIONS = 200;
 
 export type Match = [Element, Likeness];
 
@@ -54,10 +63,39 @@ export function select(selector: string, scope: Element | null): Element[] {
 
 function matchLabel(label: string, scope: Element | null): Match[] {
   const labelled = select(`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`, scope);
-  return labelled.map((el) => {
-    const likenesses = labelTexts(el).map((text) => likeness(text, label));
-    return [el, Math.min(...likenesses)];
+  const all = labelled.map((el): Match => [el, Math.min(...labelTexts(el).map((text) => likeness(text, label)))]);
+  const matches = withStandIns(all.filter(([, like]) => like !== Likeness.None));
+  const hasWhole = matches.some(([el, like]) => like <= Likeness.Loose && isShown(el));
+  return hasWhole ? firstOfRange(matches) : [...matches, ...matchCaptions(label, scope)];
+}
+
+/** A hidden field gives way to the control that is drawn for it, and so do the other parts of that. */
+function withStandIns(matches: Match[]): Match[] {
+  const hidden = matches.flatMap(([el]) => {
+    const field = el.matches(TICKS) || !standInOf(el) ? null : (fieldBehind(el) ?? el);
+    const standIn = field && standInOf(field);
+    return field && standIn ? { field, standIn } : [];
   });
+  return matches.map(([el, like]) => {
+    const own = hidden.find(({ field, standIn }) => el === field || isWithin(el, standIn) || isWithin(standIn, el));
+    return [own ? controlInStandIn(own.standIn, own.field) : el, like];
+  });
+}
+
+/** The two ends of a range have one label, and its start stands for it. */
+function firstOfRange(matches: Match[]): Match[] {
+  const ends = matches.map(([el, like]) => like <= Likeness.Loose && takesText(el) && endOfRange(el));
+  return matches.filter(([el]) => !ends.includes(el as HTMLElement));
+}
+
+function matchCaptions(label: string, scope: Element | null): Match[] {
+  const matches: Match[] = [];
+  for (const caption of holdersOf(squash(bareLabel(label)), scope).slice(0, MAX_CAPTIONS)) {
+    const like = likeness(textOf(caption, 200), label);
+    const control = like <= Likeness.Loose && isVisible(caption) ? controlCaptionedBy(caption) : null;
+    if (control) matches.push([control, like]);
+  }
+  return matches;
 }
 
 function labelTexts(el: Element): string[] {
@@ -68,7 +106,14 @@ function labelTexts(el: Element): string[] {
 
 function matchText(text: string, scope: Element | null): Match[] {
   const matches: Match[] = [];
-  for (const el of holdersOf(squash(text), scope)) matches.push([usableAround(el), likeness(textOf(el, 20000), text)]);
+  for (const holder of holdersOf(squash(text), scope)) {
+    const el = usableAround(holder);
+    const like = likeness(textOf(holder, 20000), text);
+    matches.push([el, like]);
+    // A box that listens for clicks may do something else for each of its words.
+    const isBest = like <= Likeness.Loose || !spotOn(el);
+    if (isBest && !/^(button|link)$/.test(roleOf(el))) preferSpot(el, wordsIn(holder, text) ?? holder);
+  }
   // What shows no text of its own goes by its name.
   for (const named of select(
     "input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]",
@@ -78,6 +123,18 @@ function matchText(text: string, scope: Element | null): Match[] {
     if (!LABELLED_ROLES.has(roleOf(el)) && !el.textContent.trim()) matches.push([el, likeness(nameOf(el), text)]);
   }
   return matches;
+}
+
+function wordsIn(holder: Element, words: string): Range | undefined {
+  for (const node of holder.childNodes) {
+    const at = node instanceof Text ? node.data.indexOf(words) : -1;
+    if (at < 0) continue;
+    const range = new Range();
+    range.setStart(node, at);
+    range.setEnd(node, at + words.length);
+    return range;
+  }
+  return undefined;
 }
 
 /** The innermost elements that hold a squashed text. */

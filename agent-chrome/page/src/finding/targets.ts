@@ -1,15 +1,15 @@
 // Picks the best of a target's matches.
 
 import { elementAt, follows, isWithin } from "../dom/tree.ts";
-import { isLaidOut, isVisible } from "../dom/visibility.ts";
+import { forgetSpots } from "../input/spots.ts";
 import { describe, type Described } from "../naming/describe.ts";
 import { isShown } from "../naming/faces.ts";
 import { elementOf, rowWords } from "../naming/refs.ts";
 import { isUsable, usableAround } from "../naming/roles.ts";
-import { rawValue } from "../naming/values.ts";
+import { controlInStandIn, standInOf } from "../naming/stand-ins.ts";
 import { Refusal } from "../refusal.ts";
 import { Likeness } from "../text/likeness.ts";
-import { quote, squash } from "../text/strings.ts";
+import { quote } from "../text/strings.ts";
 import { type Match, matchesOf, type Target } from "./matches.ts";
 import { openModals } from "./modals.ts";
 import { rowsWithCell, scopesIn } from "./rows.ts";
@@ -45,6 +45,7 @@ const MAX_COMPARED = 50;
 
 /** `within` is the element that the target's own `within` has led to. */
 export function findTarget(target: Target, within: number | null = null): Found {
+  forgetSpots();
   const byWording = !target.selector && target.nth === undefined;
   const scope = within === null ? null : elementOf(within);
   const ranks = rankMatches(target.row ? matchesInRow(target, target.row, scope) : matchesOf(target, scope), byWording);
@@ -101,14 +102,10 @@ function innermost(elements: Element[]): Element[] {
   return elements.filter((el) => !elements.some((inner) => inner !== el && el.contains(inner)));
 }
 
-/** A library may hide a native select, and draw its own right after it. */
+/** What a library draws in place of a select that it has hidden. */
 function drawnInsteadOf(el: Element): Element | null {
-  if (!(el instanceof HTMLSelectElement) || isLaidOut(el)) return null;
-  const drawn = el.nextElementSibling;
-  if (!drawn || !isVisible(drawn) || !drawn.querySelector("ul,dl,[role]")) return null;
-  const field = drawn.querySelector("input") ?? drawn;
-  const showsSameChoice = squash(rawValue(field)).includes(squash(rawValue(el)));
-  return showsSameChoice ? field : null;
+  const standIn = el instanceof HTMLSelectElement ? standInOf(el) : null;
+  return standIn && controlInStandIn(standIn, el);
 }
 
 /** What a click at a point would use. */

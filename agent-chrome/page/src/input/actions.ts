@@ -1,8 +1,10 @@
 // The steps around the driver's own input: guarding it before, and settling after.
 
 import { pageState, type PageState } from "../dom/page-state.ts";
+import { timeToActionTimers } from "../dom/timers.ts";
 import { untilQuiet } from "../dom/waiting.ts";
 import { elementOf } from "../naming/refs.ts";
+import { takeNewAnswers } from "../reading/alerts.ts";
 import { aim, type Aimed } from "./aim.ts";
 import { disarm, guardPointer, type Verdict } from "./guard.ts";
 import { addListeners } from "./listeners.ts";
@@ -13,6 +15,9 @@ interface Settled {
   verdict: Verdict;
   page: PageState;
   refused: string[];
+  alerts: string[];
+  /** In how many milliseconds the timers that the input has set will have run. */
+  timers: number;
 }
 
 /** Guards the next pointer input. What arrives after `notAfter`, in epoch milliseconds, is cancelled. */
@@ -38,5 +43,6 @@ export async function aimAndArm(
 /** Waits for the page to answer the input, and says what became of it. */
 export async function settle(ms: number): Promise<Settled> {
   await untilQuiet(ms);
-  return { verdict: disarm(), page: pageState(), refused: [...takeValidationWarnings(), ...takeRangeWarnings()] };
+  const refused = [...takeValidationWarnings(), ...takeRangeWarnings()];
+  return { verdict: disarm(), page: pageState(), refused, alerts: takeNewAnswers(), timers: timeToActionTimers() };
 }

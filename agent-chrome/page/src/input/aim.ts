@@ -6,8 +6,9 @@ import { mention, unchangedElement } from "../naming/describe.ts";
 import { faceOf } from "../naming/faces.ts";
 import { hasForbiddingCursor, isDisabled } from "../naming/states.ts";
 import type { Obstacle } from "../refusal.ts";
-import { landsOn, type Point, pointsOn } from "./hits.ts";
+import { landsOn, type Point, pointsOn, pointsOnSpot } from "./hits.ts";
 import { isMoving } from "./movement.ts";
+import { spotOn } from "./spots.ts";
 
 export type Aimed = { point: Point } | Obstacle;
 
@@ -26,8 +27,8 @@ export async function aim(id: number, mustBeEnabled: boolean, center: boolean): 
   const positions: (ScrollLogicalPosition | null)[] = [center ? "center" : null, "center", "end", "start"];
   let cover: Element | null = null;
   for (const position of positions) {
-    if (position) face.scrollIntoView({ block: position, inline: position, behavior: "instant" });
-    const points = pointsOn(face);
+    if (position) (partMeant(el) ?? face).scrollIntoView({ block: position, inline: position, behavior: "instant" });
+    const points = pointsOnSpot(el) ?? pointsOn(face);
     const point = points.find((one) => landsOn(el, one));
     if (point) return { point };
     if (points.length && (position === "center" || !cover)) cover = elementAt(points[0].x, points[0].y);
@@ -35,4 +36,10 @@ export async function aim(id: number, mustBeEnabled: boolean, center: boolean): 
   if (!cover) return { obstacle: "it is outside the viewport, and scrolling does not bring it in" };
   if (isWithin(face, cover)) return { obstacle: "it takes no mouse events" };
   return { obstacle: `it is covered by ${mention(cover)}` };
+}
+
+function partMeant(el: Element): Element | null {
+  const spot = spotOn(el);
+  if (spot instanceof Range) return spot.startContainer.parentElement;
+  return spot instanceof Element && spot.isConnected ? spot : null;
 }

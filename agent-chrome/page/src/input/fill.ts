@@ -2,6 +2,7 @@
 
 import { pageState, type PageState } from "../dom/page-state.ts";
 import { READ_ONLY } from "../dom/selectors.ts";
+import { timeToActionTimers } from "../dom/timers.ts";
 import { focusedElement, isWithin } from "../dom/tree.ts";
 import { untilQuiet } from "../dom/waiting.ts";
 import { mention, unchangedElement } from "../naming/describe.ts";
@@ -11,6 +12,7 @@ import { CHECKED_ROLES, isEditable, roleOf, takesText } from "../naming/roles.ts
 import { isSecret, passwordFields } from "../naming/secrets.ts";
 import { isDisabled } from "../naming/states.ts";
 import { rawValue } from "../naming/values.ts";
+import { takeNewAnswers } from "../reading/alerts.ts";
 import { type Obstacle, Refusal } from "../refusal.ts";
 import { keepsValue } from "../text/formatting.ts";
 import { aim } from "./aim.ts";
@@ -32,15 +34,20 @@ const PICKED_TYPES: Record<string, string> = {
   range: "a number between its ends",
 };
 
+const DISABLED_BY_FOCUS = "the page disables it when it gets the focus";
+const disabledByFocus = new WeakSet<Element>();
+
 interface Filled {
   /** What the field held before it was left, in case the page then moves on. */
   early: string | null;
   held: Held | null;
   page: PageState;
+  alerts: string[];
+  timers: number;
 }
 
-/** Makes the field ready for typing, or sets it if it cannot be typed into. `type` says whether the driver must type. */
-export async function beginFill(id: number, text: string, secret: boolean): Promise<{ type: boolean } | Obstacle> {
+/** Makes the field ready for typing, or sets it if it cannot be typed into. `how` tells the driver which. */
+export async function beginFill(id: number, text: string, secret: boolean): Promise<{ how: "set" | "type" | "insert" } | Obstacle> {
   const el = unchangedElement(id) as HTMLElement;
   if (!takesText(el) && !isEditable(el)) {
     throw new Refusal("NOT_ACTIONABLE", `${mention(el)} takes no text; use ${opThatUses(el)}`);
@@ -51,23 +58,28 @@ export async function beginFill(id: number, text: string, secret: boolean): Prom
     if (el.matches(READ_ONLY)) return { obstacle: "it is read-only" };
   }
   const aimed = await aim(id, true, false);
-  if ("obstacle" in aimed) return aimed;
+  if ("obstacle" in aimed) return disabledByFocus.has(el) && isDisabled(el) ? { obstacle: DISABLED_BY_FOCUS } : aimed;
 
   if (secret) passwordFields.add(el);
   addListeners();
   el.focus();
   if (el instanceof HTMLInputElement && Object.hasOwn(PICKED_TYPES, el.type)) {
     setWholeValue(el, text);
-    return { type: false };
+    return { how: "set" };
   }
   // A page may answer the focus by redrawing the field, or by moving its caret.
   await Promise.resolve();
+  if (isDisabled(el)) {
+    disabledByFocus.add(el);
+    return { obstacle: DISABLED_BY_FOCUS };
+  }
   if (!isWithin(el, focusedElement())) return { obstacle: "it does not take the focus" };
   if (takesText(el)) el.select();
   else getSelection()?.selectAllChildren(el);
   guardTyping(el);
   sendInputMethodKey(el, "keydown");
-  return { type: true };
+  // An editor may take a key before it has dealt with the text that came just before.
+  return { how: takesText(el) ? "type" : "insert" };
 }
 
 function opThatUses(el: Element): string {
@@ -104,7 +116,8 @@ export async function endFill(id: number, commit: boolean, typed: string): Promi
     noteFilled(el);
   }
   await untilQuiet(200);
-  return { early, held: commit ? tryReadBack(id, typed) : null, page: pageState() };
+  const held = commit ? tryReadBack(id, typed) : null;
+  return { early, held, page: pageState(), alerts: takeNewAnswers(), timers: timeToActionTimers() };
 }
 
 /** Leaving such a field would close its list of suggestions. */

@@ -3,6 +3,10 @@
 import { focusedElement, isWholePage, isWithin } from "../dom/tree.ts";
 import { describe, type Described, mention, unchangedElement } from "../naming/describe.ts";
 import { isShown } from "../naming/faces.ts";
+import { elementOf } from "../naming/refs.ts";
+import { isEditable, takesText } from "../naming/roles.ts";
+import { isSecret, passwordFields } from "../naming/secrets.ts";
+import { rawValue } from "../naming/values.ts";
 import { Refusal } from "../refusal.ts";
 
 /** The field that `fill` left. A key with no target goes back to it. */
@@ -31,4 +35,18 @@ export function takeFocus(id: number): void {
     throw new Refusal("NOT_ACTIONABLE", `${mention(el)} does not take the focus; click it, then press with no target`);
   }
   lastFilled = null;
+}
+
+/** The element that the next of several keys would go to. With `secret`, it is taken for a password field from now on. */
+export function nextKeyTarget(secret: boolean): Described | null {
+  const focused = focusedElement() ?? document.documentElement;
+  if (focused.matches("iframe,frame") || !document.hasFocus()) return null;
+  if (secret) passwordFields.add(focused);
+  return describe(focused);
+}
+
+/** What a field that has been typed into holds, unless that is a secret. */
+export function typedValue(id: number): string | null {
+  const el = elementOf(id);
+  return (takesText(el) || isEditable(el)) && !isSecret(el) ? rawValue(el) : null;
 }

@@ -1,8 +1,8 @@
 // Cancels input that would land on anything but its element, or that comes too late.
 
 import { focusedElement, isWithin } from "../dom/tree.ts";
-import { boxOf, isSameBox } from "../dom/visibility.ts";
-import { faceOf, isShown } from "../naming/faces.ts";
+import { boxOf, isLaidOut, isSameBox } from "../dom/visibility.ts";
+import { faceOf } from "../naming/faces.ts";
 import { acceptNewCount } from "../naming/refs.ts";
 import { roleOf } from "../naming/roles.ts";
 import { landsOn } from "./hits.ts";
@@ -25,6 +25,7 @@ interface Guard {
 let guard: Guard | null = null;
 /** The field that typed text must go to. */
 let typingInto: Element | null = null;
+let holdsForms = false;
 
 export function guardPointer(el: Element | null, notAfter: number): void {
   const needsClick = el !== null && actsOnClick(el);
@@ -71,8 +72,9 @@ function isOnTarget(el: Element | null, event: MouseEvent): boolean {
   return el !== null && landsOn(el, { x: event.clientX, y: event.clientY });
 }
 
+/** An icon that has lost its size, while its picture for hovering loads, has shifted too. */
 function hasShifted(el: Element | null, box: DOMRect | null): boolean {
-  return el !== null && box !== null && isShown(el) && !isSameBox(box, boxOf(faceOf(el)));
+  return el !== null && box !== null && isLaidOut(faceOf(el)) && !isSameBox(box, boxOf(faceOf(el)));
 }
 
 /** Lets typed text into this field only; with null, into any. */
@@ -82,6 +84,15 @@ export function guardTyping(field: Element | null): void {
 
 export function checkTyping(event: Event): void {
   if (typingInto && event.isTrusted && !isWithin(typingInto, focusedElement())) cancel(event);
+}
+
+/** While forms are held, Enter reaches a widget as a key going down, and does nothing else. */
+export function holdForms(isHeld: boolean): void {
+  holdsForms = isHeld;
+}
+
+export function checkSubmit(event: Event): void {
+  if (holdsForms) cancel(event);
 }
 
 function cancel(event: Event): void {

@@ -4,6 +4,7 @@ import { elementAt, selfAndAncestors } from "../dom/tree.ts";
 import { boxOf, imageOf } from "../dom/visibility.ts";
 import { faceOf, labelsOf } from "../naming/faces.ts";
 import { isUsable } from "../naming/roles.ts";
+import { isAimedAtBareSpot, spotOn } from "./spots.ts";
 
 export interface Point {
   x: number;
@@ -26,6 +27,7 @@ const MAX_LINES_TRIED = 4;
 /** Whether a click at the point counts as one on `el`. */
 export function landsOn(el: Element, point: Point): boolean {
   const path = selfAndAncestors(elementAt(point.x, point.y));
+  if (isAimedAtBareSpot(el)) return path[0] === el;
   const faces = [el, faceOf(el), ...labelsOf(el)];
   const at = path.findIndex((part) => faces.includes(part));
   if (at < 0) return false;
@@ -47,6 +49,15 @@ export function pointsOn(el: Element): Point[] {
   const lines = [...el.getClientRects()].filter((box) => box.width && box.height);
   const boxes = lines.length ? lines.slice(0, MAX_LINES_TRIED) : [boxOf(el)];
   return boxes.flatMap(pointsInView);
+}
+
+/** Points on the part of `el` that is meant, if a part is. */
+export function pointsOnSpot(el: Element): Point[] | null {
+  const spot = spotOn(el);
+  if (!spot) return null;
+  if ("dx" in spot) return [{ x: boxOf(el).left + spot.dx, y: boxOf(el).top + spot.dy }];
+  const lines = [...spot.getClientRects()].filter((box) => box.width && box.height);
+  return lines.length ? lines.slice(0, MAX_LINES_TRIED).flatMap(pointsInView) : null;
 }
 
 function pointsInView(box: DOMRect): Point[] {

@@ -6,8 +6,9 @@ import { focusedElement } from "../dom/tree.ts";
 import { idOf } from "../naming/refs.ts";
 import { isPassword } from "../naming/secrets.ts";
 import { rawValue } from "../naming/values.ts";
-import { checkPointer, checkTyping } from "./guard.ts";
-import { noteInvalidField } from "./validation.ts";
+import { forgetAnswers } from "../reading/alerts.ts";
+import { checkPointer, checkSubmit, checkTyping } from "./guard.ts";
+import { noteInvalidField, noteSubmitting } from "./validation.ts";
 
 const POINTER_EVENTS = [
   "pointerdown",
@@ -23,12 +24,16 @@ const POINTER_EVENTS = [
 const LISTENERS: [string, EventListener][] = [
   ...POINTER_EVENTS.map((type): [string, EventListener] => [type, checkPointer]),
   ...["pointerdown", "keydown", "input"].map((type): [string, EventListener] => [type, noteInput]),
-  ...["pointerdown", "pointerup", "keydown", "keyup", "input", "change"].map((type): [string, EventListener] => [
+  ...["pointerover", "pointerdown", "pointerup", "keydown", "keyup", "input", "change"].map((type): [string, EventListener] => [
     type,
     noteCause,
   ]),
   [TIMER_EVENT, noteTimer],
   ["beforeinput", checkTyping],
+  ...["keypress", "keyup", "submit"].map((type): [string, EventListener] => [type, checkSubmit]),
+  ["submit", forgetAnswers],
+  ["click", noteSubmitting],
+  ["keydown", noteSubmitting],
   ["input", reportPassword],
   ["invalid", noteInvalidField],
 ];

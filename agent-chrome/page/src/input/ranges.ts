@@ -35,8 +35,8 @@ export function leaveField(field: HTMLElement, typed: string): void {
   end.focus();
 }
 
-function endOfRange(field: Element): HTMLElement | null {
-  for (const box of ancestorsOf(field, 3)) {
+export function endOfRange(field: Element): HTMLElement | null {
+  for (const box of ancestorsOf(field, 4)) {
     const fields = box.querySelectorAll(FIELDS);
     if (fields.length < 2) continue;
     const [start, end] = fields;

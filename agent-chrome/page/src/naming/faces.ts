@@ -1,11 +1,14 @@
 // What a person sees of a control. Component libraries often hide the real one, and draw something else.
 
-import { FIELDS } from "../dom/selectors.ts";
+import { canBePointedAt } from "../dom/presence.ts";
+import { FIELDS, TICKS } from "../dom/selectors.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
 import { hasOutline, isLaidOut, isVisible } from "../dom/visibility.ts";
+import { standInOf } from "./stand-ins.ts";
 
 /** Libraries nest a field no deeper than this in the box that they draw for it. */
 const MAX_SHELL_DEPTH = 6;
+const MAX_PICTURE_WIDTH = 200;
 
 export function labelsOf(el: Element): HTMLLabelElement[] {
   if (!el.matches(`${FIELDS},button`)) return [];
@@ -25,21 +28,21 @@ export function shellOf(el: Element): Element {
 /** What a person aims at to use `el`: itself, its drawn box, or the label that stands in for it. */
 export function faceOf(el: Element): Element {
   if (!el.matches("input[type=checkbox],input[type=radio],input[type=file]")) return shellOf(el);
-  if (canBePointedAt(el)) return el;
-  const standIns: Element[] = labelsOf(el);
   const wrapper = el.parentElement;
+  if (canBePointedAt(el)) return wrapper && isUnderItsPicture(el, wrapper) ? wrapper : el;
+  // A label that stands before a drawn box is its caption, which a library may not let be clicked.
+  const drawn = standInOf(el);
+  const around = labelsOf(el).filter((label) => label.contains(el));
+  const standIns: Element[] = [...around, ...(drawn ? [drawn] : []), ...labelsOf(el)];
   if (el.hasAttribute("role") && wrapper?.querySelectorAll(FIELDS).length === 1 && isLaidOut(el))
     standIns.push(wrapper);
   return standIns.find(isVisible) ?? el;
 }
 
-/** False for an input that is shrunk, clipped or moved off the page to hide it. */
-function canBePointedAt(el: Element): boolean {
-  const box = el.getBoundingClientRect();
-  const isOnPage = box.right + scrollX > 0 && box.bottom + scrollY > 0;
-  if (!isVisible(el) || box.width <= 2 || box.height <= 2 || !isOnPage) return false;
-  const style = getComputedStyle(el);
-  return style.pointerEvents !== "none" && style.clip === "auto" && style.clipPath === "none";
+/** A see-through check box in a small box of its own, where a picture may lie over it. */
+function isUnderItsPicture(el: Element, wrapper: Element): boolean {
+  const isSmall = wrapper.getBoundingClientRect().width < MAX_PICTURE_WIDTH;
+  return isSmall && el.matches(TICKS) && getComputedStyle(el).opacity === "0" && isVisible(wrapper) && wrapper.querySelectorAll(FIELDS).length === 1;
 }
 
 /** Whether the element, or what is drawn for it, is visible. */

@@ -3,9 +3,10 @@
 import { CONTROLS, FIELDS, UNDRAWN_TAGS } from "../dom/selectors.ts";
 import { attributesOf, textOf } from "../dom/text.ts";
 import { byIdBeside, selfAndAncestors } from "../dom/tree.ts";
-import { isLaidOut } from "../dom/visibility.ts";
+import { boxOf, isLaidOut } from "../dom/visibility.ts";
 import { bareLabel, clip, hasLetterOrDigit, tidy } from "../text/strings.ts";
 import { labelsOf, shellOf } from "./faces.ts";
+import { headingAbove } from "./headings.ts";
 import { CHECKED_ROLES, LABELLED_ROLES, roleOf } from "./roles.ts";
 
 const MAX_NAME_LENGTH = 120;
@@ -54,15 +55,20 @@ function joinTexts(labels: Element[]): string {
 /** Everything that a person might call a field, the best first. */
 export function fieldNames(el: Element): string[] {
   const hints = attributesOf(el, ["placeholder", "aria-placeholder", "title"]).map(tidy);
-  return [statedName(el) || nameBeside(el), ...hints].filter(Boolean);
+  const stated = statedName(el);
+  if (stated) return [stated, ...hints].filter(Boolean);
+  const heading = headingAbove(el);
+  return [nameBeside(el, heading !== ""), heading, ...hints].filter(Boolean);
 }
 
-/** The words next to a field that has no label: before it, or after a check box. */
-function nameBeside(el: Element): string {
+/** The words next to a field that has no label: before it, or after a check box. Under a heading, only on its line. */
+function nameBeside(el: Element, hasHeading: boolean = false): string {
   const isCheckable = CHECKED_ROLES.has(roleOf(el));
   for (const part of selfAndAncestors(shellOf(el), MAX_LABEL_DISTANCE)) {
     const after = isCheckable && siblingWords(part, "nextSibling");
     if (after) return after;
+    const previous = part.previousElementSibling;
+    if (hasHeading && previous && boxOf(previous).bottom <= boxOf(el).top + 1) return "";
     const before = siblingWords(part, "previousSibling");
     if (before === null) return "";
     if (before) return before;
@@ -79,7 +85,8 @@ function siblingWords(from: Node, side: "nextSibling" | "previousSibling"): stri
       if (node.matches(`${CONTROLS},h1,h2,h3,tr`) || node.querySelector(`${FIELDS},button`)) return null;
       text = textOf(node, 80);
     }
-    const label = bareLabel(text);
+    // An icon font's characters are private ones.
+    const label = bareLabel(text.replace(/\p{Co}/gu, ""));
     if (hasLetterOrDigit(label)) return label.length <= MAX_LABEL_LENGTH ? label : null;
   }
   return "";

@@ -122,7 +122,8 @@ function isDraggable(el: Element): boolean {
 function invitesClick(el: Element): boolean {
   if (el.matches("html,body,form,table,tbody,iframe,frame")) return false;
   if (el instanceof HTMLLabelElement && el.control) return false;
-  if (!hasHandler(el) && !isDraggable(el)) return false;
+  if (!hasHandler(el) && !isDraggable(el) && !isItemOfListeningList(el)) return false;
+  if (isListOfItems(el)) return false;
 
   // A listener on a container serves the things inside it.
   const inner = el.querySelectorAll("*");
@@ -135,6 +136,16 @@ function invitesClick(el: Element): boolean {
     if (!isUsedItself && (listening.has(child) || isHandle(child))) return false;
   }
   return true;
+}
+
+/** A list's listener serves its items, each of which means something else. */
+function isListOfItems(el: Element): boolean {
+  return el.matches("ul,ol,menu") && el.childElementCount > 1;
+}
+
+function isItemOfListeningList(el: Element): boolean {
+  const list = el.parentElement;
+  return el.localName === "li" && list !== null && isListOfItems(list) && hasHandler(list);
 }
 
 /** An empty thing that takes the focus, such as a slider's handle. */

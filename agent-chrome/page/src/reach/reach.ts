@@ -3,10 +3,13 @@
 import { FIELDS } from "../dom/selectors.ts";
 import { attributesOf, textOf } from "../dom/text.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
+import { captions } from "../finding/captions.ts";
+import { isAimedAtBareSpot } from "../input/spots.ts";
 import { unchangedElement } from "../naming/describe.ts";
 import { isShown } from "../naming/faces.ts";
 import { nameOf } from "../naming/names.ts";
 import { isUsable, LABELLED_ROLES, roleOf } from "../naming/roles.ts";
+import { fieldBehind } from "../naming/stand-ins.ts";
 import { checkedOf } from "../naming/states.ts";
 import { rawValue, shownValue } from "../naming/values.ts";
 import { digestOf } from "../text/digest.ts";
@@ -59,8 +62,9 @@ function activatedByClick(el: Element): Element[] {
   const path = selfAndAncestors(el);
   const labels = path.filter((part) => part instanceof HTMLLabelElement);
   const labelled = labels.flatMap((label) => label.control ?? []);
-  const inner = isUsable(el) ? [] : [...el.querySelectorAll("*")].slice(0, MAX_INNER_ELEMENTS);
-  return [el, ...path.filter(isUsable), ...labelled, ...inner.filter(isUsable)];
+  const inner = isUsable(el) || isAimedAtBareSpot(el) ? [] : [...el.querySelectorAll("*")].slice(0, MAX_INNER_ELEMENTS);
+  const own = isAimedAtBareSpot(el) ? [] : [el, fieldBehind(el) ?? []].flat();
+  return [...own, ...path.filter(isUsable), ...labelled, ...inner.filter(isUsable)];
 }
 
 function activatedByEnter(el: Element, form: Element | null, buttons: Element[]): Element[] {
@@ -78,7 +82,7 @@ function activatedByEnter(el: Element, form: Element | null, buttons: Element[])
 /** A control's name, and the text that it shows, which a stated name may hide. */
 function wordingsOf(el: Element): string[] {
   const showsCaption = isUsable(el) && !LABELLED_ROLES.has(roleOf(el));
-  return [nameOf(el), showsCaption ? textOf(el, 600) : ""].filter(Boolean);
+  return [nameOf(el), showsCaption ? textOf(el, 600) : "", captions.get(el) ?? ""].filter(Boolean);
 }
 
 function nameAndValue(field: Element): [string, string] {

@@ -9,12 +9,11 @@ export function keepsValue(typedText: string, heldText: string): boolean {
   if (runsLinesTogether(typed, held)) return false;
   if (squash(typed) === squash(held) || addsOnlyUnit(typed, held)) return true;
 
-  const typedAmount = canonicalAmount(typed);
-  const heldAmount = canonicalAmount(held);
+  const typedAmount = canonicalAmount(withDecimalPoint(typed));
+  const heldAmount = canonicalAmount(withDecimalPoint(held));
   if (typedAmount && heldAmount) {
     const losesLeadingZero = /^0\d/.test(typed) && !held.startsWith("0");
-    const hasDecimalComma = /^-?\d+,\d{1,2}$/.test(typed);
-    return typedAmount === heldAmount && !losesLeadingZero && !hasDecimalComma;
+    return typedAmount === heldAmount && !losesLeadingZero;
   }
   const isSignedOrDecimal = /^-|\./.test(typed);
   if (typedAmount && isSignedOrDecimal) return false;
@@ -39,6 +38,12 @@ function addsOnlyUnit(typed: string, held: string): boolean {
   const added = held.slice(typed.length);
   const multiplies = /[万千百亿km]$/.test(added);
   return !multiplies && /^(\s*[\p{Script=Han}a-z%]{1,3}|[ t]00:00(:00)?)$/u.test(added);
+}
+
+/** An amount whose comma can only be a decimal one, as in "12,34" or "1.234,00", with a point in its place. */
+function withDecimalPoint(text: string): string {
+  const hasDecimalComma = /^\D*\d[\d.\s']*,(\d{1,2}|\d{4,})\D*$|\d\.\d{3},\d+\D*$/.test(text);
+  return hasDecimalComma ? text.replace(/[.']/g, "").replace(",", ".") : text;
 }
 
 /** An amount less its currency, grouping and needless zeros; null if the text is no amount. */

@@ -1,5 +1,6 @@
 //! The ops that take no turn on a page: a struct for each family, which holds what that family needs.
 
+mod auto_confirm;
 mod files;
 mod human;
 mod lifecycle;
@@ -10,6 +11,7 @@ mod roster;
 mod status;
 mod tables;
 
+pub use auto_confirm::AutoConfirm;
 pub use files::Files;
 pub use human::Human;
 pub use lifecycle::Lifecycle;

@@ -3,10 +3,10 @@
 use super::context::{PageContext, PageOp};
 use crate::ops::artifact::own_artifact;
 use agent_spi::browser::gesture::{self, Purpose};
-use agent_spi::driver::Scrolled;
+use agent_spi::driver::{Element, Scrolled};
 use agent_spi::ops::{self, Choice, Direction};
 use agent_spi::results::{Checked, Done, Evaluated, Filled, OneOrMany, Selected};
-use agent_spi::{ErrorCode, Result};
+use agent_spi::{ErrorCode, Result, Target};
 use secrecy::ExposeSecret;
 use std::time::Duration;
 
@@ -39,19 +39,48 @@ impl PageOp for ops::Fill {
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<Filled> {
         let field = page.aim(&self.target).await?;
-        let text = match &self.secret {
-            Some(name) => page.session.egress().policy().secret_for(name, &field)?.expose_secret().to_owned(),
-            None => self.value.clone().unwrap_or_default(),
-        };
+        let text = text_for(page, &field, &self.value, &self.secret)?;
         let fill = gesture::Fill::new(field, text, self.secret.is_some(), self.commit != Some(false));
         let typed = page.browser.fill(page.permit(fill).await?).await;
-        page.session.egress().passwords().finish();
-        let value = typed?;
-        if value.is_none() && self.secret.is_none() {
-            page.step.hide_value();
-        }
-        Ok(Filled::default().value(value))
+        end_typing(page, typed, self.secret.is_some())
     }
+}
+
+impl PageOp for ops::Type {
+    type Own = Filled;
+
+    async fn run(&self, page: &mut PageContext<'_>) -> Result<Filled> {
+        let field = target_or_focus(page, &self.target).await?;
+        let text = text_for(page, &field, &self.value, &self.secret)?;
+        let typing = gesture::Type::new(field, text, self.secret.is_some());
+        let typed = page.browser.type_text(page.permit(typing).await?).await;
+        end_typing(page, typed, self.secret.is_some())
+    }
+}
+
+async fn target_or_focus(page: &mut PageContext<'_>, target: &Target) -> Result<Element> {
+    match target.given() {
+        Some(target) => page.aim(target).await,
+        None => page.browser.focused().await,
+    }
+}
+
+/// The caller's text, or the secret that it has named, if that may go into this field.
+fn text_for(page: &PageContext<'_>, field: &Element, value: &Option<String>, secret: &Option<String>) -> Result<String> {
+    match secret {
+        Some(name) => Ok(page.session.egress().policy().secret_for(name, field)?.expose_secret().to_owned()),
+        None => Ok(value.clone().unwrap_or_default()),
+    }
+}
+
+/// `typed` has no value for a password field, and what went into one is not kept in the step.
+fn end_typing(page: &mut PageContext<'_>, typed: Result<Option<String>>, is_named_secret: bool) -> Result<Filled> {
+    page.session.egress().passwords().finish();
+    let value = typed?;
+    if value.is_none() && !is_named_secret {
+        page.step.hide_value();
+    }
+    Ok(Filled::default().value(value))
 }
 
 impl PageOp for ops::Select {
@@ -84,11 +113,8 @@ impl PageOp for ops::Press {
     type Own = Done;
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
-        let element = match self.target.given() {
-            Some(target) => page.aim(target).await?,
-            None => page.browser.focused().await?,
-        };
-        let press = gesture::Press::new(element, self.key.clone());
+        let element = target_or_focus(page, &self.target).await?;
+        let press = gesture::Press::new(element, self.key.clone(), self.count.unwrap_or(1));
         page.browser.press(page.permit(press).await?).await?;
         Ok(Done::default())
     }

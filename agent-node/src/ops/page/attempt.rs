@@ -2,6 +2,7 @@
 
 use super::answers::check_answers;
 use super::context::{AnyPageOp, PageContext, PageServices};
+use super::look::whole_snapshot;
 use super::step::Step;
 use crate::policy::ActionGuard;
 use crate::request::Request;
@@ -25,9 +26,26 @@ pub async fn attempt(
     let step = Step::of(request.call());
     let mut page = PageContext { request, session: &session, turn, browser: &*browser, services, step, guard };
     let outcome = op.run_to_json(&mut page).await;
-    let result = check_answers(&mut page, outcome).await?;
+    let mut result = check_answers(&mut page, outcome).await?;
+    if request.call().params.get("snapshot").is_some_and(is_true) {
+        add_snapshot(&mut page, &mut result).await;
+    }
     page.step.record(&mut page.turn.workspace().recording);
     Ok(result)
+}
+
+/// As a schema takes it, where a client that has only text may spell it out.
+fn is_true(value: &Value) -> bool {
+    value == true || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("true"))
+}
+
+/// The action has been done, so a page that cannot be read does not make it fail.
+async fn add_snapshot(page: &mut PageContext<'_>, result: &mut Value) {
+    page.step.remove("snapshot");
+    match whole_snapshot(page).await {
+        Ok(chunk) => result["snapshot"] = json!(chunk),
+        Err(error) => page.warn(format!("the action was done, but no snapshot was taken: {}", error.message)),
+    }
 }
 
 /// Adds the report on the page to an outcome, and redacts the session's secrets from it.

@@ -26,6 +26,7 @@ impl PageOp for ops::HumanRequest {
             phase: self.phase.clone(),
             timeout_seconds: self.timeout_seconds,
             until: self.until.clone(),
+            auto: self.auto == Some(true),
             held: None,
         };
         let gate = page.services.gates.open(page.turn, page.request, asked).await?;

@@ -1,8 +1,8 @@
 //! The ops that read a page: `snapshot`, `extract.text`, `screenshot` and `pdf`.
 
 use super::context::{PageContext, PageOp, scope};
-use agent_spi::driver::{Chunk, Element};
-use agent_spi::ops::{self, Budget};
+use agent_spi::driver::{Chunk, Element, Scope};
+use agent_spi::ops::{self, Budget, Params};
 use agent_spi::results::{OneFile, Screenshot};
 use agent_spi::{Result, Target};
 use base64::prelude::*;
@@ -35,6 +35,14 @@ fn warn_of_injection(page: &mut PageContext<'_>, chunk: &Chunk) {
 /// The element to read from. A cursor goes on where it was, so its target is not looked for again.
 async fn start_of(page: &PageContext<'_>, target: &Target, budget: &Budget) -> Result<Option<Element>> {
     if budget.cursor.is_some() { Ok(None) } else { page.find(target).await }
+}
+
+/// What `snapshot` with no parameters gives, to a caller who may ask for that.
+pub async fn whole_snapshot(page: &mut PageContext<'_>) -> Result<Chunk> {
+    page.session.egress().policy().allows(page.request.caller(), ops::Snapshot::NAME)?;
+    let chunk = page.browser.snapshot(Scope::Page, None, &Budget::default()).await?;
+    warn_of_injection(page, &chunk);
+    Ok(chunk)
 }
 
 impl PageOp for ops::Snapshot {

@@ -33,7 +33,7 @@ async fn enter_number(page: &PageContext<'_>, jump: &Jump, number: u64) -> Resul
         // Enter would press the form's own button, which may be "Delete". Leaving the box sends none.
         None => {
             let key = if jump.takes_enter { "Enter" } else { "Tab" };
-            page.browser.press(page.permit(Press::new(field.clone(), key.into())).await?).await
+            page.browser.press(page.permit(Press::new(field.clone(), key.into(), 1)).await?).await
         }
     }
 }
