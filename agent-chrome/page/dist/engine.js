@@ -109,7 +109,8 @@ function elementAt(x,y){let el=document.elementFromPoint(x,y);for(;el;){let inne
 break;el=inner}return el}function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(el)?.activeElement;if(!inner)break;el=inner}return el}
 function commonAncestor(elements){let path=selfAndAncestors(elements[0]);for(let el of elements){let meeting=selfAndAncestors(el).find(box=>path.includes(box));
 meeting&&(path=path.slice(path.indexOf(meeting)))}return path[0]}function queryWithin(outer,selector){let shadows=allRoots().filter(root=>root instanceof ShadowRoot&&
-isWithin(root.host,outer));return[outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}function boxOf(el){let box=el.getBoundingClientRect();if(box.width&&box.height||!/^(visible)?$/.test(getComputedStyle(el).overflow))return box;let range=new Range;
+isWithin(root.host,outer));return[outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}function descendantsOf(el){return childrenOf(el).flatMap(
+node=>node instanceof Element?[node,...descendantsOf(node)]:[])}function boxOf(el){let box=el.getBoundingClientRect();if(box.width&&box.height||!/^(visible)?$/.test(getComputedStyle(el).overflow))return box;let range=new Range;
 return range.selectNodeContents(shadowOf(el)??el),range.getBoundingClientRect()}function isSameBox(a,b){let moved=Math.abs(a.x-b.x)+Math.abs(a.y-b.y),resized=Math.
 abs(a.width-b.width)+Math.abs(a.height-b.height);return moved+resized<.1}function isLaidOut(el){return el.checkVisibility()||el.isConnected&&getComputedStyle(el).
 display==="contents"}function isVisible(el){if(el instanceof HTMLAreaElement){let image=imageOf(el);return image!==void 0&&isVisible(image)}if(!isPainted(el))return!1;
@@ -134,19 +135,20 @@ LIST_ROLES="[role=combobox],[role=listbox],[aria-haspopup=listbox]",EDITABLE="[c
 if(!field.matches(FIELDS)||field.matches("[type=file]")||!isHidden(field))return null;let around=ancestorsOf(field,field.matches(TICKS)?1:2),beside=[drawnSibling(
 field,"nextElementSibling"),drawnSibling(field,"previousElementSibling")];return[...around.filter(box=>box.matches(LIST_ROLES)),...beside,...around].find(box=>box&&
 standsInFor(box,field))??null}function isHidden(field){return canBePointedAt(field)?field instanceof HTMLInputElement&&!field.matches(TICKS)&&isDecoy(field):!0}
-function isDecoy(field){return field.tabIndex<0&&getComputedStyle(field).opacity==="0"}function drawnSibling(field,side){let sibling=field[side];for(;sibling&&!isLaidOut(
-sibling);)sibling=sibling[side];return field.matches(TICKS)&&side==="previousElementSibling"?null:sibling}function standsInFor(box,field){return box.matches(`${FIELDS}\
-,label,form,body`)||!isVisible(box)||hasOtherField(box,field)?!1:field.matches(TICKS)?TICK_CLASS.test(classOf(box)):boxOf(box).width<MIN_FIELD_WIDTH?!1:field instanceof
-HTMLTextAreaElement?box.querySelector(`${EDITABLE},iframe,textarea:not([name])`)!==null:LIST_CLASS.test(classOf(box))||box.matches(LIST_ROLES)?!0:field instanceof
-HTMLSelectElement?!box.contains(field)&&box.querySelector("ul,dl,[role]")!==null:TEXT_CLASS.test(classOf(box))}function hasOtherField(box,field){let named=box.querySelectorAll(
-`select[name],textarea[name],input[name]:not([type=hidden],${TICKS})`),name=field.getAttribute("name");return[...named].some(other=>other!==field&&other.getAttribute(
-"name")!==name&&isVisible(other))?!0:field.matches(TICKS)?[...box.querySelectorAll(TICKS)].some(other=>other!==field):box.contains(field)&&[...field.labels??[]].
-some(label=>box.contains(label))}function fieldBehind(el){let path=selfAndAncestors(el,MAX_DEPTH),nearby=path.flatMap(box=>[box.previousElementSibling,box.nextElementSibling,
-...fewChildren(box)]),behind=[el,...nearby].filter(near=>near?.matches(FIELDS)===!0).filter(field=>field===el||path.includes(standInOf(field)??field)).filter(field=>standInOf(
-field)!==null);return behind.find(field=>field instanceof HTMLSelectElement)??behind.at(0)??null}function fewChildren(box){return box.childElementCount>12?[]:[...box.
-children].flatMap(child=>[child,child.firstElementChild??child])}function controlInStandIn(standIn,field){if(field instanceof HTMLTextAreaElement)return presentIn(
-standIn,`${EDITABLE},iframe`).at(0)??standIn;if(standIn.matches(LIST_ROLES))return standIn;let controls=presentIn(standIn,`input:not(${TICKS}),[role=combobox],[\
-role=slider]`),isOnFace=control=>distanceBetween(boxOf(control),boxOf(standIn))===0;return controls.find(control=>canBePointedAt(control)&&isOnFace(control))??standIn}var MAX_SHELL_DEPTH=6,MAX_PICTURE_WIDTH=200;function labelsOf(el){return el.matches(`${FIELDS},button`)?[...el.labels??[]]:[]}function shellOf(el){if(!(el instanceof
+function isDecoy(field){return field.tabIndex<0&&(field.clientWidth===0||getComputedStyle(field).opacity==="0")}function drawnSibling(field,side){let sibling=field[side];
+for(;sibling&&!isLaidOut(sibling);)sibling=sibling[side];return field.matches(TICKS)&&side==="previousElementSibling"?null:sibling}function standsInFor(box,field){
+return box.matches(`${FIELDS},label,form,body`)||!isVisible(box)||hasOtherField(box,field)?!1:field.matches(TICKS)?TICK_CLASS.test(classOf(box)):boxOf(box).width<
+MIN_FIELD_WIDTH?!1:field instanceof HTMLTextAreaElement?box.querySelector(`${EDITABLE},iframe,textarea:not([name])`)!==null:LIST_CLASS.test(classOf(box))||box.matches(
+LIST_ROLES)?!0:field instanceof HTMLSelectElement?!box.contains(field)&&box.querySelector("ul,dl,[role]")!==null:TEXT_CLASS.test(classOf(box))}function hasOtherField(box,field){
+let named=box.querySelectorAll(`select[name],textarea[name],input[name]:not([type=hidden],${TICKS})`),name=field.getAttribute("name");return[...named].some(other=>other!==
+field&&other.getAttribute("name")!==name&&isVisible(other))?!0:field.matches(TICKS)?[...box.querySelectorAll(TICKS)].some(other=>other!==field):box.contains(field)&&
+[...field.labels??[]].some(label=>box.contains(label))}function fieldBehind(el){let path=selfAndAncestors(el,MAX_DEPTH),nearby=path.flatMap(box=>[box.previousElementSibling,
+box.nextElementSibling,...fewChildren(box)]),behind=[el,...nearby].filter(near=>near?.matches(FIELDS)===!0).filter(field=>field===el||path.includes(standInOf(field)??
+field)).filter(field=>standInOf(field)!==null);return behind.find(field=>field instanceof HTMLSelectElement)??behind.at(0)??null}function fewChildren(box){return box.
+childElementCount>12?[]:[...box.children].flatMap(child=>[child,child.firstElementChild??child])}function controlInStandIn(standIn,field){if(field instanceof HTMLTextAreaElement)
+return presentIn(standIn,`${EDITABLE},iframe`).at(0)??standIn;if(standIn.matches(LIST_ROLES))return standIn;let controls=presentIn(standIn,`input:not(${TICKS}),\
+[role=combobox],[role=slider]`),isOnFace=control=>distanceBetween(boxOf(control),boxOf(standIn))===0;return controls.find(control=>canBePointedAt(control)&&isOnFace(
+control))??standIn}var MAX_SHELL_DEPTH=6,MAX_PICTURE_WIDTH=200;function labelsOf(el){return el.matches(`${FIELDS},button`)?[...el.labels??[]]:[]}function shellOf(el){if(!(el instanceof
 HTMLInputElement)||!/^(text|search)$/.test(el.type)||!el.hasAttribute("role"))return el;for(let box of selfAndAncestors(el,MAX_SHELL_DEPTH)){if(box.querySelectorAll(
 FIELDS).length>1||box.querySelector("label")||box===document.body)break;if(hasOutline(box))return box}return el}function faceOf(el){if(!el.matches("input[type=c\
 heckbox],input[type=radio],input[type=file]"))return shellOf(el);let wrapper=el.parentElement;if(canBePointedAt(el))return wrapper&&isUnderItsPicture(el,wrapper)?
@@ -197,13 +199,14 @@ labelsOf(el));return bareLabel(name)}function ariaLabelsOf(el){let ids2=el.getAt
 id=>byIdBeside(el,id)).filter(label=>label!==null&&label!==el)}function joinTexts(labels){return tidy(labels.map(label=>textOf(label)).join(" "))}function fieldNames(el){
 let hints=attributesOf(el,["placeholder","aria-placeholder","title"]).map(tidy),stated=statedName(el);if(stated)return[stated,...hints].filter(Boolean);let heading=headingAbove(
 el);return[nameBeside(el,heading!==""),heading,...hints].filter(Boolean)}function nameBeside(el,hasHeading=!1){let isCheckable=CHECKED_ROLES.has(roleOf(el));for(let part of selfAndAncestors(
-shellOf(el),MAX_LABEL_DISTANCE)){let after=isCheckable&&siblingWords(part,"nextSibling");if(after)return after;let previous=part.previousElementSibling;if(hasHeading&&
-previous&&boxOf(previous).bottom<=boxOf(el).top+1)return"";let before=siblingWords(part,"previousSibling");if(before===null)return"";if(before)return before}return""}
-function siblingWords(from,side){for(let node=from[side];node;node=node[side]){let text=node instanceof Text?tidy(node.data):"";if(node instanceof Element){if(UNDRAWN_TAGS.
-has(node.localName)||!isLaidOut(node))continue;if(node.matches(`${CONTROLS},h1,h2,h3,tr`)||node.querySelector(`${FIELDS},button`))return null;text=textOf(node,80)}
-let label=bareLabel(text.replace(/\p{Co}/gu,""));if(hasLetterOrDigit(label))return label.length<=MAX_LABEL_LENGTH?label:null}return""}function pictureName(el){let inner=el.
-querySelector("[alt],[aria-label],[title],title"),names=[el,inner].flatMap(part=>attributesOf(part,["alt","aria-label","title"])),svgTitle=inner?.localName==="t\
-itle"?inner.textContent:"";return tidy(names.find(Boolean)??svgTitle)}var ROW_WORDS_KEPT=3,ROW_WORDS_SOUGHT=30,known=new Map,ids=new WeakMap;function rowWords(el,most=ROW_WORDS_KEPT){let row=el.parentElement?.closest(ROWS);if(!row)
+shellOf(el),MAX_LABEL_DISTANCE)){let after=isCheckable&&siblingWords(part,"nextSibling");if(after)return after;if(isEditorsToolbar(part))return"";let previous=part.
+previousElementSibling;if(hasHeading&&previous&&boxOf(previous).bottom<=boxOf(el).top+1)return"";let before=siblingWords(part,"previousSibling");if(before===null)
+return"";if(before)return before}return""}function isEditorsToolbar(el){let next=el.matches("[role=toolbar],[class*=toolbar]")?el.nextElementSibling:null;return next!==
+null&&(next.matches(EDITABLE)||next.querySelector(EDITABLE)!==null)}function siblingWords(from,side){for(let node=from[side];node;node=node[side]){let text=node instanceof
+Text?tidy(node.data):"";if(node instanceof Element){if(UNDRAWN_TAGS.has(node.localName)||!isLaidOut(node)||isEditorsToolbar(node))continue;if(node.matches(`${CONTROLS}\
+,h1,h2,h3,tr`)||node.querySelector(`${FIELDS},button`))return null;text=textOf(node,80)}let label=bareLabel(text.replace(/\p{Co}/gu,""));if(hasLetterOrDigit(label))
+return label.length<=MAX_LABEL_LENGTH?label:null}return""}function pictureName(el){let inner=el.querySelector("[alt],[aria-label],[title],title"),names=[el,inner].
+flatMap(part=>attributesOf(part,["alt","aria-label","title"])),svgTitle=inner?.localName==="title"?inner.textContent:"";return tidy(names.find(Boolean)??svgTitle)}var ROW_WORDS_KEPT=3,ROW_WORDS_SOUGHT=30,known=new Map,ids=new WeakMap;function rowWords(el,most=ROW_WORDS_KEPT){let row=el.parentElement?.closest(ROWS);if(!row)
 return[];if(el.matches(FIELDS)&&!CHECKED_ROLES.has(roleOf(el))&&shellOf(el)!==el)return[];let words=[],walker=document.createTreeWalker(row,NodeFilter.SHOW_TEXT);
 for(;words.length<most&&walker.nextNode();){let node=walker.currentNode,text=tidy(node.nodeValue);text&&!el.contains(node)&&!node.parentElement?.closest(CONTROLS)&&
 words.push(text)}return words}function meansTheSame(was,el,role,name){if(!USABLE_ROLES.has(was.role))return!0;if(was.name!==name||was.role!==role&&was.role!=="c\
@@ -217,24 +220,28 @@ return text.replace(/\d+/g,"0")}function isDisabled(el){return selfAndAncestors(
 return getComputedStyle(el).cursor==="not-allowed"}function looksDisabled(el){return isMarkedDisabled(el)||isMarkedDisabled(el.parentElement)?!0:el.localName===
 "a"&&!el.hasAttribute("href")&&!hasHandler(el)&&!el.closest("li")||isDisabled(el)||hasForbiddingCursor(el)||el.querySelector(":disabled")!==null}function isMarkedDisabled(el){
 return el!==null&&(/disabled/i.test(el.getAttribute("class")??"")||el.hasAttribute("disabled"))}function checkedOf(el){let isDrawnSwitch=el.matches("[role=switc\
-h][aria-checked]");if(el instanceof HTMLInputElement&&/checkbox|radio/.test(el.type)&&!isDrawnSwitch)return el.indeterminate?"mixed":el.checked;let stated=el.getAttribute(
-"aria-checked")??el.getAttribute("aria-pressed");return stated===null||stated==="mixed"?stated:stated==="true"}var MAX_MENTION_LENGTH=60;function describe(el){let role=roleOf(el),name=nameOf(el,role);return{id:idOf(el,role,name),role,name,disabled:isDisabled(el),dimmed:looksDisabled(
+h][aria-checked]");if(el instanceof HTMLInputElement&&/checkbox|radio/.test(el.type)&&!isDrawnSwitch){let drawn=el.checkVisibility()?null:el.closest("[role=swit\
+ch],[role=checkbox],[role=radio]");return drawn&&drawn!==el&&drawn.hasAttribute("aria-checked")?checkedOf(drawn):el.indeterminate?"mixed":el.checked}let stated=el.
+getAttribute("aria-checked")??el.getAttribute("aria-pressed");return stated===null||stated==="mixed"?stated:stated==="true"}var MAX_MENTION_LENGTH=60;function describe(el){let role=roleOf(el),name=nameOf(el,role);return{id:idOf(el,role,name),role,name,disabled:isDisabled(el),dimmed:looksDisabled(
 el),takesText:takesText(el)}}function mention(el){let{id,role,name}=describe(el),kind=role!=="generic"&&role!=="clickable"?role:`<${clip(tidy(shortSelector(el)),
 MAX_MENTION_LENGTH)}>`,words=[refMark(id),kind];return name&&words.push(quote(clip(name,MAX_MENTION_LENGTH))),words.join(" ")}function shortSelector(el){let id=el.
 getAttribute("id");return id?`${el.localName}#${id}`:el.classList.length?`${el.localName}.${el.classList[0]}`:el.localName}function unchangedElement(id){let el=elementOf(
 id),was=knownAs(id),role=roleOf(el);if(!was||!isShown(el)||meansTheSame(was,el,role,nameOf(el,role)))return el;let row=was.row.length?` in the row ${quote(was.row.
 join(" "))}`:"";throw new Refusal("STALE_REF",`what was ${was.role} ${quote(was.name)}${row} has changed, and is now ${mention(el)}; take a new snapshot`)}var spots=new WeakMap;function preferSpot(el,spot){spot?spots.set(el,spot):spots.delete(el)}function spotOn(el){return spots.get(el)}function isAimedAtBareSpot(el){
-let spot=spots.get(el);return spot!==void 0&&"dx"in spot}function forgetSpots(){spots=new WeakMap}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.15],[.5,.85],[.05,.1],[.95,.9]],MAX_LINES_TRIED=4;function landsOn(el,point){let path=selfAndAncestors(elementAt(point.x,
-point.y));if(isAimedAtBareSpot(el))return path[0]===el;let faces=[el,faceOf(el),...labelsOf(el)],at=path.findIndex(part=>faces.includes(part));if(at<0)return!1;
-let inside=path.slice(0,at);return path[at]===el?!isUsable(el)||!inside.some(isSeparateControl):!inside.some(part=>part.matches("a[href],button"))}function isSeparateControl(el){
-return el.matches("a[href],button")&&!el.parentElement?.matches("[role=tab],[role=menuitem],[role=option],[role=treeitem],[role=button],[role=link],a,button")}function pointsOn(el){
-if(el instanceof HTMLAreaElement)return[middleOfArea(el)];let lines=[...el.getClientRects()].filter(box=>box.width&&box.height);return(lines.length?lines.slice(
-0,MAX_LINES_TRIED):[boxOf(el)]).flatMap(pointsInView)}function pointsOnSpot(el){let spot=spotOn(el);if(!spot)return null;if("dx"in spot)return[{x:boxOf(el).left+
-spot.dx,y:boxOf(el).top+spot.dy}];let lines=[...spot.getClientRects()].filter(box=>box.width&&box.height);return lines.length?lines.slice(0,MAX_LINES_TRIED).flatMap(
-pointsInView):null}function pointsInView(box){let left=Math.max(box.left,0),top2=Math.max(box.top,0),width=Math.min(box.right,innerWidth)-left,height=Math.min(box.
-bottom,innerHeight)-top2;return width<=0||height<=0?[]:SPOTS.map(([across,down])=>({x:left+width*across,y:top2+height*down}))}function middleOfArea(area){let{left,
-top:top2}=boxOf(imageOf(area)??area),numbers=area.coords.split(/[\s,]+/).map(Number),coordinates=area.shape.startsWith("circ")?numbers.slice(0,2):numbers,sums=[
-0,0];for(let[at,coordinate]of coordinates.entries())sums[at%2]+=coordinate;let corners=coordinates.length/2;return{x:left+sums[0]/corners,y:top2+sums[1]/corners}}var MAX_DEFERRED_FRAMES=4,FRAME_LIMIT_MS=500,frameRequests={last:0,byPage:!1};function requestFrame(onDrawn){let number=requestAnimationFrame(onDrawn);return frameRequests.
+let spot=spots.get(el);return spot!==void 0&&"dx"in spot}function forgetSpots(){spots=new WeakMap}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.15],[.5,.85],[.05,.1],[.95,.9]],MAX_LINES_TRIED=4;function landsOn(el,point){let path=selfAndAncestors(slotAt(point)??elementAt(
+point.x,point.y));if(isAimedAtBareSpot(el))return path[0]===el;let faces=[el,faceOf(el),...labelsOf(el)],at=path.findIndex(part=>faces.includes(part));if(at<0)return!1;
+let inside=path.slice(0,at);return path[at]===el?!isUsable(el)||!inside.some(isSeparateControl):!inside.some(part=>part.matches("a[href],button"))}function slotAt({
+x,y}){let host=elementAt(x,y);return[...(host&&shadowOf(host))?.querySelectorAll("slot")??[]].find(slot=>slot.assignedNodes().some(node=>node instanceof Text&&isOnText(
+node,{x,y})))}function isOnText(text,{x,y}){let range=new Range;return range.selectNode(text),[...range.getClientRects()].some(box=>box.left<=x&&x<=box.right&&box.
+top<=y&&y<=box.bottom)}function isSeparateControl(el){return el.matches("a[href],button")&&!el.parentElement?.matches("[role=tab],[role=menuitem],[role=option],\
+[role=treeitem],[role=button],[role=link],a,button")}function pointsOn(el){if(el instanceof HTMLAreaElement)return[middleOfArea(el)];let lines=[...el.getClientRects()].
+filter(box=>box.width&&box.height);return(lines.length?lines.slice(0,MAX_LINES_TRIED):[boxOf(el)]).flatMap(pointsInView)}function pointsOnSpot(el){let spot=spotOn(
+el);if(!spot)return null;if("dx"in spot)return[{x:boxOf(el).left+spot.dx,y:boxOf(el).top+spot.dy}];let lines=[...spot.getClientRects()].filter(box=>box.width&&box.
+height);return lines.length?lines.slice(0,MAX_LINES_TRIED).flatMap(pointsInView):null}function pointsInView(box){let left=Math.max(box.left,0),top2=Math.max(box.
+top,0),width=Math.min(box.right,innerWidth)-left,height=Math.min(box.bottom,innerHeight)-top2;return width<=0||height<=0?[]:SPOTS.map(([across,down])=>({x:left+
+width*across,y:top2+height*down}))}function middleOfArea(area){let{left,top:top2}=boxOf(imageOf(area)??area),numbers=area.coords.split(/[\s,]+/).map(Number),coordinates=area.
+shape.startsWith("circ")?numbers.slice(0,2):numbers,sums=[0,0];for(let[at,coordinate]of coordinates.entries())sums[at%2]+=coordinate;let corners=coordinates.length/
+2;return{x:left+sums[0]/corners,y:top2+sums[1]/corners}}var MAX_DEFERRED_FRAMES=4,FRAME_LIMIT_MS=500,frameRequests={last:0,byPage:!1};function requestFrame(onDrawn){let number=requestAnimationFrame(onDrawn);return frameRequests.
 byPage||=number!==frameRequests.last+1,frameRequests.last=number,number}function pageAskedForFrame(){cancelAnimationFrame(requestFrame(()=>{}));let{byPage}=frameRequests;
 return frameRequests.byPage=!1,byPage}function nextFrame(ms=50){return new Promise(resolve=>{requestFrame(()=>resolve(!0)),setTimeout(resolve,ms,!1)})}function nextTurn(){
 return new Promise(resolve=>setTimeout(resolve))}async function untilQuiet(ms){let deadline=performance.now()+ms;for(let frames=0;;frames++){let seen;do seen=changeCount(),
@@ -247,7 +254,8 @@ return animation.playState!=="running"||!(animation.effect instanceof KeyframeEf
 test(property))}function isAnimating(box){let outer=selfAndAncestors(box,4);return outer.some(part=>part.hasAttribute("style")&&wasRestyledWithin(part,FRAMES_MS))?
 !0:[...box.getAnimations({subtree:!0}),...outer.flatMap(part=>part.getAnimations())].some(animation=>{let{effect}=animation;if(!(effect instanceof KeyframeEffect)||
 !effect.target||effect.pseudoElement)return!1;let ends=effect.getTiming().iterations!==1/0&&animation.playState==="running",isLarge=outer.includes(effect.target)||
-boxOf(effect.target).height>MIN_PANEL_HEIGHT;return ends&&isLarge&&(movesThings(animation)||effect.getKeyframes().some(frame=>"opacity"in frame))})}async function aim(id,mustBeEnabled,center){let el=unchangedElement(id),face=faceOf(el);if(!isVisible(face))return{obstacle:"it is hidden"};if(mustBeEnabled&&(isDisabled(
+boxOf(effect.target).height>MIN_PANEL_HEIGHT&&!effect.target.closest("button,[class*=ripple i]");return ends&&isLarge&&(movesThings(animation)||effect.getKeyframes().
+some(frame=>"opacity"in frame))})}async function aim(id,mustBeEnabled,center){let el=unchangedElement(id),face=faceOf(el);if(!isVisible(face))return{obstacle:"it is hidden"};if(mustBeEnabled&&(isDisabled(
 el)||hasForbiddingCursor(face)))return{obstacle:"it is disabled"};if(await isMoving(face))return{obstacle:"it is moving"};let positions=[center?"center":null,"c\
 enter","end","start"],cover=null;for(let position of positions){position&&(partMeant(el)??face).scrollIntoView({block:position,inline:position,behavior:"instant"});
 let points=pointsOnSpot(el)??pointsOn(face),point=points.find(one=>landsOn(el,one));if(point)return{point};points.length&&(position==="center"||!cover)&&(cover=
@@ -710,16 +718,18 @@ KeyboardEvent&&event.key==="Enter"?path[0]:path.find(isSubmitButton),form=contro
 !submitting.event.defaultPrevented}function noteInvalidField({target}){if(target instanceof Element&&!stopsForm(target)||!(target instanceof Element&&"validatio\
 nMessage"in target)||warnings.length>=MAX_WARNINGS)return;let why=isSecret(target)?"":`: ${clip(tidy(String(target.validationMessage)),200)}`;warnings.push(`the\
  form is not valid, so the browser does not send it; see ${mention(target)}${why}`)}function takeValidationWarnings(){return submitting=null,warnings.splice(0)}var POINTER_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"],LISTENERS=[...POINTER_EVENTS.map(type=>[type,checkPointer]),
-...["pointerdown","keydown","input"].map(type=>[type,noteInput]),...["pointerdown","pointerup","keydown","keyup","input","change"].map(type=>[type,noteCause]),[
-TIMER_EVENT,noteTimer],["beforeinput",checkTyping],...["keypress","keyup","submit"].map(type=>[type,checkSubmit]),["submit",forgetAnswers],["click",noteSubmitting],
-["keydown",noteSubmitting],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){for(let[type,listener]of LISTENERS)addEventListener(type,
-listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,!0)}function reportPassword(){let el=focusedElement();
+...["pointerdown","keydown","input"].map(type=>[type,noteInput]),...["pointerover","pointerdown","pointerup","keydown","keyup","input","change"].map(type=>[type,
+noteCause]),[TIMER_EVENT,noteTimer],["beforeinput",checkTyping],...["keypress","keyup","submit"].map(type=>[type,checkSubmit]),["submit",forgetAnswers],["click",
+noteSubmitting],["keydown",noteSubmitting],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){for(let[type,listener]of LISTENERS)addEventListener(
+type,listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,!0)}function reportPassword(){let el=focusedElement();
 el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function arm(id,notAfter){let el=id===null?null:elementOf(id);addListeners(),guardPointer(el,notAfter??1/0)}async function aimAndArm(id,mustBeEnabled,center,guarded,notAfter){
 let aimed=await aim(id,mustBeEnabled,center);return guarded&&"point"in aimed&&arm(id,notAfter),aimed}async function settle(ms){await untilQuiet(ms);let refused=[
 ...takeValidationWarnings(),...takeRangeWarnings()];return{verdict:disarm(),page:pageState(),refused,alerts:takeNewAnswers(),timers:timeToActionTimers()}}function fileField(id){let el=elementOf(id);return!(el instanceof HTMLInputElement)||el.type!=="file"?null:{many:el.multiple,disabled:isDisabled(el)}}var lastFilled=null;function noteFilled(field){lastFilled=new WeakRef(field)}function keyTarget(){let focused=focusedElement();if(focused&&focused!==document.body)
 return describe(focused);let filled=lastFilled?.deref();return filled?.isConnected&&isShown(filled)?describe(filled):describe(focused??document.documentElement)}
 function takeFocus(id){let el=unchangedElement(id);if(isWithin(focusedElement(),el)||el.focus(),isWholePage(el))window.focus();else if(!isWithin(focusedElement(),
-el))throw new Refusal("NOT_ACTIONABLE",`${mention(el)} does not take the focus; click it, then press with no target`);lastFilled=null}function readBack(id,typed){let filled=lastElementOf(id),el=filled&&successorOf(filled,knownAs(id)?.name??"");if(!el)throw new Refusal("STALE_REF","the field wa\
+el))throw new Refusal("NOT_ACTIONABLE",`${mention(el)} does not take the focus; click it, then press with no target`);lastFilled=null}function nextKeyTarget(secret){
+let focused=focusedElement()??document.documentElement;return focused.matches("iframe,frame")||!document.hasFocus()?null:(secret&&passwordFields.add(focused),describe(
+focused))}function typedValue(id){let el=elementOf(id);return(takesText(el)||isEditable(el))&&!isSecret(el)?rawValue(el):null}function readBack(id,typed){let filled=lastElementOf(id),el=filled&&successorOf(filled,knownAs(id)?.name??"");if(!el)throw new Refusal("STALE_REF","the field wa\
 s removed before it could be read back");let held=rawValue(el),secret=isSecret(el);if(isPassword(el)?held===typed:keepsValue(typed,held))return{value:secret?null:
 held,dropped:droppedStart(filled)};let holds2=secret?"does not hold what was typed":`holds ${JSON.stringify(clip(held,500))}, not what was typed`,limit=takesText(
 el)&&el.maxLength>=0&&typed.length>el.maxLength?`; it takes ${el.maxLength} characters`:"";throw new Refusal("VALUE_REJECTED",`${mention(el)} ${holds2}${limit}`)}
@@ -731,9 +741,9 @@ id);if(!takesText(el)&&!isEditable(el))throw new Refusal("NOT_ACTIONABLE",`${men
 el)&&isShown(el)&&(el.focus(),el.matches(READ_ONLY)))return{obstacle:"it is read-only"};let aimed=await aim(id,!0,!1);return"obstacle"in aimed?disabledByFocus.has(
 el)&&isDisabled(el)?{obstacle:DISABLED_BY_FOCUS}:aimed:(secret&&passwordFields.add(el),addListeners(),el.focus(),el instanceof HTMLInputElement&&Object.hasOwn(PICKED_TYPES,
 el.type)?(setWholeValue(el,text),{how:"set"}):(await Promise.resolve(),isDisabled(el)?(disabledByFocus.add(el),{obstacle:DISABLED_BY_FOCUS}):isWithin(el,focusedElement())?
-(takesText(el)?el.select():getSelection()?.selectAllChildren(el),guardTyping(el),sendInputMethodKey(el,"keydown"),{how:"type"}):{obstacle:"it does not take the \
-focus"}))}function opThatUses(el){let role=roleOf(el);return el instanceof HTMLSelectElement||role==="combobox"?"select":CHECKED_ROLES.has(role)?"check":role===
-"file"?"upload":"click"}function setWholeValue(field,text){let trial=field.cloneNode();if(trial.value=text,!keepsValue(text,trial.value)){let example=PICKED_TYPES[field.
+(takesText(el)?el.select():getSelection()?.selectAllChildren(el),guardTyping(el),sendInputMethodKey(el,"keydown"),{how:takesText(el)?"type":"insert"}):{obstacle:"\
+it does not take the focus"}))}function opThatUses(el){let role=roleOf(el);return el instanceof HTMLSelectElement||role==="combobox"?"select":CHECKED_ROLES.has(
+role)?"check":role==="file"?"upload":"click"}function setWholeValue(field,text){let trial=field.cloneNode();if(trial.value=text,!keepsValue(text,trial.value)){let example=PICKED_TYPES[field.
 type];throw new Refusal("VALUE_REJECTED",`${mention(field)} is a ${field.type} field, and takes a value such as ${example}; it was left as it was`)}field.value=
 text,announce(field)}async function endFill(id,commit,typed){guardTyping(null);let el=elementOf(id);sendInputMethodKey(el,"keyup");let early=!isSecret(el)&&keepsValue(
 typed,rawValue(el))?rawValue(el):null;commit&&!offersSuggestions(el)&&(await Promise.resolve(),leaveField(el,typed),noteFilled(el)),await untilQuiet(200);let held=commit?
@@ -787,7 +797,7 @@ includes(box)&&this.#isNear(box,found2)));return boxes.filter(box=>near.includes
 return;let stated=byIdBeside(el,el.getAttribute("aria-controls")??el.getAttribute("aria-owns"));if(stated?.checkVisibility({opacityProperty:!0,visibilityProperty:!0}))
 return selfAndAncestors(stated,3).find(box=>isInSight(box)&&!box.contains(el))}async appear(ms){let hasOpened=await until(()=>this.open().length>0,ms);return hasOpened&&
 await this.still(),!!hasOpened}async still(){await until(()=>!this.open().some(isAnimating),ANIMATION_MS)}};function hasContent(node){return node instanceof Element?
-node.matches(`${FIELDS},iframe`):/\S/.test(node.textContent??"")}var MAX_SHELL_DEPTH2=7,SAME_BOX_SLACK=6,MAX_FIELD_HEIGHT=160,OPENER=/calendar|date|time|picker|trigger|arrow|caret|chevron|addon|event|suffix|append|dropdown/i,
+node.matches(`${FIELDS},iframe`):/\S/.test(node.textContent??"")}var MAX_SHELL_DEPTH2=7,SAME_BOX_SLACK=6,MAX_FIELD_HEIGHT=160,OPENER=/calendar|date|time|picker|trigger|arrow|caret|chevron|addon|\bevent\b|suffix|append|dropdown/i,
 CLEARER=/clear|close|remove|delete|cancel/i,MAX_OPENER_DISTANCE=24;function widgetOf(el){let native=fieldBehind(el),standIn=native&&standInOf(native);return{el,
 native,shell:grown(standIn??outlined(el))}}function outlined(el){for(let box of selfAndAncestors(el,MAX_SHELL_DEPTH2)){if(box!==el&&!couldBeShell(box))break;if(hasOutline(
 box)||[...box.children].some(child=>isFrameOf(child,box)))return box}return ancestorsOf(el,MAX_SHELL_DEPTH2).findLast(box=>couldBeShell(box)&&/field|select|picker/i.
@@ -815,27 +825,27 @@ hit=>isWithin(hit,el))&&(hits.some(hit=>isWithin(hit,shell))||boxOf(el).width<3)
 find(takesText)??inner.findLast(el=>/arrow|caret|suffix|dropdown/i.test(classOf(el))&&!clears(el))}async function confirm({hands,popups}){let button=popups.open().
 flatMap(popup=>presentIn(popup,"button,a,span,div,input[type=button]")).findLast(el=>CONFIRM.test(squash(captionOf2(el)))&&!looksDisabled(el));return button?(await hands.
 click(button.closest("button,a")??button),await popups.still(),!0):!1}function captionOf2(el){return el instanceof HTMLInputElement?el.value:textOf(el,20)}async function pressEnter(hands,field){
-holdForms(!0);try{await hands.press(field,"Enter")}finally{holdForms(!1)}}async function leave(work){let{popups}=work;await popups.still();for(let close of[clickBeside,
-clickToShut,pressEscape]){if(!popups.open().length)break;await triedToClose(close(work))&&await until(()=>!popups.open().length,CLOSE_MS)}let focused=focusedElement();
-focused instanceof HTMLElement&&isWithin(focused,work.widget.shell)&&focused.blur(),await untilQuiet(200)}async function triedToClose(attempt){return attempt.catch(
-error=>{if(error instanceof Stopped)throw error;return!1})}async function clickBeside({hands,widget,popups}){let open2=popups.open();if(!open2.some(popup=>selfAndAncestors(
-popup).some(floats)))return!1;for(let box of ancestorsOf(widget.shell)){for(let{x,y}of pointsOn(box)){let hit=elementAt(x,y);if(!hit||[widget.shell,...open2].some(
-own=>isWithin(hit,own))||!isWithin(hit,box)||!isInert(hit))continue;let{left,top:top2}=boxOf(hit);return await hands.click(hit,{dx:x-left,dy:y-top2},""),!0}if(box.
-matches("dialog,[role=dialog]")||floats(box))break}return!1}function isInert(el){return el.closest(`${CONTROLS},label,summary,iframe,[onclick]`)||isPartOfUsable(
-el)||hasHandler(el)?!1:/^(auto|default)$/.test(getComputedStyle(el).cursor)&&!/select|picker|input/i.test(el.classList[0]??"x")}async function clickToShut(work){
-let{shell}=work.widget,isInReach=pointsOn(shell).some(({x,y})=>isWithin(elementAt(x,y),shell));return isInReach&&await clickFace(work),isInReach}async function pressEscape({
-hands,widget}){let isInDialog=ancestorsOf(widget.shell).some(box=>box.matches("dialog,[role=dialog],[aria-modal=true]"));return await hands.press(focusedElement()??
-document.body,isInDialog?"Tab":"Escape"),!0}var CHANGE_MS=500;function ticksOf(el){let shown=(el instanceof HTMLInputElement&&el.type==="radio"&&el.name!==""?[...(el.form??document).querySelectorAll(`inpu\
-t[type=radio][name="${CSS.escape(el.name)}"]`)]:queryWithin(el,`${TICKS},[role=radio],[role=checkbox]`)).filter(isShown);return shown.filter(tick=>!shown.some(inner=>inner!==
-tick&&tick.contains(inner)))}async function chooseInGroup(hands,group,wanted){let ticks=ticksOf(group),takesOne=ticks.every(tick=>roleOf(tick)==="radio");if(takesOne&&
-wanted.length!==1)throw new Refusal("VALUE_REJECTED",`${mention(group)} takes exactly one option`);let kept=wanted.map(text=>tickNamed(group,ticks,text)),chosen=kept.
-map(tick=>({text:nameOf(tick),value:tick.getAttribute("value")??nameOf(tick)})),isWrong=tick=>checkedOf(tick)===!0!==kept.includes(tick),changed=(takesOne?kept:
-ticks).filter(isWrong);for(let tick of changed)tick===changed.at(-1)&&(hands.outcome={chosen}),isWrong(tick)&&await hands.click(tick);await until(()=>!ticks.some(
-isWrong),CHANGE_MS);let wrong=ticks.find(tick=>tick.isConnected&&isWrong(tick));if(wrong)throw new Refusal("VALUE_REJECTED",`${mention(wrong)} is ${kept.includes(
-wrong)?"not":"still"} checked`);return chosen}function tickNamed(group,ticks,wanted){let byText=ticks.filter(tick=>likeness(nameOf(tick),wanted)<=1),named=byText.
-length?byText:ticks.filter(tick=>tick.getAttribute("value")===wanted);if(!named.length)throw new Refusal("VALUE_REJECTED",noSuchOption(group,wanted,ticks.map(tick=>nameOf(
-tick))));if(named.length>1)throw new Refusal("AMBIGUOUS_TARGET",`several options read ${quote(wanted)}; check one: ${named.map(mention).join(", ")}`);if(isDisabled(
-named[0]))throw new Refusal("VALUE_REJECTED",`the option ${quote(wanted)} is disabled`);return named[0]}var OPTION_ROLES="[role=option],[role^=menuitem],[role=treeitem],[role=radio]",ROWS2=`${OPTION_ROLES},li,dd,tr,label`,ROW_CLASS=/(^|[-_ ])(option|item|node|result)($| )/i,
+holdForms(!0);try{await hands.press(field,"Enter")}finally{holdForms(!1)}}async function leave(work){let{popups}=work;await popups.still(),work.widget.el.matches(
+"[aria-expanded=false]")&&await until(()=>!popups.open().length,CLOSE_MS);for(let close of[clickBeside,clickToShut,pressEscape]){if(!popups.open().length)break;
+await triedToClose(close(work))&&await until(()=>!popups.open().length,CLOSE_MS)}let focused=focusedElement();focused instanceof HTMLElement&&isWithin(focused,work.
+widget.shell)&&focused.blur(),await untilQuiet(200)}async function triedToClose(attempt){return attempt.catch(error=>{if(error instanceof Stopped)throw error;return!1})}
+async function clickBeside({hands,widget,popups}){let open2=popups.open();if(!open2.some(popup=>selfAndAncestors(popup).some(floats)))return!1;for(let box of ancestorsOf(
+widget.shell)){for(let{x,y}of pointsOn(box)){let hit=elementAt(x,y);if(!hit||[widget.shell,...open2].some(own=>isWithin(hit,own))||!isWithin(hit,box)||!isInert(
+hit))continue;let{left,top:top2}=boxOf(hit);return await hands.click(hit,{dx:x-left,dy:y-top2},""),!0}if(box.matches("dialog,[role=dialog]")||floats(box))break}
+return!1}function isInert(el){return el.closest(`${CONTROLS},label,summary,iframe,[onclick]`)||isPartOfUsable(el)||hasHandler(el)?!1:/^(auto|default)$/.test(getComputedStyle(
+el).cursor)&&!/select|picker|input/i.test(el.classList[0]??"x")}async function clickToShut(work){let{shell}=work.widget,isInReach=pointsOn(shell).some(({x,y})=>isWithin(
+elementAt(x,y),shell));return isInReach&&await clickFace(work),isInReach}async function pressEscape({hands,widget}){let isInDialog=ancestorsOf(widget.shell).some(
+box=>box.matches("dialog,[role=dialog],[aria-modal=true]"));return await hands.press(focusedElement()??document.body,isInDialog?"Tab":"Escape"),!0}var CHANGE_MS=500;function ticksOf(el){let shown=(el instanceof HTMLInputElement&&el.type==="radio"&&el.name!==""?[...(el.form??document).querySelectorAll(`inpu\
+t[type=radio][name="${CSS.escape(el.name)}"]`)]:descendantsOf(el).filter(part=>part.matches(`${TICKS},[role=radio],[role=checkbox]`))).filter(isShown);return shown.
+filter(tick=>!shown.some(inner=>inner!==tick&&tick.contains(inner)))}async function chooseInGroup(hands,group,wanted){let ticks=ticksOf(group),takesOne=ticks.every(
+tick=>roleOf(tick)==="radio");if(takesOne&&wanted.length!==1)throw new Refusal("VALUE_REJECTED",`${mention(group)} takes exactly one option`);let kept=wanted.map(
+text=>tickNamed(group,ticks,text)),chosen=kept.map(tick=>({text:nameOf(tick),value:tick.getAttribute("value")??nameOf(tick)})),isWrong=tick=>checkedOf(tick)===!0!==
+kept.includes(tick),changed=(takesOne?kept:ticks).filter(isWrong);for(let tick of changed)tick===changed.at(-1)&&(hands.outcome={chosen}),isWrong(tick)&&await hands.
+click(tick);await until(()=>!ticks.some(isWrong),CHANGE_MS);let wrong=ticks.find(tick=>tick.isConnected&&isWrong(tick));if(wrong)throw new Refusal("VALUE_REJECT\
+ED",`${mention(wrong)} is ${kept.includes(wrong)?"not":"still"} checked`);return chosen}function tickNamed(group,ticks,wanted){let byText=ticks.filter(tick=>likeness(
+nameOf(tick),wanted)<=1),named=byText.length?byText:ticks.filter(tick=>tick.getAttribute("value")===wanted);if(!named.length)throw new Refusal("VALUE_REJECTED",
+noSuchOption(group,wanted,ticks.map(tick=>nameOf(tick))));if(named.length>1)throw new Refusal("AMBIGUOUS_TARGET",`several options read ${quote(wanted)}; check o\
+ne: ${named.map(mention).join(", ")}`);if(isDisabled(named[0]))throw new Refusal("VALUE_REJECTED",`the option ${quote(wanted)} is disabled`);return named[0]}var OPTION_ROLES="[role=option],[role^=menuitem],[role=treeitem],[role=radio]",ROWS2=`${OPTION_ROLES},li,dd,tr,label`,ROW_CLASS=/(^|[-_ ])(option|item|node|result)($| )/i,
 PATH_SEPARATOR=/\s*[/>›»→\\|]\s*/;function optionsIn(popups){let options=new Map,lastBlock=null;for(let popup of popups)for(let node of presentNodes(popup)){
 let words=parentOf(node);if(!(node instanceof Text)||!words||!isReadable(node))continue;let path=selfAndAncestors(words),inside=path.slice(0,path.indexOf(popup)+
 1),block=inside.find(el=>!/^(inline|contents)$/.test(getComputedStyle(el).display))??words,row=rowAmong(inside.filter(el=>el!==popup))??block,option=options.get(
@@ -853,7 +863,7 @@ row,words}){let line=boxOf(words),isOnLine3=el=>boxOf(el).top<line.bottom&&boxOf
 isTickBox(el,words)))}function isTickBox(el,words){return looksLikeTick(el)&&/checkbox|radio|chk/i.test(classOf(el))&&!isWithin(words,el)}function isChosen(option){
 let{row,words}=option,tick=queryWithin(row,TICKS).at(0);if(tick&&tick.closest(ROWS2)===row)return checkedOf(tick)===!0;let stated=row.getAttribute("aria-checked")??
 row.getAttribute("aria-selected");return stated?stated==="true":[...selfAndAncestors(words,4).filter(el=>isWithin(el,row)),row,tickOf(option)??row].some(part=>/(^|[-_ ])(selected|checked)($| )/.
-test(classOf(part)))}var OPTION_MS=1500,SHORT_LIST_SCREENS=15,MAX_SCROLL_STEPS=2e3,MAX_UNFOLDED=60,FOLDER=/switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i,
+test(classOf(part)))}var OPTION_MS=1500,SHORT_LIST_SCREENS=15,MAX_SCROLL_STEPS=2e3,MAX_UNFOLDED=60,REDRAW_MS=300,FOLDER=/switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i,
 NOT_FOLDED=/leaf|noop|hide|hidden|docu|open|expanded|spread/i,Seeker=class{offered=new Set;#work;#lists;#searched=null;constructor(work,lists){this.#work=work,this.#lists=
 lists}options(){let options=optionsIn(this.#lists());for(let{text}of options)this.offered.add(text);return options}drawn(wanted,fits=()=>!0){let named=optionsNamed(
 this.options().filter(fits),wanted);if(named.length<=1)return named.at(0);let listed=named.slice(0,10).map(({row})=>mention(row));throw new Refusal("AMBIGUOUS_T\
@@ -862,27 +872,29 @@ ARGET",`several options read ${quote(wanted)}; click one: ${listed.join(", ")}`)
 if(option)return option}}async scrolled(look,maxScreens,among){let found2=look(),options=among??this.options(),box=scrollerOf(options.at(-1)?.row,"vertical"),isOwn=box&&
 this.#lists().some(list=>isWithin(box,list));if(found2||!isOwn||box.scrollHeight>maxScreens*box.clientHeight)return found2;let drawsAll=boxOf(options[options.length-
 1].row).bottom-boxOf(options[0].row).top>box.scrollHeight-box.clientHeight/2;if(drawsAll&&maxScreens!==1/0)return;let top2=drawsAll?box.scrollHeight-box.clientHeight:
-0;for(let steps=0;!found2&&steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),top2+=box.clientHeight,top2>=box.scrollHeight&&
-maxScreens===1/0&&await this.#work.hands.settle(),found2=look();return found2}async#awaited(wanted){let wasSearched=this.#searched!==null;return await this.undoSearch(),
-await this.#work.hands.settle(),until(()=>this.drawn(wanted),wasSearched?0:OPTION_MS)}searchField(){let{widget}=this.#work,inLists=this.#lists().flatMap(list=>presentIn(
-list,"input")),focused=focusedElement();return[...[widget.shell,...this.#lists()].some(box=>isWithin(focused,box))&&focused?[focused]:[],...inLists,...fieldsOf(
-widget)].filter(takesText).find(field=>!field.readOnly&&!field.disabled)}async#searchedFor(wanted){let field=this.searchField();if(field&&(this.#searched??={field,
-before:field.value},!!await this.#replace(field,wanted)))return await this.#work.hands.settle(),await this.#work.popups.still(),until(()=>this.drawn(wanted),OPTION_MS)}async undoSearch(){
-let searched=this.#searched;this.#searched=null,searched?.field.isConnected&&searched.field.value&&await this.#replace(searched.field,searched.before)}keepSearch(){
-this.#searched=null}async#replace(field,text){return field.focus(),field.select(),tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;
-for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){let branch=this.options().find(option=>!done.has(placeOf(option))&&folderOf(
-option));if(!branch||(done.add(placeOf(branch)),await this.unfold(branch),wasSeen||=this.drawn(wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.
-size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;if(found2||!wasSeen)return found2}}async unfold(branch){let folder=folderOf(branch);!folder||!await tried(
-this.#work.hands.click(folder))||await this.#work.popups.still()}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}function folderOf(option){
-let{row,words}=option;if(row.matches("[aria-expanded=true],[class*=expanded],[class*=-open]"))return;let line=boxOf(words),tick=tickOf(option),folder=presentIn(
-row).filter(el=>{let box=boxOf(el);return box.right<=line.left+1&&box.top<line.bottom&&box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(
-el)));return!folder||NOT_FOLDED.test(classOf(folder))||!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree\
-__icon],[class*=switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
+0;for(let steps=0;!found2&&steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),await until(()=>this.#fills(box),REDRAW_MS),top2+=
+box.clientHeight,top2>=box.scrollHeight&&maxScreens===1/0&&await this.#work.hands.settle(),found2=look();return found2}#fills(box){let rows=this.options().map(({
+row})=>boxOf(row)),{top:top2,bottom}=boxOf(box);return rows.some(row=>row.top<top2+row.height)&&rows.some(row=>row.bottom>bottom-row.height)}async#awaited(wanted){
+let wasSearched=this.#searched!==null;return await this.undoSearch(),await this.#work.hands.settle(),until(()=>this.drawn(wanted),wasSearched?0:OPTION_MS)}searchField(){
+let{widget}=this.#work,inLists=this.#lists().flatMap(list=>presentIn(list,"input")),focused=focusedElement();return[...[widget.shell,...this.#lists()].some(box=>isWithin(
+focused,box))&&focused?[focused]:[],...inLists,...fieldsOf(widget)].filter(takesText).find(field=>!field.readOnly&&!field.disabled)}async#searchedFor(wanted){let field=this.
+searchField();if(field&&(this.#searched??={field,before:field.value},!!await this.#replace(field,wanted)))return await this.#work.hands.settle(),await this.#work.
+popups.still(),until(()=>this.drawn(wanted),OPTION_MS)}async undoSearch(){let searched=this.#searched;this.#searched=null,searched?.field.isConnected&&searched.
+field.value&&await this.#replace(searched.field,searched.before)}keepSearch(){this.#searched=null}async#replace(field,text){return field.focus(),field.select(),
+tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){
+let branch=this.options().find(option=>!done.has(placeOf(option))&&folderOf(option));if(!branch||(done.add(placeOf(branch)),await this.unfold(branch),wasSeen||=
+this.drawn(wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;if(found2||!wasSeen)
+return found2}}async unfold(branch){let folder=folderOf(branch),texts=()=>this.options().map(({text})=>text).join(),before=texts();!folder||!await tried(this.#work.
+hands.click(folder))||(await until(()=>texts()!==before,REDRAW_MS),await this.#work.hands.settle(),await this.#work.popups.still())}};function placeOf({text,words}){
+return`${Math.round(boxOf(words).left/8)} ${text}`}function folderOf(option){let{words}=option,row=option.row.closest("[role=treeitem]")??option.row;if(row.matches(
+"[aria-expanded=true],[class*=expanded],[class*=-open]"))return;let line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.
+right<=line.left+1&&box.top<line.bottom&&box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||NOT_FOLDED.test(classOf(
+folder))||!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
 popup))).map(option=>toTag(option,widget.shell)).filter(({text})=>text&&!/^\+ ?\d+( ?\.\.\.)?$/.test(text))}function toTag({words,text},shell){let bare=text.replace(
 /^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g,""),cross=selfAndAncestors(words,MAX_LEVELS3).filter(box=>box!==shell&&isWithin(box,shell)).filter(box=>/tag|chip|choice|token|item|label|value/i.
 test(box.className)&&optionsIn([box]).length<=2).flatMap(box=>presentIn(box)).find(el=>clears(el)&&!isWithin(words,el));return{text:bare,words,cross:clears(words)?
-words:cross}}async function removeTag({hands},{words,cross}){if(cross){await tried(hands.click(cross));return}await tried(hands.click(words))&&await tried(hands.
-press(focusedElement()??words,"Backspace"))}function selectBehind({native}){return native instanceof HTMLSelectElement?native:null}function chosenIn(select2){let chosen=[...select2.selectedOptions].map(option=>({
+words:cross}}async function removeTag({hands,widget},{words,cross}){if(cross){await tried(hands.click(cross));return}await tried(hands.click(words))&&await tried(
+hands.press(fieldsOf(widget).at(0)??words,"Backspace"))}function selectBehind({native}){return native instanceof HTMLSelectElement?native:null}function chosenIn(select2){let chosen=[...select2.selectedOptions].map(option=>({
 text:optionText(option),value:option.value}));return select2.multiple?chosen.filter(({value})=>value!==""):chosen}function shownBy({widget,popups}){return shownTexts(
 widget,popups.open())}function isAmong(shown,text){let items=shown.flatMap(one=>[one,...one.split(/[,，、;；/×>]+/),...one.split(/\s+/)]);return[shown.join(
 ""),...items].some(item=>squash(item)===squash(text))}function isSameOption(choice,option){return[option.text,...option.parts].some(text=>squash(text)===squash(
@@ -927,25 +939,28 @@ this.#picked.flatMap(({text,parts})=>[text,parts[0]])),isSurplus=text=>!done.has
 if(!(this.#select&&!this.#select.multiple))for(let count=0;count<MAX_SURPLUS_OPTIONS;count++){await this.#work.popups.still();let tag=(this.#liesOpen?[]:tagsOf(
 this.#work)).find(({text})=>isSurplus(text)&&isAmong(this.#shownBefore,text));tag&&!tag.cross&&await this.#open();let look=()=>this.#seeker.options().find(one=>isSurplus(
 one.text)&&isChosen(one)&&!one.row.matches("[aria-expanded]")),marked=tag?.cross?void 0:await this.#seeker.scrolled(look,200);if(marked)await this.#click(marked);else if(tag&&
-(tag.cross||this.#select))await removeTag(this.#work,tag);else if(!tag)return;done.add(marked?.text??tag?.text??"")}}};function isNear2(a,b){return a===b||!b.isConnected}var BACK2=/prev|back|left|上|前|[<‹«←◀]/i,FORWARD=/next|forward|right|下|后|後|[>›»→▶]/i,BY_YEAR=/year|super|double|[-_]d-arrow|[-_]y\b|fast|年|[«»]|<<|>>/i,
-NO_ARROW=/close|clear|today|\bnow\b|current|clock|time(?!picker)|switch|title/i,MAX_ARROW_WIDTH=70;function arrowsOver(sheets,popups){let likely=popups.flatMap(
-popup=>presentIn(popup,`:not(${FIELDS})`)).filter(el=>sheets.some(sheet=>standsOver(el,sheet))&&looksLikeArrow(el));return likely.filter(el=>!likely.some(outer=>outer!==
-el&&isWithin(el,outer)&&holdsOne(outer,likely))).filter(el=>holdsOne(el,likely)&&!NO_ARROW.test(hintsOf(el))&&!looksDisabled(el)).map(el=>guess(el,sheets))}function standsOver(el,sheet){
-let{x,y}=middleOf(boxOf(el)),title=(sheet.month??sheet.year)?.label.box;return(title?Math.abs(y-middleOf(title).y)<24:y<sheet.box.top&&y>sheet.box.top-90)&&x>sheet.
-box.left-60&&x<sheet.box.right+60}function looksLikeArrow(el){if(boxOf(el).width>MAX_ARROW_WIDTH||el.querySelector(FIELDS))return!1;let text=el.matches("i")||el.
-querySelector("i")?"":textOf(el,30),isNamed=BACK2.test(hintsOf(el))||FORWARD.test(hintsOf(el));return/\d/.test(text)||/\p{L}/u.test(text)&&!isNamed?!1:isNamed||
-el.matches("button,a,[role=button]")||hasHandler(el)}function holdsOne(box,likely){let inner=likely.filter(el=>el!==box&&isWithin(el,box)).map(el=>middleOf(boxOf(
-el)));return inner.every(({x,y})=>Math.hypot(x-inner[0].x,y-inner[0].y)<9)}function guess(el,sheets){let box=boxOf(el),distances=sheets.map(sheet2=>distanceBetween(
-box,sheet2.box)),at=distances.indexOf(Math.min(...distances)),sheet=sheets[at],hints=[hintsOf(el),el.textContent,...[...el.querySelectorAll("*")].map(hintsOf)].
-join(" "),isLeft=middleOf(box).x<middleOf((sheet.year??sheet.month)?.label.box??sheet.box).x,goesBack=BACK2.test(hints)===FORWARD.test(hints)?isLeft:BACK2.test(
-hints),size={day:BY_YEAR.test(hints)?12:1,month:12,year:120}[sheet.unit],twins=[...el.parentElement?.children??[]].filter(other=>other.localName===el.localName),
-key=[sheet.unit,at,goesBack,size,twins.indexOf(el),Math.round((box.left-sheet.box.left)/60)].join();return{el,key,sheet:at,months:goesBack?-size:size}}function labelsIn(popups){let labels=[];for(let node of popups.flatMap(popup=>[...presentNodes(popup)])){let label=node instanceof Text?labelOfText(node):labelOfField(
+(tag.cross||this.#select))await removeTag(this.#work,tag);else if(!tag)return;done.add(marked?.text??tag?.text??"")}}};function isNear2(a,b){return a===b||!b.isConnected}function labelsIn(popups){let labels=[];for(let node of popups.flatMap(popup=>[...presentNodes(popup)])){let label=node instanceof Text?labelOfText(node):labelOfField(
 node);if(!label)continue;let last=labels.at(-1);last?.el===label.el&&node instanceof Text?last.text=tidy(label.el.textContent):labels.push(label)}return labels}
 function labelOfText(text){let el=parentOf(text);return!el||isIconText(text)||!isVisibleText(text)?null:{el,text:tidy(text.data),box:el.getBoundingClientRect()}}
 function labelOfField(el){return!(takesText(el)||el instanceof HTMLSelectElement)||!isVisible(el)?null:{el,text:tidy(rawValue(el)),box:el.getBoundingClientRect()}}
 function isField({el}){return el.matches("input,select")}function boxAround(labels){let boxes=labels.map(({box})=>box),left=Math.min(...boxes.map(box=>box.left)),
 top2=Math.min(...boxes.map(box=>box.top)),right=Math.max(...boxes.map(box=>box.right)),bottom=Math.max(...boxes.map(box=>box.bottom));return new DOMRect(left,top2,
-right-left,bottom-top2)}var ISO=/^(?:((?:19|20|21)\d\d)-(\d\d)(?:-(\d\d))?)?(?:(?:^|[T ])(\d\d):(\d\d)(?::(\d\d))?)?$/,BETWEEN_ENDS=/\s*(?:\/|~|～|至|,| to | - | – )\s*/,TIME_SHOWN=/(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d))?/g,
+right-left,bottom-top2)}function isCovered(el){let{x,y}=middleOf(el.getBoundingClientRect()),hit=elementAt(x,y);if(!hit||isWithin(hit,el)||isWithin(el,hit))return!1;
+let common=commonAncestor([el,hit]);return!(selfAndAncestors(el,3).includes(common)&&boxOf(common).height<60)&&!isWholePage(common)}var BACK2=/prev|back|left|上|前|[<‹«←◀]/i,FORWARD=/next|forward|right|下|后|後|[>›»→▶]/i,BY_YEAR=/year|super|double|[-_]d-arrow|[-_]y\b|fast|年|[«»]|<<|>>/i,
+NO_ARROW=/close|clear|today|\bnow\b|current|clock|time(?!picker)|switch|title/i,MAX_ARROW_WIDTH=70;function arrowsOver(sheets,popups){let likely=popups.flatMap(
+popup=>presentIn(popup,`:not(${FIELDS})`)).filter(el=>sheets.some(sheet=>standsOver(el,sheet))&&looksLikeArrow(el)&&!isCovered(el));return likely.filter(el=>!likely.
+some(outer=>outer!==el&&isWithin(el,outer)&&holdsOne(outer,likely))).filter(el=>holdsOne(el,likely)&&!NO_ARROW.test(hintsOf(el))&&!isDisabled(el)&&!/disabled/i.
+test(classOf(el))).map(el=>guess(el,sheets))}function standsOver(el,sheet){let{x,y}=middleOf(boxOf(el)),title=(sheet.month??sheet.year)?.label.box;return(title?
+Math.abs(y-middleOf(title).y)<24:y<sheet.box.top&&y>sheet.box.top-90)&&x>sheet.box.left-60&&x<sheet.box.right+60}function looksLikeArrow(el){if(boxOf(el).width>
+MAX_ARROW_WIDTH||el.querySelector(FIELDS)||isPartOfField(el))return!1;let text=el.matches("i")||el.querySelector("i")?"":textOf(el,30),isNamed=BACK2.test(hintsOf(
+el))||FORWARD.test(hintsOf(el));return/\d/.test(text)||/\p{L}/u.test(text)&&!isNamed?!1:isNamed||el.matches("button,a,[role=button]")||hasHandler(el)}function isPartOfField(el){
+return ancestorsOf(el,2).some(box=>hasOutline(box)&&boxOf(box).width<130&&box.querySelector(FIELDS))}function holdsOne(box,likely){let inner=likely.filter(el=>el!==
+box&&isWithin(el,box)).map(el=>middleOf(boxOf(el)));return inner.every(({x,y})=>Math.hypot(x-inner[0].x,y-inner[0].y)<9)}function guess(el,sheets){let box=boxOf(
+el),distances=sheets.map(sheet2=>distanceBetween(box,sheet2.box)),at=distances.indexOf(Math.min(...distances)),sheet=sheets[at],hints=[hintsOf(el),el.textContent,
+...[...el.querySelectorAll("*")].map(hintsOf)].join(" "),isLeft=middleOf(box).x<middleOf((sheet.year??sheet.month)?.label.box??sheet.box).x,goesBack=BACK2.test(
+hints)===FORWARD.test(hints)?isLeft:BACK2.test(hints),size={day:BY_YEAR.test(hints)?12:1,month:12,year:120}[sheet.unit],twins=[...el.parentElement?.children??[]].
+filter(other=>other.localName===el.localName),key=[sheet.unit,at,goesBack,size,twins.indexOf(el),Math.round((box.left-sheet.box.left)/60)].join();return{el,key,
+sheet:at,months:goesBack?-size:size}}var ISO=/^(?:((?:19|20|21)\d\d)-(\d\d)(?:-(\d\d))?)?(?:(?:^|[T ])(\d\d):(\d\d)(?::(\d\d))?)?$/,BETWEEN_ENDS=/\s*(?:\/|~|～|至|,| to | - | – )\s*/,TIME_SHOWN=/(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d))?/g,
 FORMAT=/(?<![a-z])(?:(?:y{2,4}|j{4}|a{4}|m{1,2}|d{1,2}|t{2}|j{2})[-/.年月日]?){2,3}(?![a-z])/i,FORMAT_PART=/y{2,4}|j{4}|a{4}|m{1,2}|d{1,2}|t{2}|j{2}/gi;function parseMoments(text){
 let moments=text.trim().split(BETWEEN_ENDS).map(parseMoment);return moments.length<=2&&moments.every(moment=>moment!==null)?moments:null}function parseMoment(text){
 let match=text?ISO.exec(text):null;if(!match)return null;let[year,month,day,hour,minute,second]=match.slice(1).map(part=>part?Number(part):null),date=year===null||
@@ -962,62 +977,71 @@ slice(4,6),word.slice(6)]:word).flatMap(word=>/^\d/.test(word)?Number(word):mont
 every(({date,time},at)=>{let shownTime=times.at(at);return time&&!(shownTime&&isSameTime(shownTime,time))?!1:!date||holdsDay(numbers.slice(at*each,at===moments.
 length-1?void 0:(at+1)*each),date)})}function holdsDay(numbers,date){let left=[...numbers];return numbersOf(date).every(wanted=>{let at=left.includes(wanted)||wanted<
 100?left.indexOf(wanted):left.lastIndexOf(wanted%100);return at>=0&&left.splice(at,1)})}function formatIn(hints){return hints.map(hint=>FORMAT.exec(hint)?.[0]??
-"").find(format=>/m/i.test(format)&&/yy|jjjj|aaaa/i.test(format)&&/[^a-z]|^.{6,}$/i.test(format))??null}function inFormat(format,{year,month,day}){return format.
-replace(FORMAT_PART,part=>{if(/yy|jjjj|aaaa/i.test(part))return part.length===2?two(year%100):String(year);let number=/m/i.test(part)?month:day??1;return part.length===
-1?String(number):two(number)})}function withTimes(text,times){let at=0;return text.replace(TIME_SHOWN,(shown,_hour,_minute,second)=>{let time=times.at(at++);return time?
-timeText(time,second!==void 0):shown})}var MIN_DAYS=28,MIN_YEARS=6,MAX_TITLE_DISTANCE=130;function sheetsAmong(labels){let plain=labels.filter(label=>!isField(label)),days=runsIn(plain,dayNumber,1).filter(
+"").find(format=>/m/i.test(format)&&/yy|jjjj|aaaa/i.test(format)&&/[^a-z]|^.{6,}$/i.test(format))??null}function formatOf(text,day){let format=(/^\d+\D\d+\D\d+日?/.
+exec(text)?.[0]??"").replace(/\d+/g,digits=>digits.length===4?"yyyy":Number(digits)===day?"dd":Number(digits)>12?"yy":"mm");return["yy","mm","dd"].every(part=>format.
+includes(part))?format:null}function inFormat(format,{year,month,day}){return format.replace(FORMAT_PART,part=>{if(/yy|jjjj|aaaa/i.test(part))return part.length===
+2?two(year%100):String(year);let number=/m/i.test(part)?month:day??1;return part.length===1?String(number):two(number)})}function withTimes(text,times){let at=0;
+return text.replace(TIME_SHOWN,(shown,_hour,_minute,second)=>{let time=times.at(at++);return time?timeText(time,second!==void 0):shown})}function keepsMoment(typed,held){
+let[time]=timesIn(typed);return!time||keepsValue(typed,held)?keepsValue(typed,held):timesIn(held).some(shown=>isSameTime(shown,time))&&dateNumbers(typed).join()===
+dateNumbers(held).join()}var MIN_DAYS=28,MIN_YEARS=6,MAX_TITLE_DISTANCE=130;function sheetsAmong(labels){let plain=labels.filter(label=>!isField(label)),days=runsIn(plain,dayNumber,1).filter(
 run=>run.size>=MIN_DAYS&&run.size<=31&&hasWeeks(run)),months2=runsIn(plain,monthNumber,1).filter(run=>run.size===12&&!isPlainNumbers(run,days.length)),sheets=[[
 "year",runsIn(plain,yearNumber,null).filter(run=>run.size>=MIN_YEARS)],["month",months2],["day",days]].flatMap(([unit,all])=>all.map(cells2=>untitled(unit,cells2))),
-cells=new Set(sheets.flatMap(sheet=>[...sheet.cells.values()])),others=labels.filter(label=>!cells.has(label));return sheets.map(sheet=>withTitle(sheet,others,sheets))}
-function untitled(unit,cells){return{unit,cells,box:boxAround([...cells.values()]),year:null,month:null}}function dayNumber(text){return/^\d\d?日?$/.test(text)?
-parseInt(text):void 0}function monthNumber(text){return monthNamed(text)??(/^\d\d?$/.test(text)?Number(text):void 0)}function yearNumber(text){return/^(19|20|21)\d\d ?年?$/.
-test(text)?parseInt(text):void 0}function runsIn(labels,numberOf,first){let numbered=labels.flatMap(label=>{let number=numberOf(label.text);return number===void 0?
-[]:{number,label}}),runs=[];for(let at=0;at<numbered.length;at++){if(first!==null&&numbered[at].number!==first||numbered[at+1]?.number===numbered[at].number)continue;
-let run=new Map([[numbered[at].number,numbered[at].label]]);for(let next=nextInRun(numbered,at);next;next=nextInRun(numbered,at))at=next,run.set(numbered[at].number,
-numbered[at].label);runs.push(run)}return runs}function nextInRun(numbered,at){let wanted=numbered[at].number+1;return numbered[at+2]?.number===wanted?at+2:numbered[at+
-1]?.number===wanted?at+1:void 0}function hasWeeks(run){let[first,second,eighth]=[1,2,8].map(day=>middleOf(run.get(day)?.box??new DOMRect));return Math.abs(first.
-x-eighth.x)<8&&Math.abs(first.x-second.x)>8}function isPlainNumbers(run,daySheets){return daySheets>0&&/^\d+$/.test(run.get(1)?.text??"")}function withTitle(sheet,labels,all){
-let twins=all.filter(({unit})=>unit===sheet.unit),above=labels.filter(({box})=>{let{x,y}=middleOf(box),distance=distanceBetween(box,sheet.box),isNearest=twins.every(
-other=>other.box.top<y||distance<=distanceBetween(box,other.box));return y<sheet.box.top&&distance<MAX_TITLE_DISTANCE&&isNearest&&x>sheet.box.left-40&&x<sheet.box.
-right+40}),titles=above.filter(label=>above.filter(other=>isOnLine2(label,other)).length<7&&!isWeekLine(label,sheet));titles.sort((a,b)=>b.box.bottom-a.box.bottom);
-let year=titles.flatMap(label=>yearIn(label)??[]).at(0)??null,sameLineFirst=year?titles.toSorted((a,b)=>Number(isOnLine2(b,year.label))-Number(isOnLine2(a,year.
-label))):titles,month=sheet.unit==="day"?sameLineFirst.flatMap(label=>monthIn(label)??[]).at(0):null;return{...sheet,year,month:month??null}}function isOnLine2(a,b){
-return Math.abs(middleOf(a.box).y-middleOf(b.box).y)<8}function isWeekLine(label,sheet){return sheet.unit==="day"&&label.box.bottom>sheet.box.top+4}function yearIn(label){
-let year=/(?<!\d)(19|20|21)\d\d(?!\d)/.exec(label.text);return year&&{number:Number(year[0]),label}}function monthIn(label){let rest=label.text.replace(/\d{4} ?[年년]?/,
-" "),words=rest.match(/\d\d? ?[月월]|[一二三四五六七八九十]+月?|\p{L}+/gu)??[],number=[rest,...words].map(word=>monthNamed(word)??monthNamed(`${word}\
-月`)).find(Boolean)??Number(/^\D*(\d\d?)\D*$/.exec(rest)?.[1]);return number>=1&&number<=12?{number,label}:null}var MAX_STEPS=700,FAR_MONTHS=30,TURN_MS=400,DISABLED=/disabled|unselectable|invalid/i,NoWay=class extends Refusal{constructor(message){super("VALUE_REJECTED",message)}};
+cells=new Set(sheets.flatMap(sheet=>[...sheet.cells.values()])),others=labels.filter(label=>!cells.has(label)),onTop=sheets.filter(sheet=>sheets.length===1||!liesUnderAnother(
+sheet,sheets));return onTop.map(sheet=>withTitle(sheet,others,onTop))}function liesUnderAnother(sheet,all){return all.some(other=>other!==sheet&&distanceBetween(
+other.box,sheet.box)===0)&&[...sheet.cells.values()].every(({el})=>isCovered(el))}function untitled(unit,cells){return{unit,cells,box:boxAround([...cells.values()]),
+year:null,month:null}}function dayNumber(text){return/^\d\d?日?$/.test(text)?parseInt(text):void 0}function monthNumber(text){return monthNamed(text)??(/^\d\d?$/.
+test(text)?Number(text):void 0)}function yearNumber(text){return/^(19|20|21)\d\d ?年?$/.test(text)?parseInt(text):void 0}function runsIn(labels,numberOf,first){
+let numbered=labels.flatMap(label=>{let number=numberOf(label.text);return number===void 0?[]:{number,label}}),runs=[];for(let at=0;at<numbered.length;at++){if(first!==
+null&&numbered[at].number!==first||numbered[at+1]?.number===numbered[at].number)continue;let run=new Map([[numbered[at].number,numbered[at].label]]);for(let next=nextInRun(
+numbered,at);next;next=nextInRun(numbered,at))at=next,run.set(numbered[at].number,numbered[at].label);runs.push(run)}return runs}function nextInRun(numbered,at){
+let wanted=numbered[at].number+1;return numbered[at+2]?.number===wanted?at+2:numbered[at+1]?.number===wanted?at+1:void 0}function hasWeeks(run){let[first,second,
+eighth]=[1,2,8].map(day=>middleOf(run.get(day)?.box??new DOMRect));return Math.abs(first.x-eighth.x)<8&&Math.abs(first.x-second.x)>8}function isPlainNumbers(run,daySheets){
+return daySheets>0&&/^\d+$/.test(run.get(1)?.text??"")}function withTitle(sheet,labels,all){let twins=all.filter(({unit})=>unit===sheet.unit),above=labels.filter(
+({box})=>{let{x,y}=middleOf(box),distance=distanceBetween(box,sheet.box),isNearest=twins.every(other=>other.box.top<y||distance<=distanceBetween(box,other.box));
+return y<sheet.box.top&&distance<MAX_TITLE_DISTANCE&&isNearest&&x>sheet.box.left-40&&x<sheet.box.right+40}),titles=above.filter(label=>above.filter(other=>isOnLine2(
+label,other)).length<7&&!isWeekLine(label,sheet)&&!isCovered(label.el));titles.sort((a,b)=>b.box.bottom-a.box.bottom);let year=titles.flatMap(label=>yearIn(label)??
+[]).at(0)??null,sameLineFirst=year?titles.toSorted((a,b)=>Number(isOnLine2(b,year.label))-Number(isOnLine2(a,year.label))):titles,month=sheet.unit==="day"?sameLineFirst.
+flatMap(label=>monthIn(label)??[]).at(0):null;return{...sheet,year,month:month??null}}function isOnLine2(a,b){return Math.abs(middleOf(a.box).y-middleOf(b.box).
+y)<8}function isWeekLine(label,sheet){return sheet.unit==="day"&&label.box.bottom>sheet.box.top+4}function yearIn(label){let year=/(?<!\d)(19|20|21)\d\d(?!\d)/.
+exec(label.text);return year&&{number:Number(year[0]),label}}function monthIn(label){let rest=label.text.replace(/\d{4} ?[年년]?/," "),words=rest.match(/\d\d? ?[月월]|[一二三四五六七八九十]+月?|\p{L}+/gu)??
+[],number=[rest,...words].map(word=>monthNamed(word)??monthNamed(`${word}月`)).find(Boolean)??Number(/^\D*(\d\d?)\D*$/.exec(rest)?.[1]);return number>=1&&number<=
+12?{number,label}:null}var MAX_STEPS=700,FAR_MONTHS=30,TURN_MS=400,DISABLED=/disabled|unselectable|invalid/i,NoWay=class extends Refusal{constructor(message){super("VALUE_REJECTED",message)}};
 function sheetsOf({popups}){return sheetsAmong(labelsIn(popups.open()))}function startOf(sheet){return sheet.unit==="year"?Math.min(...sheet.cells.keys())*12:(sheet.
 year?.number??NaN)*12+(sheet.unit==="day"?(sheet.month?.number??NaN)-1:0)}function monthsTo(date,sheet,turn=0){let length={day:1,month:12,year:sheet.cells.size*
-12}[sheet.unit],offset=date.year*12+date.month-1-(startOf(sheet)+turn);return offset<0?-offset:Math.max(0,offset-length+1)}var Calendar=class{#picker;#learnt=new Map;#tried=new Set;constructor(picker){
-this.#picker=picker}async pick(date,beforeClick){this.#tried.clear();for(let steps=0;steps<MAX_STEPS;steps++){let sheets=await this.#sheets(date),sheet=sheets.find(
-one=>monthsTo(date,one)===0||isOfPickedYear(one));if(!sheet){await this.#turn(date,sheets);continue}let cell=sheet.cells.get({day:date.day??1,month:date.month,year:date.
-year}[sheet.unit]);if(!cell)break;let isLast=sheet.unit===(date.day===null?"month":"day");if(sheet.unit==="day"&&!isLast)throw new NoWay("its calendar takes a d\
-ay, and not a month");if(isLast&&beforeClick(),await this.#clickCell(cell,date),isLast)return;this.#tried.add(sheet.unit)}throw new NoWay(`its calendar does not\
- lead to ${isoOf(date)}`)}async#sheets(date){await this.#picker.popups.still();let all=await until(()=>nonEmpty(sheetsOf(this.#picker)),TURN_MS)??[],isPassed=sheet=>this.#tried.
+12}[sheet.unit],offset=date.year*12+date.month-1-(startOf(sheet)+turn);return offset<0?-offset:Math.max(0,offset-length+1)}var Calendar=class{#picker;#learnt=new Map;#tried=new Set;#only=null;constructor(picker){
+this.#picker=picker}async pick(date,end,beforeClick){let sheets=await this.#sheets(date),arrows=arrowsOver(sheets,this.#picker.popups.open()),areApart=sheets.length===
+2&&arrows.some(({sheet,months:months2})=>sheet===1&&months2<0);this.#only=areApart?end:null;try{await this.#pick(date,beforeClick)}catch(error){if(!(error instanceof
+NoWay)||this.#only===null)throw error;this.#only=null,await this.#pick(date,beforeClick)}}#mayUse(sheets){return this.#only!==null&&sheets.length===2?[sheets[this.#only]]:
+sheets}async#pick(date,beforeClick){this.#tried.clear();for(let steps=0;steps<MAX_STEPS;steps++){let sheets=await this.#sheets(date),sheet=this.#mayUse(sheets).
+find(one=>monthsTo(date,one)===0||isOfPickedYear(one));if(!sheet){await this.#turn(date,sheets);continue}let cell=sheet.cells.get({day:date.day??1,month:date.month,
+year:date.year}[sheet.unit]);if(!cell)break;let isLast=sheet.unit===(date.day===null?"month":"day");if(sheet.unit==="day"&&!isLast)throw new NoWay("its calendar\
+ takes a day, and not a month");if(isLast&&beforeClick(),await this.#clickCell(cell,date),isLast)return;this.#tried.add(sheet.unit)}throw new NoWay(`its calenda\
+r does not lead to ${isoOf(date)}`)}async#sheets(date){await this.#picker.popups.still();let all=await until(()=>nonEmpty(sheetsOf(this.#picker)),TURN_MS)??[],isPassed=sheet=>this.#tried.
 has(sheet.unit)&&all.some(({unit})=>unit!==sheet.unit),left=all.filter(sheet=>!isPassed(sheet)||sheet.unit==="day"||sheet.unit==="month"&&date.day===null),sheets=left.
 filter(({unit})=>unit===left[0].unit);if(!sheets.length)throw new NoWay(`its calendar does not lead to ${isoOf(date)}`);if(sheets[0].unit==="day"&&sheets.some(sheet=>Number.
 isNaN(startOf(sheet))))throw new NoWay("the month that its calendar shows cannot be read");return sheets}async#clickCell({el},date){let own=selfAndAncestors(el,
 3).filter(part=>part.textContent.length<=el.textContent.length+40).filter(part=>part===el||part.matches("td,li,button,[role=gridcell]")||part.childElementCount===
 1);if(isDisabled(el)||hasForbiddingCursor(el)||own.some(part=>DISABLED.test(classOf(part))))throw new Refusal("VALUE_REJECTED",`the calendar does not allow ${isoOf(
-date)}`);await this.#picker.hands.click(own.findLast(part=>part.matches("td,li,button,a"))??el,el)}async#turn(date,sheets){let nearest=sheets.toSorted((a,b)=>monthsTo(
-date,a)-monthsTo(date,b))[0];if(await this.#setTitle(nearest.year,date.year,"year")||nearest.year?.number===date.year&&await this.#setTitle(nearest.month,date.month,
-"month"))return;let arrow=this.#bestArrow(date,sheets);if(!((arrow?monthsTo(date,nearest)/Math.abs(arrow.months):1/0)>FAR_MONTHS/2&&nearest.unit!=="year"&&await this.#zoomOut(
-nearest))){if(arrow)return this.#clickArrow(arrow,sheets);if(!(nearest.unit==="year"&&await this.#scrollYears(date,nearest)))throw new NoWay(`its calendar does \
-not lead to ${isoOf(date)}`)}}async#setTitle(title,wanted,unit){let attempt=`${unit} from ${title?.number}`;if(!title||title.number===wanted||this.#tried.has(attempt))
-return!1;this.#tried.add(attempt);let{el,text}=title.label,{hands}=this.#picker;if(el instanceof HTMLSelectElement){let distance=name=>Math.abs((monthNamed(name)??
-parseInt(name))-wanted),[nearest]=[...el.options].map(optionText).sort((a,b)=>distance(a)-distance(b));return nearest!==text&&tried(hands.choose(el,[nearest]))}
-if(!takesText(el)||el.readOnly||!/^\d+$/.test(text))return!1;el.focus(),el.select();let wasTyped=await tried(hands.type(el,String(wanted)));return el.blur(),wasTyped}async#zoomOut({
-year,unit}){let attempt=`out of ${unit}`;return!year||year.label.el.matches("select")||this.#tried.has(attempt)?!1:(this.#tried.add(attempt),tried(this.#picker.
-hands.click(year.label.el)))}#bestArrow(date,sheets){let best,bestGain=0,now=Math.min(...sheets.map(sheet=>monthsTo(date,sheet)));for(let arrow of arrowsOver(sheets,
-this.#picker.popups.open())){let turns=this.#learnt.get(arrow.key)??sheets.map(()=>arrow.months),gains=sheets.map((sheet,at)=>turns[at]?monthsTo(date,sheet)-monthsTo(
-date,sheet,turns[at]):0),isNearest=at=>monthsTo(date,sheets[at])===now,gain=Math.max(...gains.map((one,at)=>isNearest(at)?one:one/100));gain<=bestGain||(bestGain=
-gain,best={...arrow,months:turns.find(Boolean)??arrow.months})}return best}async#clickArrow(arrow,sheets){let turnsOf=()=>{let now=sheetsOf(this.#picker).filter(
-({unit})=>unit===sheets[0].unit);return sheets.map((sheet,at)=>now.length===sheets.length?startOf(now[at])-startOf(sheet):0)};await tried(this.#picker.hands.click(
-arrow.el))&&(await this.#picker.popups.still(),await until(()=>turnsOf().some(Boolean),TURN_MS)),this.#learnt.set(arrow.key,turnsOf())}async#scrollYears(date,{cells}){
-let[[year,first],[,second]]=cells,box=scrollerOf(first.el,"vertical");if(!box||!this.#picker.popups.open().some(popup=>isWithin(box,popup)))return!1;let before=box.
-scrollTop,rows=(date.year-year)*(second.box.top-first.box.top);return await scrollBox(box,{top:before+rows+first.box.top-box.getBoundingClientRect().top}),box.scrollTop!==
-before}};function isOfPickedYear(sheet){return sheet.unit==="month"&&!sheet.year}function nonEmpty(all){return all.length?all:void 0}function isoOf({year,month,
-day}){return[year,two(month),...day===null?[]:[two(day)]].join("-")}var WAYS=[bySelects,byColumns,byList,byTimeField,byNumberFields],MIN_COLUMN_LENGTH=4;async function setTime(picker,time,end){for(let isHidden2 of[!1,!0]){if(isHidden2&&
+date)}`);await this.#picker.hands.click(own.findLast(part=>part.matches("td,li,button,a"))??el,el)}async#turn(date,sheets){let nearest=this.#mayUse(sheets).toSorted(
+(a,b)=>monthsTo(date,a)-monthsTo(date,b))[0];if(await this.#setTitle(nearest.year,date.year,"year")||nearest.year?.number===date.year&&await this.#setTitle(nearest.
+month,date.month,"month"))return;let arrow=this.#bestArrow(date,sheets);if(!((arrow?monthsTo(date,nearest)/Math.abs(arrow.months):1/0)>FAR_MONTHS/2&&nearest.unit!==
+"year"&&await this.#zoomOut(nearest))){if(arrow)return this.#clickArrow(arrow,sheets);if(!(nearest.unit==="year"&&await this.#scrollYears(date,nearest)))throw new NoWay(
+`its calendar does not lead to ${isoOf(date)}`)}}async#setTitle(title,wanted,unit){let attempt=`${unit} from ${title?.number}`;if(!title||title.number===wanted||
+this.#tried.has(attempt))return!1;this.#tried.add(attempt);let{el,text}=title.label,{hands}=this.#picker;if(el instanceof HTMLSelectElement){let distance=name=>Math.
+abs((monthNamed(name)??parseInt(name))-wanted),[nearest]=[...el.options].map(optionText).sort((a,b)=>distance(a)-distance(b));return nearest!==text&&tried(hands.
+choose(el,[nearest]))}if(!takesText(el)||el.readOnly||!/^\d+$/.test(text))return!1;el.focus(),el.select();let wasTyped=await tried(hands.type(el,String(wanted)));
+return el.blur(),wasTyped}async#zoomOut({year,unit}){let attempt=`out of ${unit}`;return!year||year.label.el.matches("select")||this.#tried.has(attempt)?!1:(this.#tried.
+add(attempt),tried(this.#picker.hands.click(year.label.el)))}#bestArrow(date,sheets){let best,bestGain=0,usable=this.#mayUse(sheets),now=Math.min(...usable.map(
+sheet=>monthsTo(date,sheet)));for(let arrow of arrowsOver(sheets,this.#picker.popups.open())){let turns=this.#learnt.get(arrow.key)??sheets.map((_,at)=>this.#only===
+null||at===arrow.sheet?arrow.months:0),gains=sheets.map((sheet,at)=>turns[at]&&usable.includes(sheet)?monthsTo(date,sheet)-monthsTo(date,sheet,turns[at]):0),isNearest=at=>monthsTo(
+date,sheets[at])===now,gain=Math.max(...gains.map((one,at)=>isNearest(at)?one:one/100));gain<=bestGain||(bestGain=gain,best={...arrow,months:turns.find(Boolean)??
+arrow.months})}return best}async#clickArrow(arrow,sheets){let turnsOf=()=>{let now=sheetsOf(this.#picker).filter(({unit})=>unit===sheets[0].unit);return sheets.
+map((sheet,at)=>now.length===sheets.length?startOf(now[at])-startOf(sheet):0)};await tried(this.#picker.hands.click(arrow.el))&&(await this.#picker.popups.still(),
+await until(()=>turnsOf().some(Boolean),TURN_MS)),this.#learnt.set(arrow.key,turnsOf())}async#scrollYears(date,{cells}){let[[year,first],[,second]]=cells,box=scrollerOf(
+first.el,"vertical");if(!box||!this.#picker.popups.open().some(popup=>isWithin(box,popup)))return!1;let before=box.scrollTop,rows=(date.year-year)*(second.box.top-
+first.box.top);return await scrollBox(box,{top:before+rows+first.box.top-box.getBoundingClientRect().top}),box.scrollTop!==before}};function isOfPickedYear(sheet){
+return sheet.unit==="month"&&!sheet.year}function nonEmpty(all){return all.length?all:void 0}function isoOf({year,month,day}){return[year,two(month),...day===null?
+[]:[two(day)]].join("-")}var WAYS=[bySelects,byColumns,byList,byTimeField,byNumberFields],MIN_COLUMN_LENGTH=4;async function setTime(picker,time,end){for(let isHidden2 of[!1,!0]){if(isHidden2&&
 !await showClock(picker))return!1;await picker.popups.still();for(let way of WAYS)if(await way(picker,time,end))return!0}return!1}async function showClock({hands,
 popups}){let open2=popups.open(),labels=labelsIn(open2),worded=labels.find(({text})=>SHOW_CLOCK.test(squash(text)))??labels.find(({text})=>timesIn(text).length),
 icons=open2.flatMap(popup=>presentIn(popup,"a,button,i,span,svg")),button=worded?.el??icons.find(el=>/clock|togglepicker|[-_]time\b/i.test(hintsOf(el)));return button!==
@@ -1032,50 +1056,54 @@ popups).filter(one=>!isField(one)&&/^\d\d?[时時分秒]?$/.test(one.text))){let
 box).x)<6&&label.box.top>last.box.top?columns[columns.length-1].push(label):columns.push([label])}return columns.filter(column=>column.length>=12||column.length>=
 MIN_COLUMN_LENGTH&&!parseInt(column[0].text))}async function byColumns({hands,popups},time,end){let columns=()=>ofEnd(columnsIn(popups.open()),end);if(columns().
 length<2)return!1;let half=()=>ofEnd(labelsIn(popups.open()).filter(({text})=>namesHalf(text,time)),end).at(0),numbers=numbersFor(time,half()!==void 0);for(let at of columns().
-slice(0,3).keys()){let cell=columns().at(at)?.find(({text})=>parseInt(text)===numbers[at]);if(!cell)return!1;await clickInList(hands,cell),await popups.still()}
-let halfOfDay=half();return halfOfDay&&await clickInList(hands,halfOfDay),!0}async function clickInList(hands,{el}){await hands.click(selfAndAncestors(el,2).find(
-part=>part.matches("li"))??el)}async function byList({hands,popups},time){let times=labelsIn(popups.open()).filter(label=>!isField(label)&&label.text.length<=11&&
-timesIn(label.text).length),item=times.find(({text})=>isSameTime(timesIn(text)[0],time));return times.length<MIN_COLUMN_LENGTH||!item?!1:(await clickInList(hands,
-item),!0)}function writableIn(popups){return popups.flatMap(popup=>presentIn(popup,"input")).filter(takesText).filter(field=>!field.readOnly&&!field.disabled)}async function typeOver({
-hands},field,text){field.focus(),field.select(),await hands.insert(field,text)}async function byTimeField(picker,time,end){let fields=writableIn(picker.popups.open()).
-filter(field2=>/^\d\d?:\d\d(:\d\d)?$/.test(field2.value)),field=ofEnd(fields,end).at(0);return field?(await typeOver(picker,field,timeText(time,field.value.length>
-5)),field.closest("[class*=spinner]")?await pressEnter(picker.hands,field):field.blur(),!0):!1}async function byNumberFields(picker,time,end){let{hands,popups}=picker,
-fields=ofEnd(writableIn(popups.open()).filter(field=>/^\d\d?$/.test(field.value)),end);if(fields.length<2)return!1;let half=()=>labelsIn(popups.open()).find(({text})=>isHalf(
-text)),numbers=numbersFor(time,half()!==void 0);for(let[at,field]of fields.slice(0,3).entries())await typeOver(picker,field,two(numbers[at])),field.blur();let shownHalf=half();
-return shownHalf&&!namesHalf(shownHalf.text,time)&&await hands.click(shownHalf.el),!0}var PICKER=/date|time(?!out)|calendar|picker/i,SHOW_MS=600;function fillDate(hands,el,text){return workOn(hands,el,work=>new Dating(work,text).fill())}async function pickInFrame(hands,moments){
-let popups={open:()=>[document.body],still:()=>untilQuiet(100)};hands.outcome={};let[{date,time}]=moments;return time&&await setTime({hands,popups},time,{at:0,count:1}),
-date&&await new Calendar({hands,popups}).pick(date,()=>{}),document.body.checkVisibility()&&innerHeight>0&&await confirm({hands,popups}).catch(()=>{}),{}}var Dating=class{#work;#text;#moments;#fields;constructor(work,text){
-this.#work=work,this.#text=text,this.#moments=parseMoments(text),this.#fields=fieldsOf(work.widget)}async fill(){let{hands,widget}=this.#work;if(this.#fields.length===
-2&&this.#moments?.length!==2)return this.#fillOneEnd();let hasPicker=await this.#openPicker();if(!hasPicker&&!this.#isWritable())throw new Refusal("NOT_ACTIONAB\
-LE",`${mention(widget.el)} is read-only, and opens no picker; nothing was done`);if(!hasPicker&&!hiddenValues(widget).length&&this.#fields.length===1){let outcome=await hands.
-fill(this.#fields[0],this.#typedTexts()[0]);return await leave(this.#work),outcome}return hasPicker&&this.#moments!==null&&await this.#pick(this.#moments)||await this.#type(
-this.#typedTexts()),{value:this.#shown()}}async#fillOneEnd(){let{hands,widget}=this.#work;if(!this.#isWritable()){let message=`${mention(widget.el)} is one end \
-of a read-only range; give both, as in 2026-01-01/2026-01-31`;throw new Refusal("NOT_ACTIONABLE",message)}let field=this.#fields.find(one=>one===widget.el)??this.#fields[0],
-outcome=await hands.fill(field,this.#typedTexts()[0]);return field===this.#fields[1]&&await leave(this.#work),outcome}#isWritable(){return this.#fields.length>0&&
-this.#fields.every(field=>!field.matches(READ_ONLY))}async#openPicker(){let{widget,popups}=this.#work,field=this.#fields.at(0),hints=[...selfAndAncestors(field,
-4).map(classOf),...attributesOf(field,["onclick","onfocus","data-provide"])],isMarked=PICKER.test(hints.join(" "))||field?.matches("[aria-haspopup],[role=combob\
-ox],[lay-key]");return!field||!this.#isWritable()||isMarked||openersOf(widget).some(icon=>PICKER.test(hintsOf(icon)))?await(this.#isWritable()&&!openersOf(widget).
-length?openByClick(this.#work):open(this.#work)):"point"in await aim(idOf(field),!0,!1)&&(field.focus(),await untilQuiet(100),await popups.appear(0)),this.#frame()!==
-void 0||labelsIn(popups.open()).some(({text})=>/\d/.test(text)||sheetsOf(this.#work).length)}#frame(){let frames=this.#work.popups.open().flatMap(popup=>popup.matches(
-"iframe")?popup:presentIn(popup,"iframe"));return labelsIn(this.#work.popups.open()).length?void 0:frames.at(0)}#shown(){let{widget,popups}=this.#work,values=this.#fields.
-filter(field=>field.isConnected).map(field=>field.value);return(values.some(Boolean)?values:shownTexts(widget,popups.open())).join(" – ")}async#pick(moments){
-let{hands,widget}=this.#work,shows=()=>showsMoments(this.#shown(),moments);try{let frame=this.#frame();frame?await hands.inFrame(frame,{kind:"fill",text:this.#text}):
-await this.#pickInPopup(moments)}catch(error){if(!(error instanceof NoWay))throw error;if(this.#isWritable())return!1;throw new Refusal("VALUE_REJECTED",`${mention(
-widget.el)} is read-only, and ${error.message}`)}if(await leave(this.#work),await hands.settle(),await until(shows,SHOW_MS))return!0;let times=moments.flatMap(({
-time})=>time??[]);if(showsMoments(this.#shown(),moments.map(({date})=>({date,time:null})))&&this.#isWritable()&&timesIn(this.#shown()).length===times.length)return await this.#type(
-this.#fields.map((field,at)=>withTimes(field.value,times.slice(at)))),!0;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} shows ${quote(this.#shown())}\
- after ${this.#text} was picked`)}async#pickInPopup(moments){let{hands,popups}=this.#work,picker=this.#work,calendar=new Calendar(picker);for(let[at,{date}]of moments.
-entries())date&&(await popups.still(),await open(this.#work),await calendar.pick(date,()=>hands.outcome=at===moments.length-1?{value:null}:null));for(let[at,{time}]of moments.
-entries()){if(!time)continue;if(await popups.still(),await open(this.#work),!await setTime(picker,time,{at,count:moments.length})&&!moments[at].date)throw new NoWay(
-"its clock is not understood")}await popups.still(),await confirm(this.#work)&&await confirm(this.#work).catch(()=>{})}#typedTexts(){let field=this.#fields[0],hints=[
-...attributesOf(field,["data-date-format","data-format"]),...fieldNames(field),field.value],format=formatIn(hints),texts=this.#moments?.map(({date,time})=>{let iso=date?.
-day===null?"yyyy-mm":"yyyy-mm-dd";return[date&&inFormat(format??iso,date),time&&timeText(time,time.second!==null)].filter(Boolean).join(" ")}),isOneForEach=texts?.
-length===this.#fields.length;return texts&&(this.#fields.length===2?isOneForEach:isOneForEach&&format)?texts:[this.#text]}async#type(texts){let{hands,widget}=this.#work,
-isKept=()=>texts.every((text,at)=>keepsValue(text,this.#fields[at].value)),wasThere=isKept(),hiddenBefore=hiddenValues(widget).join(),isTaken=()=>wasThere||!hiddenValues(
-widget).length||hiddenValues(widget).join()!==hiddenBefore;for(let withEnter of[!1,!0]){for(let[at,text]of texts.entries()){let field=this.#fields[at];field.focus(),
-await untilQuiet(100),field.select(),hands.outcome={value:null},await hands.insert(field,text),withEnter&&await hands.settle(),withEnter&&await pressEnter(hands,
-field)}if(await leave(this.#work),await hands.settle(),isKept()&&isTaken())return}let why=isKept()?"shows what was typed, but has not handed it to its form":`ho\
-lds ${quote(this.#shown())}, not what was typed`;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} ${why}`)}};var SLIDER=/slider|(^| )irs( |$)|noUi-target/i,HANDLE=/handle|thumb|knob|slider.*(button|btn)/i,MAX_HANDLE_SIZE=48,MAX_KEYS=120,MAX_DRAGS=14,PROBE_PIXELS=40,ANSWER_MS=300;
+slice(0,3).keys()){let cell=columns().at(at)?.find(({text})=>parseInt(text)===numbers[at]);if(!cell)return!1;await clickInList(hands,cell),await hands.settle(),
+await popups.still()}let halfOfDay=half();return halfOfDay&&await clickInList(hands,halfOfDay),!0}async function clickInList(hands,{el}){await hands.click(selfAndAncestors(
+el,2).find(part=>part.matches("li"))??el)}async function byList({hands,popups},time){let times=labelsIn(popups.open()).filter(label=>!isField(label)&&label.text.
+length<=11&&timesIn(label.text).length),item=times.find(({text})=>isSameTime(timesIn(text)[0],time));return times.length<MIN_COLUMN_LENGTH||!item?!1:(await clickInList(
+hands,item),!0)}function writableIn(popups){return popups.flatMap(popup=>presentIn(popup,"input")).filter(takesText).filter(field=>!field.readOnly&&!field.disabled)}
+async function typeOver({hands},field,text){field.focus(),field.select(),await hands.insert(field,text)}async function byTimeField(picker,time,end){let fields=writableIn(
+picker.popups.open()).filter(field2=>/^\d\d?:\d\d(:\d\d)?$/.test(field2.value)),field=ofEnd(fields,end).at(0);return field?(await typeOver(picker,field,timeText(
+time,field.value.length>5)),field.closest("[class*=spinner]")?await pressEnter(picker.hands,field):field.blur(),!0):!1}async function byNumberFields(picker,time,end){
+let{hands,popups}=picker,fields=ofEnd(writableIn(popups.open()).filter(field=>/^\d\d?$/.test(field.value)),end);if(fields.length<2)return!1;let half=()=>labelsIn(
+popups.open()).find(({text})=>isHalf(text)),numbers=numbersFor(time,half()!==void 0);for(let[at,field]of fields.slice(0,3).entries())await typeOver(picker,field,
+two(numbers[at])),field.blur();let shownHalf=half();return shownHalf&&!namesHalf(shownHalf.text,time)&&await hands.click(shownHalf.el),!0}var PICKER=/date|time(?!out)|calendar|picke?r/i,SHOW_MS=600,TELLING_DAY=23,APPEAR_MS=250;function fillDate(hands,el,text){return workOn(hands,el,work=>new Dating(
+work,text).fill())}async function pickInFrame(hands,moments){let popups={open:()=>[document.body],still:()=>untilQuiet(100)};hands.outcome={};let[{date,time}]=moments;
+return time&&await setTime({hands,popups},time,{at:0,count:1}),date&&await new Calendar({hands,popups}).pick(date,null,()=>{}),document.body.checkVisibility()&&
+innerHeight>0&&await tried(confirm({hands,popups})),{}}var Dating=class{#work;#text;#moments;#fields;constructor(work,text){this.#work=work,this.#text=text,this.#moments=
+parseMoments(text),this.#fields=fieldsOf(work.widget)}async fill(){let{hands,widget}=this.#work;if(this.#fields.length===2&&this.#moments?.length!==2)return this.#fillOneEnd();
+let hasPicker=await this.#openPicker();if(!hasPicker&&!this.#isWritable())throw new Refusal("NOT_ACTIONABLE",`${mention(widget.el)} is read-only, and opens no p\
+icker; nothing was done`);if(!hasPicker&&!hiddenValues(widget).length&&this.#fields.length===1){let outcome=await hands.fill(this.#fields[0],this.#typedTexts()[0]);
+return await leave(this.#work),outcome}return hasPicker&&this.#moments!==null&&await this.#pick(this.#moments)||await this.#type(this.#typedTexts(hasPicker&&this.#moments?
+await this.#learnFormat():null)),{value:this.#shown()}}async#fillOneEnd(){let{hands,widget}=this.#work;if(!this.#isWritable()){let message=`${mention(widget.el)}\
+ is one end of a read-only range; give both, as in 2026-01-01/2026-01-31`;throw new Refusal("NOT_ACTIONABLE",message)}let field=this.#fields.find(one=>one===widget.
+el)??this.#fields[0],outcome=await hands.fill(field,this.#typedTexts()[0]);return field===this.#fields[1]&&await leave(this.#work),outcome}#isWritable(){return this.#fields.
+length>0&&this.#fields.every(field=>!field.matches(READ_ONLY))}async#openPicker(){let{widget,popups}=this.#work,field=this.#fields.at(0),hints=[...selfAndAncestors(
+field,4).map(classOf),...attributesOf(field,["onclick","onfocus","data-provide"])],isMarked=PICKER.test(hints.join(" "))||field?.matches("[aria-haspopup],[role=\
+combobox],[lay-key]");if(!field||!this.#isWritable()||isMarked||openersOf(widget).some(icon=>PICKER.test(hintsOf(icon))))await(this.#isWritable()&&!openersOf(widget).
+length?openByClick(this.#work):open(this.#work));else if("point"in await aim(idOf(field),!0,!1)){let changes2=changeCount();field.focus(),await untilQuiet(100),
+await popups.appear(changes2===changeCount()&&!timeToActionTimers()?0:APPEAR_MS)}return this.#frame()!==void 0||labelsIn(popups.open()).some(({text})=>/\d/.test(
+text)||sheetsOf(this.#work).length)}#frame(){let frames=this.#work.popups.open().flatMap(popup=>popup.matches("iframe")?popup:presentIn(popup,"iframe"));return labelsIn(
+this.#work.popups.open()).length?void 0:frames.at(0)}#shown(){let{widget,popups}=this.#work,values=this.#fields.filter(field=>field.isConnected).map(field=>field.
+value);return(values.some(Boolean)?values:shownTexts(widget,popups.open())).join(" – ")}async#pick(moments){let{hands,widget}=this.#work,shows=()=>showsMoments(
+this.#shown(),moments);try{let frame=this.#frame();frame?await hands.inFrame(frame,{kind:"fill",text:this.#text}):await this.#pickInPopup(moments)}catch(error){
+if(!(error instanceof NoWay))throw error;if(this.#isWritable())return!1;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} is read-only, and ${error.message}`)}
+if(await leave(this.#work),await hands.settle(),await until(shows,SHOW_MS))return!0;let times=moments.flatMap(({time})=>time??[]);if(showsMoments(this.#shown(),
+moments.map(({date})=>({date,time:null})))&&this.#isWritable()&&timesIn(this.#shown()).length===times.length)return await this.#type(this.#fields.map((field,at)=>withTimes(
+field.value,times.slice(at)))),!0;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} shows ${quote(this.#shown())} after ${this.#text} was picked`)}async#pickInPopup(moments){
+let{hands,popups}=this.#work,picker=this.#work,calendar=new Calendar(picker);for(let[at,{date}]of moments.entries())date&&(await popups.still(),await open(this.#work),
+await calendar.pick(date,moments.length===2?at:null,()=>hands.outcome=at===moments.length-1?{value:null}:null));for(let[at,{time}]of moments.entries()){if(!time)
+continue;if(await popups.still(),await open(this.#work),!await setTime(picker,time,{at,count:moments.length})&&!moments[at].date)throw new NoWay("its clock is n\
+ot understood")}await popups.still(),!(!await confirm(this.#work)||await until(()=>!popups.open().length,SHOW_MS))&&await tried(confirm(this.#work))}async#learnFormat(){
+let cell=sheetsOf(this.#work).find(({unit})=>unit==="day")?.cells.get(TELLING_DAY);return!cell||!await tried(this.#work.hands.click(cell.el))?null:formatOf(this.#fields[0].
+value,TELLING_DAY)}#typedTexts(known2=null){let field=this.#fields[0],hints=[...attributesOf(field,["data-date-format","data-format"]),...fieldNames(field),field.
+value],format=known2??formatIn(hints),texts=this.#moments?.map(({date,time})=>{let iso=date?.day===null?"yyyy-mm":"yyyy-mm-dd";return[date&&inFormat(format??iso,
+date),time&&timeText(time,time.second!==null)].filter(Boolean).join(" ")}),isOneForEach=texts?.length===this.#fields.length;return texts&&(this.#fields.length===
+2?isOneForEach:isOneForEach&&format)?texts:[this.#text]}async#type(texts){let{hands,widget}=this.#work,isKept=()=>texts.every((text,at)=>keepsMoment(text,this.#fields[at].
+value)),wasThere=isKept(),hiddenBefore=hiddenValues(widget).join(),isTaken=()=>wasThere||!hiddenValues(widget).length||hiddenValues(widget).join()!==hiddenBefore;
+for(let withEnter of[!1,!0]){for(let[at,text]of texts.entries()){let field=this.#fields[at];field.focus(),await untilQuiet(100),field.select(),hands.outcome={value:null},
+await hands.insert(field,text),withEnter&&await hands.settle(),withEnter&&await pressEnter(hands,field)}if(await leave(this.#work),await hands.settle(),isKept()&&
+isTaken())return}let why=isKept()?"shows what was typed, but has not handed it to its form":`holds ${quote(this.#shown())}, not what was typed`;throw new Refusal(
+"VALUE_REJECTED",`${mention(widget.el)} ${why}`)}};var SLIDER=/slider|(^| )irs( |$)|noUi-target/i,HANDLE=/handle|thumb|knob|slider.*(button|btn)/i,MAX_HANDLE_SIZE=48,MAX_KEYS=120,MAX_DRAGS=14,PROBE_PIXELS=40,ANSWER_MS=300;
 function sliderAround(el){if(el.matches("input,textarea,select"))return;let sliders=selfAndAncestors(el,5).filter(part=>SLIDER.test(classOf(part))&&boxOf(part).
 height<120);return sliders.length||el.matches("[role=slider]")?sliders.at(-1)??parentOf(el)??el:presentIn(el).find(part=>SLIDER.test(classOf(part)))}function handleOf(el,slider){
 let isSmall2=part=>Math.max(boxOf(part).width,boxOf(part).height)<=MAX_HANDLE_SIZE,parts=[el,...presentIn(slider)].filter(isSmall2);return parts.find(part=>part.
@@ -1106,20 +1134,21 @@ let perPixel=await this.#probe(sign=>this.#drag(sign*PROBE_PIXELS))/PROBE_PIXELS
 er that shows no number, or does not move; use drag`);let{width,height}=boxOf(this.#slider),length=Math.max(width,height);for(let drags=0;drags<MAX_DRAGS&&Math.
 abs(wanted-this.#value())>tolerance;drags++){let before=this.#value(),pixels=Math.max(-length,Math.min(length,(wanted-before)/perPixel)),hasMoved=await this.#moved(
 ()=>this.#drag(pixels));if(!hasMoved&&Math.abs(pixels)>PROBE_PIXELS)return;hasMoved?Math.abs(pixels)>PROBE_PIXELS&&(perPixel=Math.abs((this.#value()-before)/pixels)):
-perPixel/=1.5}}};function needsJob(el,text,commit){return el.matches("iframe")||sliderAround(el)?!0:!commit||el.matches("textarea,select")||isEditable(el)||isSecret(el)||el instanceof
-HTMLInputElement&&!/^(text|search|tel)$/.test(el.type)?!1:parseMoments(text)!==null||takesText(el)&&looksLikeDate(text)}function fillWidget(hands,el,text){if(el.
-matches("iframe"))return hands.inFrame(el,{kind:"fill",text});if(isWholePage(el))return fillFrame(hands,text);let slider=sliderAround(el);return slider?slide(hands,
-el,slider,text):fillDate(hands,el,text)}async function fillFrame(hands,text){let editable=isEditable(document.body)?document.body:presentIn(document.body,EDITABLE).
-at(0);if(editable)return hands.fill(editable,text);let moments=parseMoments(text);if(moments)return pickInFrame(hands,moments);throw new Refusal("NOT_ACTIONABLE",
-"that frame is no editor; name the field in it")}function retype(hands,el,text,commit){if(!takesText(el))throw new Refusal("VALUE_REJECTED",`${mention(el)} does\
- not hold what was typed`);let spellings=/^-?\d+\.\d+$/.test(text)?[text,text.replace(".",",")]:[text];return workOn(hands,el,async work=>{let refusal;for(let spelling of spellings){
-el.focus(),await hands.settle(),await untilQuiet(100),el.select(),el.value&&await hands.press(el,"Backspace"),await hands.type(el,spelling),commit&&await leave(
-work),await hands.settle();try{return{value:readBack(idOf(el),text).value}}catch(error){refusal??=error}}throw refusal})}var running=null;function doJob(hands,el,job){return job.kind==="choose"?choose(hands,el,job.options):job.kind==="fill"?fillWidget(hands,el,job.text):retype(hands,
+perPixel/=1.5}}};var MAX_RETYPED_LENGTH=64;function needsJob(el,text,commit){return el.matches("iframe")||sliderAround(el)?!0:!commit||el.matches("textarea,select")||isEditable(
+el)||isSecret(el)||el instanceof HTMLInputElement&&!/^(text|search|tel)$/.test(el.type)?!1:parseMoments(text)!==null||takesText(el)&&looksLikeDate(text)}function fillWidget(hands,el,text){
+if(el.matches("iframe"))return hands.inFrame(el,{kind:"fill",text});if(isWholePage(el))return fillFrame(hands,text);let slider=sliderAround(el);return slider?slide(
+hands,el,slider,text):fillDate(hands,el,text)}async function fillFrame(hands,text){let editable=isEditable(document.body)?document.body:presentIn(document.body,
+EDITABLE).at(0);if(editable)return hands.fill(editable,text);let moments=parseMoments(text);if(moments)return pickInFrame(hands,moments);throw new Refusal("NOT_\
+ACTIONABLE","that frame is no editor; name the field in it")}function mayNeedKeys(id,text){let el=elementOf(id);return!(el instanceof HTMLInputElement)||!/^(text|tel|search|password)$/.
+test(el.type)?!1:(el.maxLength<0||text.length<=el.maxLength)&&text.length<=MAX_RETYPED_LENGTH&&/^\P{Cc}+$/u.test(text)}function retype(hands,el,text,commit){let spellings=/^-?\d+\.\d+$/.
+test(text)?[text,text.replace(".",",")]:[text];return workOn(hands,el,async work=>{let refusal;for(let spelling of spellings){el.focus(),await hands.settle(),await untilQuiet(
+100),el.select(),el.value&&await hands.press(el,"Backspace");for(let key of spelling)await hands.type(el,key),await hands.settle();commit&&await leave(work),await hands.
+settle();try{return{value:readBack(idOf(el),text).value}}catch(error){refusal??=error}}throw refusal})}var running=null;function doJob(hands,el,job){return job.kind==="choose"?choose(hands,el,job.options):job.kind==="fill"?fillWidget(hands,el,job.text):retype(hands,
 el,job.text,job.commit)}function beginJob(id,job){let el=elementOf(id),own={turn:Promise.withResolvers(),report:Promise.withResolvers()};running=own,addListeners();
 function send(turn){return own.report=Promise.withResolvers(),own.turn.resolve(turn),own.report.promise}function end(outcome){own.turn.resolve({move:"done",outcome})}
-function fail(error){error instanceof Stopped?end(null):own.turn.reject(error)}return doJob(new Hands(send),el,job).then(end,fail),own.turn.promise}function nextMove(report){
-if(!running)throw new Error("no job is running");return running.turn=Promise.withResolvers(),running.report.resolve(report),running.turn.promise}function endJob(){
-running=null,holdForms(!1)}function webAddress(address){if(address===null)return null;try{let url=new URL(address,document.baseURI);return/^https?:$/.test(url.protocol)?url.href:null}catch{
+function fail(error){error instanceof Stopped?end(null):error instanceof Refusal&&error.code==="STALE_REF"?own.turn.reject(new Refusal("NOT_ACTIONABLE",error.message)):
+own.turn.reject(error)}return doJob(new Hands(send),el,job).then(end,fail),own.turn.promise}function nextMove(report){if(!running)throw new Error("no job is run\
+ning");return running.turn=Promise.withResolvers(),running.report.resolve(report),running.turn.promise}function endJob(){running=null,holdForms(!1)}function webAddress(address){if(address===null)return null;try{let url=new URL(address,document.baseURI);return/^https?:$/.test(url.protocol)?url.href:null}catch{
 return null}}function actionOf(form,submitter){if((submitter?.getAttribute("formmethod")??form.getAttribute("method"))?.toLowerCase()==="dialog")return null;let action=submitter?.
 getAttribute("formaction")??form.getAttribute("action");return webAddress(action||location.href)}function addressLoadedBy(el){if(el.matches("a,area"))return webAddress(
 el.getAttribute("href"));let form=isSubmitButton(el)?formOwnerOf(el):null;return form&&actionOf(form,el)}function clickLoads(activated){let addresses=activated.
@@ -1546,10 +1575,10 @@ map(row=>textOf(row,200)).join(" "))}function saysNoData({box},notice){return no
 getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;
 return count>0?Math.max(0,count-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
 elementOf(id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,
-arm,disarm,framePlace,keyTarget,scrollAround,takeFocus,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(id),text,commit)?
-{how:"job"}:beginFill(id,text,secret),endFill,fileField,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,readNative,isNativeList:id=>elementOf(
-id)instanceof HTMLSelectElement,beginJob,endJob,nextMove,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,
-nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
+arm,disarm,framePlace,keyTarget,nextKeyTarget,scrollAround,takeFocus,typedValue,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(
+id),text,commit)?{how:"job"}:beginFill(id,text,secret),endFill,fileField,mayNeedKeys,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,
+readNative,isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,nextMove,beginReading,box:elementBox,drawMarks,
+labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
 isLargePage=all.length>=LARGE_PAGE;return all.filter(el=>mayBeHost(el,isLargePage)&&!shadowOf(el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.
 includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
 try{return begin(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}

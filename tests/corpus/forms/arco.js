@@ -15,7 +15,7 @@ export const controls = {
   boxes: control("a-checkbox-group", ":options=few", ["bj"], sorted),
   slider: control("a-slider", "", 0),
   date: control("a-date-picker", "disabled-input"),
-  "date-time": control("a-date-picker", `show-time format="YYYY-MM-DD HH:mm"`),
+  "date-time": control("a-date-picker", `show-time format="YYYY-MM-DD HH:mm" value-format="YYYY-MM-DD HH:mm"`),
   time: control("a-time-picker", "format=HH:mm"),
   range: control("a-range-picker", "", []),
 };

@@ -13,6 +13,6 @@ export const controls = {
     window.$(".calendar").calendar({ type: "date", formatter: { date: "YYYY-MM-DD" } });
   },
   slider(app) {
-    labelled(app, `<div class="ui slider" id=v></div>`, () => window.$("#v").slider("get value")).slider({ min: 0, max: 100 });
+    labelled(app, `<div class="ui slider" id=v></div><input name=v value=0>`).slider({ min: 0, max: 100, onChange: (value) => window.$("[name=v]").val(value) });
   },
 };

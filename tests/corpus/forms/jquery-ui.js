@@ -12,5 +12,6 @@ export const controls = {
   "date-dmy-by-button": picker("readonly", { dateFormat: "dd/mm/yy", showOn: "button", numberOfMonths: 2 }),
   select: (app) => labelled(app, `<select id=v name=v>${options(FEW_CITIES)}</select>`).selectmenu(),
   autocomplete: (app) => labelled(app, "<input id=v name=v>").autocomplete({ source }),
-  slider: (app) => labelled(app, "<div id=v></div>", () => window.$("#v").slider("value")).slider(),
+  slider: (app) => 
+    labelled(app, "<div id=v></div><output>0%</output>", () => window.$("#v").slider("value")).slider({ slide: (_, { value }) => window.$("output").text(`${value}%`) }),
 };

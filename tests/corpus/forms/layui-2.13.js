@@ -1,4 +1,4 @@
-import { FEW_CITIES, form, label, options, regions, sorted } from "../form.js";
+import { FEW_CITIES, form, label, options, REGIONS, sorted } from "../form.js";
 
 export const files = ["layui/dist/layui.js", "layui/dist/css/layui.css"];
 
@@ -16,6 +16,7 @@ const picker = (settings, read) =>
 const boxes = (type) =>
   FEW_CITIES.map(({ value, label }, at) => `<input type=${type} name=v value=${value} title=${label} ${at ? "" : "checked"}>`).join("");
 const withoutSeconds = (data) => data.get("v").replace(/:00$/, "");
+const branches = (places) => places.map(({ value, label, children }) => ({ id: value, title: label, label, spread: true, children: children && branches(children) }));
 let slid = 0;
 
 export const controls = {
@@ -35,7 +36,7 @@ export const controls = {
   slider: control("<div id=v style='margin-top: 16px'></div>", ({ slider }) => slider.render({ elem: "#v", change: (value) => (slid = value) }), () => slid),
   tree: control(
     "<div id=tree></div>",
-    ({ tree }) => tree.render({ elem: "#tree", id: "v", showCheckbox: true, data: regions("id", "title").map((one) => ({ ...one, spread: true })) }),
+    ({ tree }) => tree.render({ elem: "#tree", id: "v", showCheckbox: true, data: branches(REGIONS) }),
     () => window.layui.tree.getChecked("v").flatMap((one) => one.children.map((child) => child.id)),
   ),
 };

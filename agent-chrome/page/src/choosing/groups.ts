@@ -1,7 +1,7 @@
 // Chooses among radio buttons or check boxes that stand under one label.
 
 import { TICKS } from "../dom/selectors.ts";
-import { queryWithin } from "../dom/tree.ts";
+import { descendantsOf } from "../dom/tree.ts";
 import { until } from "../dom/waiting.ts";
 import type { Choice, Hands } from "../moves/hands.ts";
 import { mention } from "../naming/describe.ts";
@@ -21,7 +21,7 @@ export function ticksOf(el: Element): Element[] {
   const isRadio = el instanceof HTMLInputElement && el.type === "radio" && el.name !== "";
   const all = isRadio
     ? [...(el.form ?? document).querySelectorAll(`input[type=radio][name="${CSS.escape(el.name)}"]`)]
-    : queryWithin(el, `${TICKS},[role=radio],[role=checkbox]`);
+    : descendantsOf(el).filter((part) => part.matches(`${TICKS},[role=radio],[role=checkbox]`));
   const shown = all.filter(isShown);
   return shown.filter((tick) => !shown.some((inner) => inner !== tick && tick.contains(inner)));
 }

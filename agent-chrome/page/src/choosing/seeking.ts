@@ -21,6 +21,8 @@ const SHORT_LIST_SCREENS = 15;
 /** These end the work on a list that grows without end. */
 const MAX_SCROLL_STEPS = 2000;
 const MAX_UNFOLDED = 60;
+/** How long a list may take to draw what has been scrolled to, or unfolded. */
+const REDRAW_MS = 300;
 
 const FOLDER = /switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i;
 const NOT_FOLDED = /leaf|noop|hide|hidden|docu|open|expanded|spread/i;
@@ -80,11 +82,19 @@ export class Seeker {
     let top = drawsAll ? box.scrollHeight - box.clientHeight : 0;
     for (let steps = 0; !found && steps < MAX_SCROLL_STEPS && top < box.scrollHeight; steps++) {
       await scrollBox(box, { top });
+      await until(() => this.#fills(box), REDRAW_MS);
       top += box.clientHeight;
       if (top >= box.scrollHeight && maxScreens === Infinity) await this.#work.hands.settle();
       found = look();
     }
     return found;
+  }
+
+  /** Whether options are drawn all over the part of a list that is in view. */
+  #fills(box: Element): boolean {
+    const rows = this.options().map(({ row }) => boxOf(row));
+    const { top, bottom } = boxOf(box);
+    return rows.some((row) => row.top < top + row.height) && rows.some((row) => row.bottom > bottom - row.height);
   }
 
   async #awaited(wanted: string): Promise<Option | undefined> {
@@ -153,7 +163,11 @@ export class Seeker {
 
   async unfold(branch: Option): Promise<void> {
     const folder = folderOf(branch);
+    const texts = (): string => this.options().map(({ text }) => text).join();
+    const before = texts();
     if (!folder || !(await tried(this.#work.hands.click(folder)))) return;
+    await until(() => texts() !== before, REDRAW_MS);
+    await this.#work.hands.settle();
     await this.#work.popups.still();
   }
 }
@@ -164,7 +178,8 @@ function placeOf({ text, words }: Option): string {
 
 /** The arrow before the words of a tree's folded branch. */
 export function folderOf(option: Option): Element | undefined {
-  const { row, words } = option;
+  const { words } = option;
+  const row = option.row.closest("[role=treeitem]") ?? option.row;
   if (row.matches("[aria-expanded=true],[class*=expanded],[class*=-open]")) return undefined;
   const line = boxOf(words);
   const tick = tickOf(option);

@@ -1,10 +1,10 @@
 // The tags in which a drop-down shows several chosen options.
 
 import { presentIn } from "../dom/presence.ts";
-import { focusedElement, isWithin, selfAndAncestors } from "../dom/tree.ts";
+import { isWithin, selfAndAncestors } from "../dom/tree.ts";
 import { tried } from "../moves/hands.ts";
 import type { Work } from "../widgets/opening.ts";
-import { clears } from "../widgets/widget.ts";
+import { clears, fieldsOf } from "../widgets/widget.ts";
 import { type Option, optionsIn } from "./options.ts";
 
 export interface Tag {
@@ -33,10 +33,10 @@ function toTag({ words, text }: Option, shell: Element): Tag {
 }
 
 /** Takes a tag out: by its cross, or else by marking it and pressing Backspace. */
-export async function removeTag({ hands }: Work, { words, cross }: Tag): Promise<void> {
+export async function removeTag({ hands, widget }: Work, { words, cross }: Tag): Promise<void> {
   if (cross) {
     await tried(hands.click(cross));
     return;
   }
-  if (await tried(hands.click(words))) await tried(hands.press(focusedElement() ?? words, "Backspace"));
+  if (await tried(hands.click(words))) await tried(hands.press(fieldsOf(widget).at(0) ?? words, "Backspace"));
 }

@@ -1,13 +1,14 @@
 // The arrows that turn a calendar's sheets. What each does is guessed from its looks, and then learnt from a click.
 
-import { distanceBetween, middleOf, presentIn } from "../dom/presence.ts";
+import { classOf, distanceBetween, middleOf, presentIn } from "../dom/presence.ts";
 import { FIELDS } from "../dom/selectors.ts";
 import { textOf } from "../dom/text.ts";
-import { isWithin } from "../dom/tree.ts";
-import { boxOf } from "../dom/visibility.ts";
+import { ancestorsOf, isWithin } from "../dom/tree.ts";
+import { boxOf, hasOutline } from "../dom/visibility.ts";
 import { hasHandler } from "../naming/roles.ts";
-import { looksDisabled } from "../naming/states.ts";
+import { isDisabled } from "../naming/states.ts";
 import { hintsOf } from "../widgets/widget.ts";
+import { isCovered } from "./labels.ts";
 import type { Sheet } from "./sheets.ts";
 
 export interface Arrow {
@@ -27,9 +28,9 @@ const MAX_ARROW_WIDTH = 70;
 
 export function arrowsOver(sheets: Sheet[], popups: Element[]): Arrow[] {
   const parts = popups.flatMap((popup) => presentIn(popup, `:not(${FIELDS})`));
-  const likely = parts.filter((el) => sheets.some((sheet) => standsOver(el, sheet)) && looksLikeArrow(el));
+  const likely = parts.filter((el) => sheets.some((sheet) => standsOver(el, sheet)) && looksLikeArrow(el) && !isCovered(el));
   const outermost = likely.filter((el) => !likely.some((outer) => outer !== el && isWithin(el, outer) && holdsOne(outer, likely)));
-  const arrows = outermost.filter((el) => holdsOne(el, likely) && !NO_ARROW.test(hintsOf(el)) && !looksDisabled(el));
+  const arrows = outermost.filter((el) => holdsOne(el, likely) && !NO_ARROW.test(hintsOf(el)) && !isDisabled(el) && !/disabled/i.test(classOf(el)));
   return arrows.map((el) => guess(el, sheets));
 }
 
@@ -41,11 +42,16 @@ function standsOver(el: Element, sheet: Sheet): boolean {
 }
 
 function looksLikeArrow(el: Element): boolean {
-  if (boxOf(el).width > MAX_ARROW_WIDTH || el.querySelector(FIELDS)) return false;
+  if (boxOf(el).width > MAX_ARROW_WIDTH || el.querySelector(FIELDS) || isPartOfField(el)) return false;
   const text = el.matches("i") || el.querySelector("i") ? "" : textOf(el, 30);
   const isNamed = BACK.test(hintsOf(el)) || FORWARD.test(hintsOf(el));
   if (/\d/.test(text) || (/\p{L}/u.test(text) && !isNamed)) return false;
   return isNamed || el.matches("button,a,[role=button]") || hasHandler(el);
+}
+
+/** The arrow of a drop-down of years turns nothing. */
+function isPartOfField(el: Element): boolean {
+  return ancestorsOf(el, 2).some((box) => hasOutline(box) && boxOf(box).width < 130 && box.querySelector(FIELDS));
 }
 
 /** False for a box around two arrows. */

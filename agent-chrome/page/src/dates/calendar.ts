@@ -59,17 +59,38 @@ export class Calendar {
   readonly #learnt = new Map<string, number[]>();
   /** The short cuts that have been tried. */
   readonly #tried = new Set<string>();
+  /** The one of two sheets that is to be used. */
+  #only: number | null = null;
 
   constructor(picker: Picker) {
     this.#picker = picker;
   }
 
-  /** `beforeClick` is called once the date's own cell is about to be clicked. */
-  async pick(date: Day, beforeClick: () => void): Promise<void> {
+  /** `end` is 0 or 1 for an end of a range. `beforeClick` is called once the date's own cell is about to be clicked. */
+  async pick(date: Day, end: number | null, beforeClick: () => void): Promise<void> {
+    const sheets = await this.#sheets(date);
+    const arrows = arrowsOver(sheets, this.#picker.popups.open());
+    // Where two sheets turn each by itself, the first may take only the start, and the second only the end.
+    const areApart = sheets.length === 2 && arrows.some(({ sheet, months }) => sheet === 1 && months < 0);
+    this.#only = areApart ? end : null;
+    try {
+      await this.#pick(date, beforeClick);
+    } catch (error) {
+      if (!(error instanceof NoWay) || this.#only === null) throw error;
+      this.#only = null;
+      await this.#pick(date, beforeClick);
+    }
+  }
+
+  #mayUse(sheets: Sheet[]): Sheet[] {
+    return this.#only !== null && sheets.length === 2 ? [sheets[this.#only]] : sheets;
+  }
+
+  async #pick(date: Day, beforeClick: () => void): Promise<void> {
     this.#tried.clear();
     for (let steps = 0; steps < MAX_STEPS; steps++) {
       const sheets = await this.#sheets(date);
-      const sheet = sheets.find((one) => monthsTo(date, one) === 0 || isOfPickedYear(one));
+      const sheet = this.#mayUse(sheets).find((one) => monthsTo(date, one) === 0 || isOfPickedYear(one));
       if (!sheet) {
         await this.#turn(date, sheets);
         continue;
@@ -110,7 +131,7 @@ export class Calendar {
   }
 
   async #turn(date: Day, sheets: Sheet[]): Promise<void> {
-    const nearest = sheets.toSorted((a, b) => monthsTo(date, a) - monthsTo(date, b))[0];
+    const nearest = this.#mayUse(sheets).toSorted((a, b) => monthsTo(date, a) - monthsTo(date, b))[0];
     if (await this.#setTitle(nearest.year, date.year, "year")) return;
     if (nearest.year?.number === date.year && (await this.#setTitle(nearest.month, date.month, "month"))) return;
     const arrow = this.#bestArrow(date, sheets);
@@ -151,10 +172,11 @@ export class Calendar {
   #bestArrow(date: Day, sheets: Sheet[]): Arrow | undefined {
     let best: Arrow | undefined;
     let bestGain = 0;
-    const now = Math.min(...sheets.map((sheet) => monthsTo(date, sheet)));
+    const usable = this.#mayUse(sheets);
+    const now = Math.min(...usable.map((sheet) => monthsTo(date, sheet)));
     for (const arrow of arrowsOver(sheets, this.#picker.popups.open())) {
-      const turns = this.#learnt.get(arrow.key) ?? sheets.map(() => arrow.months);
-      const gains = sheets.map((sheet, at) => (turns[at] ? monthsTo(date, sheet) - monthsTo(date, sheet, turns[at]) : 0));
+      const turns = this.#learnt.get(arrow.key) ?? sheets.map((_, at) => (this.#only === null || at === arrow.sheet ? arrow.months : 0));
+      const gains = sheets.map((sheet, at) => (turns[at] && usable.includes(sheet) ? monthsTo(date, sheet) - monthsTo(date, sheet, turns[at]) : 0));
       const isNearest = (at: number): boolean => monthsTo(date, sheets[at]) === now;
       // Where each sheet turns by itself, the nearer one is turned first.
       const gain = Math.max(...gains.map((one, at) => (isNearest(at) ? one : one / 100)));

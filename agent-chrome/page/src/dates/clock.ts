@@ -99,6 +99,8 @@ async function byColumns({ hands, popups }: Picker, time: Time, end: End): Promi
     const cell = columns().at(at)?.find(({ text }) => parseInt(text) === numbers[at]);
     if (!cell) return false;
     await clickInList(hands, cell);
+    // A column that scrolls to its number takes that only once it has come to rest.
+    await hands.settle();
     await popups.still();
   }
   const halfOfDay = half();

@@ -1,28 +1,32 @@
 // Puts a date, a time or a range into a field, whatever its format: by its picker if it has one, or else by typing.
 
+import { changeCount } from "../dom/changes.ts";
 import { classOf, presentIn } from "../dom/presence.ts";
 import { READ_ONLY } from "../dom/selectors.ts";
 import { attributesOf } from "../dom/text.ts";
+import { timeToActionTimers } from "../dom/timers.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
 import { until, untilQuiet } from "../dom/waiting.ts";
 import { aim } from "../input/aim.ts";
-import type { Hands, Outcome } from "../moves/hands.ts";
+import { type Hands, type Outcome, tried } from "../moves/hands.ts";
 import { mention } from "../naming/describe.ts";
 import { fieldNames } from "../naming/names.ts";
 import { idOf } from "../naming/refs.ts";
 import { Refusal } from "../refusal.ts";
-import { keepsValue } from "../text/formatting.ts";
 import { quote } from "../text/strings.ts";
 import { confirm, leave, open, openByClick, pressEnter, type Work, workOn } from "../widgets/opening.ts";
 import { fieldsOf, hiddenValues, hintsOf, openersOf, shownTexts, type TextField } from "../widgets/widget.ts";
 import { Calendar, NoWay, type Picker, sheetsOf } from "./calendar.ts";
 import { setTime } from "./clock.ts";
 import { labelsIn } from "./labels.ts";
-import { formatIn, inFormat, type Moment, parseMoments, showsMoments, timesIn, timeText, withTimes } from "./moments.ts";
+import { formatIn, formatOf, inFormat, keepsMoment, type Moment, parseMoments, showsMoments, timesIn, timeText, withTimes } from "./moments.ts";
 
-const PICKER = /date|time(?!out)|calendar|picker/i;
+const PICKER = /date|time(?!out)|calendar|picke?r/i;
 /** How long a field may take to show what was picked. */
 const SHOW_MS = 600;
+const TELLING_DAY = 23;
+/** How long a picker may take to open, if the focus has changed anything. */
+const APPEAR_MS = 250;
 
 export function fillDate(hands: Hands, el: Element, text: string): Promise<Outcome> {
   return workOn(hands, el, (work) => new Dating(work, text).fill());
@@ -35,8 +39,8 @@ export async function pickInFrame(hands: Hands, moments: Moment[]): Promise<Outc
   // Such a picker may close at the click on a day, so the time comes first.
   const [{ date, time }] = moments;
   if (time) await setTime({ hands, popups }, time, { at: 0, count: 1 });
-  if (date) await new Calendar({ hands, popups }).pick(date, () => {});
-  if (document.body.checkVisibility() && innerHeight > 0) await confirm({ hands, popups }).catch(() => {});
+  if (date) await new Calendar({ hands, popups }).pick(date, null, () => {});
+  if (document.body.checkVisibility() && innerHeight > 0) await tried(confirm({ hands, popups }));
   return {};
 }
 
@@ -68,7 +72,7 @@ class Dating {
       return outcome;
     }
     const wasPicked = hasPicker && this.#moments !== null && (await this.#pick(this.#moments));
-    if (!wasPicked) await this.#type(this.#typedTexts());
+    if (!wasPicked) await this.#type(this.#typedTexts(hasPicker && this.#moments ? await this.#learnFormat() : null));
     return { value: this.#shown() };
   }
 
@@ -97,9 +101,10 @@ class Dating {
     if (!field || !this.#isWritable() || isMarked || openersOf(widget).some((icon) => PICKER.test(hintsOf(icon)))) {
       await (this.#isWritable() && !openersOf(widget).length ? openByClick(this.#work) : open(this.#work));
     } else if ("point" in (await aim(idOf(field), true, false))) {
+      const changes = changeCount();
       field.focus();
       await untilQuiet(100);
-      await popups.appear(0);
+      await popups.appear(changes === changeCount() && !timeToActionTimers() ? 0 : APPEAR_MS);
     }
     const isPicker = (): boolean => this.#frame() !== undefined || labelsIn(popups.open()).some(({ text }) => /\d/.test(text) || sheetsOf(this.#work).length);
     return isPicker();
@@ -150,7 +155,7 @@ class Dating {
       if (!date) continue;
       await popups.still();
       await open(this.#work);
-      await calendar.pick(date, () => (hands.outcome = at === moments.length - 1 ? { value: null } : null));
+      await calendar.pick(date, moments.length === 2 ? at : null, () => (hands.outcome = at === moments.length - 1 ? { value: null } : null));
     }
     for (const [at, { time }] of moments.entries()) {
       if (!time) continue;
@@ -161,14 +166,22 @@ class Dating {
     }
     // A clock that opens over a calendar has an OK of its own.
     await popups.still();
-    if (await confirm(this.#work)) await confirm(this.#work).catch(() => {});
+    if (!(await confirm(this.#work)) || (await until(() => !popups.open().length, SHOW_MS))) return;
+    await tried(confirm(this.#work));
   }
 
-  /** The text for each field: in the format that the page names, or else as it was given. */
-  #typedTexts(): string[] {
+  /** Picks a day that cannot be taken for a month, and sees how the field writes it. */
+  async #learnFormat(): Promise<string | null> {
+    const cell = sheetsOf(this.#work).find(({ unit }) => unit === "day")?.cells.get(TELLING_DAY);
+    if (!cell || !(await tried(this.#work.hands.click(cell.el)))) return null;
+    return formatOf(this.#fields[0].value, TELLING_DAY);
+  }
+
+  /** The text for each field: in the format that is known or that the page names, or else as it was given. */
+  #typedTexts(known: string | null = null): string[] {
     const field = this.#fields[0];
     const hints = [...attributesOf(field, ["data-date-format", "data-format"]), ...fieldNames(field), field.value];
-    const format = formatIn(hints);
+    const format = known ?? formatIn(hints);
     const texts = this.#moments?.map(({ date, time }) => {
       const iso = date?.day === null ? "yyyy-mm" : "yyyy-mm-dd";
       const parts = [date && inFormat(format ?? iso, date), time && timeText(time, time.second !== null)];
@@ -181,7 +194,7 @@ class Dating {
   /** Some pickers take typed text only on Enter, and some write another date over it when they are left. */
   async #type(texts: string[]): Promise<void> {
     const { hands, widget } = this.#work;
-    const isKept = (): boolean => texts.every((text, at) => keepsValue(text, this.#fields[at].value));
+    const isKept = (): boolean => texts.every((text, at) => keepsMoment(text, this.#fields[at].value));
     const wasThere = isKept();
     const hiddenBefore = hiddenValues(widget).join();
     const isTaken = (): boolean => wasThere || !hiddenValues(widget).length || hiddenValues(widget).join() !== hiddenBefore;

@@ -1,8 +1,8 @@
 // The short texts in a picker, each with its place.
 
-import { presentNodes } from "../dom/presence.ts";
-import { parentOf } from "../dom/tree.ts";
-import { isVisible, isVisibleText } from "../dom/visibility.ts";
+import { middleOf, presentNodes } from "../dom/presence.ts";
+import { commonAncestor, elementAt, isWholePage, isWithin, parentOf, selfAndAncestors } from "../dom/tree.ts";
+import { boxOf, isVisible, isVisibleText } from "../dom/visibility.ts";
 import { takesText } from "../naming/roles.ts";
 import { rawValue } from "../naming/values.ts";
 import { tidy } from "../text/strings.ts";
@@ -50,4 +50,14 @@ export function boxAround(labels: Label[]): DOMRect {
   const right = Math.max(...boxes.map((box) => box.right));
   const bottom = Math.max(...boxes.map((box) => box.bottom));
   return new DOMRect(left, top, right - left, bottom - top);
+}
+
+/** Whether another panel of the picker lies over the element, as a sheet of months may over that of days. */
+export function isCovered(el: Element): boolean {
+  const { x, y } = middleOf(el.getBoundingClientRect());
+  const hit = elementAt(x, y);
+  if (!hit || isWithin(hit, el) || isWithin(el, hit)) return false;
+  const common = commonAncestor([el, hit]);
+  const isSamePart = selfAndAncestors(el, 3).includes(common) && boxOf(common).height < 60;
+  return !isSamePart && !isWholePage(common);
 }

@@ -1,5 +1,6 @@
 // Dates and times as a caller gives them, and as a field shows them. Nothing here touches the page.
 
+import { keepsValue } from "../text/formatting.ts";
 import { AFTER_NOON, BEFORE_NOON, monthNamed } from "../words/controls.ts";
 
 export interface Day {
@@ -114,6 +115,17 @@ export function formatIn(hints: string[]): string | null {
   return formats.find((format) => /m/i.test(format) && /yy|jjjj|aaaa/i.test(format) && /[^a-z]|^.{6,}$/i.test(format)) ?? null;
 }
 
+/** The format of a date in numbers whose day is known, and is above 12. */
+export function formatOf(text: string, day: number): string | null {
+  const date = /^\d+\D\d+\D\d+日?/.exec(text)?.[0] ?? "";
+  const format = date.replace(/\d+/g, (digits) => {
+    if (digits.length === 4) return "yyyy";
+    if (Number(digits) === day) return "dd";
+    return Number(digits) > 12 ? "yy" : "mm";
+  });
+  return ["yy", "mm", "dd"].every((part) => format.includes(part)) ? format : null;
+}
+
 /** The date in a format that `formatIn` has found. */
 export function inFormat(format: string, { year, month, day }: Day): string {
   return format.replace(FORMAT_PART, (part) => {
@@ -130,4 +142,11 @@ export function withTimes(text: string, times: Time[]): string {
     const time = times.at(at++);
     return time ? timeText(time, second !== undefined) : shown;
   });
+}
+
+/** Whether a field holds a typed date in the same order, with the same time on whichever clock. */
+export function keepsMoment(typed: string, held: string): boolean {
+  const [time] = timesIn(typed);
+  if (!time || keepsValue(typed, held)) return keepsValue(typed, held);
+  return timesIn(held).some((shown) => isSameTime(shown, time)) && dateNumbers(typed).join() === dateNumbers(held).join();
 }

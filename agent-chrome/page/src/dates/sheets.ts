@@ -2,7 +2,7 @@
 
 import { distanceBetween, middleOf } from "../dom/presence.ts";
 import { monthNamed } from "../words/controls.ts";
-import { boxAround, isField, type Label } from "./labels.ts";
+import { boxAround, isCovered, isField, type Label } from "./labels.ts";
 
 export type Unit = "day" | "month" | "year";
 
@@ -35,7 +35,13 @@ export function sheetsAmong(labels: Label[]): Sheet[] {
   const sheets = runs.flatMap(([unit, all]) => all.map((cells) => untitled(unit, cells)));
   const cells = new Set(sheets.flatMap((sheet) => [...sheet.cells.values()]));
   const others = labels.filter((label) => !cells.has(label));
-  return sheets.map((sheet) => withTitle(sheet, others, sheets));
+  const onTop = sheets.filter((sheet) => sheets.length === 1 || !liesUnderAnother(sheet, sheets));
+  return onTop.map((sheet) => withTitle(sheet, others, onTop));
+}
+
+function liesUnderAnother(sheet: Sheet, all: Sheet[]): boolean {
+  const overlaps = all.some((other) => other !== sheet && distanceBetween(other.box, sheet.box) === 0);
+  return overlaps && [...sheet.cells.values()].every(({ el }) => isCovered(el));
 }
 
 function untitled(unit: Unit, cells: Map<number, Label>): Sheet {
@@ -100,7 +106,7 @@ function withTitle(sheet: Sheet, labels: Label[], all: Sheet[]): Sheet {
     return y < sheet.box.top && distance < MAX_TITLE_DISTANCE && isNearest && x > sheet.box.left - 40 && x < sheet.box.right + 40;
   });
   // The names of the weekdays, or the last days of the month before, fill a line.
-  const titles = above.filter((label) => above.filter((other) => isOnLine(label, other)).length < 7 && !isWeekLine(label, sheet));
+  const titles = above.filter((label) => above.filter((other) => isOnLine(label, other)).length < 7 && !isWeekLine(label, sheet) && !isCovered(label.el));
   titles.sort((a, b) => b.box.bottom - a.box.bottom);
   const year = titles.flatMap((label) => yearIn(label) ?? []).at(0) ?? null;
   const sameLineFirst = year ? titles.toSorted((a, b) => Number(isOnLine(b, year.label)) - Number(isOnLine(a, year.label))) : titles;

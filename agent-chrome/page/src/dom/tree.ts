@@ -132,3 +132,8 @@ export function queryWithin(outer: Element, selector: string): Element[] {
   const shadows = allRoots().filter((root) => root instanceof ShadowRoot && isWithin(root.host, outer));
   return [outer, ...shadows].flatMap((root) => [...root.querySelectorAll(selector)]);
 }
+
+/** All that is drawn inside an element, slotted elements too. */
+export function descendantsOf(el: Element): Element[] {
+  return childrenOf(el).flatMap((node) => (node instanceof Element ? [node, ...descendantsOf(node)] : []));
+}

@@ -1,6 +1,6 @@
 // Where a click can be aimed, and what it then counts as.
 
-import { elementAt, selfAndAncestors } from "../dom/tree.ts";
+import { elementAt, selfAndAncestors, shadowOf } from "../dom/tree.ts";
 import { boxOf, imageOf } from "../dom/visibility.ts";
 import { faceOf, labelsOf } from "../naming/faces.ts";
 import { isUsable } from "../naming/roles.ts";
@@ -26,7 +26,7 @@ const MAX_LINES_TRIED = 4;
 
 /** Whether a click at the point counts as one on `el`. */
 export function landsOn(el: Element, point: Point): boolean {
-  const path = selfAndAncestors(elementAt(point.x, point.y));
+  const path = selfAndAncestors(slotAt(point) ?? elementAt(point.x, point.y));
   if (isAimedAtBareSpot(el)) return path[0] === el;
   const faces = [el, faceOf(el), ...labelsOf(el)];
   const at = path.findIndex((part) => faces.includes(part));
@@ -35,6 +35,19 @@ export function landsOn(el: Element, point: Point): boolean {
   const inside = path.slice(0, at);
   if (path[at] === el) return !isUsable(el) || !inside.some(isSeparateControl);
   return !inside.some((part) => part.matches("a[href],button"));
+}
+
+/** The browser names the host for a point on text that the host has put into a slot. */
+function slotAt({ x, y }: Point): Element | undefined {
+  const host = elementAt(x, y);
+  const slots = [...((host && shadowOf(host))?.querySelectorAll("slot") ?? [])];
+  return slots.find((slot) => slot.assignedNodes().some((node) => node instanceof Text && isOnText(node, { x, y })));
+}
+
+function isOnText(text: Text, { x, y }: Point): boolean {
+  const range = new Range();
+  range.selectNode(text);
+  return [...range.getClientRects()].some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
 }
 
 /** A link or button, unless it is only the inside of a tab, a menu item or the like. */

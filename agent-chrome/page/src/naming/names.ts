@@ -8,6 +8,7 @@ import { bareLabel, clip, hasLetterOrDigit, tidy } from "../text/strings.ts";
 import { labelsOf, shellOf } from "./faces.ts";
 import { headingAbove } from "./headings.ts";
 import { CHECKED_ROLES, LABELLED_ROLES, roleOf } from "./roles.ts";
+import { EDITABLE } from "./stand-ins.ts";
 
 const MAX_NAME_LENGTH = 120;
 /** Longer text beside a field is a paragraph, and not its label. */
@@ -67,6 +68,7 @@ function nameBeside(el: Element, hasHeading: boolean = false): string {
   for (const part of selfAndAncestors(shellOf(el), MAX_LABEL_DISTANCE)) {
     const after = isCheckable && siblingWords(part, "nextSibling");
     if (after) return after;
+    if (isEditorsToolbar(part)) return "";
     const previous = part.previousElementSibling;
     if (hasHeading && previous && boxOf(previous).bottom <= boxOf(el).top + 1) return "";
     const before = siblingWords(part, "previousSibling");
@@ -76,12 +78,18 @@ function nameBeside(el: Element, hasHeading: boolean = false): string {
   return "";
 }
 
+/** An editor's label stands before its toolbar, and names none of the tools. */
+function isEditorsToolbar(el: Element): boolean {
+  const next = el.matches("[role=toolbar],[class*=toolbar]") ? el.nextElementSibling : null;
+  return next !== null && (next.matches(EDITABLE) || next.querySelector(EDITABLE) !== null);
+}
+
 /** The nearest words on one side: "" if there are none, and null if another control or a paragraph comes first. */
 function siblingWords(from: Node, side: "nextSibling" | "previousSibling"): string | null {
   for (let node = from[side]; node; node = node[side]) {
     let text = node instanceof Text ? tidy(node.data) : "";
     if (node instanceof Element) {
-      if (UNDRAWN_TAGS.has(node.localName) || !isLaidOut(node)) continue;
+      if (UNDRAWN_TAGS.has(node.localName) || !isLaidOut(node) || isEditorsToolbar(node)) continue;
       if (node.matches(`${CONTROLS},h1,h2,h3,tr`) || node.querySelector(`${FIELDS},button`)) return null;
       text = textOf(node, 80);
     }

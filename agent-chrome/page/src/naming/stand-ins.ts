@@ -31,9 +31,9 @@ function isHidden(field: Element): boolean {
   return field instanceof HTMLInputElement && !field.matches(TICKS) && isDecoy(field);
 }
 
-/** A see-through input that no person types into: it only lets the form be validated. */
+/** A see-through or shrunken input that no person types into: it only lets the form be validated. */
 function isDecoy(field: HTMLInputElement): boolean {
-  return field.tabIndex < 0 && getComputedStyle(field).opacity === "0";
+  return field.tabIndex < 0 && (field.clientWidth === 0 || getComputedStyle(field).opacity === "0");
 }
 
 function drawnSibling(field: Element, side: "nextElementSibling" | "previousElementSibling"): Element | null {

@@ -27,6 +27,8 @@ export function checkedOf(el: Element): boolean | "mixed" | null {
   // A drawn switch keeps its state in ARIA, and leaves its input alone.
   const isDrawnSwitch = el.matches("[role=switch][aria-checked]");
   if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type) && !isDrawnSwitch) {
+    const drawn = el.checkVisibility() ? null : el.closest("[role=switch],[role=checkbox],[role=radio]");
+    if (drawn && drawn !== el && drawn.hasAttribute("aria-checked")) return checkedOf(drawn);
     return el.indeterminate ? "mixed" : el.checked;
   }
   const stated = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");

@@ -62,7 +62,10 @@ export function retype(hands: Hands, el: HTMLInputElement, text: string, commit:
       await untilQuiet(100);
       el.select();
       if (el.value) await hands.press(el, "Backspace");
-      await hands.type(el, spelling);
+      for (const key of spelling) {
+        await hands.type(el, key);
+        await hands.settle();
+      }
       if (commit) await leave(work);
       await hands.settle();
       try {

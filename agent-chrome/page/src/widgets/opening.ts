@@ -112,6 +112,7 @@ export async function pressEnter(hands: Hands, field: Element): Promise<void> {
 export async function leave(work: Work): Promise<void> {
   const { popups } = work;
   await popups.still();
+  if (work.widget.el.matches("[aria-expanded=false]")) await until(() => !popups.open().length, CLOSE_MS);
   for (const close of [clickBeside, clickToShut, pressEscape]) {
     if (!popups.open().length) break;
     if (await triedToClose(close(work))) await until(() => !popups.open().length, CLOSE_MS);

@@ -24,7 +24,7 @@ const MAX_SHELL_DEPTH = 7;
 const SAME_BOX_SLACK = 6;
 /** No field is higher, even with several lines of tags. */
 const MAX_FIELD_HEIGHT = 160;
-const OPENER = /calendar|date|time|picker|trigger|arrow|caret|chevron|addon|event|suffix|append|dropdown/i;
+const OPENER = /calendar|date|time|picker|trigger|arrow|caret|chevron|addon|\bevent\b|suffix|append|dropdown/i;
 const CLEARER = /clear|close|remove|delete|cancel/i;
 /** A picker's button lies no further from its field. */
 const MAX_OPENER_DISTANCE = 24;
