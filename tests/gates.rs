@@ -159,17 +159,8 @@ fn a_headed_session_needs_a_display() {
 #[test]
 fn a_headed_session_works_on_a_display() {
     let site = Site::with(r#"<button onclick="hit(navigator.userAgent.includes('Headless'))">Go</button>"#);
-    let display = Process::start(std::process::Command::new("Xvfb").args([
-        "-displayfd",
-        "1",
-        "-nolisten",
-        "tcp",
-        "-screen",
-        "0",
-        "1400x900x24",
-    ]));
     let mut home = Home::new("");
-    home.env.push(("DISPLAY", format!(":{}", display.lines.wait(|line| line.parse::<u32>().is_ok()))));
+    let display = home.add_display();
     let node = home.start();
     let tab = node.open_with(json!({"url": site.url(), "headed": true}));
     let gate = node.notified(&tab.ok("human.request", json!({})), "PENDING");

@@ -2,9 +2,11 @@
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
 
 mod acting;
+mod aftermath;
 mod approvals;
 mod approved_steps;
 mod brokers;
+mod controls;
 mod day;
 mod disk;
 mod docs;
@@ -13,6 +15,7 @@ mod files;
 mod fleet;
 mod flows;
 mod gates;
+mod given_files;
 mod harness;
 mod hiring;
 mod http;
@@ -20,6 +23,7 @@ mod layers;
 mod libraries;
 mod limits;
 mod lists;
+mod logins;
 mod looking;
 mod miniwob;
 mod network;

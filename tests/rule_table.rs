@@ -61,6 +61,7 @@ fn actions(artifact_id: &Value) -> Vec<Action> {
         },
         other("hover", json!({"text": "Wipe preview"})),
         other("fill", json!({"label": "Wipe code", "value": "1"})),
+        other("type", json!({"label": "Wipe code", "value": "1"})),
         other("scroll", json!({"role": "listbox", "name": "Wipe pane", "amount": 50})),
         other("dialog", json!({"accept": true})),
     ]

@@ -5,6 +5,7 @@ use crate::act::aiming::Aiming;
 use crate::act::checks::Checks;
 use crate::act::choices::Choices;
 use crate::act::clicks::Clicks;
+use crate::act::collecting::Collecting;
 use crate::act::controls::Controls;
 use crate::act::dialogs::Dialogs;
 use crate::act::fields::Fields;
@@ -34,11 +35,13 @@ use crate::read::tables::TableReader;
 use crate::read::text::{Style, TextReader};
 use crate::state::tracker::Tracker;
 use crate::tabs::TabList;
+use crate::tracking::downloads::folder_of;
+use crate::visits::Visits;
 use crate::wait::active_page::ActivePage;
 use crate::wait::changes::Changes;
 use crate::wait::settling::Settling;
 use agent_spi::browser::gesture::{
-    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Purpose, Relay, Scroll, Travel, Type, Upload,
+    AnswerDialog, Check, Choose, Click, Collect, Drag, Evaluate, Fill, Hover, Load, Press, Purpose, Relay, Scroll, Travel, Type, Upload,
 };
 use agent_spi::browser::{Acting, Finding, Logins, Pages, Permit, Reading, Tabs, Viewing};
 use agent_spi::driver::{
@@ -72,6 +75,7 @@ pub struct RunningBrowser {
     choices: Choices,
     checks: Checks,
     uploads: Uploads,
+    collecting: Collecting,
     scrolling: Scrolling,
     dialogs: Dialogs,
     scripts: Scripts,
@@ -103,8 +107,10 @@ impl RunningBrowser {
         let settling = Settling::new(tracker, &engine, &refs);
 
         let tabs = TabList::new(connection, tracker, &engine, launch.max_tabs);
-        let navigation = Navigation::new(connection, tracker, &input, &tabs, &settling);
-        let dialogs = Dialogs::new(tracker, &input, &settling);
+        let navigation = Navigation::new(connection, tracker, &input, &tabs, &settling, launch.headed);
+        let dialogs = Dialogs::new(tracker, &input, &settling, host);
+        let visits = Visits::new(connection, tracker, &engine, &tabs, &navigation);
+        let pictures = Pictures::new(connection, tracker, &engine, &refs, &revealer, &frames);
 
         let aiming = Aiming::new(&engine, &refs, &frames);
         let clicks = Clicks::new(tracker, &input, &aiming, &changes, &settling);
@@ -143,8 +149,19 @@ impl RunningBrowser {
                 Responses::new(connection, tracker),
                 uses_adapters,
             ),
-            pictures: Pictures::new(connection, tracker, &engine, &refs, &revealer, &frames),
-            logins: LoginKeeper::new(connection, tracker, &engine, &frames, &tabs, &navigation),
+            logins: LoginKeeper::new(connection, tracker, &engine, &frames, &visits),
+            collecting: Collecting {
+                connection: connection.clone(),
+                tracker: tracker.clone(),
+                engine,
+                refs,
+                frames,
+                clicks: clicks.clone(),
+                visits,
+                pictures: pictures.clone(),
+                folder: folder_of(launch),
+            },
+            pictures,
             process: process.clone(),
             _pump: pump,
             tracker: tracker.clone(),
@@ -190,8 +207,14 @@ impl Pages for RunningBrowser {
         self.tracker.lock().downloads.iter().map(|tracked| tracked.download.clone()).collect()
     }
 
+    async fn collect(&self, collect: &Permit<'_, Collect>) -> Result<()> {
+        self.collecting.collect(collect).await
+    }
+
     fn dialog(&self) -> Option<Dialog> {
-        self.tracker.lock().active_tab().ok()?.dialog.clone()
+        let state = self.tracker.lock();
+        let tab = state.active_tab().ok()?;
+        tab.dialog.clone().or_else(|| Some(tab.login_prompt.as_ref()?.dialog.clone()))
     }
 
     async fn changed(&self, at_most: Duration) {
@@ -250,11 +273,12 @@ impl Finding for RunningBrowser {
 #[async_trait]
 impl Acting for RunningBrowser {
     async fn click(&self, click: Permit<'_, Click>) -> Result<()> {
-        // The reader of a table waits for timers itself, and only until its rows have changed.
-        if click.purpose != Purpose::Act {
-            return self.clicks.click(&click).await;
+        match click.purpose {
+            Purpose::Act => self.with_timers(click.progress(), self.clicks.click(&click)).await,
+            Purpose::GetFile => self.collecting.click(&click).await,
+            // The reader of a table waits for timers itself, and only until its rows have changed.
+            _ => self.clicks.click(&click).await,
         }
-        self.with_timers(click.progress(), self.clicks.click(&click)).await
     }
 
     async fn hover(&self, hover: Permit<'_, Hover>) -> Result<()> {

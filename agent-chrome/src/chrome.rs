@@ -16,6 +16,7 @@ use agent_spi::browser::{Browser, Launcher, Tabs};
 use agent_spi::driver::{Host, Launch};
 use agent_spi::{ErrorCode, Result};
 use async_trait::async_trait;
+use chromiumoxide::cdp::browser_protocol::browser::{BrowserContextId, PermissionDescriptor, PermissionSetting, SetPermissionParams};
 use chromiumoxide::cdp::browser_protocol::target::CreateBrowserContextParams;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -64,10 +65,13 @@ impl Launcher for Chrome {
             create_context(&connection, &tracker, &launch).await?;
             browser.new_tab().await
         };
-        let cause = match tokio::time::timeout(START_LIMIT, preparing).await {
-            Ok(Ok(())) => return Ok(Arc::new(browser)),
-            Ok(Err(error)) => error.message,
-            Err(_) => "it did not answer".into(),
+        let cause = tokio::select! {
+            prepared = preparing => match prepared {
+                Ok(()) => return Ok(Arc::new(browser)),
+                Err(error) => error.message,
+            },
+            () = process.until_forbidden() => String::new(),
+            () = tokio::time::sleep(START_LIMIT) => "it did not answer".into(),
         };
         process.kill().await;
         Err(ErrorCode::BrowserUnavailable.because(process.why_not_started(&cause)))
@@ -86,9 +90,18 @@ async fn create_context(connection: &Connection, tracker: &Tracker, launch: &Lau
     let context = connection.call(BROWSER, create).await?.browser_context_id;
     tracker.lock().context = context.clone();
     tokio::try_join!(
-        connection.send(BROWSER, allow_downloads(context, launch)),
+        connection.send(BROWSER, allow_downloads(context.clone(), launch)),
+        connection.send(BROWSER, refuse("geolocation", &context)),
+        connection.send(BROWSER, refuse("notifications", &context)),
         connection.send(BROWSER, pause_documents()),
-        connection.send(BROWSER, auto_attach("page")),
+        connection.send(BROWSER, auto_attach(&["page"])),
     )?;
     Ok(())
+}
+
+/// A page would wait for ever on a prompt that no picture of it shows.
+fn refuse(permission: &str, context: &BrowserContextId) -> SetPermissionParams {
+    let mut refusal = SetPermissionParams::new(PermissionDescriptor::new(permission), PermissionSetting::Denied);
+    refusal.browser_context_id = Some(context.clone());
+    refusal
 }

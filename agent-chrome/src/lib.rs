@@ -17,6 +17,7 @@ mod read;
 mod state;
 mod tabs;
 mod tracking;
+mod visits;
 mod wait;
 
 pub use chrome::Chrome;

@@ -1,25 +1,19 @@
-//! Takes a login out of a browser and puts it into another: cookies, and the web storage of each origin.
+//! Takes a login out of a browser and puts it into another: cookies, and the web storage and IndexedDB of each origin.
 
-use crate::act::navigation::Navigation;
 use crate::cdp::connection::{BROWSER, Connection};
 use crate::engine::calls::Engine;
 use crate::find::frames::{FRAME_LIMIT, Frames};
 use crate::input::send::BlankPage;
 use crate::state::frame::World;
 use crate::state::tracker::Tracker;
-use crate::tabs::TabList;
-use agent_spi::driver::Progress;
+use crate::visits::Visits;
 use agent_spi::{Error, Result};
-use chromiumoxide::cdp::browser_protocol::{network::CookieParam, page, storage, target};
+use chromiumoxide::cdp::browser_protocol::{network::CookieParam, page, storage};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-/// For one blank page, which needs no network, but may need a new process.
-const VISIT_LIMIT: Duration = Duration::from_secs(10);
 
 /// The stored form of a login.
 #[derive(Default, Serialize, Deserialize)]
@@ -53,28 +47,9 @@ impl Cookie {
 struct Storage {
     local: Vec<(String, String)>,
     session: Vec<(String, String)>,
-}
-
-/// While this lives, the driver's own visits are not the session's news. Afterwards the tabs are as they were.
-struct Visit<'a> {
-    connection: &'a Connection,
-    tracker: &'a Tracker,
-    active_before: u32,
-    /// The id of a tab that was opened for the visit.
-    extra_tab: Option<String>,
-}
-
-impl Drop for Visit<'_> {
-    fn drop(&mut self) {
-        let mut state = self.tracker.lock();
-        state.visiting = false;
-        state.activate(self.active_before);
-        if let Some(id) = self.extra_tab.take() {
-            state.tabs.retain(|tab| tab.id != id);
-            state.remove_frame(&id);
-            self.connection.post(BROWSER, target::CloseTargetParams::new(id));
-        }
-    }
+    /// IndexedDB, as the engine writes it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    databases: Vec<Value>,
 }
 
 pub struct LoginKeeper {
@@ -82,8 +57,7 @@ pub struct LoginKeeper {
     tracker: Tracker,
     engine: Engine,
     frames: Frames,
-    tabs: TabList,
-    navigation: Navigation,
+    visits: Visits,
 }
 
 impl LoginKeeper {
@@ -92,16 +66,14 @@ impl LoginKeeper {
         tracker: &Tracker,
         engine: &Engine,
         frames: &Frames,
-        tabs: &TabList,
-        navigation: &Navigation,
+        visits: &Visits,
     ) -> Self {
         Self {
             connection: connection.clone(),
             tracker: tracker.clone(),
             engine: engine.clone(),
             frames: frames.clone(),
-            tabs: tabs.clone(),
-            navigation: navigation.clone(),
+            visits: visits.clone(),
         }
     }
 
@@ -110,7 +82,7 @@ impl LoginKeeper {
         let mut login: Login = self.connection.ask(BROWSER, storage::GetCookiesParams { browser_context_id }).await?;
         self.export_shown_storage(&mut login).await?;
         self.export_other_storage(&mut login).await?;
-        login.storage.retain(|_, storage| !storage.local.is_empty() || !storage.session.is_empty());
+        login.storage.retain(|_, storage| !storage.local.is_empty() || !storage.session.is_empty() || !storage.databases.is_empty());
         serde_json::to_value(login).map_err(Error::internal)
     }
 
@@ -120,13 +92,13 @@ impl LoginKeeper {
         if login.storage.is_empty() {
             return Ok(());
         }
-        let _visit = self.begin_visit();
+        let _visit = self.visits.begin();
         for (origin, storage) in login.storage {
-            let world = self.go_to(BlankPage::At(&origin)).await?;
+            let world = self.visits.go_to(BlankPage::At(&origin)).await?;
             self.engine.call::<IgnoredAny>(&world, "importStorage", json!([storage])).await?;
             self.tracker.lock().origins.insert(origin);
         }
-        self.go_to(BlankPage::Neutral).await?;
+        self.visits.go_to(BlankPage::Neutral).await?;
         let session = self.tracker.usable_session()?;
         self.connection.send(&session, page::ResetNavigationHistoryParams::default()).await?;
         Ok(())
@@ -160,11 +132,9 @@ impl LoginKeeper {
         if origins.is_empty() {
             return Ok(());
         }
-        let mut visit = self.begin_visit();
-        self.tabs.open().await?;
-        visit.extra_tab = Some(self.tracker.lock().active_tab()?.id.clone());
+        let _visit = self.visits.begin_in_own_tab().await?;
         for origin in origins {
-            let world = self.go_to(BlankPage::At(&origin)).await?;
+            let world = self.visits.go_to(BlankPage::At(&origin)).await?;
             let storage = self.engine.call(&world, "exportStorage", json!([])).await?;
             login.storage.insert(origin, storage);
         }
@@ -180,17 +150,5 @@ impl LoginKeeper {
         let browser_context_id = Some(self.tracker.lock().context.clone());
         self.connection.send(BROWSER, storage::SetCookiesParams { cookies, browser_context_id }).await?;
         Ok(())
-    }
-
-    fn begin_visit(&self) -> Visit<'_> {
-        let mut state = self.tracker.lock();
-        state.visiting = true;
-        Visit { connection: &self.connection, tracker: &self.tracker, active_before: state.active, extra_tab: None }
-    }
-
-    async fn go_to(&self, blank: BlankPage<'_>) -> Result<Arc<World>> {
-        let progress = Progress::until(Instant::now() + VISIT_LIMIT);
-        self.navigation.load_blank(blank, &progress).await?;
-        self.engine.top_world().await
     }
 }

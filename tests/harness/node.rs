@@ -101,6 +101,14 @@ impl Home {
         self.dir.path().join(name)
     }
 
+    /// Gives the node a display, and returns its server.
+    pub fn add_display(&mut self) -> Process {
+        let arguments = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x900x24"];
+        let display = Process::start(Command::new("Xvfb").args(arguments));
+        self.env.push(("DISPLAY", format!(":{}", display.lines.wait(|line| line.parse::<u32>().is_ok()))));
+        display
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_agent-node"));
         command.args(args).args(["--config", "node.toml", "--data-dir", "data"]).current_dir(self.dir.path());

@@ -143,7 +143,7 @@ impl Certificates {
     pub fn new() -> Self {
         let mut params = rcgen::CertificateParams::default();
         params.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
-        params.distinguished_name.push(rcgen::DnType::CommonName, "Test authority");
+        params.distinguished_name.push(rcgen::DnType::CommonName, format!("Test authority {}", new_id()));
         let issuer = rcgen::CertifiedIssuer::self_signed(params, rcgen::KeyPair::generate().unwrap()).unwrap();
         let key = rcgen::KeyPair::generate().unwrap();
         let own = rcgen::CertificateParams::new(["localhost".into(), "127.0.0.1".into()])
@@ -153,8 +153,28 @@ impl Certificates {
         Self { authority: issuer.pem(), chain: own.pem(), key: key.serialize_pem() }
     }
 
+    /// As an appliance has it: the certificate is its own authority.
+    pub fn self_signed() -> Self {
+        let own = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
+        Self { authority: own.cert.pem(), chain: own.cert.pem(), key: own.signing_key.serialize_pem() }
+    }
+
     /// Puts TLS before a site, and returns the URL.
     pub fn before(&self, site: &Site) -> String {
+        self.serve(site, rustls::server::WebPkiClientVerifier::no_client_auth())
+    }
+
+    /// The same, for clients that have a certificate from this authority.
+    pub fn asking_for_one_before(&self, site: &Site) -> String {
+        use rustls::pki_types::{CertificateDer, pem::PemObject};
+        drop(http());
+        let mut roots = rustls::RootCertStore::empty();
+        roots.add(CertificateDer::from_pem_slice(self.authority.as_bytes()).unwrap()).unwrap();
+        let provider = rustls::crypto::CryptoProvider::get_default().unwrap().clone();
+        self.serve(site, rustls::server::WebPkiClientVerifier::builder_with_provider(roots.into(), provider).build().unwrap())
+    }
+
+    fn serve(&self, site: &Site, clients: Arc<dyn rustls::server::danger::ClientCertVerifier>) -> String {
         use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
         drop(http());
         let config =
@@ -166,7 +186,7 @@ impl Certificates {
         let config = config
             .with_safe_default_protocol_versions()
             .unwrap()
-            .with_no_client_auth()
+            .with_client_cert_verifier(clients)
             .with_single_cert(vec![chain], key)
             .unwrap();
         let (tls, port) = (tokio_rustls::TlsAcceptor::from(Arc::new(config)), site.port);

@@ -277,7 +277,10 @@ let channels=getComputedStyle(hint).color.match(/[\d.]+/g)??[],[red,,,alpha=1]=c
 return roleOf(el)==="button"?nameOf(el):rawValue(el)?shownValue(el):""}function likeness(text,wanted){return text===tidy(wanted)?0:isLooselyEqual(text,wanted)?1:holdsPart(tidy(text).toLowerCase(),squash(wanted))?2:3}function isLooselyEqual(text,wanted){
 let label=bareLabel(wanted);return label?squash(bareLabel(text))===squash(label):squash(text)===squash(wanted)}function holdsPart(whole2,part){if(!squash(whole2).
 includes(part))return!1;let spacedOut=[...part].map(letter=>letter.replace(/[\\^$.*+?()[\]{}|]/,"\\$&")).join("[\\s\\u200b]*"),notBefore=/^\d/.test(part)?`${NEGATION.
-source}|\\d`:NEGATION.source,notAfter=/\d$/.test(part)?"(?!\\d)":"";return new RegExp(`(?<!${notBefore})${spacedOut}${notAfter}`).test(whole2)}var MAX_OPTIONS_LISTED=50;function noSuchOption(el,wanted,offered){let problem=`${mention(el)} has no option ${quote(wanted)}`;if(!offered.length)return`${problem}\
+source}|\\d`:NEGATION.source,notAfter=/\d$/.test(part)?"(?!\\d)":"";return new RegExp(`(?<!${notBefore})${spacedOut}${notAfter}`).test(whole2)}function similarity(a,b){
+let[ours,theirs]=[piecesOf(a),piecesOf(b)];return 2*[...ours].filter(piece=>theirs.has(piece)).length/(ours.size+theirs.size||1)}function piecesOf(text){let letters=[
+" ",...squash(bareLabel(text))," "],pieces=letters.slice(1).map((letter,at)=>/\p{sc=Han}/u.test(letter)?letter:letters[at]+letter);return new Set(pieces.filter(
+piece=>!/\p{sc=Han} /u.test(piece)))}var MAX_OPTIONS_LISTED=50;function noSuchOption(el,wanted,offered){let problem=`${mention(el)} has no option ${quote(wanted)}`;if(!offered.length)return`${problem}\
 ; it shows no options`;let listed=offered.slice(0,MAX_OPTIONS_LISTED).map(quote).join(", "),unlisted=offered.length-MAX_OPTIONS_LISTED;return`${problem}; its op\
 tions are ${listed}${unlisted>0?` and ${unlisted} more`:""}`}var INDENTATION=/^[\s|\-├└│─]+/,MAX_OPTIONS_OFFERED=1e3;async function nativeOptions(id,wanted){let found2=await findOptions(id,wanted);return Array.isArray(
 found2)?{chosen:found2.map(toChoice)}:found2}async function chooseNative(id,wanted,expected){let select2=elementOf(id),found2=await findOptions(id,wanted);if(!Array.
@@ -296,8 +299,33 @@ label.replace(INDENTATION,""),wanted)<=1)}function readNative(id,chosen){let val
 selected.map(optionText).join(", "))}`)}function openList(choose2){let select2=focusedElement();if(!(select2 instanceof HTMLSelectElement&&CSS.supports("selecto\
 r(:open)")&&select2.matches(":open")))return[];let offered=[...select2.options].filter(option=>!option.matches(":disabled,[hidden]")).slice(0,MAX_OPTIONS_OFFERED);
 return choose2===null||!offered[choose2]?offered.map(option=>clip(optionText(option),100)):(select2.blur(),select2.focus(),offered[choose2].selected=!0,announce(
-select2),[])}function pageState(){return{url:location.href,title:document.title,readyState:document.readyState,document:String(performance.timeOrigin),changes:changeCount()}}function exportStorage(){return{local:Object.entries(localStorage),session:Object.entries(sessionStorage)}}function importStorage({local,session}){for(let[key,value]of local)
-localStorage.setItem(key,value);for(let[key,value]of session)sessionStorage.setItem(key,value)}var TIMER_EVENT="agent-node-timer";var timers=new Map,kinds=new Map,causedAt=-1/0;function noteCause(){causedAt=performance.now()}function noteTimer(event){let[id,delay,callback]=String(event.detail).
+select2),[])}function pageState(){return{url:location.href,title:document.title,readyState:document.readyState,document:String(performance.timeOrigin),changes:changeCount(),
+charset:document.characterSet}}var VIEWS={Uint8Array,Int8Array,Uint16Array,Int16Array,Uint32Array,Int32Array,Float32Array,Float64Array};function textOfBytes(bytes){return btoa(Array.from(bytes,
+byte=>String.fromCharCode(byte)).join(""))}function bytesOf(text){return Uint8Array.from(atob(String(text)),character=>character.charCodeAt(0)).buffer}async function tagged(kind,content){
+return[kind,...await Promise.all([...content].map(toStorable))]}async function toStorable(value){if(value===null||typeof value=="boolean")return value;if(typeof value==
+"string")return value.isWellFormed()?value:["json",JSON.stringify(value)];if(typeof value=="number")return Number.isSafeInteger(value)?value:["number",String(value)];
+if(typeof value=="bigint")return["bigint",String(value)];if(value===void 0)return["undefined"];if(value instanceof Date)return tagged("date",[value.getTime()]);
+if(value instanceof Map)return tagged("map",value);if(value instanceof Set)return tagged("set",value);if(Array.isArray(value))return tagged("list",value);if(value instanceof
+ArrayBuffer)return["buffer",textOfBytes(new Uint8Array(value))];if(value instanceof Blob)return["blob",textOfBytes(new Uint8Array(await value.arrayBuffer())),value.
+type];if(ArrayBuffer.isView(value)&&Object.hasOwn(VIEWS,value.constructor.name))return[value.constructor.name,textOfBytes(new Uint8Array(value.buffer,value.byteOffset,
+value.byteLength))];if(Object.getPrototypeOf(value)===Object.prototype)return tagged("object",Object.entries(value));throw new Error("it cannot be copied")}function fromStorable(storable){
+if(!Array.isArray(storable))return storable;let[tag,...content]=storable,kind=String(tag),[first,second]=content,items=()=>content.map(fromStorable),makers={json:()=>JSON.
+parse(String(first)),number:()=>Number(first),bigint:()=>BigInt(String(first)),undefined:()=>{},date:()=>new Date(fromStorable(first)),map:()=>new Map(items()),
+set:()=>new Set(items()),list:items,buffer:()=>bytesOf(first),blob:()=>new Blob([bytesOf(first)],{type:String(second)}),object:()=>Object.fromEntries(items())};
+return Object.hasOwn(makers,kind)?makers[kind]():new VIEWS[kind](bytesOf(first))}var MAX_RECORDS=2e3,MAX_CHARACTERS=1<<20,READ_MS=1e3;function answerTo(request){return new Promise((resolve,reject)=>{request.onsuccess=()=>resolve(request.result),
+request.onerror=()=>reject(request.error)})}async function exportDatabases(){let late=new Promise(resolve=>setTimeout(resolve,READ_MS,null)),names=(await indexedDB.
+databases()).flatMap(({name})=>name??[]);return(await Promise.all(names.map(name=>Promise.race([readDatabase(name).catch(()=>null),late])))).flatMap(database=>database&&
+JSON.stringify(database).length<=MAX_CHARACTERS?database:[])}async function readDatabase(name){let database=await answerTo(indexedDB.open(name));try{let stores=await Promise.
+all([...database.objectStoreNames].map(store=>readStore(database,store)));return{name,version:database.version,stores}}finally{database.close()}}async function readStore(database,name){
+let store=database.transaction(name).objectStore(name),indexes=[...store.indexNames].map(index=>{let{keyPath,unique,multiEntry}=store.index(index);return{name:index,
+keyPath,unique,multiEntry}});if(await answerTo(store.count())>MAX_RECORDS)throw new Error("it has too many records");let[keys,values]=await Promise.all([answerTo(
+store.getAllKeys()),answerTo(store.getAll())]),records=await Promise.all(keys.map((key,at)=>Promise.all([toStorable(key),toStorable(values[at])])));return{name,
+keyPath:store.keyPath,autoIncrement:store.autoIncrement,indexes,records}}async function importDatabase({name,version,stores}){let opening=indexedDB.open(name,version);
+opening.onupgradeneeded=()=>{for(let store of stores)createStore(opening.result,store)},(await answerTo(opening)).close()}function createStore(database,{name,keyPath,
+autoIncrement,indexes,records}){let store=database.createObjectStore(name,{keyPath,autoIncrement});for(let index of indexes)store.createIndex(index.name,index.keyPath,
+index);for(let[key,value]of records)store.put(fromStorable(value),keyPath===null?fromStorable(key):void 0)}async function exportStorage(){let databases=await exportDatabases();return{local:Object.entries(localStorage),session:Object.entries(sessionStorage),databases}}
+async function importStorage({local,session,databases=[]}){for(let[key,value]of local)localStorage.setItem(key,value);for(let[key,value]of session)sessionStorage.
+setItem(key,value);for(let database of databases)await importDatabase(database)}var TIMER_EVENT="agent-node-timer";var timers=new Map,kinds=new Map,causedAt=-1/0;function noteCause(){causedAt=performance.now()}function noteTimer(event){let[id,delay,callback]=String(event.detail).
 split(" ").map(Number),now=performance.now();for(let[other,{due}]of timers)(other===id||due+40<now)&&timers.delete(other);if(!delay)return;let fired=[...timers.
 values()].filter(({due})=>due<=now),isDirect=now-causedAt<100,isCaused=(isDirect||fired.length>0)&&now+delay<causedAt+3e3,polls=noteKind(`${delay} ${callback}`,
 {id,due:now+delay,byItself:isCaused?0:1}),isOfAction=isDirect||fired.some(({holdsAction})=>holdsAction);isCaused&&timers.set(id,{due:now+delay,holdsAction:isOfAction&&
@@ -689,7 +717,9 @@ return LABELLED_ROLES.has(role)&&role!=="canvas"?{label:wording}:USABLE_ROLES.ha
 let targets=[];for(let attribute of attributes){let value=el.getAttribute(attribute);value&&targets.push({selector:`${el.localName}[${attribute}="${CSS.escape(value)}\
 "]`})}return targets}function firstUnique(targets,id){return targets.find(target=>{let{count,elements}=findTarget(target);return count===1&&elements[0].id===id})}
 function firstByPlace(targets,id){for(let target of targets){let{elements}=findTarget({...target,nth:MAX_PLACE}),nth=elements.findIndex(found2=>found2.id===id);
-if(nth>=0)return{...target,nth}}}var ERRORS="[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]",NOTICE_CLASSES=["toast","snackbar","notification","-mes\
+if(nth>=0)return{...target,nth}}}var MAX_COMPARED2=3e3,MAX_LISTED2=5,MIN_SIMILARITY=.5;function nearMatches(wording){return queryAll(`${CONTROLS},[role],[onclick],[contenteditable]`).slice(0,MAX_COMPARED2).
+filter(isShown).map(el=>({el,score:similarity(nameOf(el),wording)})).filter(({score})=>score>=MIN_SIMILARITY).sort((a,b)=>b.score-a.score).slice(0,MAX_LISTED2).
+map(({el})=>describe(el))}var ERRORS="[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]",NOTICE_CLASSES=["toast","snackbar","notification","-mes\
 sage","messagelist","alert","flash","layer-msg","-notice","feedback","explain","validation"],ANSWERS=[ERRORS,"[role=status]",...NOTICE_CLASSES.map(name=>`[class\
 *=${name} i]`)].join(),MAX_CANDIDATES=200,MAX_ALERTS=5,MAX_ANSWERS=20,MAX_ALERT_LENGTH=400,told=new WeakMap,lookedAt=-1;function alertTexts(){let texts=messages(
 ERRORS).map(el=>textOf(el));return[...new Set(texts.filter(Boolean))].slice(0,MAX_ALERTS)}function takeNewAnswers(){if(lookedAt===changeCount())return[];lookedAt=
@@ -819,23 +849,24 @@ function hintsOf(el){let attributes=["class","id","title","aria-label","name","d
 throw hands.outcome=null,await leave(work).catch(()=>{}),error}}async function openByClick(work){let{popups}=work;return popups.open().length||(await clickFace(
 work),await popups.appear(OPEN_MS))?!0:popups.forgetClosed()?(await clickFace(work),popups.appear(OPEN_MS)):!1}async function open(work){if(await openByClick(work)||
 (await work.hands.settle(),await work.popups.appear(0)))return!0;for(let opener of openersOf(work.widget).slice(0,2))if(await tried(work.hands.click(opener))&&await work.
-popups.appear(OPEN_MS))return!0;return!1}async function clickFace({hands,widget}){let{el,shell}=widget,clicked=el.isConnected&&isShown(el)&&!isCoveredWithin(el,
-shell)?el:shell;await hands.click(clicked,freeSpot(clicked))}function isCoveredWithin(el,shell){let hits=pointsOn(el).map(({x,y})=>elementAt(x,y));return!hits.some(
-hit=>isWithin(hit,el))&&(hits.some(hit=>isWithin(hit,shell))||boxOf(el).width<3)}function freeSpot(box){let inner=presentIn(box);if(inner.some(clears))return inner.
-find(takesText)??inner.findLast(el=>/arrow|caret|suffix|dropdown/i.test(classOf(el))&&!clears(el))}async function confirm({hands,popups}){let button=popups.open().
-flatMap(popup=>presentIn(popup,"button,a,span,div,input[type=button]")).findLast(el=>CONFIRM.test(squash(captionOf2(el)))&&!looksDisabled(el));return button?(await hands.
-click(button.closest("button,a")??button),await popups.still(),!0):!1}function captionOf2(el){return el instanceof HTMLInputElement?el.value:textOf(el,20)}async function pressEnter(hands,field){
-holdForms(!0);try{await hands.press(field,"Enter")}finally{holdForms(!1)}}async function leave(work){let{popups}=work;await popups.still(),work.widget.el.matches(
-"[aria-expanded=false]")&&await until(()=>!popups.open().length,CLOSE_MS);for(let close of[clickBeside,clickToShut,pressEscape]){if(!popups.open().length)break;
-await triedToClose(close(work))&&await until(()=>!popups.open().length,CLOSE_MS)}let focused=focusedElement();focused instanceof HTMLElement&&isWithin(focused,work.
-widget.shell)&&focused.blur(),await untilQuiet(200)}async function triedToClose(attempt){return attempt.catch(error=>{if(error instanceof Stopped)throw error;return!1})}
-async function clickBeside({hands,widget,popups}){let open2=popups.open();if(!open2.some(popup=>selfAndAncestors(popup).some(floats)))return!1;for(let box of ancestorsOf(
-widget.shell)){for(let{x,y}of pointsOn(box)){let hit=elementAt(x,y);if(!hit||[widget.shell,...open2].some(own=>isWithin(hit,own))||!isWithin(hit,box)||!isInert(
-hit))continue;let{left,top:top2}=boxOf(hit);return await hands.click(hit,{dx:x-left,dy:y-top2},""),!0}if(box.matches("dialog,[role=dialog]")||floats(box))break}
-return!1}function isInert(el){return el.closest(`${CONTROLS},label,summary,iframe,[onclick]`)||isPartOfUsable(el)||hasHandler(el)?!1:/^(auto|default)$/.test(getComputedStyle(
-el).cursor)&&!/select|picker|input/i.test(el.classList[0]??"x")}async function clickToShut(work){let{shell}=work.widget,isInReach=pointsOn(shell).some(({x,y})=>isWithin(
-elementAt(x,y),shell));return isInReach&&await clickFace(work),isInReach}async function pressEscape({hands,widget}){let isInDialog=ancestorsOf(widget.shell).some(
-box=>box.matches("dialog,[role=dialog],[aria-modal=true]"));return await hands.press(focusedElement()??document.body,isInDialog?"Tab":"Escape"),!0}var CHANGE_MS=500;function ticksOf(el){let shown=(el instanceof HTMLInputElement&&el.type==="radio"&&el.name!==""?[...(el.form??document).querySelectorAll(`inpu\
+popups.appear(OPEN_MS))return!0;return!1}async function clickFace({hands,widget}){let{shell}=widget,fields=fieldsOf(widget),el=fields.length===2&&fields.every(field=>isWithin(
+field,widget.el))?fields[0]:widget.el,clicked=el.isConnected&&isShown(el)&&!isCoveredWithin(el,shell)?el:shell;await hands.click(clicked,freeSpot(clicked))}function isCoveredWithin(el,shell){
+let hits=pointsOn(el).map(({x,y})=>elementAt(x,y));return!hits.some(hit=>isWithin(hit,el))&&(hits.some(hit=>isWithin(hit,shell))||boxOf(el).width<3)}function freeSpot(box){
+let inner=presentIn(box);if(inner.some(clears))return inner.find(takesText)??inner.findLast(el=>/arrow|caret|suffix|dropdown/i.test(classOf(el))&&!clears(el))}async function confirm({
+hands,popups}){let button=popups.open().flatMap(popup=>presentIn(popup,"button,a,span,div,input[type=button]")).findLast(el=>CONFIRM.test(squash(captionOf2(el)))&&
+!looksDisabled(el));return button?(await hands.click(button.closest("button,a")??button),await popups.still(),!0):!1}function captionOf2(el){return el instanceof
+HTMLInputElement?el.value:textOf(el,20)}async function pressEnter(hands,field){holdForms(!0);try{await hands.press(field,"Enter")}finally{holdForms(!1)}}async function leave(work){
+let{popups}=work;await popups.still(),work.widget.el.matches("[aria-expanded=false]")&&await until(()=>!popups.open().length,CLOSE_MS);for(let close of[clickBeside,
+clickToShut,pressEscape]){if(!popups.open().length)break;await triedToClose(close(work))&&await until(()=>!popups.open().length,CLOSE_MS)}let focused=focusedElement();
+focused instanceof HTMLElement&&isWithin(focused,work.widget.shell)&&focused.blur(),await untilQuiet(200)}async function triedToClose(attempt){return attempt.catch(
+error=>{if(error instanceof Stopped)throw error;return!1})}async function clickBeside({hands,widget,popups}){let open2=popups.open();if(!open2.some(popup=>selfAndAncestors(
+popup).some(floats)))return!1;for(let box of ancestorsOf(widget.shell)){for(let{x,y}of pointsOn(box)){let hit=elementAt(x,y);if(!hit||[widget.shell,...open2].some(
+own=>isWithin(hit,own))||!isWithin(hit,box)||!isInert(hit))continue;let{left,top:top2}=boxOf(hit);return await hands.click(hit,{dx:x-left,dy:y-top2},""),!0}if(box.
+matches("dialog,[role=dialog]")||floats(box))break}return!1}function isInert(el){return el.closest(`${CONTROLS},label,summary,iframe,[onclick]`)||isPartOfUsable(
+el)||hasHandler(el)?!1:/^(auto|default)$/.test(getComputedStyle(el).cursor)&&!/select|picker|input/i.test(el.classList[0]??"x")}async function clickToShut(work){
+let{shell}=work.widget,isInReach=pointsOn(shell).some(({x,y})=>isWithin(elementAt(x,y),shell));return isInReach&&await clickFace(work),isInReach}async function pressEscape({
+hands,widget}){let isInDialog=ancestorsOf(widget.shell).some(box=>box.matches("dialog,[role=dialog],[aria-modal=true]"));return await hands.press(focusedElement()??
+document.body,isInDialog?"Tab":"Escape"),!0}var CHANGE_MS=500;function ticksOf(el){let shown=(el instanceof HTMLInputElement&&el.type==="radio"&&el.name!==""?[...(el.form??document).querySelectorAll(`inpu\
 t[type=radio][name="${CSS.escape(el.name)}"]`)]:descendantsOf(el).filter(part=>part.matches(`${TICKS},[role=radio],[role=checkbox]`))).filter(isShown);return shown.
 filter(tick=>!shown.some(inner=>inner!==tick&&tick.contains(inner)))}async function chooseInGroup(hands,group,wanted){let ticks=ticksOf(group),takesOne=ticks.every(
 tick=>roleOf(tick)==="radio");if(takesOne&&wanted.length!==1)throw new Refusal("VALUE_REJECTED",`${mention(group)} takes exactly one option`);let kept=wanted.map(
@@ -1297,38 +1328,48 @@ map(el=>attributesOf(el,["href","formaction","formmethod","name","value"])),valu
 return digestOf(JSON.stringify([location.href,attributesOf(form,["action","method"]),controls,values]))}function sentValue(field){return field instanceof HTMLSelectElement?
 [...field.selectedOptions].map(option=>option.value):rawValue(field)}function pageBoxes(){let{scrollWidth,scrollHeight}=pageScroller();return{shown:new DOMRect(scrollX,scrollY,innerWidth,innerHeight).toJSON(),whole:new DOMRect(0,
 0,scrollWidth,scrollHeight).toJSON()}}function elementBox(id,reveal){let face=faceOf(elementOf(id));if(!isVisible(face))throw new Refusal("NOT_ACTIONABLE",`${mention(
-face)} is hidden`);return reveal&&face.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"}),boxOf(face).toJSON()}var MAX_OPTIONS_SHOWN=20;function controlLine(el,role){let name=nameOf(el,role),words=[refMark(idOf(el,role,name)),role];name&&words.push(quote(name)),words.push(
-...contentWords(el,role,name),...stateWords(el,role));let hint=name?"":authorsName(el);return hint&&words.push(`hint=${quote(clip(hint,40))}`),words.join(" ")}function contentWords(el,role,name){
-let words=[];el instanceof HTMLInputElement&&role==="textbox"&&el.type!=="text"&&words.push(`type=${el.type}`);let value=LABELLED_ROLES.has(role)&&role!=="canva\
-s"?shownValue(el):"",placeholder=value?"":placeholderOf(el);return value&&words.push(`value=${quote(clip(value,500))}`),placeholder&&placeholder!==name&&words.push(
-`placeholder=${quote(clip(placeholder,80))}`),el instanceof HTMLSelectElement&&words.push(`options=(${optionList(el)})`),words}function placeholderOf(el){let shell=shellOf(
-el);return tidy(el.getAttribute("placeholder"))||(shell===el?"":textOf(shell,80))}function optionList(select2){let shown=[...select2.options].slice(0,MAX_OPTIONS_SHOWN),
-list=shown.map(option=>quote(optionText(option)));return select2.length>shown.length&&list.push(`${select2.length-shown.length} more`),list.join(", ")}function stateWords(el,role){
-let words=[],checked=checkedOf(el);checked==="mixed"&&words.push("mixed"),checked===!0&&words.push("checked"),checked===!1&&words.push("unchecked");let expanded=el.
-localName==="summary"?String(el.parentElement?.hasAttribute("open")):el.getAttribute("aria-expanded");return expanded==="true"&&words.push("expanded"),expanded===
-"false"&&role!=="combobox"&&words.push("collapsed"),el.matches("[aria-selected=true]")&&words.push("selected"),el.matches(CURRENT)&&words.push("current"),el.matches(
-"[required],[aria-required=true]")&&words.push("required"),el.matches("[aria-invalid=true],:user-invalid")&&words.push("invalid"),role!=="combobox"&&el.matches(
-READ_ONLY)&&words.push("readonly"),isDisabled(el)&&words.push("disabled"),words}function authorsName(el){let neighbours=[el.previousElementSibling,el.nextElementSibling],
-ownClasses=[...el.classList].filter(one=>!neighbours.some(other=>other?.classList.contains(one)));return tidy(el.getAttribute("id")||el.getAttribute("name")||ownClasses.
-join(" ")||el.getAttribute("class"))}function staleCursor(){return new Refusal("STALE_REF","the page has changed since this cursor was given; read it again from the start")}function*endLine(reading){
+face)} is hidden`);return reveal&&face.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"}),boxOf(face).toJSON()}var MAX_ICON_SIZE=48,MIN_SWATCH_SIZE=6,ICON_CLASS=/(?:^| )(?:[\w]+-)*?(?:fa|bi|mdi|ri|icon|anticon|glyphicon|lucide)-(?!(?:solid|regular|fw|lg|sm|\dx|wrapper)\b)([a-z][\w-]*)/i;
+function pictureNote(el,style){if(!(el.localName==="svg"||!el.hasChildNodes())||el.matches("br,hr,td,th,input,img[alt='']"))return"";let{width,height}=el.getBoundingClientRect();
+if(Math.max(width,height)>MAX_ICON_SIZE||Math.min(width,height)<MIN_SWATCH_SIZE)return"";let colour=swatchColour(el,style);if(colour)return` (colour: ${[statedName2(
+el),colour].filter(Boolean).join(" ")}) `;let name=statedName2(el)||(isAmongWords(el)?iconName(el):"");return name?` (icon: ${name}) `:""}function statedName2(el){
+let names=[...attributesOf(el,["aria-label","title"]),el.querySelector("title")?.textContent];return escapeRefs(clip(names.map(tidy).find(Boolean)??"",60))}function isAmongWords(el){
+return(node=>node instanceof Text&&/\S/.test(node.data))(el.previousSibling)||el.parentElement?.matches("td,p")===!0}function iconName(el){let file=/([\w-]+)\.\w+(\?|$)/.
+exec(el.getAttribute("src")??"")?.[1],symbol=el.querySelector("use")?.href.baseVal.split("#").at(-1),name=el.getAttribute("data-icon")??ICON_CLASS.exec(classOf(
+el))?.[1]??symbol??file;return escapeRefs(clip(tidy(name),40))}function swatchColour(el,style=getComputedStyle(el)){let channels=/^rgb\((\d+), (\d+), (\d+)\)$/.
+exec(style.backgroundColor)?.slice(1),isOwn=/background/.test(el.getAttribute("style")??"")||/swatch|colou?r|legend|dot|status/i.test(classOf(el));return!channels||
+!isOwn||el.hasChildNodes()||style.backgroundImage!=="none"?"":`#${channels.map(channel=>Number(channel).toString(16).padStart(2,"0")).join("")}`}var MAX_OPTIONS_SHOWN=20;function controlLine(el,role){let name=nameOf(el,role),words=[refMark(idOf(el,role,name)),role];name&&words.push(quote(name)),words.push(
+...contentWords(el,role,name),...stateWords(el,role));let colour=name?"":swatchColour(el);colour&&words.push(`colour=${colour}`);let hint=name?"":authorsName(el);
+return hint&&words.push(`hint=${quote(clip(hint,40))}`),words.join(" ")}function contentWords(el,role,name){let words=[];el instanceof HTMLInputElement&&role===
+"textbox"&&el.type!=="text"&&words.push(`type=${el.type}`);let value=LABELLED_ROLES.has(role)&&role!=="canvas"?shownValue(el):"",placeholder=value?"":placeholderOf(
+el);return value&&words.push(`value=${quote(clip(value,500))}`),placeholder&&placeholder!==name&&words.push(`placeholder=${quote(clip(placeholder,80))}`),el instanceof
+HTMLSelectElement&&words.push(`options=(${optionList(el)})`),words}function placeholderOf(el){let shell=shellOf(el);return tidy(el.getAttribute("placeholder"))||
+(shell===el?"":textOf(shell,80))}function optionList(select2){let shown=[...select2.options].slice(0,MAX_OPTIONS_SHOWN),list=shown.map(option=>quote(optionText(
+option)));return select2.length>shown.length&&list.push(`${select2.length-shown.length} more`),list.join(", ")}function stateWords(el,role){let words=[],checked=checkedOf(
+el);checked==="mixed"&&words.push("mixed"),checked===!0&&words.push("checked"),checked===!1&&words.push("unchecked");let expanded=el.localName==="summary"?String(
+el.parentElement?.hasAttribute("open")):el.getAttribute("aria-expanded");return expanded==="true"&&words.push("expanded"),expanded==="false"&&role!=="combobox"&&
+words.push("collapsed"),el.matches("[aria-selected=true]")&&words.push("selected"),el.matches(CURRENT)&&words.push("current"),el.matches("[required],[aria-requi\
+red=true]")&&words.push("required"),el.matches("[aria-invalid=true],:user-invalid")&&words.push("invalid"),role!=="combobox"&&el.matches(READ_ONLY)&&words.push(
+"readonly"),isDisabled(el)&&words.push("disabled"),words}function authorsName(el){let neighbours=[el.previousElementSibling,el.nextElementSibling],ownClasses=[...el.
+classList].filter(one=>!neighbours.some(other=>other?.classList.contains(one)));return tidy(el.getAttribute("id")||el.getAttribute("name")||ownClasses.join(" ")||
+el.getAttribute("class"))}function staleCursor(){return new Refusal("STALE_REF","the page has changed since this cursor was given; read it again from the start")}function*endLine(reading){
 let line=reading.line.replace(/ +/g," ").trim();reading.line="",line&&line!=="#"&&(yield line)}function*readElement(el,reading,muted){if(UNDRAWN_TAGS.has(el.localName)||
 reading.skip.has(el)||el.matches("title,desc,defs"))return;let style=getComputedStyle(el),isField2=el.matches(FIELDS);if(isField2?!isShown(el):hidesContent(el,style))
 return;if(el.matches("iframe,frame")){yield*endLine(reading),isVisible(el)&&(yield el);return}let role=reading.plain?"":roleOf(el);if(USABLE_ROLES.has(role)&&isShown(
 el))return yield*readControl(el,role,reading,style);if(isField2){reading.plain&&!CHECKED_ROLES.has(roleOf(el))&&(reading.line+=` ${tidy(fieldText(el))} `);return}
-reading.plain||(reading.line+=mediaNote(el,muted));let isBlock=el.localName==="br"||!/^(inline|contents|ruby)/.test(style.display);if(isBlock&&(yield*endLine(reading)),
-el.matches("tr,[role=row]")&&!el.querySelector("table,iframe,[role=row]"))return yield*readRow(el,reading);role==="heading"&&(reading.line+="# "),yield*readChildren(
-el,reading,style,muted||!reading.plain&&isToldByControl(el)),isBlock?yield*endLine(reading):style.display!=="inline"&&style.display!=="contents"&&(reading.line+=
-" ")}function hidesContent(el,style){return!el.checkVisibility()&&style.display!=="contents"&&!el.matches("map,area")?!0:style.overflow==="hidden"&&!el.clientHeight&&
-!style.display.startsWith("inline")&&!isWholePage(el)}function mediaNote(el,muted){return!muted&&el.matches("img[alt]:not([alt=''])")?` (image: ${escapeRefs(tidy(
-el.getAttribute("alt")))}) `:el.matches("embed,object,video")?` (${el.localName}: its content cannot be read) `:""}function isToldByControl(el){let labelled=el instanceof
-HTMLLabelElement?el.control:null;if(labelled&&isShown(labelled)&&nameOf(labelled)===bareLabel(textOf(el)))return!0;let input=el.childElementCount>6?null:el.querySelector(
-"input[role]");return input!==null&&shellOf(input)===el}function*readControl(el,role,reading,style){if(yield*endLine(reading),yield controlLine(el,role),el.matches(
-FIELDS))return;let isTold=LABELLED_ROLES.has(role)?role!=="listbox":squash(nameOf(el,role)).includes(squash(textOf(el,200)));(!isTold||holdsControls(el,role))&&
-(yield*readChildren(el,reading,style,isTold)),yield*endLine(reading)}function holdsControls(el,role){return el.querySelector(`${CONTROLS},[role]`)?!0:role==="cl\
-ickable"&&[...el.querySelectorAll("*")].some(hasHandler)}function*readChildren(el,reading,style,muted){let isClosed=el instanceof HTMLDetailsElement&&!el.open,showsText=!muted&&
-style.visibility==="visible"&&!isClosed;for(let node of childrenOf(el)){if(!node.isConnected)throw staleCursor();if(node instanceof Element&&(yield*readElement(
-node,reading,muted)),!(node instanceof Text)||!showsText)continue;let text=node.data.replace(/(?![\n\t])\p{Cc}/gu,""),lines=style.whiteSpace.startsWith("pre")?text.
-split(`
+reading.plain||(reading.line+=mediaNote(el,muted)||(muted?"":pictureNote(el,style)));let isBlock=el.localName==="br"||!/^(inline|contents|ruby)/.test(style.display);
+if(isBlock&&(yield*endLine(reading)),el.matches("tr,[role=row]")&&!el.querySelector("table,iframe,[role=row]"))return yield*readRow(el,reading);role==="heading"&&
+(reading.line+="# "),yield*readChildren(el,reading,style,muted||!reading.plain&&isToldByControl(el)),isBlock?yield*endLine(reading):style.display!=="inline"&&style.
+display!=="contents"&&(reading.line+=" ")}function hidesContent(el,style){return!el.checkVisibility()&&style.display!=="contents"&&!el.matches("map,area")?!0:style.
+overflow==="hidden"&&!el.clientHeight&&!style.display.startsWith("inline")&&!isWholePage(el)}function mediaNote(el,muted){return!muted&&el.matches("img[alt]:not\
+([alt=''])")?` (image: ${escapeRefs(tidy(el.getAttribute("alt")))}) `:el.matches("embed,object,video")?` (${el.localName}: its content cannot be read) `:""}function isToldByControl(el){
+let labelled=el instanceof HTMLLabelElement?el.control:null;if(labelled&&isShown(labelled)&&nameOf(labelled)===bareLabel(textOf(el)))return!0;let input=el.childElementCount>
+6?null:el.querySelector("input[role]");return input!==null&&shellOf(input)===el}function*readControl(el,role,reading,style){if(yield*endLine(reading),yield controlLine(
+el,role),el.matches(FIELDS))return;let isTold=LABELLED_ROLES.has(role)?role!=="listbox":squash(nameOf(el,role)).includes(squash(textOf(el,200)));(!isTold||holdsControls(
+el,role))&&(yield*readChildren(el,reading,style,isTold)),yield*endLine(reading)}function holdsControls(el,role){return el.querySelector(`${CONTROLS},[role]`)?!0:
+role==="clickable"&&[...el.querySelectorAll("*")].some(hasHandler)}function*readChildren(el,reading,style,muted){let isClosed=el instanceof HTMLDetailsElement&&
+!el.open,showsText=!muted&&style.visibility==="visible"&&!isClosed;for(let node of childrenOf(el)){if(!node.isConnected)throw staleCursor();if(node instanceof Element&&
+(yield*readElement(node,reading,muted)),!(node instanceof Text)||!showsText)continue;let text=node.data.replace(/(?![\n\t])\p{Cc}/gu,""),lines=style.whiteSpace.
+startsWith("pre")?text.split(`
 `):[text.replace(/[\n\t]/g," ")];for(let[at,line]of lines.entries())at>0&&(yield*endLine(reading)),reading.line+=reading.plain?line:escapeRefs(line)}}function*readRow(row,reading){
 let cells=[];for(let cell=row.firstElementChild;cell;cell=cell.nextElementSibling)isLaidOut(cell)&&cells.push(readCell(cell,reading));if(!cells.some(Boolean))return;
 if(reading.plain){yield cells.join("	");return}yield`${hasHandler(row)?`${refMark(idOf(row))} `:""}| ${cells.join(" | ")} |`}function readCell(cell,reading){let only=cell.
@@ -1348,7 +1389,12 @@ markFor(label,box));overlay.popover="manual",document.documentElement.append(ove
 "div"),place=`left:${box.x+scrollX}px;top:${box.y+scrollY}px;width:${box.width}px;height:${box.height}px`;frame.style.cssText=`position:absolute;outline:2px sol\
 id ${COLOUR};${place}`;let tag=frame.appendChild(document.createElement("span")),top2=box.y<LABEL_HEIGHT?0:-LABEL_HEIGHT,look=`background:${COLOUR};color:#fff;f\
 ont:bold 12px/${LABEL_HEIGHT}px sans-serif;white-space:pre`;return tag.style.cssText=`position:absolute;left:-2px;top:${top2}px;${look}`,tag.textContent=label&&
-` ${label} `,frame}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
+` ${label} `,frame}function saveAs(url,name){let link=document.createElementNS("http://www.w3.org/1999/xhtml","a");link.href=url,link.download=name,link.click()}var FILE_URL=/^(blob:|data:application\/)|\.(pdf|ofd)([?#]|$)/i,passed=new Set;function urlOf(el){if(!el.matches("embed,object"))return null;let url=el instanceof
+HTMLObjectElement?el.data:el.src;return url&&(FILE_URL.test(url)||/pdf|ofd/.test(el.getAttribute("type")??""))?url:null}function shownFiles(){return window===top&&
+!/html/.test(document.contentType)?[location.href]:queryAll("embed,object").flatMap(el=>isVisible(el)&&urlOf(el)||[])}function embeddedFile(id){return urlOf(elementOf(
+id))}function passShownFiles(){for(let url of shownFiles())passed.add(url)}function newShownFiles(){return[...new Set(shownFiles())].filter(url=>!passed.has(url))}
+function saveShownFile(url){passed.add(url),saveAs(url,"")}async function readyToPrint(){for(;document.readyState!=="complete";)await nextChange(20);for(let image of document.
+images)image.loading="eager";await Promise.allSettled([...document.images].map(image=>image.decode())),await document.fonts.ready}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
 repeat,query))}function repeatsFor({shape,selector},scope){let outer=selector&&scope&&!scope.matches(selector)?scope:null,selected=selector?select(selector,outer).
 filter(isVisible):[];if(shape===SELECTED||shape===null&&selected.length>(outer?0:1))return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?
 blocksShaped(shape,scope).filter(block=>block!==scope):[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);
@@ -1573,12 +1619,12 @@ childElementCount===1&&spanOf(row.children[0],"col")>1}function noticeIn(rows){l
 map(row=>textOf(row,200)).join(" "))}function saysNoData({box},notice){return notice?NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,
 500)))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.
 getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;
-return count>0?Math.max(0,count-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,reachOf,checked:id=>checkedOf(
+return count>0?Math.max(0,count-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,nearMatches,reachOf,checked:id=>checkedOf(
 elementOf(id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,
 arm,disarm,framePlace,keyTarget,nextKeyTarget,scrollAround,takeFocus,typedValue,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(
 id),text,commit)?{how:"job"}:beginFill(id,text,secret),endFill,fileField,mayNeedKeys,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,
 readNative,isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,nextMove,beginReading,box:elementBox,drawMarks,
-labelSpots,readOn,view:pageBoxes,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
+labelSpots,readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
 isLargePage=all.length>=LARGE_PAGE;return all.filter(el=>mayBeHost(el,isLargePage)&&!shadowOf(el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.
 includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
 try{return begin(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}

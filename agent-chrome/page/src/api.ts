@@ -7,6 +7,7 @@ import { exportStorage, importStorage } from "./dom/storage.ts";
 import { timeToLastTimer } from "./dom/timers.ts";
 import { controlOf } from "./finding/controls.ts";
 import { lastingTarget } from "./finding/lasting.ts";
+import { nearMatches } from "./finding/near.ts";
 import { findAt, findTarget } from "./finding/targets.ts";
 import { aimAndArm, arm, settle } from "./input/actions.ts";
 import { announce } from "./input/events.ts";
@@ -29,6 +30,7 @@ import { reachOf } from "./reach/reach.ts";
 import { elementBox, pageBoxes } from "./reading/boxes.ts";
 import { beginReading, readOn } from "./reading/cursor.ts";
 import { drawMarks, labelSpots } from "./reading/marks.ts";
+import { embeddedFile, newShownFiles, passShownFiles, readyToPrint, saveShownFile } from "./reading/shown-files.ts";
 import { findTables } from "./tables/candidates.ts";
 import { nextFolded, nextRows, pagerAround, tableState } from "./tables/state.ts";
 import { mayNeedKeys, needsJob } from "./widgets/filling.ts";
@@ -47,6 +49,7 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   findAt,
   findTarget,
   lastingTarget,
+  nearMatches,
   reachOf,
   checked: (id: number): boolean | string | null => checkedOf(elementOf(id)) ?? drawnTickState(elementOf(id)),
   describe: (id: number): Described => {
@@ -96,6 +99,13 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   labelSpots,
   readOn,
   view: pageBoxes,
+
+  // Files
+  embeddedFile,
+  newShownFiles,
+  passShownFiles,
+  readyToPrint,
+  saveShownFile,
 
   // Tables
   countStatedBy,

@@ -69,6 +69,7 @@ impl Clicks {
         let clearance = click.clear().await?;
         let ban = (click.purpose == Purpose::TryPager).then(|| BannedForms::begin(&self.tracker));
         self.tracker.begin_input(progress);
+        self.tracker.lock().expects_file = click.purpose == Purpose::GetFile;
         self.input.mouse(&clearance, &pointer::clicks(at, click.button, click.count)).await?;
         let cancelled_outside = armed.disarm_outer().await;
         let verdict = self.settling.settle_in(armed.world(), progress).await;

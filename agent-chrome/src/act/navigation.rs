@@ -19,6 +19,10 @@ use std::time::Duration;
 
 /// The browser answers a reload or a step in the history before it begins. This is how long it may take to begin.
 const BEGIN_LIMIT: Duration = Duration::from_millis(500);
+/// In a real window, a page that has not begun to come by then is left to come by itself.
+const PICKER_LIMIT: Duration = Duration::from_secs(10);
+const MAY_ASK_A_PERSON: &str = "the page has not come yet, and its window may be asking for a certificate; \
+                                wait for the page, or call a person with human.request";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,16 +52,18 @@ pub struct Navigation {
     input: Input,
     tabs: TabList,
     settling: Settling,
+    headed: bool,
 }
 
 impl Navigation {
-    pub fn new(connection: &Connection, tracker: &Tracker, input: &Input, tabs: &TabList, settling: &Settling) -> Self {
+    pub fn new(connection: &Connection, tracker: &Tracker, input: &Input, tabs: &TabList, settling: &Settling, headed: bool) -> Self {
         Self {
             connection: connection.clone(),
             tracker: tracker.clone(),
             input: input.clone(),
             tabs: tabs.clone(),
             settling: settling.clone(),
+            headed,
         }
     }
 
@@ -67,7 +73,26 @@ impl Navigation {
         let clearance = load.clear().await?;
         let begun = self.begin(load.progress())?;
         let navigating = self.input.navigate(&clearance, &begun.session, &load.url);
-        self.follow(&begun, navigating, load.progress()).await
+        let following = self.follow(&begun, navigating, load.progress());
+        if !self.headed {
+            return following.await;
+        }
+        tokio::select! {
+            biased;
+            () = self.seems_to_ask_a_person(&begun, load.progress()) => {
+                self.tracker.lock().warn(MAY_ASK_A_PERSON.into());
+                Ok(None)
+            }
+            status = following => status,
+        }
+    }
+
+    /// No event tells that a window has opened its certificate picker. The page just does not come.
+    async fn seems_to_ask_a_person(&self, begun: &Begun, progress: &Progress) {
+        tokio::time::sleep_until(progress.within(PICKER_LIMIT).into()).await;
+        if !self.tracker.lock().is_leaving(&begun.frame) {
+            std::future::pending::<()>().await;
+        }
     }
 
     pub async fn load_blank(&self, blank: BlankPage<'_>, progress: &Progress) -> Result<()> {
@@ -188,7 +213,8 @@ impl Navigation {
 
 /// A download or a 204 is aborted, and an empty error page counts as a failure; the server did answer these.
 fn server_answered(frame: &Frame, failure: &str) -> bool {
-    failure == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" || (failure == "net::ERR_ABORTED" && frame.status.is_some())
+    let is_error_page = ["net::ERR_HTTP_RESPONSE_CODE_FAILURE", "net::ERR_INVALID_AUTH_CREDENTIALS"].contains(&failure);
+    is_error_page || (failure == "net::ERR_ABORTED" && frame.status.is_some())
 }
 
 fn did_not_load(why: &str) -> Error {

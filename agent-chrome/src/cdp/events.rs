@@ -34,7 +34,8 @@ events! {
     "Target.attachedToTarget" => Attached(Attachment),
     "Target.detachedFromTarget" => Detached(Attachment),
     "Inspector.targetCrashed" => Crashed(Nothing),
-    "Fetch.requestPaused" => DocumentPaused(RequestStart),
+    "Fetch.requestPaused" => DocumentPaused(Paused),
+    "Fetch.authRequired" => LoginAsked(Challenged),
     "Runtime.executionContextCreated" => ContextCreated(NewContext),
     "Runtime.executionContextDestroyed" => ContextDestroyed(GoneContext),
     "Runtime.executionContextsCleared" => ContextsCleared(Nothing),
@@ -78,7 +79,7 @@ parameters! {
     Context { id: i64, unique_id: String, name: String, origin: String, aux_data: ContextData }
     ContextData { frame_id: String, is_default: bool }
     GoneContext { execution_context_unique_id: String }
-    BindingCall { payload: String, execution_context_id: i64 }
+    BindingCall { name: String, payload: String, execution_context_id: i64 }
 
     FrameChange {
         frame_id: String,
@@ -113,12 +114,26 @@ parameters! {
         timestamp: f64,
         wall_time: f64,
     }
+    Paused {
+        request_id: String,
+        frame_id: String,
+        request: RequestInfo,
+        /// One of these two is set once the server has answered, or has failed to.
+        response_status_code: Option<u16>,
+        response_error_reason: Option<String>,
+        response_headers: Vec<Header>,
+    }
+    Header { name: String, value: String }
+    Challenged { request_id: String, frame_id: String, request: RequestInfo, auth_challenge: Challenge }
+    Challenge { origin: String, realm: String }
     RequestInfo { method: String, url: String }
     RequestAnswer { request_id: String, frame_id: String, r#type: String, response: Option<ResponseInfo> }
     ResponseInfo { status: u16, url: String, protocol: String, timing: Option<Timing>, headers: ResponseHeaders }
     ResponseHeaders {
         #[serde(rename = "x-total-count", alias = "X-Total-Count")]
         total_count: String,
+        #[serde(rename = "content-disposition", alias = "Content-Disposition", alias = "Content-disposition")]
+        disposition: String,
     }
     Timing {
         /// In seconds on the browser's clock.
@@ -126,7 +141,7 @@ parameters! {
         /// In milliseconds after that.
         send_start: f64,
     }
-    OnTheWire { request_id: String, connect_timing: Timing }
+    OnTheWire { request_id: String, connect_timing: Timing, headers: ResponseHeaders }
     RequestEnd { request_id: String, error_text: String, canceled: bool }
 
     NewDownload { guid: String, frame_id: String, suggested_filename: String }

@@ -12,11 +12,15 @@ use agent_spi::{ErrorCode, Result};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::time::Duration;
 use tokio::process::{Child, Command};
 use tokio::sync::Mutex;
 
 /// Without this, full Chrome shows a PDF in its viewer, where it can be neither read nor saved.
 const PREFERENCES: &str = r#"{"plugins":{"always_open_pdf_externally":true},"credentials_enable_service":false}"#;
+
+const FORBIDDEN: &str = "remote debugging is disallowed by the system admin";
+const LOG_PAUSE: Duration = Duration::from_millis(300);
 
 /// A browser's processes, which end when this is dropped.
 pub struct Process {
@@ -63,9 +67,25 @@ impl Process {
         }
     }
 
+    /// Returns once the browser has said that a policy forbids DevTools. It then stays open, and never answers.
+    pub async fn until_forbidden(&self) {
+        loop {
+            tokio::time::sleep(LOG_PAUSE).await;
+            if tokio::fs::read_to_string(&self.log).await.is_ok_and(|log| log.contains(FORBIDDEN)) {
+                return;
+            }
+        }
+    }
+
     /// Explains a failed start by the browser's log, or else by `cause`.
     pub fn why_not_started(&self, cause: &str) -> String {
         let log = fs::read_to_string(&self.log).unwrap_or_default();
+        if log.contains(FORBIDDEN) {
+            return "a company policy forbids driving this browser: DeveloperToolsAvailability is 2, or \
+                    RemoteDebuggingAllowed is false; ask for an exception, or set [browser] program to a browser \
+                    that the policy does not cover, such as chrome-headless-shell"
+                .into();
+        }
         if log.contains("sandbox") || log.contains("namespace") {
             return "this system forbids the browser's sandbox; install chromium-sandbox or allow unprivileged user \
                     namespaces, or accept the risk with [browser] sandbox = false"

@@ -35,6 +35,7 @@ pub struct PageState {
     pub ready_state: String,
     pub document: String,
     pub changes: u64,
+    pub charset: String,
 }
 
 /// What a document says once input has had its effect.

@@ -184,7 +184,8 @@ impl Finder {
                 }
                 return Ok(element);
             } else if is_last_try {
-                return Err(self.not_found(target, matches));
+                let similar = if matches.count == 0 { self.similar(target).await? } else { Vec::new() };
+                return Err(self.not_found(target, matches, similar));
             }
             if search == Search::Thorough {
                 self.changes.next_before(end).await;
@@ -295,7 +296,21 @@ impl Finder {
         mention
     }
 
-    fn not_found(&self, target: &Target, matches: Matches) -> Error {
+    /// Mentions the controls whose names are like a target's wording.
+    async fn similar(&self, target: &Target) -> Result<Vec<String>> {
+        let Some(wording) = [&target.label, &target.text, &target.name].into_iter().flatten().next() else {
+            return Ok(Vec::new());
+        };
+        let ask = async |world: Arc<World>| self.engine.call::<Vec<Described>>(&world, "nearMatches", json!([wording])).await;
+        let mut similar = Vec::new();
+        for (world, found) in self.frames.ask_each(&self.frames.all()?, ask).await? {
+            similar.extend(found.into_iter().map(|described| self.mention(Candidate { world: world.clone(), described })));
+        }
+        similar.truncate(MAX_LISTED);
+        Ok(similar)
+    }
+
+    fn not_found(&self, target: &Target, matches: Matches, similar: Vec<String>) -> Error {
         if let Some(wanted) = &target.frame
             && self.frames.named(wanted).is_ok_and(|frames| frames.is_empty())
         {
@@ -312,7 +327,8 @@ impl Finder {
             count if matches.shown => format!("only {count} match"),
             _ => "only hidden elements match".into(),
         };
+        let near = if similar.is_empty() { String::new() } else { format!("the near matches are {}; ", similar.join(", ")) };
         ErrorCode::ElementNotFound
-            .because(format!("{found} {target} after waiting; take a snapshot to see what is there, or raise waitMs"))
+            .because(format!("{found} {target} after waiting; {near}take a snapshot to see what is there, or raise waitMs"))
     }
 }

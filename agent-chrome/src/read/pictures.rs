@@ -64,6 +64,7 @@ impl Drop for DrawnMarks<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct Pictures {
     connection: Connection,
     tracker: Tracker,

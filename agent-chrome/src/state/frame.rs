@@ -18,6 +18,10 @@ pub struct Frame {
     pub asked_by_post: bool,
     /// Whether the page that it shows does.
     pub posted: bool,
+    /// Its document's encoding, once the engine has told.
+    pub charset: Option<String>,
+    /// The `Content-Disposition` of the last page that it asked for, with a character for each byte.
+    pub disposition: String,
     pub loading: Option<Loading>,
     /// Why the last navigation failed.
     pub failure: Option<String>,

@@ -45,6 +45,12 @@ pub struct State {
     pub timers: Option<(Arc<World>, Instant)>,
     pub new_tabs: Vec<u32>,
     pub downloads: Vec<TrackedDownload>,
+    /// Set from a click that is to bring a file, until one begins or another action does.
+    pub expects_file: bool,
+    /// What a page has last printed, until it is collected.
+    pub printed: Option<Printed>,
+    /// The user names and passwords that login prompts have been answered with, by origin.
+    pub logins: HashMap<String, (String, String)>,
     /// The file chooser that the last action has opened.
     pub chooser: Option<Chooser>,
     /// The active tab as the last action left it.
@@ -71,6 +77,15 @@ pub struct Request {
 pub struct TrackedDownload {
     pub guid: String,
     pub download: Download,
+}
+
+/// A copy of a document that has been printed.
+#[derive(serde::Deserialize)]
+pub struct Printed {
+    pub html: String,
+    pub title: String,
+    #[serde(skip)]
+    pub origin: String,
 }
 
 /// The file field whose chooser has opened.
@@ -201,6 +216,7 @@ impl State {
         self.journal.note_input(Instant::now());
         self.requests.clear();
         self.chooser = None;
+        self.expects_file = false;
         self.settled_page = None;
     }
 

@@ -13,7 +13,18 @@ pub struct Tab {
     pub session: String,
     pub title: String,
     pub dialog: Option<Dialog>,
+    /// Unlike a dialog, it blocks nothing: the tab shows the site's refusal meanwhile.
+    pub login_prompt: Option<LoginPrompt>,
     pub crashed: bool,
+}
+
+/// A site has asked for a user name and a password, as with Basic.
+#[derive(Clone)]
+pub struct LoginPrompt {
+    pub dialog: Dialog,
+    pub origin: String,
+    /// The page to load again once it is answered. A form's answer is not asked for twice.
+    pub reload: Option<String>,
 }
 
 impl Tab {

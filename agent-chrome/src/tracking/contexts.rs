@@ -3,7 +3,7 @@
 use crate::cdp::events::{BindingCall, Context};
 use crate::engine::calls::WORLD_NAME;
 use crate::state::frame::World;
-use crate::state::model::State;
+use crate::state::model::{Printed, State};
 use agent_spi::driver::Host;
 use std::sync::Arc;
 
@@ -30,9 +30,19 @@ pub fn cleared(state: &mut State, session: &str) {
     state.forget_worlds(|world| world.session == session);
 }
 
-/// The engine has only one binding, by which it reports a password field's id and value.
+/// The engine reports a password field's id and value.
 pub fn password_typed(host: &dyn Host, session: &str, call: &BindingCall) {
     let Ok((id, value)) = serde_json::from_str::<(u32, String)>(&call.payload) else { return };
     let field = format!("{session} {} {id}", call.execution_context_id);
     host.password_typed(&field, &value);
+}
+
+pub fn printed(state: &mut State, session: &str, call: &BindingCall) {
+    let Ok(mut printed) = serde_json::from_str::<Printed>(&call.payload) else { return };
+    let top = state.frames.values().find(|frame| frame.session == session && frame.origin.starts_with("http"));
+    printed.origin = top.or(state.top_frame()).map(|frame| frame.origin.clone()).unwrap_or_default();
+    if !state.expects_file {
+        state.warn("the page has printed something; download with no target gives it as a PDF".into());
+    }
+    state.printed = Some(printed);
 }

@@ -1,5 +1,6 @@
 //! Tracks downloads, and holds them to their limits.
 
+use super::file_names::name_in;
 use crate::cdp::connection::{BROWSER, Connection};
 use crate::cdp::events::{DownloadProgress, NewDownload};
 use crate::state::model::{State, TrackedDownload};
@@ -25,7 +26,16 @@ pub fn allow_downloads(context: BrowserContextId, launch: &Launch) -> SetDownloa
     }
 }
 
-fn folder_of(launch: &Launch) -> PathBuf {
+fn name_in_own_encoding(state: &mut State, frame: &str) -> Option<String> {
+    let frame = state.frames.get_mut(frame)?;
+    let disposition = std::mem::take(&mut frame.disposition);
+    // A tab or a frame that was opened for the file has no encoding of its own.
+    let own = frame.charset.clone().filter(|_| frame.url.starts_with("http"));
+    let charset = own.or_else(|| state.top_frame()?.charset.clone())?;
+    name_in(&disposition, &charset)
+}
+
+pub fn folder_of(launch: &Launch) -> PathBuf {
     launch.folder.join("downloads")
 }
 
@@ -52,7 +62,8 @@ impl Downloads {
             return self.cancel(&state.context, &began.guid);
         }
         let mut download = Download::default();
-        download.name = began.suggested_filename;
+        download.name = name_in_own_encoding(state, &began.frame_id).unwrap_or(began.suggested_filename);
+        state.expects_file = false;
         state.downloads.push(TrackedDownload { guid: began.guid, download });
 
         let Some(frame) = state.frames.get_mut(&began.frame_id) else { return };

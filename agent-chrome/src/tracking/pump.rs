@@ -2,7 +2,8 @@
 
 use super::documents::Documents;
 use super::downloads::Downloads;
-use super::targets::Targets;
+use super::login_prompts::LoginPrompts;
+use super::targets::{PRINT_BINDING, Targets};
 use super::traffic::TrafficReporter;
 use super::{contexts, dialogs, loading, requests};
 use crate::cdp::connection::{Connection, Incoming};
@@ -20,6 +21,7 @@ pub struct Pump {
     targets: Targets,
     documents: Documents,
     downloads: Downloads,
+    login_prompts: LoginPrompts,
 }
 
 impl Pump {
@@ -37,6 +39,7 @@ impl Pump {
             targets: Targets::new(connection, launch, locale),
             documents: Documents::new(connection, host),
             downloads: Downloads::new(connection, host, launch),
+            login_prompts: LoginPrompts::new(connection, host),
         }
     }
 
@@ -65,10 +68,12 @@ impl Pump {
             Event::Detached(attachment) => self.targets.detached(state, &attachment.session_id),
             Event::Crashed(_) => self.targets.crashed(state, session),
             Event::DocumentPaused(paused) => self.documents.paused(state, paused),
+            Event::LoginAsked(challenged) => self.login_prompts.asked(state, challenged),
 
             Event::ContextCreated(created) => contexts::created(state, session, created.context),
             Event::ContextDestroyed(gone) => contexts::destroyed(state, &gone.execution_context_unique_id),
             Event::ContextsCleared(_) => contexts::cleared(state, session),
+            Event::BindingCalled(call) if call.name == PRINT_BINDING => contexts::printed(state, session, &call),
             Event::BindingCalled(call) => contexts::password_typed(&*self.host, session, &call),
 
             Event::FrameAttached(change) => loading::frame_attached(state, session, change),
@@ -86,7 +91,8 @@ impl Pump {
             Event::ChooserOpened(chooser) => dialogs::chooser_opened(state, session, chooser),
 
             Event::RequestSent(start) => requests::sent(state, session, start),
-            Event::RequestLeaving(_) | Event::AnswerArrived(_) => {}
+            Event::RequestLeaving(_) => {}
+            Event::AnswerArrived(answer) => requests::arrived(state, answer),
             Event::RequestAnswered(answer) => requests::answered(state, answer),
             Event::RequestFinished(end) => requests::finished(state, &end),
             Event::RequestFailed(end) => requests::failed(state, end),

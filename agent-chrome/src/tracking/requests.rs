@@ -1,6 +1,6 @@
 //! Tracks the requests that settling waits for, and tells of some of them in the news.
 
-use crate::cdp::events::{RequestAnswer, RequestEnd, RequestInfo, RequestStart};
+use crate::cdp::events::{OnTheWire, RequestAnswer, RequestEnd, RequestInfo, RequestStart};
 use crate::state::frame::Stage;
 use crate::state::model::{MAX_NEWS, Request, State};
 use agent_spi::driver::Sent;
@@ -44,6 +44,14 @@ fn add_to_news(state: &mut State, request: RequestInfo) -> Option<usize> {
     sent.url = format!("{:.500}", request.url);
     state.news.requests.push(sent);
     Some(index)
+}
+
+/// Only this event has a header's bytes as they came.
+pub fn arrived(state: &mut State, answer: OnTheWire) {
+    let Some(request) = state.requests.get(&answer.request_id).filter(|request| request.is_document) else { return };
+    if let Some(frame) = state.frames.get_mut(&request.frame) {
+        frame.disposition = answer.headers.disposition;
+    }
 }
 
 pub fn answered(state: &mut State, answer: RequestAnswer) {

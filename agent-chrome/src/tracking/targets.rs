@@ -3,7 +3,7 @@
 use crate::cdp::connection::{BROWSER, Connection, Fault};
 use crate::cdp::events::Attachment;
 use crate::engine::calls::WORLD_NAME;
-use crate::engine::script::{SCRIPT, TIMER_REPORTER};
+use crate::engine::script::{SCRIPT, REPORTER};
 use crate::state::frame::Stage;
 use crate::state::model::State;
 use crate::state::tab::{BLANK_URL, Tab};
@@ -14,15 +14,19 @@ use chromiumoxide::cdp::js_protocol::runtime;
 
 /// The function by which the engine reports what a password field holds.
 const PASSWORD_BINDING: &str = "agentNodePassword";
+/// The function by which a page's own world hands over what it prints.
+pub const PRINT_BINDING: &str = "agentNodePrinted";
+/// While new frames are waited for, so are workers, which run only once they are attached to and told to.
+const INNER_TARGETS: [&str; 4] = ["iframe", "worker", "worklet", "service_worker"];
 /// The largest response that the browser keeps, so that a table can be checked against the one that has filled it.
 const KEPT_BODY_BYTES: i64 = 4 << 20;
 
-/// Attaches to each new target of one kind, which waits until it has been set up.
-pub fn auto_attach(kind: &str) -> target::SetAutoAttachParams {
-    let only = target::FilterEntry { exclude: None, r#type: Some(kind.into()) };
+/// Attaches to each new target of these kinds, which waits until it has been set up.
+pub fn auto_attach(kinds: &[&str]) -> target::SetAutoAttachParams {
+    let only = kinds.iter().map(|kind| target::FilterEntry { exclude: None, r#type: Some((*kind).into()) });
     target::SetAutoAttachParams {
         flatten: Some(true),
-        filter: Some(target::TargetFilter::new(vec![only])),
+        filter: Some(target::TargetFilter::new(only.collect::<Vec<_>>())),
         ..target::SetAutoAttachParams::new(true, true)
     }
 }
@@ -49,6 +53,9 @@ impl Targets {
     pub fn attached(&self, state: &mut State, attachment: Attachment) {
         let Attachment { session_id: session, target_info: target } = attachment;
         let is_tab = target.r#type == "page";
+        if !is_tab && target.r#type != "iframe" {
+            return self.connection.post(&session, runtime::RunIfWaitingForDebuggerParams::default());
+        }
         if is_tab && target.browser_context_id != *state.context.inner() {
             return self.turn_away(&session, target.target_id);
         }
@@ -74,6 +81,7 @@ impl Targets {
             session,
             title: String::new(),
             dialog: None,
+            login_prompt: None,
             crashed: false,
         });
     }
@@ -119,7 +127,7 @@ impl Targets {
             ..Default::default()
         };
         connection.post(session, with_recent_bodies);
-        connection.post(session, auto_attach("iframe"));
+        connection.post(session, auto_attach(&INNER_TARGETS));
         if self.locale.is_some() {
             connection.post(session, emulation::SetLocaleOverrideParams { locale: self.locale.clone() });
         }
@@ -143,6 +151,7 @@ impl Targets {
         let mut script = page::AddScriptToEvaluateOnNewDocumentParams::new(SCRIPT);
         script.world_name = Some(WORLD_NAME.into());
         self.connection.post(session, script);
-        self.connection.post(session, page::AddScriptToEvaluateOnNewDocumentParams::new(TIMER_REPORTER));
+        self.connection.post(session, runtime::AddBindingParams::new(PRINT_BINDING));
+        self.connection.post(session, page::AddScriptToEvaluateOnNewDocumentParams::new(REPORTER));
     }
 }

@@ -56,6 +56,9 @@ impl ActivePage {
 /// Keeps what a frame has said of its page, if it is the top one, so that the reply need not ask again.
 pub fn note_settled(state: &mut State, world: &World, answer: PageState) {
     let is_top = state.active_tab().is_ok_and(|tab| tab.id == world.frame);
+    if let Some(frame) = state.frames.get_mut(&world.frame) {
+        frame.charset = Some(answer.charset.clone());
+    }
     state.settled_page = is_top.then(|| record(state, answer));
 }
 
@@ -92,6 +95,8 @@ fn record(state: &mut State, answer: PageState) -> Page {
     }
     if let Ok(tab) = state.active_tab_mut() {
         tab.title.clone_from(&page.title);
+        let top = tab.id.clone();
+        state.frame_entry(&top).charset = Some(answer.charset);
     }
     state.hung = false;
     page

@@ -54,7 +54,7 @@ pub async fn dial(egress: &Egress, place: &Place) -> Result<(TcpStream, Option<I
         return Err(Failure::Refused(why));
     }
     let connected = match upstream {
-        Some(proxy) => tunnel(proxy, place).await.map(|stream| (stream, allowed.first().copied())),
+        Some(proxy) => tunnel(&rules, proxy, place).await.map(|stream| (stream, allowed.first().copied())),
         None => connect_to_any(allowed, place.port).await,
     };
     connected.map_err(Failure::Unreachable)
@@ -76,17 +76,23 @@ async fn connect_to_any(addresses: Vec<IpAddr>, port: u16) -> io::Result<(TcpStr
     Ok(connected)
 }
 
+/// `USER:PASSWORD`, from the proxy's URL or else from a secret.
+fn proxy_login(rules: &Rules, proxy: &Url) -> Option<Vec<u8>> {
+    if proxy.username().is_empty() {
+        return rules.login_for(proxy.as_str()).map(|(user, password)| format!("{user}:{password}").into_bytes());
+    }
+    Some(percent_decode_str(&format!("{}:{}", proxy.username(), proxy.password().unwrap_or_default())).collect())
+}
+
 /// A connection through an HTTP proxy, by CONNECT.
-async fn tunnel(proxy: &Url, place: &Place) -> io::Result<TcpStream> {
+async fn tunnel(rules: &Rules, proxy: &Url, place: &Place) -> io::Result<TcpStream> {
     let address =
         format!("{}:{}", proxy.host_str().unwrap_or_default(), proxy.port_or_known_default().unwrap_or_default());
     let mut stream =
         TcpStream::connect(address).await.map_err(|cause| io::Error::other(format!("[network] proxy: {cause}")))?;
     let target = format!("{}:{}", place.host, place.port);
     let mut request = format!("CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n");
-    if !proxy.username().is_empty() {
-        let pair: Vec<u8> =
-            percent_decode_str(&format!("{}:{}", proxy.username(), proxy.password().unwrap_or_default())).collect();
+    if let Some(pair) = proxy_login(rules, proxy) {
         request += &format!("Proxy-Authorization: Basic {}\r\n", BASE64_STANDARD.encode(pair));
     }
     stream.write_all(format!("{request}\r\n").as_bytes()).await?;
@@ -98,6 +104,10 @@ async fn tunnel(proxy: &Url, place: &Place) -> io::Result<TcpStream> {
     let head = String::from_utf8_lossy(&head);
     match head.split(' ').nth(1) {
         Some(status) if status.starts_with('2') => Ok(stream),
+        Some("407") => Err(io::Error::other(
+            "[network] proxy answered 407: it wants a login, or refuses the one given; \
+             add a [secrets.NAME] with user, whose domains name the proxy's host",
+        )),
         _ => {
             Err(io::Error::other(format!("[network] proxy answered {:.100}", head.lines().next().unwrap_or_default())))
         }

@@ -259,6 +259,9 @@ impl Guard for ActionGuard<'_> {
                 self.egress.check_may_act(&element.origin)?;
             }
         }
+        if let (Gesture::Load(load), Asker::Driver, ops::Download::NAME) = (gesture, asker, self.op) {
+            self.egress.check_url(&load.url)?;
+        }
         self.check_confirm_rules(gesture, asker, &url).await?;
         let is_approved = matches!(self.authority, Authority::Approved { .. });
         match gesture {

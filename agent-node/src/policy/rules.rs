@@ -44,6 +44,8 @@ pub struct CallerRules {
 }
 
 pub struct Secret {
+    /// With a user, it also answers login prompts.
+    pub user: Option<String>,
     pub value: SecretString,
     pub domains: HostList,
 }
@@ -100,7 +102,7 @@ fn secret(name: &str, settings: &SecretSettings) -> anyhow::Result<Secret> {
     };
     ensure!((1..=8192).contains(&value.trim().len()), "{key}: the secret must have 1 to 8192 bytes");
     ensure!(!settings.domains.is_empty(), "{key} needs domains: the sites that it may be typed into");
-    Ok(Secret { value: value.into(), domains: hosts(&settings.domains, &key)? })
+    Ok(Secret { user: settings.user.clone(), value: value.into(), domains: hosts(&settings.domains, &key)? })
 }
 
 fn confirm(rule: &ConfirmSettings, names: &OpNames) -> anyhow::Result<ConfirmRule> {
@@ -116,6 +118,13 @@ fn confirm(rule: &ConfirmSettings, names: &OpNames) -> anyhow::Result<ConfirmRul
 }
 
 impl Rules {
+    /// The user and password that answer the login prompt of a site, or of the company proxy.
+    pub fn login_for(&self, origin: &str) -> Option<(String, String)> {
+        let place = Place::of(origin)?;
+        let mut own = self.secrets.values().filter(|secret| secret.domains.names(&place));
+        own.find_map(|secret| Some((secret.user.clone()?, secret.value.expose_secret().to_owned())))
+    }
+
     /// Whether what an action may do depends on the page that it is done on.
     pub fn depend_on_page(&self) -> bool {
         !self.gate.is_empty() || !self.confirm.is_empty() || !self.pace.is_empty()

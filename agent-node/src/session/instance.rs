@@ -52,6 +52,10 @@ impl Host for SessionHost {
         }
     }
 
+    fn login_for(&self, origin: &str) -> Option<(String, String)> {
+        self.egress.get()?.rules().login_for(origin)
+    }
+
     fn has_room_for(&self, bytes: u64) -> bool {
         self.disk.has_room_for(bytes)
     }

@@ -119,6 +119,7 @@ sections! {
         op_rates: BTreeMap<String, usize> = BTreeMap::from([("open".to_owned(), 120)]),
     }
     SecretSettings {
+        user: Option<String>,
         env: Option<String>,
         file: Option<PathBuf>,
         #[serde(deserialize_with = "names")]

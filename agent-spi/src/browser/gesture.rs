@@ -40,6 +40,8 @@ macro_rules! gestures {
 pub enum Purpose {
     /// A caller has named the element, or it is a part of a control that a caller has named.
     Act,
+    /// As `Act`, to get a file. What the browser would only show is saved.
+    GetFile,
     /// To turn a table's page, by a control that is known to be that table's own pager.
     TurnPage,
     /// To turn a table's page, by a control that only looks like a pager. It may be a checkout's "Next", so the driver
@@ -122,7 +124,7 @@ gestures! {
         files: Vec<PathBuf>,
     }
 
-    /// Takes the next file that the page gives. Nothing is sent, but a rule may still want a person to see it.
+    /// Takes the next file that the page gives, prints or shows. The driver asks for the [`Load`] of one that is shown.
     Collect {}
 
     AnswerDialog {

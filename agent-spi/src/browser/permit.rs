@@ -31,6 +31,7 @@ pub trait Guard: Send + Sync {
 }
 
 /// A gesture that a guard has let pass. It reads as the gesture itself, which cannot be changed.
+#[derive(Clone)]
 pub struct Permit<'a, G> {
     gesture: G,
     asker: Asker,

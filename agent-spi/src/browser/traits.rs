@@ -1,7 +1,7 @@
 //! The traits that a driver implements, one for each kind of work.
 
 use super::gesture::{
-    AnswerDialog, Check, Choose, Click, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Type, Upload,
+    AnswerDialog, Check, Choose, Click, Collect, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Type, Upload,
 };
 use super::permit::Permit;
 use crate::driver::{
@@ -48,6 +48,10 @@ pub trait Pages: Send + Sync {
     async fn news(&self) -> News;
     /// Every download so far, in the order in which they began.
     fn downloads(&self) -> Vec<Download>;
+    /// Makes a download of what a page has printed, or of a file that it only shows, if there is one.
+    async fn collect(&self, _collect: &Permit<'_, Collect>) -> Result<()> {
+        Ok(())
+    }
     /// The dialog that is waiting for an answer.
     fn dialog(&self) -> Option<Dialog>;
 

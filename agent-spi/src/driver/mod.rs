@@ -50,6 +50,11 @@ pub trait Host: Send + Sync {
     /// Tells of a request. With a driver that does not, the node cannot see or stop one that is sent twice.
     fn traffic(&self, _event: Traffic<'_>) {}
 
+    /// The user name and password that answer a site's own login prompt, such as Basic.
+    fn login_for(&self, _origin: &str) -> Option<(String, String)> {
+        None
+    }
+
     /// Whether a download may put this many more bytes on the disk.
     fn has_room_for(&self, _bytes: u64) -> bool {
         true

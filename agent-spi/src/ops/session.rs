@@ -100,11 +100,11 @@ session_op! {
 }
 
 action_op! {
-    /// Answers the open confirm, prompt or beforeunload dialog.
+    /// Answers the open confirm, prompt, login or beforeunload dialog.
     "dialog" Dialog {
         /// True for OK, false for Cancel.
         pub accept: bool,
-        /// The answer to a prompt.
+        /// The answer to a prompt; to a login, USER:PASSWORD.
         pub value: Option<String>,
     }
 }

@@ -16,7 +16,7 @@ const picker = (settings, read) =>
 const boxes = (type) =>
   FEW_CITIES.map(({ value, label }, at) => `<input type=${type} name=v value=${value} title=${label} ${at ? "" : "checked"}>`).join("");
 const withoutSeconds = (data) => data.get("v").replace(/:00$/, "");
-const branches = (places) => places.map(({ value, label, children }) => ({ id: value, title: label, label, spread: true, children: children && branches(children) }));
+const branches = (places) => places.map(({ value, label, children }) => ({ id: value, title: label, spread: true, children: children && branches(children) }));
 let slid = 0;
 
 export const controls = {

@@ -7,6 +7,7 @@ export interface PageState {
   /** Tells one document from the next, also at the same URL. */
   document: string;
   changes: number;
+  charset: string;
 }
 
 export function pageState(): PageState {
@@ -16,5 +17,6 @@ export function pageState(): PageState {
     readyState: document.readyState,
     document: String(performance.timeOrigin),
     changes: changeCount(),
+    charset: document.characterSet,
   };
 }

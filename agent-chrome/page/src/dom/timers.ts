@@ -1,5 +1,5 @@
 // The timers that input has set, such as that of a filter which acts once the typing has paused.
-// Only the page's own world sees timers, so `reporter.ts` runs there and tells of each.
+// Only the page's own world sees timers, so `own-world/timers.ts` runs there and tells of each.
 
 export const TIMER_EVENT = "agent-node-timer";
 /** A longer timer hides a message or polls. */

@@ -9,6 +9,7 @@ import { LABELLED_ROLES } from "../naming/roles.ts";
 import { checkedOf, isDisabled } from "../naming/states.ts";
 import { optionText, shownValue } from "../naming/values.ts";
 import { clip, quote, refMark, tidy } from "../text/strings.ts";
+import { swatchColour } from "./pictures.ts";
 
 const MAX_OPTIONS_SHOWN = 20;
 
@@ -17,6 +18,8 @@ export function controlLine(el: Element, role: string): string {
   const words = [refMark(idOf(el, role, name)), role];
   if (name) words.push(quote(name));
   words.push(...contentWords(el, role, name), ...stateWords(el, role));
+  const colour = name ? "" : swatchColour(el);
+  if (colour) words.push(`colour=${colour}`);
   const hint = name ? "" : authorsName(el);
   if (hint) words.push(`hint=${quote(clip(hint, 40))}`);
   return words.join(" ");

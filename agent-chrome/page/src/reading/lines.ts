@@ -12,6 +12,7 @@ import { fieldText } from "../naming/values.ts";
 import { Refusal } from "../refusal.ts";
 import { bareLabel, escapeRefs, refMark, squash, tidy } from "../text/strings.ts";
 import { controlLine } from "./control-line.ts";
+import { pictureNote } from "./pictures.ts";
 
 /** A line, or the element of a frame whose content belongs here. */
 export type Line = string | Element;
@@ -53,7 +54,7 @@ export function* readElement(el: Element, reading: Reading, muted: boolean): Gen
     if (reading.plain && !CHECKED_ROLES.has(roleOf(el))) reading.line += ` ${tidy(fieldText(el))} `;
     return;
   }
-  if (!reading.plain) reading.line += mediaNote(el, muted);
+  if (!reading.plain) reading.line += mediaNote(el, muted) || (muted ? "" : pictureNote(el, style));
 
   const isBlock = el.localName === "br" || !/^(inline|contents|ruby)/.test(style.display);
   if (isBlock) yield* endLine(reading);

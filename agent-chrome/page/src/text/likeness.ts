@@ -33,3 +33,16 @@ function holdsPart(whole: string, part: string): boolean {
   const notAfter = /\d$/.test(part) ? "(?!\\d)" : "";
   return new RegExp(`(?<!${notBefore})${spacedOut}${notAfter}`).test(whole);
 }
+
+/** From 0 to 1: the share of their pieces that two texts have in common. A piece is two letters, or one Han character. */
+export function similarity(a: string, b: string): number {
+  const [ours, theirs] = [piecesOf(a), piecesOf(b)];
+  const shared = [...ours].filter((piece) => theirs.has(piece)).length;
+  return (2 * shared) / (ours.size + theirs.size || 1);
+}
+
+function piecesOf(text: string): Set<string> {
+  const letters = [" ", ...squash(bareLabel(text)), " "];
+  const pieces = letters.slice(1).map((letter, at) => (/\p{sc=Han}/u.test(letter) ? letter : letters[at] + letter));
+  return new Set(pieces.filter((piece) => !/\p{sc=Han} /u.test(piece)));
+}

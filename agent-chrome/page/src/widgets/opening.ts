@@ -16,7 +16,7 @@ import { looksDisabled } from "../naming/states.ts";
 import { squash } from "../text/strings.ts";
 import { CONFIRM } from "../words/controls.ts";
 import { floats, Popups } from "./popups.ts";
-import { clears, openersOf, type Widget, widgetOf } from "./widget.ts";
+import { clears, fieldsOf, openersOf, type Widget, widgetOf } from "./widget.ts";
 
 /** A job on one widget. */
 export interface Work {
@@ -66,7 +66,10 @@ export async function open(work: Work): Promise<boolean> {
 }
 
 async function clickFace({ hands, widget }: Work): Promise<void> {
-  const { el, shell } = widget;
+  const { shell } = widget;
+  const fields = fieldsOf(widget);
+  // A range is begun at its start.
+  const el = fields.length === 2 && fields.every((field) => isWithin(field, widget.el)) ? fields[0] : widget.el;
   const clicked = el.isConnected && isShown(el) && !isCoveredWithin(el, shell) ? el : shell;
   await hands.click(clicked, freeSpot(clicked));
 }

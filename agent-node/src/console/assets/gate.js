@@ -9,6 +9,7 @@ const all = (/** @type {string} */ selector) => /** @type {HTMLElement[]} */ ([.
 const route = (/** @type {string} */ name) => `${location.origin}${location.pathname}/${name}${location.search}`;
 const view = /** @type {HTMLCanvasElement | null} */ (document.getElementById("view"));
 const reply = /** @type {HTMLInputElement} */ (byId("reply"));
+const password = /** @type {HTMLInputElement} */ (byId("password"));
 const tabs = /** @type {HTMLSelectElement} */ (byId("tabs"));
 /** @type {WebSocket | null} */
 let socket = null;
@@ -79,7 +80,9 @@ function showDialog(next) {
   byId("dialog").hidden = !next;
   if (!isNew) return;
   byId("question").textContent = next.message || "…?";
-  reply.hidden = next.type !== "prompt";
+  reply.hidden = next.type !== "prompt" && next.type !== "login";
+  reply.placeholder = (next.type === "login" && reply.dataset.user) || "";
+  password.hidden = next.type !== "login";
   reply.value = next.defaultValue;
   byId("dismiss").hidden = next.type === "alert";
   (reply.hidden ? all("#dialog button")[0] : reply).focus();
@@ -87,7 +90,9 @@ function showDialog(next) {
 
 /** @param {boolean} accept */
 function closeDialog(accept) {
-  if (dialog?.type !== "alert") send({ type: "dialog", accept, value: reply.value });
+  const value = dialog?.type === "login" ? `${reply.value}:${password.value}` : reply.value;
+  password.value = "";
+  if (dialog?.type !== "alert") send({ type: "dialog", accept, value });
   showDialog(null);
   byId("keys").focus({ preventScroll: true });
 }

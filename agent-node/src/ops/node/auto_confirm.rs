@@ -51,8 +51,7 @@ impl AutoConfirm {
     }
 
     async fn gate_that_is_done(&self, session: &Session) -> Option<String> {
-        let gate = session.gate().filter(|gate| gate.auto && self.gates.is_answerable(gate))?;
-        session.check_not_stopped().ok()?;
+        let gate = session.gate().filter(|gate| gate.auto && !session.is_halted() && self.gates.is_answerable(gate))?;
         let holds = until_holds(&*session.browser().ok()?, gate.until.as_ref()?, Instant::now()).await.ok()?;
         holds.then_some(gate.confirm_id)
     }

@@ -166,6 +166,9 @@ impl PageOp for ops::Dialog {
     type Own = Done;
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
+        if self.value.is_some() && page.browser.dialog().is_some_and(|dialog| dialog.kind == "login") {
+            page.step.hide_value();
+        }
         let answer = gesture::AnswerDialog::new(self.accept, self.value.clone());
         page.browser.answer_dialog(page.permit(answer).await?).await?;
         Ok(Done::default())

@@ -3,14 +3,19 @@
 use super::context::{PageContext, PageOp};
 use super::file_kinds::is_of_kind;
 use crate::{blocking, session::collect_downloads, store::named};
-use agent_spi::browser::gesture::{Click, Collect};
+use agent_spi::browser::gesture::{Click, Collect, Purpose};
+use agent_spi::browser::Permit;
 use agent_spi::results::{Artifact, OneFile};
-use agent_spi::{Error, ErrorCode, Result, ops};
+use agent_spi::{Error, ErrorCode, Result, Target, ops};
 use serde_json::json;
 use std::{path::Path, time::Duration};
 use tokio::time::Instant;
 
 const POLL: Duration = Duration::from_millis(20);
+/// Looking through the pages costs more than looking at the downloads.
+const LOOK_PAUSE: Duration = Duration::from_millis(150);
+/// Words in the host or path of a login page.
+const LOGIN_WORDS: [&str; 8] = ["login", "logon", "signin", "sign-in", "sign_in", "/sso", "/cas/", "/authorize"];
 
 /// The click that was to bring the file.
 struct Clicked {
@@ -18,6 +23,9 @@ struct Clicked {
     earlier: usize,
     /// The document that it was made in.
     document: String,
+    /// The page asked for a password before it, so one that does afterwards proves nothing.
+    showed_login: bool,
+    tabs: usize,
 }
 
 /// How the awaited file stands.
@@ -33,12 +41,14 @@ impl PageOp for ops::Download {
     async fn run(&self, page: &mut PageContext<'_>) -> Result<OneFile> {
         let clicked = match self.target.given() {
             Some(target) => Some(click(page, target).await?),
-            None => {
-                page.permit(Collect::new()).await?.clear().await?;
-                None
-            }
+            None => None,
         };
-        let artifact = wait_for_file(page, clicked).await?;
+        let collect = match &clicked {
+            Some((click, _)) => click.ask_for_part(Collect::new()).await?,
+            None => page.permit(Collect::new()).await?,
+        };
+        collect.clear().await?;
+        let artifact = wait_for_file(page, &collect, clicked.map(|(_, clicked)| clicked)).await?;
         check_kind(&artifact, self.expect)?;
         let Some(stem) = &self.file_name else { return Ok(OneFile::default().artifact(artifact)) };
         Ok(OneFile::default().artifact(rename(page, &artifact, stem)?))
@@ -76,16 +86,26 @@ fn rename(page: &mut PageContext<'_>, artifact: &Artifact, stem: &str) -> Result
     Ok(renamed)
 }
 
-async fn click(page: &mut PageContext<'_>, target: &agent_spi::Target) -> Result<Clicked> {
+async fn click<'a>(page: &mut PageContext<'a>, target: &Target) -> Result<(Permit<'a, Click>, Clicked)> {
     let element = page.aim(target).await?;
-    let permit = page.permit(Click::on(element)).await?;
-    let clicked = Clicked { earlier: page.browser.downloads().len(), document: page.browser.page().await.document };
-    page.browser.click(permit).await?;
-    Ok(clicked)
+    let permit = page.permit(Click::new(element, ops::Button::Left, 1, Purpose::GetFile)).await?;
+    let clicked = Clicked {
+        earlier: page.browser.downloads().len(),
+        document: page.browser.page().await.document,
+        showed_login: shows_password_field(page).await?,
+        tabs: page.browser.tabs().await.len(),
+    };
+    page.browser.click(permit.clone()).await?;
+    Ok((permit, clicked))
 }
 
-async fn wait_for_file(page: &mut PageContext<'_>, clicked: Option<Clicked>) -> Result<Artifact> {
+async fn wait_for_file(
+    page: &mut PageContext<'_>,
+    collect: &Permit<'_, Collect>,
+    clicked: Option<Clicked>,
+) -> Result<Artifact> {
     let end = Instant::from(page.progress().within(Duration::MAX));
+    let mut next_look = Instant::now();
     loop {
         let begun = match claim_next(page, clicked.as_ref().map_or(0, |clicked| clicked.earlier)) {
             Coming::Ended(outcome) => {
@@ -96,8 +116,14 @@ async fn wait_for_file(page: &mut PageContext<'_>, clicked: Option<Clicked>) -> 
             Coming::NotBegun => None,
         };
         check_nothing_is_in_the_way(page)?;
-        if let Some(clicked) = clicked.as_ref().filter(|_| begun.is_none()) {
-            check_no_error_page(page, clicked).await?;
+        if begun.is_none() && Instant::now() >= next_look {
+            let known = page.browser.downloads().len();
+            page.browser.collect(collect).await?;
+            if let Some(clicked) = clicked.as_ref().filter(|_| page.browser.downloads().len() == known) {
+                check_no_error_page(page, clicked).await?;
+                check_no_login_page(page, clicked).await?;
+            }
+            next_look = Instant::now() + LOOK_PAUSE;
         }
         if Instant::now() >= end {
             return Err(give_up(page, clicked, begun));
@@ -141,6 +167,32 @@ async fn check_no_error_page(page: &PageContext<'_>, clicked: &Clicked) -> Resul
     let now = page.browser.page().await;
     let Some(failure) = now.failure.filter(|_| now.document != clicked.document) else { return Ok(()) };
     let message = format!("the click led to an error page in place of a file: {failure} at {}", now.url);
+    Err(ErrorCode::NavigationFailed.because(message).not_retryable())
+}
+
+async fn shows_password_field(page: &PageContext<'_>) -> Result<bool> {
+    let mut field = Target::default();
+    field.selector = Some("input[type=password]".into());
+    page.browser.is_visible(&field).await
+}
+
+fn is_login_address(url: &str) -> bool {
+    let address = url.split('?').next().unwrap_or_default().to_lowercase();
+    LOGIN_WORDS.iter().any(|word| address.contains(word))
+}
+
+async fn check_no_login_page(page: &PageContext<'_>, clicked: &Clicked) -> Result<()> {
+    let now = page.browser.page().await;
+    let is_new = now.document != clicked.document;
+    let new_tabs = page.browser.tabs().await.into_iter().skip(clicked.tabs).map(|tab| tab.url);
+    let mut login = new_tabs.chain(is_new.then(|| now.url.clone())).find(|url| is_login_address(url));
+    if (is_new || !clicked.showed_login) && shows_password_field(page).await? {
+        login = Some(now.url);
+    }
+    let Some(url) = login else { return Ok(()) };
+    let message = format!(
+        "the click led to a login in place of a file, at {url}; the login has probably ended, so log in, and download again"
+    );
     Err(ErrorCode::NavigationFailed.because(message).not_retryable())
 }
 
