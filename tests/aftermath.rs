@@ -43,7 +43,9 @@ fn a_caller_who_may_not_take_snapshots_gets_none_with_an_action() {
 #[test]
 fn a_pages_workers_run() {
     let (site, node) = stage(include_str!("pages/aftermath/workers.html"));
-    site.on("/worker.js", |_| ([("content-type", "text/javascript")], "fetch('/hit', {method: 'POST', body: location.search})"));
+    site.on("/worker.js", |_| {
+        ([("content-type", "text/javascript")], "fetch('/hit', {method: 'POST', body: location.search})")
+    });
     node.open(site.url());
     for kind in ["?dedicated", "?shared", "?service"] {
         site.wait_told(kind);

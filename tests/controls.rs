@@ -102,7 +102,7 @@ fn a_rule_on_a_label_holds_for_what_is_drawn_for_it() {
     let node = Node::new("policy.confirm = [{op = 'select', name = 'Payee'}]");
     let tab = node.open(site.url());
     let (_, gate) = tab.held("select", json!({"label": "Payee", "value": "Acme Holdings"}));
-    assert_eq!(success(node.resume(&gate, "confirmed"))["outcome"]["result"]["value"], "h");
+    assert_eq!(success(success(node.resume(&gate, "confirmed"))["outcome"].take())["value"], "h");
 }
 
 #[test]

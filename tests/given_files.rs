@@ -11,7 +11,10 @@ fn nodes() -> [Node; 2] {
 #[test]
 fn what_a_frame_or_a_popup_prints_is_a_pdf() {
     let site = Site::with(include_str!("pages/files/printed.html"));
-    site.page("/receipt", "<title>Receipt 3</title><body onload='print(); close()'><a href=https://receipt.test/3>Paid</a>");
+    site.page(
+        "/receipt",
+        "<title>Receipt 3</title><body onload='print(); window.close()'><a href=https://receipt.test/3>Paid</a>",
+    );
     for node in nodes() {
         let tab = node.open(site.url());
         for (button, number) in [("Frame", 1), ("Popup", 2), ("Page", 3)] {
@@ -69,7 +72,12 @@ fn an_export_that_leads_to_the_login_fails_at_once() {
 #[test]
 fn a_name_in_the_pages_encoding_is_read() {
     let site = Site::new();
-    site.on("/", |_| ([("content-type", "text/html")], "<meta charset=gbk><a href=/file>Here</a> <a href=/file target=_blank>There</a>"));
+    site.on("/", |_| {
+        (
+            [("content-type", "text/html")],
+            "<meta charset=gbk><a href=/file>Here</a> <a href=/file target=_blank>There</a>",
+        )
+    });
     site.on("/file", |_| {
         let name = HeaderValue::from_bytes(b"attachment; filename=\"\xb7\xa2\xc6\xb1.csv\"").unwrap();
         ([("content-disposition", name)], "a,b")

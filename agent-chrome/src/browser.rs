@@ -5,7 +5,6 @@ use crate::act::aiming::Aiming;
 use crate::act::checks::Checks;
 use crate::act::choices::Choices;
 use crate::act::clicks::Clicks;
-use crate::act::collecting::Collecting;
 use crate::act::controls::Controls;
 use crate::act::dialogs::Dialogs;
 use crate::act::fields::Fields;
@@ -21,6 +20,7 @@ use crate::act::scrolling::Scrolling;
 use crate::act::uploads::{Choosers, Uploads};
 use crate::cdp::connection::Connection;
 use crate::cdp::process::Process;
+use crate::collecting::Collecting;
 use crate::engine::calls::Engine;
 use crate::engine::refs::Refs;
 use crate::engine::reveal::Revealer;
@@ -41,7 +41,8 @@ use crate::wait::active_page::ActivePage;
 use crate::wait::changes::Changes;
 use crate::wait::settling::Settling;
 use agent_spi::browser::gesture::{
-    AnswerDialog, Check, Choose, Click, Collect, Drag, Evaluate, Fill, Hover, Load, Press, Purpose, Relay, Scroll, Travel, Type, Upload,
+    AnswerDialog, Check, Choose, Click, Collect, Drag, Evaluate, Fill, Hover, Load, Press, Purpose, Relay, Scroll,
+    Travel, Type, Upload,
 };
 use agent_spi::browser::{Acting, Finding, Logins, Pages, Permit, Reading, Tabs, Viewing};
 use agent_spi::driver::{

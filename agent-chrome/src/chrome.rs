@@ -16,7 +16,9 @@ use agent_spi::browser::{Browser, Launcher, Tabs};
 use agent_spi::driver::{Host, Launch};
 use agent_spi::{ErrorCode, Result};
 use async_trait::async_trait;
-use chromiumoxide::cdp::browser_protocol::browser::{BrowserContextId, PermissionDescriptor, PermissionSetting, SetPermissionParams};
+use chromiumoxide::cdp::browser_protocol::browser::{
+    BrowserContextId, PermissionDescriptor, PermissionSetting, SetPermissionParams,
+};
 use chromiumoxide::cdp::browser_protocol::target::CreateBrowserContextParams;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

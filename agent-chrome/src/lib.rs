@@ -7,6 +7,7 @@ mod act;
 mod browser;
 mod cdp;
 mod chrome;
+mod collecting;
 mod engine;
 mod find;
 mod geometry;

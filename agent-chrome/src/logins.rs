@@ -61,13 +61,7 @@ pub struct LoginKeeper {
 }
 
 impl LoginKeeper {
-    pub fn new(
-        connection: &Connection,
-        tracker: &Tracker,
-        engine: &Engine,
-        frames: &Frames,
-        visits: &Visits,
-    ) -> Self {
+    pub fn new(connection: &Connection, tracker: &Tracker, engine: &Engine, frames: &Frames, visits: &Visits) -> Self {
         Self {
             connection: connection.clone(),
             tracker: tracker.clone(),
@@ -82,7 +76,9 @@ impl LoginKeeper {
         let mut login: Login = self.connection.ask(BROWSER, storage::GetCookiesParams { browser_context_id }).await?;
         self.export_shown_storage(&mut login).await?;
         self.export_other_storage(&mut login).await?;
-        login.storage.retain(|_, storage| !storage.local.is_empty() || !storage.session.is_empty() || !storage.databases.is_empty());
+        login.storage.retain(|_, storage| {
+            !storage.local.is_empty() || !storage.session.is_empty() || !storage.databases.is_empty()
+        });
         serde_json::to_value(login).map_err(Error::internal)
     }
 

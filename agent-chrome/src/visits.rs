@@ -48,8 +48,20 @@ pub struct Visits {
 }
 
 impl Visits {
-    pub fn new(connection: &Connection, tracker: &Tracker, engine: &Engine, tabs: &TabList, navigation: &Navigation) -> Self {
-        Self { connection: connection.clone(), tracker: tracker.clone(), engine: engine.clone(), tabs: tabs.clone(), navigation: navigation.clone() }
+    pub fn new(
+        connection: &Connection,
+        tracker: &Tracker,
+        engine: &Engine,
+        tabs: &TabList,
+        navigation: &Navigation,
+    ) -> Self {
+        Self {
+            connection: connection.clone(),
+            tracker: tracker.clone(),
+            engine: engine.clone(),
+            tabs: tabs.clone(),
+            navigation: navigation.clone(),
+        }
     }
 
     /// Begins a visit in the active tab.

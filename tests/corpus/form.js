@@ -13,7 +13,9 @@ export async function search(words) {
 
 /** Options for a native select. */
 export function options(cities = CITIES, chosen = "") {
-  const tags = cities.map((city) => `<option value=${city.value} ${city.value === chosen ? "selected" : ""}>${city.label}`);
+  const tags = cities.map(
+    (city) => `<option value=${city.value} ${city.value === chosen ? "selected" : ""}>${city.label}`,
+  );
   return (chosen ? "" : "<option value=''>请选择") + tags.join("");
 }
 

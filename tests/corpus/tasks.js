@@ -43,9 +43,14 @@ export function taskOf(control) {
 
 const OTHERS = Array.from({ length: 60 }, (_, at) => [`t${at}`, `城镇${at}`]);
 /** 成都东 comes before 成都, and both come late in a long list. */
-export const CITIES = [["bj", "北京"], ["sh", "上海"], ...OTHERS, ["cdd", "成都东"], ["cd", "成都"], ["wh", "武汉"]].map(
-  ([value, label]) => ({ value, label }),
-);
+export const CITIES = [
+  ["bj", "北京"],
+  ["sh", "上海"],
+  ...OTHERS,
+  ["cdd", "成都东"],
+  ["cd", "成都"],
+  ["wh", "武汉"],
+].map(([value, label]) => ({ value, label }));
 export const FEW_CITIES = CITIES.filter(({ value }) => value.length === 2 && !value.startsWith("t"));
 
 const place = (value, label, children) => ({ value, label, ...(children && { children }) });

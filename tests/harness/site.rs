@@ -171,7 +171,10 @@ impl Certificates {
         let mut roots = rustls::RootCertStore::empty();
         roots.add(CertificateDer::from_pem_slice(self.authority.as_bytes()).unwrap()).unwrap();
         let provider = rustls::crypto::CryptoProvider::get_default().unwrap().clone();
-        self.serve(site, rustls::server::WebPkiClientVerifier::builder_with_provider(roots.into(), provider).build().unwrap())
+        self.serve(
+            site,
+            rustls::server::WebPkiClientVerifier::builder_with_provider(roots.into(), provider).build().unwrap(),
+        )
     }
 
     fn serve(&self, site: &Site, clients: Arc<dyn rustls::server::danger::ClientCertVerifier>) -> String {

@@ -206,17 +206,17 @@ null&&(next.matches(EDITABLE)||next.querySelector(EDITABLE)!==null)}function sib
 Text?tidy(node.data):"";if(node instanceof Element){if(UNDRAWN_TAGS.has(node.localName)||!isLaidOut(node)||isEditorsToolbar(node))continue;if(node.matches(`${CONTROLS}\
 ,h1,h2,h3,tr`)||node.querySelector(`${FIELDS},button`))return null;text=textOf(node,80)}let label=bareLabel(text.replace(/\p{Co}/gu,""));if(hasLetterOrDigit(label))
 return label.length<=MAX_LABEL_LENGTH?label:null}return""}function pictureName(el){let inner=el.querySelector("[alt],[aria-label],[title],title"),names=[el,inner].
-flatMap(part=>attributesOf(part,["alt","aria-label","title"])),svgTitle=inner?.localName==="title"?inner.textContent:"";return tidy(names.find(Boolean)??svgTitle)}var ROW_WORDS_KEPT=3,ROW_WORDS_SOUGHT=30,known=new Map,ids=new WeakMap;function rowWords(el,most=ROW_WORDS_KEPT){let row=el.parentElement?.closest(ROWS);if(!row)
-return[];if(el.matches(FIELDS)&&!CHECKED_ROLES.has(roleOf(el))&&shellOf(el)!==el)return[];let words=[],walker=document.createTreeWalker(row,NodeFilter.SHOW_TEXT);
-for(;words.length<most&&walker.nextNode();){let node=walker.currentNode,text=tidy(node.nodeValue);text&&!el.contains(node)&&!node.parentElement?.closest(CONTROLS)&&
-words.push(text)}return words}function meansTheSame(was,el,role,name){if(!USABLE_ROLES.has(was.role))return!0;if(was.name!==name||was.role!==role&&was.role!=="c\
-lickable")return!1;if(!was.row.length)return!0;let wordsNow=rowWords(el,ROW_WORDS_SOUGHT);return was.row.every(word=>wordsNow.includes(word))}function idOf(el,role=roleOf(
-el),name=nameOf(el,role)){let oldId=ids.get(el)??0,was=known.get(oldId);if(was&&meansTheSame(was,el,role,name))return oldId;let id=known.size+1,row=USABLE_ROLES.
-has(role)?rowWords(el):[];return known.set(id,{element:new WeakRef(el),role,name,row}),ids.set(el,id),id}function knownAs(id){return known.get(id)}function lastElementOf(id){
-return known.get(id)?.element.deref()}function elementOf(id){let el=lastElementOf(id);if(el?.isConnected)return el;let was=known.get(id);throw new Refusal("STAL\
-E_REF",`${was?.role} ${quote(was?.name??"")} is no longer on the page; take a new snapshot`)}function acceptNewCount(el){let was=known.get(ids.get(el)??0);if(!was||
-was.row.length||!el.isConnected)return;let name=nameOf(el);/\p{L}/u.test(name)&&withoutNumbers(name)===withoutNumbers(was.name)&&(was.name=name)}function withoutNumbers(text){
-return text.replace(/\d+/g,"0")}function isDisabled(el){return selfAndAncestors(el).some(part=>part.matches(":disabled:not(fieldset),[aria-disabled=true],[inert]"))}function hasForbiddingCursor(el){
+flatMap(part=>attributesOf(part,["alt","aria-label","title"])),svgTitle=inner?.localName==="title"?inner.textContent:"";return tidy(names.find(Boolean)??svgTitle)}var ROW_WORDS_KEPT=3,ROW_WORDS_SOUGHT=30,known=new Map,ids=new WeakMap,workedOn=null;function noteWorkedOn(el){workedOn=el}function isWorkingOnControl(){return workedOn!==
+null}function rowWords(el,most=ROW_WORDS_KEPT){let row=el.parentElement?.closest(ROWS);if(!row)return[];if(el.matches(FIELDS)&&!CHECKED_ROLES.has(roleOf(el))&&shellOf(
+el)!==el)return[];let words=[],walker=document.createTreeWalker(row,NodeFilter.SHOW_TEXT);for(;words.length<most&&walker.nextNode();){let node=walker.currentNode,
+text=tidy(node.nodeValue);text&&!el.contains(node)&&!node.parentElement?.closest(CONTROLS)&&words.push(text)}return words}function meansTheSame(was,el,role,name){
+if(!USABLE_ROLES.has(was.role)||el===workedOn)return!0;if(was.name!==name||was.role!==role&&was.role!=="clickable")return!1;if(!was.row.length)return!0;let wordsNow=rowWords(
+el,ROW_WORDS_SOUGHT);return was.row.every(word=>wordsNow.includes(word))}function idOf(el,role=roleOf(el),name=nameOf(el,role)){let oldId=ids.get(el)??0,was=known.
+get(oldId);if(was&&meansTheSame(was,el,role,name))return oldId;let id=known.size+1,row=USABLE_ROLES.has(role)?rowWords(el):[];return known.set(id,{element:new WeakRef(
+el),role,name,row}),ids.set(el,id),id}function knownAs(id){return known.get(id)}function lastElementOf(id){return known.get(id)?.element.deref()}function elementOf(id){
+let el=lastElementOf(id);if(el?.isConnected)return el;let was=known.get(id);throw new Refusal("STALE_REF",`${was?.role} ${quote(was?.name??"")} is no longer on \
+the page; take a new snapshot`)}function acceptNewCount(el){let was=known.get(ids.get(el)??0);if(!was||was.row.length||!el.isConnected)return;let name=nameOf(el);
+/\p{L}/u.test(name)&&withoutNumbers(name)===withoutNumbers(was.name)&&(was.name=name)}function withoutNumbers(text){return text.replace(/\d+/g,"0")}function isDisabled(el){return selfAndAncestors(el).some(part=>part.matches(":disabled:not(fieldset),[aria-disabled=true],[inert]"))}function hasForbiddingCursor(el){
 return getComputedStyle(el).cursor==="not-allowed"}function looksDisabled(el){return isMarkedDisabled(el)||isMarkedDisabled(el.parentElement)?!0:el.localName===
 "a"&&!el.hasAttribute("href")&&!hasHandler(el)&&!el.closest("li")||isDisabled(el)||hasForbiddingCursor(el)||el.querySelector(":disabled")!==null}function isMarkedDisabled(el){
 return el!==null&&(/disabled/i.test(el.getAttribute("class")??"")||el.hasAttribute("disabled"))}function checkedOf(el){let isDrawnSwitch=el.matches("[role=switc\
@@ -237,11 +237,11 @@ top<=y&&y<=box.bottom)}function isSeparateControl(el){return el.matches("a[href]
 [role=treeitem],[role=button],[role=link],a,button")}function pointsOn(el){if(el instanceof HTMLAreaElement)return[middleOfArea(el)];let lines=[...el.getClientRects()].
 filter(box=>box.width&&box.height);return(lines.length?lines.slice(0,MAX_LINES_TRIED):[boxOf(el)]).flatMap(pointsInView)}function pointsOnSpot(el){let spot=spotOn(
 el);if(!spot)return null;if("dx"in spot)return[{x:boxOf(el).left+spot.dx,y:boxOf(el).top+spot.dy}];let lines=[...spot.getClientRects()].filter(box=>box.width&&box.
-height);return lines.length?lines.slice(0,MAX_LINES_TRIED).flatMap(pointsInView):null}function pointsInView(box){let left=Math.max(box.left,0),top2=Math.max(box.
-top,0),width=Math.min(box.right,innerWidth)-left,height=Math.min(box.bottom,innerHeight)-top2;return width<=0||height<=0?[]:SPOTS.map(([across,down])=>({x:left+
-width*across,y:top2+height*down}))}function middleOfArea(area){let{left,top:top2}=boxOf(imageOf(area)??area),numbers=area.coords.split(/[\s,]+/).map(Number),coordinates=area.
-shape.startsWith("circ")?numbers.slice(0,2):numbers,sums=[0,0];for(let[at,coordinate]of coordinates.entries())sums[at%2]+=coordinate;let corners=coordinates.length/
-2;return{x:left+sums[0]/corners,y:top2+sums[1]/corners}}var MAX_DEFERRED_FRAMES=4,FRAME_LIMIT_MS=500,frameRequests={last:0,byPage:!1};function requestFrame(onDrawn){let number=requestAnimationFrame(onDrawn);return frameRequests.
+height&&!distanceBetween(box,boxOf(el)));return lines.length?lines.slice(0,MAX_LINES_TRIED).flatMap(pointsInView):null}function pointsInView(box){let left=Math.
+max(box.left,0),top2=Math.max(box.top,0),width=Math.min(box.right,innerWidth)-left,height=Math.min(box.bottom,innerHeight)-top2;return width<=0||height<=0?[]:SPOTS.
+map(([across,down])=>({x:left+width*across,y:top2+height*down}))}function middleOfArea(area){let{left,top:top2}=boxOf(imageOf(area)??area),numbers=area.coords.split(
+/[\s,]+/).map(Number),coordinates=area.shape.startsWith("circ")?numbers.slice(0,2):numbers,sums=[0,0];for(let[at,coordinate]of coordinates.entries())sums[at%2]+=
+coordinate;let corners=coordinates.length/2;return{x:left+sums[0]/corners,y:top2+sums[1]/corners}}var MAX_DEFERRED_FRAMES=4,FRAME_LIMIT_MS=500,frameRequests={last:0,byPage:!1};function requestFrame(onDrawn){let number=requestAnimationFrame(onDrawn);return frameRequests.
 byPage||=number!==frameRequests.last+1,frameRequests.last=number,number}function pageAskedForFrame(){cancelAnimationFrame(requestFrame(()=>{}));let{byPage}=frameRequests;
 return frameRequests.byPage=!1,byPage}function nextFrame(ms=50){return new Promise(resolve=>{requestFrame(()=>resolve(!0)),setTimeout(resolve,ms,!1)})}function nextTurn(){
 return new Promise(resolve=>setTimeout(resolve))}async function untilQuiet(ms){let deadline=performance.now()+ms;for(let frames=0;;frames++){let seen;do seen=changeCount(),
@@ -728,17 +728,17 @@ el)&&isOneMessage(outer,shown))),texts=new Map(outermost.filter(el=>isOneMessage
 get(el)!==text&&/\p{L}/u.test(text));return told=new WeakMap(texts),[...new Set(fresh.map(([,text])=>text))].slice(0,MAX_ANSWERS)}function isOneMessage(box,shown){
 let children=[...box.children].filter(child=>shown.includes(child));return children.length<2||children[0].classList[0]!==children[1].classList[0]}function forgetAnswers(){
 told=new WeakMap,lookedAt=-1}function messages(selector){return queryAll(selector).slice(0,MAX_CANDIDATES).filter(isMessage)}function isMessage(el){return isVisible(
-el)&&!el.querySelector(FIELDS)&&!el.matches(`${CONTROLS},label[for]:not(.error)`)&&el.textContent.length<MAX_ALERT_LENGTH}var guard=null,typingInto=null,holdsForms=!1;function guardPointer(el,notAfter){let needsClick=el!==null&&actsOnClick(el);guard={el,box:el&&boxOf(faceOf(el)),verdict:"\
-unseen",needsClick,hasClicked:!1,notAfter}}function actsOnClick(el){return/^(button|link)$/.test(roleOf(el))&&!el.matches("[aria-haspopup],[aria-expanded],[onmo\
-usedown][role]")}function disarm(){if(!guard)return"unseen";let{el,verdict,needsClick}=guard;return guard=null,verdict!=="landed"?verdict:(el&&acceptNewCount(el),
-needsClick?"broken":"landed")}function checkPointer(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent))return;if(Date.now()>guard.notAfter){guard.
-hasClicked||(guard.verdict="missed"),cancel(event);return}let{el,box,verdict}=guard;verdict==="unseen"&&(guard.verdict=isOnTarget(el,event)?"landed":"missed"),verdict===
-"landed"&&event.type==="pointerup"&&hasShifted(el,box)&&!isOnTarget(el,event)&&(guard.verdict="missed"),event.type==="click"&&(guard.box=null),/click|contextmenu/.
-test(event.type)&&(guard.hasClicked=!0,el?.isConnected&&isOnTarget(el,event)&&(guard.needsClick=!1)),guard.verdict==="missed"&&cancel(event)}function isOnTarget(el,event){
-return el!==null&&landsOn(el,{x:event.clientX,y:event.clientY})}function hasShifted(el,box){return el!==null&&box!==null&&isLaidOut(faceOf(el))&&!isSameBox(box,
-boxOf(faceOf(el)))}function guardTyping(field){typingInto=field}function checkTyping(event){typingInto&&event.isTrusted&&!isWithin(typingInto,focusedElement())&&
-cancel(event)}function holdForms(isHeld){holdsForms=isHeld}function checkSubmit(event){holdsForms&&cancel(event)}function cancel(event){event.preventDefault(),event.
-stopImmediatePropagation()}function formOwnerOf(el){let{form}=el;return form instanceof HTMLFormElement?form:null}function formOrDialogOf(el){return formOwnerOf(el)??selfAndAncestors(el).
+el)&&!el.querySelector(FIELDS)&&!el.matches(`${CONTROLS},label[for]:not(.error)`)&&el.textContent.length<MAX_ALERT_LENGTH}var guard=null,typingInto=null,holdsForms=!1;function guardPointer(el,notAfter){let needsClick=el!==null&&actsOnClick(el)&&!isWorkingOnControl();guard={el,box:el&&
+boxOf(faceOf(el)),verdict:"unseen",needsClick,hasClicked:!1,notAfter}}function actsOnClick(el){return/^(button|link)$/.test(roleOf(el))&&!el.matches("[aria-hasp\
+opup],[aria-expanded],[onmousedown][role]")}function disarm(){if(!guard)return"unseen";let{el,verdict,needsClick}=guard;return guard=null,verdict!=="landed"?verdict:
+(el&&acceptNewCount(el),needsClick?"broken":"landed")}function checkPointer(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent))return;if(Date.now()>
+guard.notAfter){guard.hasClicked||(guard.verdict="missed"),cancel(event);return}let{el,box,verdict}=guard;verdict==="unseen"&&(guard.verdict=isOnTarget(el,event)?
+"landed":"missed"),verdict==="landed"&&event.type==="pointerup"&&hasShifted(el,box)&&!isOnTarget(el,event)&&(guard.verdict="missed"),event.type==="click"&&(guard.
+box=null),/click|contextmenu/.test(event.type)&&(guard.hasClicked=!0,el?.isConnected&&isOnTarget(el,event)&&(guard.needsClick=!1)),guard.verdict==="missed"&&cancel(
+event)}function isOnTarget(el,event){return el!==null&&landsOn(el,{x:event.clientX,y:event.clientY})}function hasShifted(el,box){return el!==null&&box!==null&&isLaidOut(
+faceOf(el))&&!isSameBox(box,boxOf(faceOf(el)))}function guardTyping(field){typingInto=field}function checkTyping(event){typingInto&&event.isTrusted&&!isWithin(typingInto,
+focusedElement())&&cancel(event)}function holdForms(isHeld){holdsForms=isHeld}function checkSubmit(event){holdsForms&&cancel(event)}function cancel(event){event.
+preventDefault(),event.stopImmediatePropagation()}function formOwnerOf(el){let{form}=el;return form instanceof HTMLFormElement?form:null}function formOrDialogOf(el){return formOwnerOf(el)??selfAndAncestors(el).
 find(part=>part.matches("form,dialog,[role=form],[role=dialog]"))??null}function isInForm(el){return formOwnerOf(el)!==null||selfAndAncestors(el).some(part=>part instanceof
 HTMLFormElement)}function membersOf(form){let all=queryAll("input,select,textarea,button,[role=button],[contenteditable]");return form?all.filter(el=>formOwnerOf(
 el)===form||isWithin(el,form)):all}function isSubmitButton(el){return(el instanceof HTMLButtonElement||el instanceof HTMLInputElement)&&/^(submit|image)$/.test(
@@ -804,11 +804,12 @@ select2),options})}async drag(el,by){await this.#make({move:"drag",element:descr
 frame),job})}async settle(){await this.#make({move:"settle"})}async#make(move){let{error,isFinal,outcome}=await this.#send({...move,outcome:this.outcome});if(isFinal)
 throw new Stopped;if(error)throw new Refusal(error.code,error.message);return outcome??{}}};var CONFIRM=/^(ok|apply|confirm|done|set|确定|確定|确认|確認|完成|应用|決定|適用|확인|적용|übernehmen|anwenden|valider|appliquer|aceptar|aplicar|применить|ок)$/,
 SHOW_CLOCK=/^(selecttime|picktime|time|选择时间|選擇時間|时间|時間|時間を選択)$/,BEFORE_NOON=/^(a\.?m\.?|上午|午前|오전)$/i,AFTER_NOON=/^(p\.?m\.?|下午|午後|오후)$/i,
-MONTH_LANGUAGES="en zh ja ko de fr es pt it nl pl ru uk tr cs sv da nb fi ro hu el id vi th ar".split(" "),months;function namesOfMonths(){let names=new Map([["\
-sept",9]]);for(let language of MONTH_LANGUAGES)for(let style of["long","short"]){let format=new Intl.DateTimeFormat(language,{month:style,calendar:"gregory"});for(let month=1;month<=
-12;month++){let name=monthKey(format.format(new Date(2001,month-1,15)));!names.has(name)&&/\D/.test(name)&&names.set(name,month)}}return names}function monthKey(text){
-return squash(text).replace(/[.,]+$/,"").replace(/^0/,"")}function monthNamed(word){return months??=namesOfMonths(),months.get(monthKey(word))??(word==="十一"||
-word==="十二"?months.get(`${word}月`):void 0)}var LISTS="ul,ol,dl,[role=listbox],[role=menu],[role=tree]",NOTES=/error|feedback|explain|toast|notif|tooltip|ripple|invalid/i,MAX_DISTANCE2=60,MIN_DIALOG_HEIGHT=100,
+MONTH_LANGUAGES="en zh ja ko de fr es pt it nl pl ru uk tr cs sv da nb fi ro hu el id vi th ar".split(" "),months;function namesOfMonths(){let names=new Map;for(let language of MONTH_LANGUAGES)
+for(let style of["long","short"]){let format=new Intl.DateTimeFormat(language,{month:style,calendar:"gregory"});for(let month=1;month<=12;month++){let name=monthKey(
+format.format(new Date(2001,month-1,15)));!names.has(name)&&/\D/.test(name)&&names.set(name,month)}}for(let[name,month]of[...names]){let isWord=/^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+$/u.
+test(name);for(let start of isWord?[name.slice(0,3),name.slice(0,4)]:[])names.has(start)||names.set(start,month)}return names}function monthKey(text){return squash(
+text).replace(/[.,]+$/,"").replace(/^0/,"")}function monthNamed(word){return months??=namesOfMonths(),months.get(monthKey(word))??(word==="十一"||word==="十二"?
+months.get(`${word}月`):void 0)}var LISTS="ul,ol,dl,[role=listbox],[role=menu],[role=tree]",NOTES=/error|feedback|explain|toast|notif|tooltip|ripple|invalid/i,MAX_DISTANCE2=60,MIN_DIALOG_HEIGHT=100,
 ANIMATION_MS=700;function floats(el){return/absolute|fixed/.test(getComputedStyle(el).position)}function possiblePopups(){return[...presentNodes(document.documentElement)].
 filter(node=>node instanceof Element).filter(el=>(floats(el)||el.matches(LISTS))&&isInSight(el))}var Popups=class{#widget;#before;constructor(widget){this.#widget=
 widget,this.#before=new Set(possiblePopups());for(let box of this.#openAlready())this.#before.delete(box)}#openAlready(){let{shell}=this.#widget;if(!(isWithin(focusedElement(),
@@ -895,32 +896,33 @@ isTickBox(el,words)))}function isTickBox(el,words){return looksLikeTick(el)&&/ch
 let{row,words}=option,tick=queryWithin(row,TICKS).at(0);if(tick&&tick.closest(ROWS2)===row)return checkedOf(tick)===!0;let stated=row.getAttribute("aria-checked")??
 row.getAttribute("aria-selected");return stated?stated==="true":[...selfAndAncestors(words,4).filter(el=>isWithin(el,row)),row,tickOf(option)??row].some(part=>/(^|[-_ ])(selected|checked)($| )/.
 test(classOf(part)))}var OPTION_MS=1500,SHORT_LIST_SCREENS=15,MAX_SCROLL_STEPS=2e3,MAX_UNFOLDED=60,REDRAW_MS=300,FOLDER=/switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i,
-NOT_FOLDED=/leaf|noop|hide|hidden|docu|open|expanded|spread/i,Seeker=class{offered=new Set;#work;#lists;#searched=null;constructor(work,lists){this.#work=work,this.#lists=
-lists}options(){let options=optionsIn(this.#lists());for(let{text}of options)this.offered.add(text);return options}drawn(wanted,fits=()=>!0){let named=optionsNamed(
-this.options().filter(fits),wanted);if(named.length<=1)return named.at(0);let listed=named.slice(0,10).map(({row})=>mention(row));throw new Refusal("AMBIGUOUS_T\
-ARGET",`several options read ${quote(wanted)}; click one: ${listed.join(", ")}`)}async seek(wanted){let ways=[()=>this.scrolled(()=>this.drawn(wanted),SHORT_LIST_SCREENS),
-()=>this.#unfolded(wanted),()=>this.#searchedFor(wanted),()=>this.#awaited(wanted),()=>this.scrolled(()=>this.drawn(wanted),1/0)];for(let way of ways){let option=await way();
-if(option)return option}}async scrolled(look,maxScreens,among){let found2=look(),options=among??this.options(),box=scrollerOf(options.at(-1)?.row,"vertical"),isOwn=box&&
-this.#lists().some(list=>isWithin(box,list));if(found2||!isOwn||box.scrollHeight>maxScreens*box.clientHeight)return found2;let drawsAll=boxOf(options[options.length-
-1].row).bottom-boxOf(options[0].row).top>box.scrollHeight-box.clientHeight/2;if(drawsAll&&maxScreens!==1/0)return;let top2=drawsAll?box.scrollHeight-box.clientHeight:
-0;for(let steps=0;!found2&&steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),await until(()=>this.#fills(box),REDRAW_MS),top2+=
-box.clientHeight,top2>=box.scrollHeight&&maxScreens===1/0&&await this.#work.hands.settle(),found2=look();return found2}#fills(box){let rows=this.options().map(({
-row})=>boxOf(row)),{top:top2,bottom}=boxOf(box);return rows.some(row=>row.top<top2+row.height)&&rows.some(row=>row.bottom>bottom-row.height)}async#awaited(wanted){
-let wasSearched=this.#searched!==null;return await this.undoSearch(),await this.#work.hands.settle(),until(()=>this.drawn(wanted),wasSearched?0:OPTION_MS)}searchField(){
-let{widget}=this.#work,inLists=this.#lists().flatMap(list=>presentIn(list,"input")),focused=focusedElement();return[...[widget.shell,...this.#lists()].some(box=>isWithin(
-focused,box))&&focused?[focused]:[],...inLists,...fieldsOf(widget)].filter(takesText).find(field=>!field.readOnly&&!field.disabled)}async#searchedFor(wanted){let field=this.
-searchField();if(field&&(this.#searched??={field,before:field.value},!!await this.#replace(field,wanted)))return await this.#work.hands.settle(),await this.#work.
-popups.still(),until(()=>this.drawn(wanted),OPTION_MS)}async undoSearch(){let searched=this.#searched;this.#searched=null,searched?.field.isConnected&&searched.
-field.value&&await this.#replace(searched.field,searched.before)}keepSearch(){this.#searched=null}async#replace(field,text){return field.focus(),field.select(),
-tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){
-let branch=this.options().find(option=>!done.has(placeOf(option))&&folderOf(option));if(!branch||(done.add(placeOf(branch)),await this.unfold(branch),wasSeen||=
-this.drawn(wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;if(found2||!wasSeen)
-return found2}}async unfold(branch){let folder=folderOf(branch),texts=()=>this.options().map(({text})=>text).join(),before=texts();!folder||!await tried(this.#work.
-hands.click(folder))||(await until(()=>texts()!==before,REDRAW_MS),await this.#work.hands.settle(),await this.#work.popups.still())}};function placeOf({text,words}){
-return`${Math.round(boxOf(words).left/8)} ${text}`}function folderOf(option){let{words}=option,row=option.row.closest("[role=treeitem]")??option.row;if(row.matches(
-"[aria-expanded=true],[class*=expanded],[class*=-open]"))return;let line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.
-right<=line.left+1&&box.top<line.bottom&&box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||NOT_FOLDED.test(classOf(
-folder))||!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
+OF_LEAF=/leaf|noop|hide|hidden|docu/i,Seeker=class{offered=new Set;#work;#lists;#searched=null;constructor(work,lists){this.#work=work,this.#lists=lists}options(){
+let options=optionsIn(this.#lists());for(let{text}of options)this.offered.add(text);return options}drawn(wanted,fits=()=>!0){let named=optionsNamed(this.options().
+filter(fits),wanted);if(named.length<=1)return named.at(0);let listed=named.slice(0,10).map(({row})=>mention(row));throw new Refusal("AMBIGUOUS_TARGET",`several\
+ options read ${quote(wanted)}; click one: ${listed.join(", ")}`)}async seek(wanted){let ways=[()=>this.scrolled(()=>this.drawn(wanted),SHORT_LIST_SCREENS),()=>this.#unfolded(
+wanted),()=>this.#searchedFor(wanted),()=>this.#awaited(wanted),()=>this.scrolled(()=>this.drawn(wanted),1/0)];for(let way of ways){let option=await way();if(option)
+return option}}async scrolled(look,maxScreens,among){let found2=look(),options=among??this.options(),box=scrollerOf(options.at(-1)?.row,"vertical"),isOwn=box&&this.#lists().
+some(list=>isWithin(box,list));if(found2||!isOwn||box.scrollHeight>maxScreens*box.clientHeight)return found2;let drawsAll=boxOf(options[options.length-1].row).bottom-
+boxOf(options[0].row).top>box.scrollHeight-box.clientHeight/2;if(drawsAll&&maxScreens!==1/0)return;let top2=drawsAll?box.scrollHeight-box.clientHeight:0;for(let steps=0;!found2&&
+steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),await until(()=>this.#fills(box),REDRAW_MS),top2+=box.clientHeight,top2>=box.
+scrollHeight&&maxScreens===1/0&&await this.#work.hands.settle(),found2=look();return found2}#fills(box){let rows=this.options().map(({row})=>boxOf(row)),{top:top2,
+bottom}=boxOf(box);return rows.some(row=>row.top<top2+row.height)&&rows.some(row=>row.bottom>bottom-row.height)}async#awaited(wanted){let wasSearched=this.#searched!==
+null;return await this.undoSearch(),await this.#work.hands.settle(),until(()=>this.drawn(wanted),wasSearched?0:OPTION_MS)}searchField(){let{widget}=this.#work,inLists=this.#lists().
+flatMap(list=>presentIn(list,"input")),focused=focusedElement();return[...[widget.shell,...this.#lists()].some(box=>isWithin(focused,box))&&focused?[focused]:[],
+...inLists,...fieldsOf(widget)].filter(takesText).find(field=>!field.readOnly&&!field.disabled)}async#searchedFor(wanted){let field=this.searchField();if(field&&
+(this.#searched??={field,before:field.value},!!await this.#replace(field,wanted)))return await this.#work.hands.settle(),await this.#work.popups.still(),until(()=>this.
+drawn(wanted),OPTION_MS)}async undoSearch(){let searched=this.#searched;this.#searched=null,searched?.field.isConnected&&searched.field.value&&await this.#replace(
+searched.field,searched.before)}keepSearch(){this.#searched=null}async#replace(field,text){return field.focus(),field.select(),tried(this.#work.hands.insert(field,
+text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){let branch=this.options().
+find((option,at,all)=>!done.has(placeOf(option))&&isFolded(option,all[at+1]));if(!branch||(done.add(placeOf(branch)),await this.unfold(branch),wasSeen||=this.drawn(
+wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;if(found2||!wasSeen)return found2}}async unfold(branch){
+let all=this.options(),next=all.at(all.findIndex(({row})=>row===branch.row)+1),folder=isFolded(branch,next)?folderOf(branch):void 0,texts=()=>this.options().map(
+({text})=>text).join(),before=texts();!folder||!await tried(this.#work.hands.click(folder))||(await until(()=>texts()!==before,REDRAW_MS),await this.#work.hands.
+settle(),await this.#work.popups.still())}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}function isFolded(option,next){return!(next!==
+void 0&&boxOf(next.words).left>boxOf(option.words).left+4)&&folderOf(option)!==void 0}function folderOf(option){let{words}=option,row=option.row.closest("[role=\
+treeitem]")??option.row,line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.right<=line.left+1&&box.top<line.bottom&&
+box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||OF_LEAF.test(classOf(folder))||/leaf/.test(classOf(row))||!folder.
+checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
 popup))).map(option=>toTag(option,widget.shell)).filter(({text})=>text&&!/^\+ ?\d+( ?\.\.\.)?$/.test(text))}function toTag({words,text},shell){let bare=text.replace(
 /^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g,""),cross=selfAndAncestors(words,MAX_LEVELS3).filter(box=>box!==shell&&isWithin(box,shell)).filter(box=>/tag|chip|choice|token|item|label|value/i.
 test(box.className)&&optionsIn([box]).length<=2).flatMap(box=>presentIn(box)).find(el=>clears(el)&&!isWithin(words,el));return{text:bare,words,cross:clears(words)?
@@ -957,27 +959,28 @@ step,offered))}option&&await this.#pick(option)}#isKept(text){let isInSelect=thi
 this.#work).find(one=>one.text===text&&(isInSelect||one.cross));return tag?(this.#picked.push({row:tag.words,words:tag.words,text,parts:[text]}),!0):!1}#split(wanted){
 let steps=wanted.split(PATH_SEPARATOR).filter(Boolean);return steps.length>1&&!this.#seeker.drawn(wanted)&&this.#seeker.drawn(steps[0])?steps:[wanted]}async#descend(branch,step){
 let{hands,popups}=this.#work,isBelow2=option=>!branch.words.checkVisibility()||boxOf(option.words).left>boxOf(branch.words).left+4,look=()=>this.#seeker.drawn(step,
-isBelow2);return this.#seeker.offered.clear(),folderOf(branch)?await this.#seeker.unfold(branch):branch.row.matches("[role=treeitem][aria-expanded=true]")||await this.#click(
-branch),await popups.still(),look()||await hands.settle(),await until(look,OPTION_MS)??this.#seeker.scrolled(look,1/0,this.#seeker.options().filter(isBelow2))}async#pick(option){
-let{hands}=this.#work;if(isOptionDisabled(option))throw new Refusal("VALUE_REJECTED",`the option ${quote(option.text)} is disabled`);this.#picked.push(option);let wasMarked=isChosen(
-option);if(wasMarked&&(this.#liesOpen||isAmong(this.#shownBefore,option.text)))return this.#seeker.undoSearch();this.#seeker.keepSearch(),hands.outcome={chosen:this.#picked.
-map(one=>this.#toChoice(one))};let shown=shownBy(this.#work).join();await this.#click(option);let now=this.#seeker.options().find(({text,words})=>text===option.
-text&&isNear2(words,option.words));if(!now||isChosen(now))return;let tick=tickOf(now);tick&&shownBy(this.#work).join()===shown?await tried(hands.click(tick,void 0,
-now.text)):wasMarked&&await tried(this.#click(now))}async#click({row,words,text}){words.scrollIntoView({block:"nearest",behavior:"instant"}),await untilQuiet(100);
-let now=this.#seeker.options().filter(option=>option.text===text),fresh=now.find(option=>option.row===row)??now.at(0)??{row,words},usable=usableAround(fresh.words),
-clicked=isWithin(usable,fresh.row)&&usable!==fresh.words?usable:fresh.row;await this.#work.hands.click(clicked,fresh.words,text)}async#removeSurplus(){let done=new Set(
-this.#picked.flatMap(({text,parts})=>[text,parts[0]])),isSurplus=text=>!done.has(text)&&(!this.#select||chosenIn(this.#select).some(choice=>choice.text===text));
-if(!(this.#select&&!this.#select.multiple))for(let count=0;count<MAX_SURPLUS_OPTIONS;count++){await this.#work.popups.still();let tag=(this.#liesOpen?[]:tagsOf(
-this.#work)).find(({text})=>isSurplus(text)&&isAmong(this.#shownBefore,text));tag&&!tag.cross&&await this.#open();let look=()=>this.#seeker.options().find(one=>isSurplus(
-one.text)&&isChosen(one)&&!one.row.matches("[aria-expanded]")),marked=tag?.cross?void 0:await this.#seeker.scrolled(look,200);if(marked)await this.#click(marked);else if(tag&&
-(tag.cross||this.#select))await removeTag(this.#work,tag);else if(!tag)return;done.add(marked?.text??tag?.text??"")}}};function isNear2(a,b){return a===b||!b.isConnected}function labelsIn(popups){let labels=[];for(let node of popups.flatMap(popup=>[...presentNodes(popup)])){let label=node instanceof Text?labelOfText(node):labelOfField(
-node);if(!label)continue;let last=labels.at(-1);last?.el===label.el&&node instanceof Text?last.text=tidy(label.el.textContent):labels.push(label)}return labels}
-function labelOfText(text){let el=parentOf(text);return!el||isIconText(text)||!isVisibleText(text)?null:{el,text:tidy(text.data),box:el.getBoundingClientRect()}}
-function labelOfField(el){return!(takesText(el)||el instanceof HTMLSelectElement)||!isVisible(el)?null:{el,text:tidy(rawValue(el)),box:el.getBoundingClientRect()}}
-function isField({el}){return el.matches("input,select")}function boxAround(labels){let boxes=labels.map(({box})=>box),left=Math.min(...boxes.map(box=>box.left)),
-top2=Math.min(...boxes.map(box=>box.top)),right=Math.max(...boxes.map(box=>box.right)),bottom=Math.max(...boxes.map(box=>box.bottom));return new DOMRect(left,top2,
-right-left,bottom-top2)}function isCovered(el){let{x,y}=middleOf(el.getBoundingClientRect()),hit=elementAt(x,y);if(!hit||isWithin(hit,el)||isWithin(el,hit))return!1;
-let common=commonAncestor([el,hit]);return!(selfAndAncestors(el,3).includes(common)&&boxOf(common).height<60)&&!isWholePage(common)}var BACK2=/prev|back|left|上|前|[<‹«←◀]/i,FORWARD=/next|forward|right|下|后|後|[>›»→▶]/i,BY_YEAR=/year|super|double|[-_]d-arrow|[-_]y\b|fast|年|[«»]|<<|>>/i,
+isBelow2);return this.#seeker.offered.clear(),folderOf(branch)?await this.#seeker.unfold(branch):await this.#click(branch),await popups.still(),look()||await hands.
+settle(),await until(look,OPTION_MS)??this.#seeker.scrolled(look,1/0,this.#seeker.options().filter(isBelow2))}async#pick(option){let{hands}=this.#work;if(isOptionDisabled(
+option))throw new Refusal("VALUE_REJECTED",`the option ${quote(option.text)} is disabled`);this.#picked.push(option);let wasMarked=isChosen(option);if(wasMarked&&
+(this.#liesOpen||isAmong(this.#shownBefore,option.text)))return this.#seeker.undoSearch();this.#seeker.keepSearch(),hands.outcome={chosen:this.#picked.map(one=>this.#toChoice(
+one))};let shown=shownBy(this.#work).join();await this.#click(option);let now=this.#seeker.options().find(({text,words})=>text===option.text&&isNear2(words,option.
+words));if(!now||isChosen(now))return;let tick=tickOf(now);tick&&shownBy(this.#work).join()===shown?await tried(hands.click(tick,void 0,now.text)):wasMarked&&await tried(
+this.#click(now))}async#click({row,words,text}){words.scrollIntoView({block:"nearest",behavior:"instant"}),await untilQuiet(100);let now=this.#seeker.options().
+filter(option=>option.text===text),fresh=now.find(option=>option.row===row)??now.at(0)??{row,words},usable=usableAround(fresh.words),clicked=isWithin(usable,fresh.
+row)&&usable!==fresh.words?usable:fresh.row;await this.#work.hands.click(clicked,fresh.words,text)}async#removeSurplus(){let done=new Set(this.#picked.flatMap(({
+text,parts})=>[text,parts[0]])),isSurplus=text=>!done.has(text)&&(!this.#select||chosenIn(this.#select).some(choice=>choice.text===text));if(!(this.#select&&!this.#select.
+multiple))for(let count=0;count<MAX_SURPLUS_OPTIONS;count++){await this.#work.popups.still();let tag=(this.#liesOpen?[]:tagsOf(this.#work)).find(({text})=>isSurplus(
+text)&&isAmong(this.#shownBefore,text));tag&&!tag.cross&&await this.#open();let look=()=>this.#seeker.options().find(one=>isSurplus(one.text)&&isChosen(one)&&!one.
+row.matches("[aria-expanded]")),marked=tag?.cross?void 0:await this.#seeker.scrolled(look,200);if(marked)await this.#click(marked);else if(tag&&(tag.cross||this.#select))
+await removeTag(this.#work,tag);else if(!tag)return;done.add(marked?.text??tag?.text??"")}}};function isNear2(a,b){return a===b||!b.isConnected}function labelsIn(popups){let labels=[];for(let node of popups.flatMap(popup=>[...presentNodes(popup)])){let label=node instanceof Text?labelOfText(node):labelOfField(
+node);if(!label)continue;let last=labels.at(-1);last?.el===label.el&&!isField(label)?last.text=tidy(ownTexts(label.el).join("")):labels.push(label)}return labels}
+function labelOfText(text){let el=parentOf(text);if(!el||isIconText(text)||!isVisibleText(text))return null;let overlay2=el.querySelector(":scope > select");if(overlay2&&
+getComputedStyle(overlay2).opacity==="0")return labelOfField(overlay2);let range=new Range;return range.selectNode(text),{el,text:tidy(text.data),box:(el.childElementCount?
+range:el).getBoundingClientRect()}}function labelOfField(el){return!(takesText(el)||el instanceof HTMLSelectElement)||!isVisible(el)?null:{el,text:tidy(rawValue(
+el)),box:el.getBoundingClientRect()}}function isField({el}){return el.matches("input,select")}function boxAround(labels){let boxes=labels.map(({box})=>box),left=Math.
+min(...boxes.map(box=>box.left)),top2=Math.min(...boxes.map(box=>box.top)),right=Math.max(...boxes.map(box=>box.right)),bottom=Math.max(...boxes.map(box=>box.bottom));
+return new DOMRect(left,top2,right-left,bottom-top2)}function isCovered(el){let{x,y}=middleOf(el.getBoundingClientRect()),hit=elementAt(x,y);if(!hit||isWithin(hit,
+el)||isWithin(el,hit))return!1;let common=commonAncestor([el,hit]);return!(selfAndAncestors(el,3).includes(common)&&boxOf(common).height<60)&&!isWholePage(common)}var BACK2=/prev|back|left|上|前|[<‹«←◀]/i,FORWARD=/next|forward|right|下|后|後|[>›»→▶]/i,BY_YEAR=/year|super|double|[-_]d-arrow|[-_]y\b|fast|年|[«»]|<<|>>/i,
 NO_ARROW=/close|clear|today|\bnow\b|current|clock|time(?!picker)|switch|title/i,MAX_ARROW_WIDTH=70;function arrowsOver(sheets,popups){let likely=popups.flatMap(
 popup=>presentIn(popup,`:not(${FIELDS})`)).filter(el=>sheets.some(sheet=>standsOver(el,sheet))&&looksLikeArrow(el)&&!isCovered(el));return likely.filter(el=>!likely.
 some(outer=>outer!==el&&isWithin(el,outer)&&holdsOne(outer,likely))).filter(el=>holdsOne(el,likely)&&!NO_ARROW.test(hintsOf(el))&&!isDisabled(el)&&!/disabled/i.
@@ -1108,33 +1111,32 @@ return await leave(this.#work),outcome}return hasPicker&&this.#moments!==null&&a
 await this.#learnFormat():null)),{value:this.#shown()}}async#fillOneEnd(){let{hands,widget}=this.#work;if(!this.#isWritable()){let message=`${mention(widget.el)}\
  is one end of a read-only range; give both, as in 2026-01-01/2026-01-31`;throw new Refusal("NOT_ACTIONABLE",message)}let field=this.#fields.find(one=>one===widget.
 el)??this.#fields[0],outcome=await hands.fill(field,this.#typedTexts()[0]);return field===this.#fields[1]&&await leave(this.#work),outcome}#isWritable(){return this.#fields.
-length>0&&this.#fields.every(field=>!field.matches(READ_ONLY))}async#openPicker(){let{widget,popups}=this.#work,field=this.#fields.at(0),hints=[...selfAndAncestors(
-field,4).map(classOf),...attributesOf(field,["onclick","onfocus","data-provide"])],isMarked=PICKER.test(hints.join(" "))||field?.matches("[aria-haspopup],[role=\
-combobox],[lay-key]");if(!field||!this.#isWritable()||isMarked||openersOf(widget).some(icon=>PICKER.test(hintsOf(icon))))await(this.#isWritable()&&!openersOf(widget).
-length?openByClick(this.#work):open(this.#work));else if("point"in await aim(idOf(field),!0,!1)){let changes2=changeCount();field.focus(),await untilQuiet(100),
-await popups.appear(changes2===changeCount()&&!timeToActionTimers()?0:APPEAR_MS)}return this.#frame()!==void 0||labelsIn(popups.open()).some(({text})=>/\d/.test(
-text)||sheetsOf(this.#work).length)}#frame(){let frames=this.#work.popups.open().flatMap(popup=>popup.matches("iframe")?popup:presentIn(popup,"iframe"));return labelsIn(
-this.#work.popups.open()).length?void 0:frames.at(0)}#shown(){let{widget,popups}=this.#work,values=this.#fields.filter(field=>field.isConnected).map(field=>field.
-value);return(values.some(Boolean)?values:shownTexts(widget,popups.open())).join(" – ")}async#pick(moments){let{hands,widget}=this.#work,shows=()=>showsMoments(
-this.#shown(),moments);try{let frame=this.#frame();frame?await hands.inFrame(frame,{kind:"fill",text:this.#text}):await this.#pickInPopup(moments)}catch(error){
-if(!(error instanceof NoWay))throw error;if(this.#isWritable())return!1;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} is read-only, and ${error.message}`)}
-if(await leave(this.#work),await hands.settle(),await until(shows,SHOW_MS))return!0;let times=moments.flatMap(({time})=>time??[]);if(showsMoments(this.#shown(),
-moments.map(({date})=>({date,time:null})))&&this.#isWritable()&&timesIn(this.#shown()).length===times.length)return await this.#type(this.#fields.map((field,at)=>withTimes(
-field.value,times.slice(at)))),!0;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} shows ${quote(this.#shown())} after ${this.#text} was picked`)}async#pickInPopup(moments){
-let{hands,popups}=this.#work,picker=this.#work,calendar=new Calendar(picker);for(let[at,{date}]of moments.entries())date&&(await popups.still(),await open(this.#work),
-await calendar.pick(date,moments.length===2?at:null,()=>hands.outcome=at===moments.length-1?{value:null}:null));for(let[at,{time}]of moments.entries()){if(!time)
-continue;if(await popups.still(),await open(this.#work),!await setTime(picker,time,{at,count:moments.length})&&!moments[at].date)throw new NoWay("its clock is n\
-ot understood")}await popups.still(),!(!await confirm(this.#work)||await until(()=>!popups.open().length,SHOW_MS))&&await tried(confirm(this.#work))}async#learnFormat(){
-let cell=sheetsOf(this.#work).find(({unit})=>unit==="day")?.cells.get(TELLING_DAY);return!cell||!await tried(this.#work.hands.click(cell.el))?null:formatOf(this.#fields[0].
-value,TELLING_DAY)}#typedTexts(known2=null){let field=this.#fields[0],hints=[...attributesOf(field,["data-date-format","data-format"]),...fieldNames(field),field.
-value],format=known2??formatIn(hints),texts=this.#moments?.map(({date,time})=>{let iso=date?.day===null?"yyyy-mm":"yyyy-mm-dd";return[date&&inFormat(format??iso,
-date),time&&timeText(time,time.second!==null)].filter(Boolean).join(" ")}),isOneForEach=texts?.length===this.#fields.length;return texts&&(this.#fields.length===
-2?isOneForEach:isOneForEach&&format)?texts:[this.#text]}async#type(texts){let{hands,widget}=this.#work,isKept=()=>texts.every((text,at)=>keepsMoment(text,this.#fields[at].
-value)),wasThere=isKept(),hiddenBefore=hiddenValues(widget).join(),isTaken=()=>wasThere||!hiddenValues(widget).length||hiddenValues(widget).join()!==hiddenBefore;
-for(let withEnter of[!1,!0]){for(let[at,text]of texts.entries()){let field=this.#fields[at];field.focus(),await untilQuiet(100),field.select(),hands.outcome={value:null},
-await hands.insert(field,text),withEnter&&await hands.settle(),withEnter&&await pressEnter(hands,field)}if(await leave(this.#work),await hands.settle(),isKept()&&
-isTaken())return}let why=isKept()?"shows what was typed, but has not handed it to its form":`holds ${quote(this.#shown())}, not what was typed`;throw new Refusal(
-"VALUE_REJECTED",`${mention(widget.el)} ${why}`)}};var SLIDER=/slider|(^| )irs( |$)|noUi-target/i,HANDLE=/handle|thumb|knob|slider.*(button|btn)/i,MAX_HANDLE_SIZE=48,MAX_KEYS=120,MAX_DRAGS=14,PROBE_PIXELS=40,ANSWER_MS=300;
+length>0&&this.#fields.every(field=>!field.matches(READ_ONLY))}async#openPicker(){let{widget,popups,hands}=this.#work,field=this.#fields.at(0),hints=[...selfAndAncestors(
+field,4).map(classOf),...attributesOf(field,["onclick","onfocus"])],isMarked=PICKER.test(hints.join(" "))||field?.matches("[aria-haspopup],[role=combobox]");if(!field||
+!this.#isWritable()||isMarked||openersOf(widget).some(icon=>PICKER.test(hintsOf(icon))))await(this.#isWritable()&&!openersOf(widget).length?openByClick(this.#work):
+open(this.#work));else if(!popups.open().length){let changes2=changeCount();await hands.click(field),await popups.appear(changes2===changeCount()&&!timeToActionTimers()?
+0:APPEAR_MS)}return labelsIn(popups.open()).some(({text})=>/\d/.test(text))||sheetsOf(this.#work).length>0||this.#frame()!==void 0}#frame(){let frames=this.#work.
+popups.open().flatMap(popup=>popup.matches("iframe")?popup:presentIn(popup,"iframe"));return labelsIn(this.#work.popups.open()).length?void 0:frames.at(0)}#shown(){
+let{widget,popups}=this.#work,values=this.#fields.filter(field=>field.isConnected).map(field=>field.value);return(values.some(Boolean)?values:shownTexts(widget,
+popups.open())).join(" – ")}async#pick(moments){let{hands,widget}=this.#work,shows=()=>showsMoments(this.#shown(),moments);try{let frame=this.#frame();frame?await hands.
+inFrame(frame,{kind:"fill",text:this.#text}):await this.#pickInPopup(moments)}catch(error){if(!(error instanceof NoWay))throw error;if(this.#isWritable())return!1;
+throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} is read-only, and ${error.message}`)}if(await leave(this.#work),await hands.settle(),await until(shows,
+SHOW_MS))return!0;let times=moments.flatMap(({time})=>time??[]);if(showsMoments(this.#shown(),moments.map(({date})=>({date,time:null})))&&this.#isWritable()&&timesIn(
+this.#shown()).length===times.length)return await this.#type(this.#fields.map((field,at)=>withTimes(field.value,times.slice(at)))),!0;throw new Refusal("VALUE_R\
+EJECTED",`${mention(widget.el)} shows ${quote(this.#shown())} after ${this.#text} was picked`)}async#pickInPopup(moments){let{hands,popups}=this.#work,picker=this.#work,
+calendar=new Calendar(picker);for(let[at,{date}]of moments.entries())date&&(await popups.still(),await open(this.#work),await calendar.pick(date,moments.length===
+2?at:null,()=>hands.outcome=at===moments.length-1?{value:null}:null));for(let[at,{time}]of moments.entries()){if(!time)continue;if(await popups.still(),await open(
+this.#work),!await setTime(picker,time,{at,count:moments.length})&&!moments[at].date)throw new NoWay("its clock is not understood")}await popups.still(),!(!await confirm(
+this.#work)||await until(()=>!popups.open().length,SHOW_MS))&&await tried(confirm(this.#work))}async#learnFormat(){let cell=sheetsOf(this.#work).find(({unit})=>unit===
+"day")?.cells.get(TELLING_DAY);return!cell||!await tried(this.#work.hands.click(cell.el))?null:formatOf(this.#fields[0].value,TELLING_DAY)}#typedTexts(known2=null){
+let field=this.#fields[0],hints=[...attributesOf(field,["data-date-format","data-format"]),...fieldNames(field),field.value],format=known2??formatIn(hints),texts=this.#moments?.
+map(({date,time})=>{let iso=date?.day===null?"yyyy-mm":"yyyy-mm-dd";return[date&&inFormat(format??iso,date),time&&timeText(time,time.second!==null)].filter(Boolean).
+join(" ")}),isOneForEach=texts?.length===this.#fields.length;return texts&&(this.#fields.length===2?isOneForEach:isOneForEach&&format)?texts:[this.#text]}async#type(texts){
+let{hands,widget}=this.#work,isKept=()=>texts.every((text,at)=>keepsMoment(text,this.#fields[at].value)),wasThere=isKept(),hiddenBefore=hiddenValues(widget).join(),
+isTaken=()=>wasThere||!hiddenValues(widget).length||hiddenValues(widget).join()!==hiddenBefore;for(let withEnter of[!1,!0]){for(let[at,text]of texts.entries()){
+let field=this.#fields[at];field.focus(),await untilQuiet(100),field.select(),hands.outcome={value:null},await hands.insert(field,text),withEnter&&await hands.settle(),
+withEnter&&await pressEnter(hands,field)}if(await leave(this.#work),await hands.settle(),isKept()&&isTaken())return}let why=isKept()?"shows what was typed, but \
+has not handed it to its form":`holds ${quote(this.#shown())}, not what was typed`;throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} ${why}`)}};var SLIDER=/slider|(^| )irs( |$)|noUi-target/i,HANDLE=/handle|thumb|knob|slider.*(button|btn)/i,MAX_HANDLE_SIZE=48,MAX_KEYS=120,MAX_DRAGS=14,PROBE_PIXELS=40,ANSWER_MS=300;
 function sliderAround(el){if(el.matches("input,textarea,select"))return;let sliders=selfAndAncestors(el,5).filter(part=>SLIDER.test(classOf(part))&&boxOf(part).
 height<120);return sliders.length||el.matches("[role=slider]")?sliders.at(-1)??parentOf(el)??el:presentIn(el).find(part=>SLIDER.test(classOf(part)))}function handleOf(el,slider){
 let isSmall2=part=>Math.max(boxOf(part).width,boxOf(part).height)<=MAX_HANDLE_SIZE,parts=[el,...presentIn(slider)].filter(isSmall2);return parts.find(part=>part.
@@ -1175,11 +1177,12 @@ test(el.type)?!1:(el.maxLength<0||text.length<=el.maxLength)&&text.length<=MAX_R
 test(text)?[text,text.replace(".",",")]:[text];return workOn(hands,el,async work=>{let refusal;for(let spelling of spellings){el.focus(),await hands.settle(),await untilQuiet(
 100),el.select(),el.value&&await hands.press(el,"Backspace");for(let key of spelling)await hands.type(el,key),await hands.settle();commit&&await leave(work),await hands.
 settle();try{return{value:readBack(idOf(el),text).value}}catch(error){refusal??=error}}throw refusal})}var running=null;function doJob(hands,el,job){return job.kind==="choose"?choose(hands,el,job.options):job.kind==="fill"?fillWidget(hands,el,job.text):retype(hands,
-el,job.text,job.commit)}function beginJob(id,job){let el=elementOf(id),own={turn:Promise.withResolvers(),report:Promise.withResolvers()};running=own,addListeners();
-function send(turn){return own.report=Promise.withResolvers(),own.turn.resolve(turn),own.report.promise}function end(outcome){own.turn.resolve({move:"done",outcome})}
-function fail(error){error instanceof Stopped?end(null):error instanceof Refusal&&error.code==="STALE_REF"?own.turn.reject(new Refusal("NOT_ACTIONABLE",error.message)):
-own.turn.reject(error)}return doJob(new Hands(send),el,job).then(end,fail),own.turn.promise}function nextMove(report){if(!running)throw new Error("no job is run\
-ning");return running.turn=Promise.withResolvers(),running.report.resolve(report),running.turn.promise}function endJob(){running=null,holdForms(!1)}function webAddress(address){if(address===null)return null;try{let url=new URL(address,document.baseURI);return/^https?:$/.test(url.protocol)?url.href:null}catch{
+el,job.text,job.commit)}function beginJob(id,job){noteWorkedOn(null);let el=unchangedElement(id);noteWorkedOn(el);let own={turn:Promise.withResolvers(),report:Promise.
+withResolvers()};running=own,addListeners();function send(turn){return own.report=Promise.withResolvers(),own.turn.resolve(turn),own.report.promise}function end(outcome){
+own.turn.resolve({move:"done",outcome})}function fail(error){error instanceof Stopped?end(null):error instanceof Refusal&&error.code==="STALE_REF"?own.turn.reject(
+new Refusal("NOT_ACTIONABLE",error.message)):own.turn.reject(error)}return doJob(new Hands(send),el,job).then(end,fail),own.turn.promise}function nextMove(report){
+if(!running)throw new Error("no job is running");return running.turn=Promise.withResolvers(),running.report.resolve(report),running.turn.promise}function endJob(){
+running=null,noteWorkedOn(null),holdForms(!1)}function webAddress(address){if(address===null)return null;try{let url=new URL(address,document.baseURI);return/^https?:$/.test(url.protocol)?url.href:null}catch{
 return null}}function actionOf(form,submitter){if((submitter?.getAttribute("formmethod")??form.getAttribute("method"))?.toLowerCase()==="dialog")return null;let action=submitter?.
 getAttribute("formaction")??form.getAttribute("action");return webAddress(action||location.href)}function addressLoadedBy(el){if(el.matches("a,area"))return webAddress(
 el.getAttribute("href"));let form=isSubmitButton(el)?formOwnerOf(el):null;return form&&actionOf(form,el)}function clickLoads(activated){let addresses=activated.

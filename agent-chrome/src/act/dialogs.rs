@@ -69,7 +69,9 @@ impl Dialogs {
         match prompt.reload {
             Some(url) => self.input.navigate(clearance, session, &url).await.map(drop),
             None => {
-                self.tracker.lock().warn("the login is kept, but the form that met the prompt was not sent again".into());
+                self.tracker
+                    .lock()
+                    .warn("the login is kept, but the form that met the prompt was not sent again".into());
                 Ok(())
             }
         }

@@ -75,7 +75,11 @@ impl Keyboard {
         self.tracker.check_survived()
     }
 
-    async fn focus<G: Clone + Into<Gesture> + Sync>(&self, permit: &Permit<'_, G>, element: &Element) -> Result<Control> {
+    async fn focus<G: Clone + Into<Gesture> + Sync>(
+        &self,
+        permit: &Permit<'_, G>,
+        element: &Element,
+    ) -> Result<Control> {
         let control = self.controls.of(element)?;
         // The focus alone can change the page, as when a field drops its thousands separators.
         permit.clear().await?;
@@ -94,7 +98,8 @@ impl Keyboard {
         self.tracker.begin_input(permit.progress());
         for (sent, events) in strokes.keys.iter().enumerate() {
             if sent > 0 || strokes.is_secret {
-                let asking = self.controls.read_in::<Option<Described>>(&world, "nextKeyTarget", json!([strokes.is_secret]));
+                let asking =
+                    self.controls.read_in::<Option<Described>>(&world, "nextKeyTarget", json!([strokes.is_secret]));
                 let now = asking.await?.flatten().ok_or_else(|| lost_focus(sent, strokes.keys.len()))?;
                 let now = self.controls.described(&world, now);
                 if now.handle != focus.handle {

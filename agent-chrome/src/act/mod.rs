@@ -4,7 +4,6 @@ pub mod aiming;
 pub mod checks;
 pub mod choices;
 pub mod clicks;
-pub mod collecting;
 pub mod controls;
 pub mod dialogs;
 pub mod fields;

@@ -93,7 +93,13 @@ impl Mouse {
         self.pull_and_drop(&clearance, start, Point { x: start.x + by.x, y: start.y + by.y }, progress).await
     }
 
-    async fn pull_and_drop(&self, clearance: &Clearance<'_>, start: Point, end: Point, progress: &Progress) -> Result<()> {
+    async fn pull_and_drop(
+        &self,
+        clearance: &Clearance<'_>,
+        start: Point,
+        end: Point,
+        progress: &Progress,
+    ) -> Result<()> {
         for step in 1..=DRAG_STEPS {
             self.pull_to(clearance, start.toward(end, f64::from(step) / f64::from(DRAG_STEPS))).await?;
         }

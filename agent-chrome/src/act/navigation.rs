@@ -56,7 +56,14 @@ pub struct Navigation {
 }
 
 impl Navigation {
-    pub fn new(connection: &Connection, tracker: &Tracker, input: &Input, tabs: &TabList, settling: &Settling, headed: bool) -> Self {
+    pub fn new(
+        connection: &Connection,
+        tracker: &Tracker,
+        input: &Input,
+        tabs: &TabList,
+        settling: &Settling,
+        headed: bool,
+    ) -> Self {
         Self {
             connection: connection.clone(),
             tracker: tracker.clone(),

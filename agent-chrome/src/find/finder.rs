@@ -301,10 +301,12 @@ impl Finder {
         let Some(wording) = [&target.label, &target.text, &target.name].into_iter().flatten().next() else {
             return Ok(Vec::new());
         };
-        let ask = async |world: Arc<World>| self.engine.call::<Vec<Described>>(&world, "nearMatches", json!([wording])).await;
+        let ask =
+            async |world: Arc<World>| self.engine.call::<Vec<Described>>(&world, "nearMatches", json!([wording])).await;
         let mut similar = Vec::new();
         for (world, found) in self.frames.ask_each(&self.frames.all()?, ask).await? {
-            similar.extend(found.into_iter().map(|described| self.mention(Candidate { world: world.clone(), described })));
+            similar
+                .extend(found.into_iter().map(|described| self.mention(Candidate { world: world.clone(), described })));
         }
         similar.truncate(MAX_LISTED);
         Ok(similar)
@@ -327,8 +329,10 @@ impl Finder {
             count if matches.shown => format!("only {count} match"),
             _ => "only hidden elements match".into(),
         };
-        let near = if similar.is_empty() { String::new() } else { format!("the near matches are {}; ", similar.join(", ")) };
-        ErrorCode::ElementNotFound
-            .because(format!("{found} {target} after waiting; {near}take a snapshot to see what is there, or raise waitMs"))
+        let near =
+            if similar.is_empty() { String::new() } else { format!("the near matches are {}; ", similar.join(", ")) };
+        ErrorCode::ElementNotFound.because(format!(
+            "{found} {target} after waiting; {near}take a snapshot to see what is there, or raise waitMs"
+        ))
     }
 }

@@ -96,7 +96,9 @@ impl Input {
 
     /// As [`Self::text`], with the last character as a real key, for pages that read a field when a key comes up.
     pub async fn text_and_last_key(&self, clearance: &Clearance<'_>, text: &str) -> Result<()> {
-        let Some((at, _)) = text.char_indices().last().filter(|(_, last)| last.is_alphanumeric() && last.len_utf16() == 1) else {
+        let Some((at, _)) =
+            text.char_indices().last().filter(|(_, last)| last.is_alphanumeric() && last.len_utf16() == 1)
+        else {
             return self.text(clearance, text).await;
         };
         let (start, last) = text.split_at(at);

@@ -23,18 +23,23 @@ pub fn pause_documents() -> fetch::EnableParams {
 fn is_shown_file(answer: &Paused, is_top: bool) -> bool {
     let header = |name: &str| answer.response_headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
     let kind = header("content-type").map(|header| header.value.to_lowercase()).unwrap_or_default();
-    let is_saved = header("content-disposition").is_some_and(|header| header.value.to_lowercase().starts_with("attachment"));
+    let is_saved =
+        header("content-disposition").is_some_and(|header| header.value.to_lowercase().starts_with("attachment"));
     let is_text = ["text/plain", "text/csv", "/xml", "pdf"].iter().any(|part| kind.contains(part));
     // JSON at another address is an error message.
     let is_data = kind.contains("json") && answer.request.url.contains(".json");
-    answer.response_status_code == Some(200) && !is_saved && (is_text || (is_top && (is_data || kind.starts_with("image/"))))
+    answer.response_status_code == Some(200)
+        && !is_saved
+        && (is_text || (is_top && (is_data || kind.starts_with("image/"))))
 }
 
 /// The answer's headers, but for one that has it saved, under the name that the site has given.
 fn as_attachment(headers: Vec<Header>) -> Vec<fetch::HeaderEntry> {
-    let (own, others): (Vec<_>, Vec<_>) = headers.into_iter().partition(|header| header.name.eq_ignore_ascii_case("content-disposition"));
+    let (own, others): (Vec<_>, Vec<_>) =
+        headers.into_iter().partition(|header| header.name.eq_ignore_ascii_case("content-disposition"));
     let name = own.first().and_then(|header| header.value.find("filename").map(|at| &header.value[at..]));
-    let disposition = fetch::HeaderEntry::new("Content-Disposition", format!("attachment; {}", name.unwrap_or_default()));
+    let disposition =
+        fetch::HeaderEntry::new("Content-Disposition", format!("attachment; {}", name.unwrap_or_default()));
     others.into_iter().map(|header| fetch::HeaderEntry::new(header.name, header.value)).chain([disposition]).collect()
 }
 

@@ -25,7 +25,12 @@ pub struct LoginPrompts {
 
 impl LoginPrompts {
     pub fn new(connection: &Connection, host: &Arc<dyn Host>) -> Self {
-        Self { connection: connection.clone(), host: host.clone(), answered: Mutex::default(), refusing: Mutex::default() }
+        Self {
+            connection: connection.clone(),
+            host: host.clone(),
+            answered: Mutex::default(),
+            refusing: Mutex::default(),
+        }
     }
 
     pub fn asked(&self, state: &mut State, challenged: Challenged) {
@@ -38,7 +43,11 @@ impl LoginPrompts {
         let login = state.logins.get(origin).cloned().or_else(secret).filter(|_| !was_refused);
         let mut response = AuthChallengeResponse::new(Response::CancelAuth);
         if let Some((user, password)) = login {
-            response = AuthChallengeResponse { response: Response::ProvideCredentials, username: Some(user), password: Some(password) };
+            response = AuthChallengeResponse {
+                response: Response::ProvideCredentials,
+                username: Some(user),
+                password: Some(password),
+            };
             let mut answered = self.answered.lock();
             answered.truncate(MAX_REMEMBERED);
             answered.push_front(challenged.request_id.clone());

@@ -3,7 +3,7 @@
 use crate::cdp::connection::{BROWSER, Connection, Fault};
 use crate::cdp::events::Attachment;
 use crate::engine::calls::WORLD_NAME;
-use crate::engine::script::{SCRIPT, REPORTER};
+use crate::engine::script::{REPORTER, SCRIPT};
 use crate::state::frame::Stage;
 use crate::state::model::State;
 use crate::state::tab::{BLANK_URL, Tab};

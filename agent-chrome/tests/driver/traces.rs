@@ -18,7 +18,16 @@ async fn a_fill_is_traced_call_by_call_without_what_it_types() -> Result<()> {
     let calls: Vec<_> = log.lines().filter(|line| line.contains(" op:cdp{")).collect();
     assert!(calls.iter().all(|call| call.contains("micros=")), "{log}");
     let methods: Vec<_> = calls.iter().filter_map(|call| call.split('"').nth(1)).collect();
-    assert_eq!(methods, ["Runtime.callFunctionOn", "Input.insertText", "Runtime.callFunctionOn"]);
+    assert_eq!(
+        methods,
+        [
+            "Runtime.callFunctionOn",
+            "Input.insertText",
+            "Input.dispatchKeyEvent",
+            "Input.dispatchKeyEvent",
+            "Runtime.callFunctionOn"
+        ]
+    );
     assert!(!log.contains("hunter22"));
     Ok(())
 }

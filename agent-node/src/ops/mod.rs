@@ -11,8 +11,9 @@ mod tools;
 
 pub use accounts::{Accounts, Finished};
 pub use catalogue::{FlowOp, Op, Ops, SPECS, names, spec};
-pub use node::{AutoConfirm, 
-    Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles, items_needed, page_of,
+pub use node::{
+    AutoConfirm, Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles, items_needed,
+    page_of,
 };
 pub use page::{PageServices, Pages};
 pub use spec::Spec;

@@ -2,13 +2,14 @@
 
 use super::spec::{Kind, Spec};
 use agent_spi::Object;
-use agent_spi::ops::{ExtractList, ExtractTable, Params};
+use agent_spi::ops::{Check, ExtractList, ExtractTable, Fill, Params, Press, Select, Type, Upload};
 use serde_json::{Value, json};
 
 /// How a model names an element.
 pub const TARGETS: &str = "A target is one of: ref (a number from the snapshot; the best), label (a field's), text, role with name, \
 selector (CSS), or x with y. row (a cell's exact text), with or without column (a heading), is a target or narrows one; so do within (another target) and frame. \
-nth (from 0) picks among several, exact refuses a match of a part, and waitMs is how long it is waited for.";
+nth (from 0) picks among several, exact refuses a match of a part, and waitMs is how long it is waited for. \
+Any action also takes snapshot: true, and then returns the page as it is afterwards.";
 
 /// The keys that [`TARGETS`] explains once for all tools.
 const EXPLAINED: [&str; 16] = [
@@ -31,7 +32,8 @@ const EXPLAINED: [&str; 16] = [
 ];
 
 /// Every tool's schema is sent with every call of the model. These keys work, and are left out for their size.
-const UNLISTED: [&str; 10] = ["snapshot", "expect", "within", "exact", "column", "layout", "numbers", "require", "ignore", "empty"];
+const UNLISTED: [&str; 11] =
+    ["snapshot", "auto", "expect", "within", "exact", "column", "layout", "numbers", "require", "ignore", "empty"];
 /// These are left out too where a table is read, and all that are not its own where a list is.
 const UNLISTED_FOR_TABLE: [&str; 9] = ["label", "role", "name", "x", "y", "row", "key", "columns", "links"];
 const LISTED_FOR_LIST: [&str; 4] = ["ref", "selector", "fields", "next"];
@@ -62,7 +64,9 @@ fn is_listed(spec: &Spec, key: &str) -> bool {
     match spec.name {
         ExtractList::NAME => key == "sessionId" || LISTED_FOR_LIST.contains(&key),
         ExtractTable::NAME => !UNLISTED.contains(&key) && !UNLISTED_FOR_TABLE.contains(&key),
+        Type::NAME => ["sessionId", "ref", "value"].contains(&key),
         _ if spec.kind == Kind::Look => !UNLISTED.contains(&key) && key != "row",
+        Fill::NAME | Select::NAME | Check::NAME | Upload::NAME | Press::NAME if key == "x" || key == "y" => false,
         _ => !UNLISTED.contains(&key),
     }
 }

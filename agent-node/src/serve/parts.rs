@@ -217,6 +217,11 @@ pub async fn start_inside(
         Watchdog::new(sessions.clone(), gates.clone(), endings.clone(), recovery, audit.clone(), shutdown.clone());
     let upkeep = Upkeep::new(store.clone(), artifacts.clone(), policy.clone(), leaves.clock);
     let auto_confirm = ops::AutoConfirm::new(sessions.clone(), gates.clone(), parts.profiles.clone());
-    let tasks = [tokio::spawn(watchdog.run()), tokio::spawn(auto_confirm.run()), tokio::spawn(upkeep.run()), tokio::spawn(leaves.mender().run())];
+    let tasks = [
+        tokio::spawn(watchdog.run()),
+        tokio::spawn(auto_confirm.run()),
+        tokio::spawn(upkeep.run()),
+        tokio::spawn(leaves.mender().run()),
+    ];
     Ok((inbox, intake.serve(lanes, shutdown).into_iter().chain(tasks).map(AbortOnDropHandle::new).collect()))
 }

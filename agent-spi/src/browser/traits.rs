@@ -1,7 +1,8 @@
 //! The traits that a driver implements, one for each kind of work.
 
 use super::gesture::{
-    AnswerDialog, Check, Choose, Click, Collect, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Type, Upload,
+    AnswerDialog, Check, Choose, Click, Collect, Drag, Evaluate, Fill, Hover, Load, Press, Relay, Scroll, Travel, Type,
+    Upload,
 };
 use super::permit::Permit;
 use crate::driver::{

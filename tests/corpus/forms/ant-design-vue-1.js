@@ -1,6 +1,11 @@
 import { sorted, vueControl } from "../form.js";
 
-export const files = ["vue2/dist/vue.min.js", "moment/min/moment.min.js", "ant-design-vue1/dist/antd.min.js", "ant-design-vue1/dist/antd.min.css"];
+export const files = [
+  "vue2/dist/vue.min.js",
+  "moment/min/moment.min.js",
+  "ant-design-vue1/dist/antd.min.js",
+  "ant-design-vue1/dist/antd.min.css",
+];
 
 const mount = (el, page) => new window.Vue({ ...page, el });
 const select = (attributes, ...rest) =>

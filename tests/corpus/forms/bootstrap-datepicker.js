@@ -7,7 +7,8 @@ export const files = [
   "bootstrap-datepicker/dist/css/bootstrap-datepicker3.css",
 ];
 
-const picker = (attributes, settings) => (app) => labelled(app, `<input id=v name=v ${attributes}>`).datepicker(settings);
+const picker = (attributes, settings) => (app) =>
+  labelled(app, `<input id=v name=v ${attributes}>`).datepicker(settings);
 
 export const controls = {
   "date-mdy": picker("", {}),

@@ -7,5 +7,9 @@ const show = (select) => select.chosen({ width: "240px" });
 export const controls = {
   select: (app) => show(labelled(app, `<select id=v name=v >${options()}</select>`)),
   multiple: (app) =>
-    show(labelled(app, `<select id=v name=v multiple >${options(CITIES, "bj")}</select>`, (data) => sorted(data.getAll("v")))),
+    show(
+      labelled(app, `<select id=v name=v multiple >${options(CITIES, "bj")}</select>`, (data) =>
+        sorted(data.getAll("v")),
+      ),
+    ),
 };

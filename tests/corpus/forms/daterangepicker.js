@@ -9,7 +9,11 @@ export const files = [
 
 const picker = (attributes, settings, read) => (app) =>
   labelled(app, `<input id=v name=v size=30 ${attributes}>`, read).daterangepicker(settings);
-const isoEnds = (data) => data.get("v").split(" - ").map((end) => window.moment(end, "MM/DD/YYYY").format("YYYY-MM-DD"));
+const isoEnds = (data) =>
+  data
+    .get("v")
+    .split(" - ")
+    .map((end) => window.moment(end, "MM/DD/YYYY").format("YYYY-MM-DD"));
 
 export const controls = {
   range: picker("", {}, isoEnds),

@@ -7,13 +7,20 @@ export const files = [
   "jquery-easyui/css/easyui.css",
 ];
 
-const control = (plugin, settings, read) => (app) => labelled(app, "<input id=v name=v>", read)[plugin]({ width: 220, ...settings });
+const control = (plugin, settings, read) => (app) =>
+  labelled(app, "<input id=v name=v>", read)[plugin]({ width: 220, ...settings });
 const list = { data: CITIES, textField: "label" };
 
 export const controls = {
   select: control("combobox", { ...list, editable: false }),
-  multiple: control("combobox", { ...list, multiple: true, editable: false, value: "bj" }, (data) => sorted(data.getAll("v"))),
-  remote: control("combobox", { textField: "label", mode: "remote", loader: ({ q }, give) => void search(q ?? "?").then(give) }),
+  multiple: control("combobox", { ...list, multiple: true, editable: false, value: "bj" }, (data) =>
+    sorted(data.getAll("v")),
+  ),
+  remote: control("combobox", {
+    textField: "label",
+    mode: "remote",
+    loader: ({ q }, give) => void search(q ?? "?").then(give),
+  }),
   "tree-select": control("combotree", { data: regions("id", "text").map((one) => ({ ...one, state: "closed" })) }),
   date: control("datebox", {}),
   "date-read-only": control("datebox", { editable: false }),

@@ -4,7 +4,11 @@ export const files = ["vue2/dist/vue.min.js", "element-ui/lib/index.js", "elemen
 
 const mount = (el, page) => new window.Vue({ ...page, el });
 const control = (template, ...rest) =>
-  vueControl(mount, `<el-form label-width=80px><el-form-item :label=label>${template}</el-form-item></el-form>`, ...rest);
+  vueControl(
+    mount,
+    `<el-form label-width=80px><el-form-item :label=label>${template}</el-form-item></el-form>`,
+    ...rest,
+  );
 const select = (attributes, list = "cities") =>
   `<el-select v-model=v ${attributes}><el-option v-for="one in ${list}" :key=one.value v-bind=one /></el-select>`;
 const picker = (attributes, toSent) => control(`<el-date-picker v-model=v ${attributes} />`, null, toSent);
@@ -13,11 +17,20 @@ export const controls = {
   select: control(select("")),
   multiple: control(select("multiple"), ["bj"], sorted),
   remote: control(select("filterable remote :remote-method=find", "found")),
-  autocomplete: control(`<el-autocomplete v-model=v value-key=label :fetch-suggestions="(words, give) => search(words).then(give)" />`),
+  autocomplete: control(
+    `<el-autocomplete v-model=v value-key=label :fetch-suggestions="(words, give) => search(words).then(give)" />`,
+  ),
   cascader: control("<el-cascader v-model=v :options=regions />"),
-  "cascader-by-list": control(`<el-cascader v-model=v :options=regions :props="{expandTrigger: 'hover'}" filterable />`),
-  tree: vueControl(mount, `<el-tree :data=regions node-key=value show-checkbox default-expand-all @check="(_, all) => v = all.checkedKeys" />`),
-  radio: control(`<el-radio-group v-model=v><el-radio-button v-for="one in few" :label=one.value>{{one.label}}</el-radio-button></el-radio-group>`),
+  "cascader-by-list": control(
+    `<el-cascader v-model=v :options=regions :props="{expandTrigger: 'hover'}" filterable />`,
+  ),
+  tree: vueControl(
+    mount,
+    `<el-tree :data=regions node-key=value show-checkbox default-expand-all @check="(_, all) => v = all.checkedKeys" />`,
+  ),
+  radio: control(
+    `<el-radio-group v-model=v><el-radio-button v-for="one in few" :label=one.value>{{one.label}}</el-radio-button></el-radio-group>`,
+  ),
   switch: control("<el-switch v-model=v />", false),
   slider: control("<el-slider v-model=v />", 0),
   number: control("<el-input-number v-model=v :precision=2 />", 1),

@@ -2,7 +2,8 @@ import { FEW_CITIES, labelled, options, search } from "../form.js";
 
 export const files = ["jquery/dist/jquery.min.js", "jquery-ui-dist/jquery-ui.js", "jquery-ui-dist/jquery-ui.css"];
 
-const picker = (attributes, settings) => (app) => labelled(app, `<input id=v name=v ${attributes}>`).datepicker(settings);
+const picker = (attributes, settings) => (app) =>
+  labelled(app, `<input id=v name=v ${attributes}>`).datepicker(settings);
 const source = async ({ term }, give) => give((await search(term)).map((city) => city.label));
 
 export const controls = {
@@ -12,6 +13,8 @@ export const controls = {
   "date-dmy-by-button": picker("readonly", { dateFormat: "dd/mm/yy", showOn: "button", numberOfMonths: 2 }),
   select: (app) => labelled(app, `<select id=v name=v>${options(FEW_CITIES)}</select>`).selectmenu(),
   autocomplete: (app) => labelled(app, "<input id=v name=v>").autocomplete({ source }),
-  slider: (app) => 
-    labelled(app, "<div id=v></div><output>0%</output>", () => window.$("#v").slider("value")).slider({ slide: (_, { value }) => window.$("output").text(`${value}%`) }),
+  slider: (app) =>
+    labelled(app, "<div id=v></div><output>0%</output>", () => window.$("#v").slider("value")).slider({
+      slide: (_, { value }) => window.$("output").text(`${value}%`),
+    }),
 };

@@ -15,7 +15,9 @@ const LIST = ":options=cities option-label=label option-value=value";
 export const controls = {
   select: control("Select", LIST),
   multiple: control("MultiSelect", `${LIST} filter`, ["bj"], sorted),
-  "tree-select": control("TreeSelect", ":options=tree", null, (value) => Object.keys(value ?? {}), { tree: regions("key", "label") }),
+  "tree-select": control("TreeSelect", ":options=tree", null, (value) => Object.keys(value ?? {}), {
+    tree: regions("key", "label"),
+  }),
   number: control("InputNumber", "mode=currency currency=EUR locale=de-DE"),
   slider: control("Slider", "", 0),
   date: control("DatePicker", "", null, isoDay),

@@ -1,9 +1,15 @@
 import { sorted, vueControl } from "../form.js";
 
-export const files = ["vue/dist/vue.global.prod.js", "quasar/dist/quasar.umd.prod.js", "quasar/dist/quasar.prod.css", "material-icons/iconfont/filled.css"];
+export const files = [
+  "vue/dist/vue.global.prod.js",
+  "quasar/dist/quasar.umd.prod.js",
+  "quasar/dist/quasar.prod.css",
+  "material-icons/iconfont/filled.css",
+];
 
 const mount = (element, page) => window.Vue.createApp(page).use(window.Quasar).mount(element);
-const select = (attributes) => `<q-select v-model=v :label=label :options=cities emit-value map-options ${attributes} />`;
+const select = (attributes) =>
+  `<q-select v-model=v :label=label :options=cities emit-value map-options ${attributes} />`;
 
 export const controls = {
   select: vueControl(mount, select("")),

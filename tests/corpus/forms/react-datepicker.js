@@ -3,7 +3,11 @@ import { isoDay, isoDayAndTime, label, reactControl } from "../form.js";
 export const files = ["react-datepicker/dist/react-datepicker.css"];
 
 async function load() {
-  const [React, { createRoot }, library] = await Promise.all([import("react"), import("react-dom/client"), import("react-datepicker")]);
+  const [React, { createRoot }, library] = await Promise.all([
+    import("react"),
+    import("react-dom/client"),
+    import("react-datepicker"),
+  ]);
   return { React, library, mount: (drawn, element) => createRoot(element).render(drawn) };
 }
 

@@ -7,5 +7,9 @@ const show = (select) => select.select2({ width: 240 });
 export const controls = {
   select: (app) => show(labelled(app, `<select id=v name=v >${options()}</select>`)),
   multiple: (app) =>
-    show(labelled(app, `<select id=v name=v multiple >${options(CITIES, "bj")}</select>`, (data) => sorted(data.getAll("v")))),
+    show(
+      labelled(app, `<select id=v name=v multiple >${options(CITIES, "bj")}</select>`, (data) =>
+        sorted(data.getAll("v")),
+      ),
+    ),
 };

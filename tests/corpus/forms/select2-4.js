@@ -12,5 +12,7 @@ export const controls = {
   select: (app) => labelled(app, `<select id=v name=v>${options()}</select>`).select2({ width: 240 }),
   remote: (app) => labelled(app, "<select id=v name=v></select>").select2({ width: 240, minimumInputLength: 1, ajax }),
   multiple: (app) =>
-    labelled(app, `<select id=v name=v multiple>${options(CITIES, "bj")}</select>`, (data) => sorted(data.getAll("v"))).select2({ width: 240 }),
+    labelled(app, `<select id=v name=v multiple>${options(CITIES, "bj")}</select>`, (data) =>
+      sorted(data.getAll("v")),
+    ).select2({ width: 240 }),
 };

@@ -11,8 +11,12 @@ const control = (html, read) => async (app) => {
 
 export const controls = {
   select: control(`<sl-select label=城市 name=v>${options}</sl-select>`),
-  multiple: control(`<sl-select label=城市 name=v multiple value=bj>${options}</sl-select>`, (data) => sorted(data.getAll("v"))),
+  multiple: control(`<sl-select label=城市 name=v multiple value=bj>${options}</sl-select>`, (data) =>
+    sorted(data.getAll("v")),
+  ),
   switch: control("<sl-switch name=v value=true>启用</sl-switch>"),
   slider: control("<sl-range label=比例 name=v></sl-range>"),
-  radio: control("<sl-radio-group label=城市 name=v><sl-radio value=bj>北京</sl-radio><sl-radio value=cd>成都</sl-radio></sl-radio-group>"),
+  radio: control(
+    "<sl-radio-group label=城市 name=v><sl-radio value=bj>北京</sl-radio><sl-radio value=cd>成都</sl-radio></sl-radio-group>",
+  ),
 };

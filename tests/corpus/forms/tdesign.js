@@ -1,10 +1,18 @@
 import { sorted, vueControl } from "../form.js";
 
-export const files = ["vue/dist/vue.global.prod.js", "tdesign-vue-next/dist/tdesign.min.js", "tdesign-vue-next/dist/tdesign.min.css"];
+export const files = [
+  "vue/dist/vue.global.prod.js",
+  "tdesign-vue-next/dist/tdesign.min.js",
+  "tdesign-vue-next/dist/tdesign.min.css",
+];
 
 const mount = (element, page) => window.Vue.createApp(page).use(window.TDesign).mount(element);
 const control = (tag, attributes, ...rest) =>
-  vueControl(mount, `<t-form><t-form-item :label=label><${tag} v-model=v ${attributes} /></t-form-item></t-form>`, ...rest);
+  vueControl(
+    mount,
+    `<t-form><t-form-item :label=label><${tag} v-model=v ${attributes} /></t-form-item></t-form>`,
+    ...rest,
+  );
 
 export const controls = {
   select: control("t-select", ":options=cities"),

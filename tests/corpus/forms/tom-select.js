@@ -7,7 +7,11 @@ const show = (select) => new window.TomSelect(select);
 export const controls = {
   select: (app) => show(labelled(app, `<select id=v name=v >${options()}</select>`)),
   multiple: (app) =>
-    show(labelled(app, `<select id=v name=v multiple >${options(CITIES, "bj")}</select>`, (data) => sorted(data.getAll("v")))),
+    show(
+      labelled(app, `<select id=v name=v multiple >${options(CITIES, "bj")}</select>`, (data) =>
+        sorted(data.getAll("v")),
+      ),
+    ),
   remote: (app) =>
     new window.TomSelect(labelled(app, "<select id=v name=v></select>"), {
       labelField: "label",

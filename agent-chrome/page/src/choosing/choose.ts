@@ -38,7 +38,9 @@ function liesOpen(widget: Widget): boolean {
   const { el, shell, native } = widget;
   if (roleOf(el) === "listbox") return !native;
   if (native || fieldsOf(widget).length || el.matches("[role=combobox],[aria-haspopup],button")) return false;
-  const dropsDown = [shell, ...presentIn(shell)].some((part) => DROPS_DOWN.test(classOf(part).replace(/selected/g, "")));
+  const dropsDown = [shell, ...presentIn(shell)].some((part) =>
+    DROPS_DOWN.test(classOf(part).replace(/selected/g, "")),
+  );
   return !dropsDown && optionsIn([el]).length > 1;
 }
 
@@ -62,7 +64,8 @@ class Choosing {
 
   async choose(wanted: string[]): Promise<Outcome> {
     const { widget, hands } = this.#work;
-    if (this.#select && isDisabled(this.#select)) throw new Refusal("NOT_ACTIONABLE", `${mention(widget.el)} is disabled`);
+    if (this.#select && isDisabled(this.#select))
+      throw new Refusal("NOT_ACTIONABLE", `${mention(widget.el)} is disabled`);
     if (this.#select && !this.#select.multiple && wanted.length !== 1) {
       throw new Refusal("VALUE_REJECTED", `${mention(widget.el)} takes exactly one option`);
     }
@@ -99,7 +102,9 @@ class Choosing {
   /** A list is several options, except in a cascader, where it is the way to one. */
   #pathsIn(wanted: string[]): string[][] {
     const boxes = [this.#work.widget.shell, ...this.#work.popups.open()];
-    const isCascader = boxes.some((box) => box.matches("[class*=cascade i]") || box.querySelector("[class*=cascade i]"));
+    const isCascader = boxes.some(
+      (box) => box.matches("[class*=cascade i]") || box.querySelector("[class*=cascade i]"),
+    );
     const isOnePath = isCascader && wanted.length > 1 && !wanted.some((one) => PATH_SEPARATOR.test(one));
     return isOnePath ? [wanted] : wanted.map((one) => [this.#textOf(one)]);
   }
@@ -149,7 +154,7 @@ class Choosing {
     const look = (): Option | undefined => this.#seeker.drawn(step, isBelow);
     this.#seeker.offered.clear();
     if (folderOf(branch)) await this.#seeker.unfold(branch);
-    else if (!branch.row.matches("[role=treeitem][aria-expanded=true]")) await this.#click(branch);
+    else await this.#click(branch);
     await popups.still();
     if (!look()) await hands.settle();
     const found = await until(look, OPTION_MS);
@@ -198,7 +203,9 @@ class Choosing {
       const tag = tags.find(({ text }) => isSurplus(text) && isAmong(this.#shownBefore, text));
       if (tag && !tag.cross) await this.#open();
       const look = (): Option | undefined =>
-        this.#seeker.options().find((one) => isSurplus(one.text) && isChosen(one) && !one.row.matches("[aria-expanded]"));
+        this.#seeker
+          .options()
+          .find((one) => isSurplus(one.text) && isChosen(one) && !one.row.matches("[aria-expanded]"));
       const marked = tag?.cross ? undefined : await this.#seeker.scrolled(look, 200);
       if (marked) await this.#click(marked);
       else if (tag && (tag.cross || this.#select)) await removeTag(this.#work, tag);

@@ -29,7 +29,8 @@ export function ticksOf(el: Element): Element[] {
 export async function chooseInGroup(hands: Hands, group: Element, wanted: string[]): Promise<Choice[]> {
   const ticks = ticksOf(group);
   const takesOne = ticks.every((tick) => roleOf(tick) === "radio");
-  if (takesOne && wanted.length !== 1) throw new Refusal("VALUE_REJECTED", `${mention(group)} takes exactly one option`);
+  if (takesOne && wanted.length !== 1)
+    throw new Refusal("VALUE_REJECTED", `${mention(group)} takes exactly one option`);
   const kept = wanted.map((text) => tickNamed(group, ticks, text));
   const chosen = kept.map((tick) => ({ text: nameOf(tick), value: tick.getAttribute("value") ?? nameOf(tick) }));
   const isWrong = (tick: Element): boolean => (checkedOf(tick) === true) !== kept.includes(tick);
@@ -40,16 +41,28 @@ export async function chooseInGroup(hands: Hands, group: Element, wanted: string
   }
   await until(() => !ticks.some(isWrong), CHANGE_MS);
   const wrong = ticks.find((tick) => tick.isConnected && isWrong(tick));
-  if (wrong) throw new Refusal("VALUE_REJECTED", `${mention(wrong)} is ${kept.includes(wrong) ? "not" : "still"} checked`);
+  if (wrong)
+    throw new Refusal("VALUE_REJECTED", `${mention(wrong)} is ${kept.includes(wrong) ? "not" : "still"} checked`);
   return chosen;
 }
 
 function tickNamed(group: Element, ticks: Element[], wanted: string): Element {
   const byText = ticks.filter((tick) => likeness(nameOf(tick), wanted) <= Likeness.Loose);
   const named = byText.length ? byText : ticks.filter((tick) => tick.getAttribute("value") === wanted);
-  if (!named.length) throw new Refusal("VALUE_REJECTED", noSuchOption(group, wanted, ticks.map((tick) => nameOf(tick))));
+  if (!named.length)
+    throw new Refusal(
+      "VALUE_REJECTED",
+      noSuchOption(
+        group,
+        wanted,
+        ticks.map((tick) => nameOf(tick)),
+      ),
+    );
   if (named.length > 1) {
-    throw new Refusal("AMBIGUOUS_TARGET", `several options read ${quote(wanted)}; check one: ${named.map(mention).join(", ")}`);
+    throw new Refusal(
+      "AMBIGUOUS_TARGET",
+      `several options read ${quote(wanted)}; check one: ${named.map(mention).join(", ")}`,
+    );
   }
   if (isDisabled(named[0])) throw new Refusal("VALUE_REJECTED", `the option ${quote(wanted)} is disabled`);
   return named[0];

@@ -53,7 +53,8 @@ function rowAmong(path: Element[]): Element | undefined {
   const byTag = path.find((el) => el.matches(ROWS));
   // A list item that holds a whole list of boxes is not their row.
   const byClass = path.find((el) => ROW_CLASS.test(classOf(el)));
-  if (byTag && byClass && !byTag.matches(OPTION_ROLES) && boxOf(byTag).height > 2 * boxOf(byClass).height) return byClass;
+  if (byTag && byClass && !byTag.matches(OPTION_ROLES) && boxOf(byTag).height > 2 * boxOf(byClass).height)
+    return byClass;
   return byTag ?? byClass;
 }
 
@@ -86,7 +87,10 @@ function asPath(text: string): string {
 
 function isGroupTitle({ row, words }: Option): boolean {
   if (row.matches("[role=option],[role=treeitem]")) return false;
-  return words.matches("dt") || /group[-_]*(title|label|header|heading|result)|optgroup|dropdown-header|__group$/i.test(classOf(words));
+  return (
+    words.matches("dt") ||
+    /group[-_]*(title|label|header|heading|result)|optgroup|dropdown-header|__group$/i.test(classOf(words))
+  );
 }
 
 export function isOptionDisabled({ row, words }: Option): boolean {

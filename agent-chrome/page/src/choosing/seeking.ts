@@ -25,7 +25,7 @@ const MAX_UNFOLDED = 60;
 const REDRAW_MS = 300;
 
 const FOLDER = /switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i;
-const NOT_FOLDED = /leaf|noop|hide|hidden|docu|open|expanded|spread/i;
+const OF_LEAF = /leaf|noop|hide|hidden|docu/i;
 
 export class Seeker {
   /** Each text that has been seen, for the message if the option is missing. */
@@ -147,7 +147,9 @@ export class Seeker {
     for (const stopsAtFind of [false, true]) {
       const done = new Set<string>();
       for (let count = 0; count < MAX_UNFOLDED; count++) {
-        const branch = this.options().find((option) => !done.has(placeOf(option)) && folderOf(option));
+        const branch = this.options().find(
+          (option, at, all) => !done.has(placeOf(option)) && isFolded(option, all[at + 1]),
+        );
         if (!branch) break;
         done.add(placeOf(branch));
         await this.unfold(branch);
@@ -161,9 +163,15 @@ export class Seeker {
     return undefined;
   }
 
+  /** Does nothing if the branch is open. */
   async unfold(branch: Option): Promise<void> {
-    const folder = folderOf(branch);
-    const texts = (): string => this.options().map(({ text }) => text).join();
+    const all = this.options();
+    const next = all.at(all.findIndex(({ row }) => row === branch.row) + 1);
+    const folder = isFolded(branch, next) ? folderOf(branch) : undefined;
+    const texts = (): string =>
+      this.options()
+        .map(({ text }) => text)
+        .join();
     const before = texts();
     if (!folder || !(await tried(this.#work.hands.click(folder)))) return;
     await until(() => texts() !== before, REDRAW_MS);
@@ -176,19 +184,32 @@ function placeOf({ text, words }: Option): string {
   return `${Math.round(boxOf(words).left / 8)} ${text}`;
 }
 
-/** The arrow before the words of a tree's folded branch. */
+/** A branch is open if the option after it stands further in. Its ARIA state is often wrong. */
+function isFolded(option: Option, next: Option | undefined): boolean {
+  const isOpen = next !== undefined && boxOf(next.words).left > boxOf(option.words).left + 4;
+  return !isOpen && folderOf(option) !== undefined;
+}
+
+/** The arrow before the words of a tree's branch. */
 export function folderOf(option: Option): Element | undefined {
   const { words } = option;
   const row = option.row.closest("[role=treeitem]") ?? option.row;
-  if (row.matches("[aria-expanded=true],[class*=expanded],[class*=-open]")) return undefined;
   const line = boxOf(words);
   const tick = tickOf(option);
   const before = presentIn(row).filter((el) => {
     const box = boxOf(el);
-    return box.right <= line.left + 1 && box.top < line.bottom && box.bottom > line.top && !(tick && isWithin(el, tick));
+    return (
+      box.right <= line.left + 1 && box.top < line.bottom && box.bottom > line.top && !(tick && isWithin(el, tick))
+    );
   });
   const folder = before.find((el) => FOLDER.test(classOf(el)));
-  if (!folder || NOT_FOLDED.test(classOf(folder)) || !folder.checkVisibility({ visibilityProperty: true })) return undefined;
+  if (
+    !folder ||
+    OF_LEAF.test(classOf(folder)) ||
+    /leaf/.test(classOf(row)) ||
+    !folder.checkVisibility({ visibilityProperty: true })
+  )
+    return undefined;
   const drawsNothing = !folder.childElementCount && folder.matches("[class*=tree__icon],[class*=switcher]");
   return drawsNothing ? undefined : folder;
 }

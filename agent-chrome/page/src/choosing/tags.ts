@@ -27,7 +27,9 @@ export function tagsOf({ widget, popups }: Work): Tag[] {
 function toTag({ words, text }: Option, shell: Element): Tag {
   const bare = text.replace(/^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g, "");
   const own = selfAndAncestors(words, MAX_LEVELS).filter((box) => box !== shell && isWithin(box, shell));
-  const boxes = own.filter((box) => /tag|chip|choice|token|item|label|value/i.test(box.className) && optionsIn([box]).length <= 2);
+  const boxes = own.filter(
+    (box) => /tag|chip|choice|token|item|label|value/i.test(box.className) && optionsIn([box]).length <= 2,
+  );
   const cross = boxes.flatMap((box) => presentIn(box)).find((el) => clears(el) && !isWithin(words, el));
   return { text: bare, words, cross: clears(words) ? words : cross };
 }

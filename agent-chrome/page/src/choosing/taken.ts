@@ -50,7 +50,9 @@ export function whyNotTaken(work: Work, options: Option[], before: string[]): st
   const missing = options.find((option) => !isTaken(option));
   const says = `${mention(work.widget.el)} shows ${quote(shown.join(", "))}`;
   if (missing) return `${says} after ${quote(missing.text)} was clicked`;
-  return select && shown.length > options.length ? `${says}: an option that was chosen before could not be taken out` : null;
+  return select && shown.length > options.length
+    ? `${says}: an option that was chosen before could not be taken out`
+    : null;
 }
 
 function overlap(a: string, b: string): boolean {

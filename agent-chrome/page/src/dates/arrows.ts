@@ -28,9 +28,15 @@ const MAX_ARROW_WIDTH = 70;
 
 export function arrowsOver(sheets: Sheet[], popups: Element[]): Arrow[] {
   const parts = popups.flatMap((popup) => presentIn(popup, `:not(${FIELDS})`));
-  const likely = parts.filter((el) => sheets.some((sheet) => standsOver(el, sheet)) && looksLikeArrow(el) && !isCovered(el));
-  const outermost = likely.filter((el) => !likely.some((outer) => outer !== el && isWithin(el, outer) && holdsOne(outer, likely)));
-  const arrows = outermost.filter((el) => holdsOne(el, likely) && !NO_ARROW.test(hintsOf(el)) && !isDisabled(el) && !/disabled/i.test(classOf(el)));
+  const likely = parts.filter(
+    (el) => sheets.some((sheet) => standsOver(el, sheet)) && looksLikeArrow(el) && !isCovered(el),
+  );
+  const outermost = likely.filter(
+    (el) => !likely.some((outer) => outer !== el && isWithin(el, outer) && holdsOne(outer, likely)),
+  );
+  const arrows = outermost.filter(
+    (el) => holdsOne(el, likely) && !NO_ARROW.test(hintsOf(el)) && !isDisabled(el) && !/disabled/i.test(classOf(el)),
+  );
   return arrows.map((el) => guess(el, sheets));
 }
 

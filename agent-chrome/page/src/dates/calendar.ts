@@ -111,8 +111,11 @@ export class Calendar {
   async #sheets(date: Day): Promise<Sheet[]> {
     await this.#picker.popups.still();
     const all = (await until(() => nonEmpty(sheetsOf(this.#picker)), TURN_MS)) ?? [];
-    const isPassed = (sheet: Sheet): boolean => this.#tried.has(sheet.unit) && all.some(({ unit }) => unit !== sheet.unit);
-    const left = all.filter((sheet) => !isPassed(sheet) || sheet.unit === "day" || (sheet.unit === "month" && date.day === null));
+    const isPassed = (sheet: Sheet): boolean =>
+      this.#tried.has(sheet.unit) && all.some(({ unit }) => unit !== sheet.unit);
+    const left = all.filter(
+      (sheet) => !isPassed(sheet) || sheet.unit === "day" || (sheet.unit === "month" && date.day === null),
+    );
     const sheets = left.filter(({ unit }) => unit === left[0].unit);
     if (!sheets.length) throw new NoWay(`its calendar does not lead to ${isoOf(date)}`);
     if (sheets[0].unit === "day" && sheets.some((sheet) => Number.isNaN(startOf(sheet)))) {
@@ -123,7 +126,9 @@ export class Calendar {
 
   async #clickCell({ el }: Label, date: Day): Promise<void> {
     const cell = selfAndAncestors(el, 3).filter((part) => part.textContent.length <= el.textContent.length + 40);
-    const own = cell.filter((part) => part === el || part.matches("td,li,button,[role=gridcell]") || part.childElementCount === 1);
+    const own = cell.filter(
+      (part) => part === el || part.matches("td,li,button,[role=gridcell]") || part.childElementCount === 1,
+    );
     if (isDisabled(el) || hasForbiddingCursor(el) || own.some((part) => DISABLED.test(classOf(part)))) {
       throw new Refusal("VALUE_REJECTED", `the calendar does not allow ${isoOf(date)}`);
     }
@@ -175,8 +180,12 @@ export class Calendar {
     const usable = this.#mayUse(sheets);
     const now = Math.min(...usable.map((sheet) => monthsTo(date, sheet)));
     for (const arrow of arrowsOver(sheets, this.#picker.popups.open())) {
-      const turns = this.#learnt.get(arrow.key) ?? sheets.map((_, at) => (this.#only === null || at === arrow.sheet ? arrow.months : 0));
-      const gains = sheets.map((sheet, at) => (turns[at] && usable.includes(sheet) ? monthsTo(date, sheet) - monthsTo(date, sheet, turns[at]) : 0));
+      const turns =
+        this.#learnt.get(arrow.key) ??
+        sheets.map((_, at) => (this.#only === null || at === arrow.sheet ? arrow.months : 0));
+      const gains = sheets.map((sheet, at) =>
+        turns[at] && usable.includes(sheet) ? monthsTo(date, sheet) - monthsTo(date, sheet, turns[at]) : 0,
+      );
       const isNearest = (at: number): boolean => monthsTo(date, sheets[at]) === now;
       // Where each sheet turns by itself, the nearer one is turned first.
       const gain = Math.max(...gains.map((one, at) => (isNearest(at) ? one : one / 100)));

@@ -37,7 +37,8 @@ export async function setTime(picker: Picker, time: Time, end: End): Promise<boo
 async function showClock({ hands, popups }: Picker): Promise<boolean> {
   const open = popups.open();
   const labels = labelsIn(open);
-  const worded = labels.find(({ text }) => SHOW_CLOCK.test(squash(text))) ?? labels.find(({ text }) => timesIn(text).length);
+  const worded =
+    labels.find(({ text }) => SHOW_CLOCK.test(squash(text))) ?? labels.find(({ text }) => timesIn(text).length);
   const icons = open.flatMap((popup) => presentIn(popup, "a,button,i,span,svg"));
   const button = worded?.el ?? icons.find((el) => /clock|togglepicker|[-_]time\b/i.test(hintsOf(el)));
   return button !== undefined && tried(hands.click(button));
@@ -66,9 +67,19 @@ async function bySelects({ hands, popups }: Picker, time: Time, end: End): Promi
   const isOfClock = (select: Element): boolean =>
     !/month/i.test(hintsOf(select)) && textsOf(select).every((text) => /^\d\d?$/.test(text) || isHalf(text));
   // Each choice may draw the selects anew.
-  const selects = (): Element[] => ofEnd(popups.open().flatMap((popup) => presentIn(popup, "select")).filter(isOfClock), end);
+  const selects = (): Element[] =>
+    ofEnd(
+      popups
+        .open()
+        .flatMap((popup) => presentIn(popup, "select"))
+        .filter(isOfClock),
+      end,
+    );
   if (selects().length < 2) return false;
-  const numbers = numbersFor(time, selects().some((select) => textsOf(select).some(isHalf)));
+  const numbers = numbersFor(
+    time,
+    selects().some((select) => textsOf(select).some(isHalf)),
+  );
   for (const at of selects().keys()) {
     const select = selects()[at];
     const option = textsOf(select).find((text) => namesHalf(text, time) || Number(text) === numbers[at]);
@@ -87,16 +98,24 @@ function columnsIn(popups: Element[]): Label[][] {
     else columns.push([label]);
   }
   // The numbers of a calendar's weeks stand in a column too, but never begin at 0 or reach 12 rows.
-  return columns.filter((column) => column.length >= 12 || (column.length >= MIN_COLUMN_LENGTH && !parseInt(column[0].text)));
+  return columns.filter(
+    (column) => column.length >= 12 || (column.length >= MIN_COLUMN_LENGTH && !parseInt(column[0].text)),
+  );
 }
 
 async function byColumns({ hands, popups }: Picker, time: Time, end: End): Promise<boolean> {
   const columns = (): Label[][] => ofEnd(columnsIn(popups.open()), end);
   if (columns().length < 2) return false;
-  const half = (): Label | undefined => ofEnd(labelsIn(popups.open()).filter(({ text }) => namesHalf(text, time)), end).at(0);
+  const half = (): Label | undefined =>
+    ofEnd(
+      labelsIn(popups.open()).filter(({ text }) => namesHalf(text, time)),
+      end,
+    ).at(0);
   const numbers = numbersFor(time, half() !== undefined);
   for (const at of columns().slice(0, 3).keys()) {
-    const cell = columns().at(at)?.find(({ text }) => parseInt(text) === numbers[at]);
+    const cell = columns()
+      .at(at)
+      ?.find(({ text }) => parseInt(text) === numbers[at]);
     if (!cell) return false;
     await clickInList(hands, cell);
     // A column that scrolls to its number takes that only once it has come to rest.
@@ -113,7 +132,9 @@ async function clickInList(hands: Picker["hands"], { el }: Label): Promise<void>
 }
 
 async function byList({ hands, popups }: Picker, time: Time): Promise<boolean> {
-  const times = labelsIn(popups.open()).filter((label) => !isField(label) && label.text.length <= 11 && timesIn(label.text).length);
+  const times = labelsIn(popups.open()).filter(
+    (label) => !isField(label) && label.text.length <= 11 && timesIn(label.text).length,
+  );
   const item = times.find(({ text }) => isSameTime(timesIn(text)[0], time));
   if (times.length < MIN_COLUMN_LENGTH || !item) return false;
   await clickInList(hands, item);
@@ -143,7 +164,10 @@ async function byTimeField(picker: Picker, time: Time, end: End): Promise<boolea
 
 async function byNumberFields(picker: Picker, time: Time, end: End): Promise<boolean> {
   const { hands, popups } = picker;
-  const fields = ofEnd(writableIn(popups.open()).filter((field) => /^\d\d?$/.test(field.value)), end);
+  const fields = ofEnd(
+    writableIn(popups.open()).filter((field) => /^\d\d?$/.test(field.value)),
+    end,
+  );
   if (fields.length < 2) return false;
   const half = (): Label | undefined => labelsIn(popups.open()).find(({ text }) => isHalf(text));
   const numbers = numbersFor(time, half() !== undefined);

@@ -7,11 +7,9 @@ import { attributesOf } from "../dom/text.ts";
 import { timeToActionTimers } from "../dom/timers.ts";
 import { selfAndAncestors } from "../dom/tree.ts";
 import { until, untilQuiet } from "../dom/waiting.ts";
-import { aim } from "../input/aim.ts";
 import { type Hands, type Outcome, tried } from "../moves/hands.ts";
 import { mention } from "../naming/describe.ts";
 import { fieldNames } from "../naming/names.ts";
-import { idOf } from "../naming/refs.ts";
 import { Refusal } from "../refusal.ts";
 import { quote } from "../text/strings.ts";
 import { confirm, leave, open, openByClick, pressEnter, type Work, workOn } from "../widgets/opening.ts";
@@ -19,13 +17,24 @@ import { fieldsOf, hiddenValues, hintsOf, openersOf, shownTexts, type TextField 
 import { Calendar, NoWay, type Picker, sheetsOf } from "./calendar.ts";
 import { setTime } from "./clock.ts";
 import { labelsIn } from "./labels.ts";
-import { formatIn, formatOf, inFormat, keepsMoment, type Moment, parseMoments, showsMoments, timesIn, timeText, withTimes } from "./moments.ts";
+import {
+  formatIn,
+  formatOf,
+  inFormat,
+  keepsMoment,
+  type Moment,
+  parseMoments,
+  showsMoments,
+  timesIn,
+  timeText,
+  withTimes,
+} from "./moments.ts";
 
 const PICKER = /date|time(?!out)|calendar|picke?r/i;
 /** How long a field may take to show what was picked. */
 const SHOW_MS = 600;
 const TELLING_DAY = 23;
-/** How long a picker may take to open, if the focus has changed anything. */
+/** How long a picker may take to open, if a click has changed anything. */
 const APPEAR_MS = 250;
 
 export function fillDate(hands: Hands, el: Element, text: string): Promise<Outcome> {
@@ -92,26 +101,27 @@ class Dating {
     return this.#fields.length > 0 && this.#fields.every((field) => !field.matches(READ_ONLY));
   }
 
-  /** A plain field gets the focus, and no click. */
   async #openPicker(): Promise<boolean> {
-    const { widget, popups } = this.#work;
+    const { widget, popups, hands } = this.#work;
     const field = this.#fields.at(0);
-    const hints = [...selfAndAncestors(field, 4).map(classOf), ...attributesOf(field, ["onclick", "onfocus", "data-provide"])];
-    const isMarked = PICKER.test(hints.join(" ")) || field?.matches("[aria-haspopup],[role=combobox],[lay-key]");
+    const hints = [...selfAndAncestors(field, 4).map(classOf), ...attributesOf(field, ["onclick", "onfocus"])];
+    const isMarked = PICKER.test(hints.join(" ")) || field?.matches("[aria-haspopup],[role=combobox]");
     if (!field || !this.#isWritable() || isMarked || openersOf(widget).some((icon) => PICKER.test(hintsOf(icon)))) {
       await (this.#isWritable() && !openersOf(widget).length ? openByClick(this.#work) : open(this.#work));
-    } else if ("point" in (await aim(idOf(field), true, false))) {
+    } else if (!popups.open().length) {
+      // Nothing marks it as a picker, so one is waited for only if the click has changed anything.
       const changes = changeCount();
-      field.focus();
-      await untilQuiet(100);
+      await hands.click(field);
       await popups.appear(changes === changeCount() && !timeToActionTimers() ? 0 : APPEAR_MS);
     }
-    const isPicker = (): boolean => this.#frame() !== undefined || labelsIn(popups.open()).some(({ text }) => /\d/.test(text) || sheetsOf(this.#work).length);
-    return isPicker();
+    const showsNumbers = labelsIn(popups.open()).some(({ text }) => /\d/.test(text));
+    return showsNumbers || sheetsOf(this.#work).length > 0 || this.#frame() !== undefined;
   }
 
   #frame(): Element | undefined {
-    const frames = this.#work.popups.open().flatMap((popup) => (popup.matches("iframe") ? popup : presentIn(popup, "iframe")));
+    const frames = this.#work.popups
+      .open()
+      .flatMap((popup) => (popup.matches("iframe") ? popup : presentIn(popup, "iframe")));
     return labelsIn(this.#work.popups.open()).length ? undefined : frames.at(0);
   }
 
@@ -139,12 +149,18 @@ class Dating {
     if (await until(shows, SHOW_MS)) return true;
 
     const times = moments.flatMap(({ time }) => time ?? []);
-    const lacksOnlyTime = showsMoments(this.#shown(), moments.map(({ date }) => ({ date, time: null })));
+    const lacksOnlyTime = showsMoments(
+      this.#shown(),
+      moments.map(({ date }) => ({ date, time: null })),
+    );
     if (lacksOnlyTime && this.#isWritable() && timesIn(this.#shown()).length === times.length) {
       await this.#type(this.#fields.map((field, at) => withTimes(field.value, times.slice(at))));
       return true;
     }
-    throw new Refusal("VALUE_REJECTED", `${mention(widget.el)} shows ${quote(this.#shown())} after ${this.#text} was picked`);
+    throw new Refusal(
+      "VALUE_REJECTED",
+      `${mention(widget.el)} shows ${quote(this.#shown())} after ${this.#text} was picked`,
+    );
   }
 
   async #pickInPopup(moments: Moment[]): Promise<void> {
@@ -155,7 +171,11 @@ class Dating {
       if (!date) continue;
       await popups.still();
       await open(this.#work);
-      await calendar.pick(date, moments.length === 2 ? at : null, () => (hands.outcome = at === moments.length - 1 ? { value: null } : null));
+      await calendar.pick(
+        date,
+        moments.length === 2 ? at : null,
+        () => (hands.outcome = at === moments.length - 1 ? { value: null } : null),
+      );
     }
     for (const [at, { time }] of moments.entries()) {
       if (!time) continue;
@@ -172,7 +192,9 @@ class Dating {
 
   /** Picks a day that cannot be taken for a month, and sees how the field writes it. */
   async #learnFormat(): Promise<string | null> {
-    const cell = sheetsOf(this.#work).find(({ unit }) => unit === "day")?.cells.get(TELLING_DAY);
+    const cell = sheetsOf(this.#work)
+      .find(({ unit }) => unit === "day")
+      ?.cells.get(TELLING_DAY);
     if (!cell || !(await tried(this.#work.hands.click(cell.el)))) return null;
     return formatOf(this.#fields[0].value, TELLING_DAY);
   }
@@ -197,7 +219,8 @@ class Dating {
     const isKept = (): boolean => texts.every((text, at) => keepsMoment(text, this.#fields[at].value));
     const wasThere = isKept();
     const hiddenBefore = hiddenValues(widget).join();
-    const isTaken = (): boolean => wasThere || !hiddenValues(widget).length || hiddenValues(widget).join() !== hiddenBefore;
+    const isTaken = (): boolean =>
+      wasThere || !hiddenValues(widget).length || hiddenValues(widget).join() !== hiddenBefore;
     for (const withEnter of [false, true]) {
       for (const [at, text] of texts.entries()) {
         const field = this.#fields[at];
@@ -213,7 +236,9 @@ class Dating {
       await hands.settle();
       if (isKept() && isTaken()) return;
     }
-    const why = isKept() ? "shows what was typed, but has not handed it to its form" : `holds ${quote(this.#shown())}, not what was typed`;
+    const why = isKept()
+      ? "shows what was typed, but has not handed it to its form"
+      : `holds ${quote(this.#shown())}, not what was typed`;
     throw new Refusal("VALUE_REJECTED", `${mention(widget.el)} ${why}`);
   }
 }

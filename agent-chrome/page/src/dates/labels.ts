@@ -1,6 +1,7 @@
 // The short texts in a picker, each with its place.
 
 import { middleOf, presentNodes } from "../dom/presence.ts";
+import { ownTexts } from "../dom/text.ts";
 import { commonAncestor, elementAt, isWholePage, isWithin, parentOf, selfAndAncestors } from "../dom/tree.ts";
 import { boxOf, isVisible, isVisibleText } from "../dom/visibility.ts";
 import { takesText } from "../naming/roles.ts";
@@ -22,7 +23,7 @@ export function labelsIn(popups: Element[]): Label[] {
     if (!label) continue;
     const last = labels.at(-1);
     // A framework writes "3" and "月" as two nodes.
-    if (last?.el === label.el && node instanceof Text) last.text = tidy(label.el.textContent);
+    if (last?.el === label.el && !isField(label)) last.text = tidy(ownTexts(label.el).join(""));
     else labels.push(label);
   }
   return labels;
@@ -31,7 +32,12 @@ export function labelsIn(popups: Element[]): Label[] {
 function labelOfText(text: Text): Label | null {
   const el = parentOf(text);
   if (!el || isIconText(text) || !isVisibleText(text)) return null;
-  return { el, text: tidy(text.data), box: el.getBoundingClientRect() };
+  // A see-through select may lie over a title.
+  const overlay = el.querySelector(":scope > select");
+  if (overlay && getComputedStyle(overlay).opacity === "0") return labelOfField(overlay);
+  const range = new Range();
+  range.selectNode(text);
+  return { el, text: tidy(text.data), box: (el.childElementCount ? range : el).getBoundingClientRect() };
 }
 
 function labelOfField(el: Element): Label | null {

@@ -40,7 +40,8 @@ function parseMoment(text: string): Moment | null {
   const [year, month, day, hour, minute, second] = match.slice(1).map((part) => (part ? Number(part) : null));
   const date = year === null || month === null ? null : { year, month, day };
   const time = hour === null || minute === null ? null : { hour, minute, second };
-  if (date && (new Date(date.year, date.month - 1, date.day ?? 1).getMonth() !== date.month - 1 || date.day === 0)) return null;
+  if (date && (new Date(date.year, date.month - 1, date.day ?? 1).getMonth() !== date.month - 1 || date.day === 0))
+    return null;
   if (time && (time.hour > 23 || time.minute > 59 || (time.second ?? 0) > 59)) return null;
   return { date, time };
 }
@@ -78,7 +79,9 @@ export function isSameTime(shown: Time, wanted: Time): boolean {
 /** The numbers of the dates in a text, in their order, with a month's name as its number. */
 function dateNumbers(text: string): number[] {
   const words = text.replace(TIME_SHOWN, " ").match(/\d+|[一二三四五六七八九十]+月|\p{L}+\.?/gu) ?? [];
-  const parts = words.flatMap((word) => (/^\d{8}$/.test(word) ? [word.slice(0, 4), word.slice(4, 6), word.slice(6)] : word));
+  const parts = words.flatMap((word) =>
+    /^\d{8}$/.test(word) ? [word.slice(0, 4), word.slice(4, 6), word.slice(6)] : word,
+  );
   return parts.flatMap((word) => (/^\d/.test(word) ? Number(word) : (monthNamed(word) ?? [])));
 }
 
@@ -112,7 +115,10 @@ function holdsDay(numbers: number[], date: Day): boolean {
 /** The first format that one of the hints names. */
 export function formatIn(hints: string[]): string | null {
   const formats = hints.map((hint) => FORMAT.exec(hint)?.[0] ?? "");
-  return formats.find((format) => /m/i.test(format) && /yy|jjjj|aaaa/i.test(format) && /[^a-z]|^.{6,}$/i.test(format)) ?? null;
+  return (
+    formats.find((format) => /m/i.test(format) && /yy|jjjj|aaaa/i.test(format) && /[^a-z]|^.{6,}$/i.test(format)) ??
+    null
+  );
 }
 
 /** The format of a date in numbers whose day is known, and is above 12. */
@@ -148,5 +154,7 @@ export function withTimes(text: string, times: Time[]): string {
 export function keepsMoment(typed: string, held: string): boolean {
   const [time] = timesIn(typed);
   if (!time || keepsValue(typed, held)) return keepsValue(typed, held);
-  return timesIn(held).some((shown) => isSameTime(shown, time)) && dateNumbers(typed).join() === dateNumbers(held).join();
+  return (
+    timesIn(held).some((shown) => isSameTime(shown, time)) && dateNumbers(typed).join() === dateNumbers(held).join()
+  );
 }

@@ -31,7 +31,11 @@ export function sheetsAmong(labels: Label[]): Sheet[] {
   const days = runsIn(plain, dayNumber, 1).filter((run) => run.size >= MIN_DAYS && run.size <= 31 && hasWeeks(run));
   const months = runsIn(plain, monthNumber, 1).filter((run) => run.size === 12 && !isPlainNumbers(run, days.length));
   const years = runsIn(plain, yearNumber, null).filter((run) => run.size >= MIN_YEARS);
-  const runs: [Unit, Map<number, Label>[]][] = [["year", years], ["month", months], ["day", days]];
+  const runs: [Unit, Map<number, Label>[]][] = [
+    ["year", years],
+    ["month", months],
+    ["day", days],
+  ];
   const sheets = runs.flatMap(([unit, all]) => all.map((cells) => untitled(unit, cells)));
   const cells = new Set(sheets.flatMap((sheet) => [...sheet.cells.values()]));
   const others = labels.filter((label) => !cells.has(label));
@@ -61,7 +65,11 @@ function yearNumber(text: string): number | undefined {
 }
 
 /** Runs of numbers that count up. One other text may stand between two, as a week's number does, or "today" for one. */
-function runsIn(labels: Label[], numberOf: (text: string) => number | undefined, first: number | null): Map<number, Label>[] {
+function runsIn(
+  labels: Label[],
+  numberOf: (text: string) => number | undefined,
+  first: number | null,
+): Map<number, Label>[] {
   const numbered = labels.flatMap((label) => {
     const number = numberOf(label.text);
     return number === undefined ? [] : { number, label };
@@ -103,13 +111,24 @@ function withTitle(sheet: Sheet, labels: Label[], all: Sheet[]): Sheet {
     const { x, y } = middleOf(box);
     const distance = distanceBetween(box, sheet.box);
     const isNearest = twins.every((other) => other.box.top < y || distance <= distanceBetween(box, other.box));
-    return y < sheet.box.top && distance < MAX_TITLE_DISTANCE && isNearest && x > sheet.box.left - 40 && x < sheet.box.right + 40;
+    return (
+      y < sheet.box.top &&
+      distance < MAX_TITLE_DISTANCE &&
+      isNearest &&
+      x > sheet.box.left - 40 &&
+      x < sheet.box.right + 40
+    );
   });
   // The names of the weekdays, or the last days of the month before, fill a line.
-  const titles = above.filter((label) => above.filter((other) => isOnLine(label, other)).length < 7 && !isWeekLine(label, sheet) && !isCovered(label.el));
+  const titles = above.filter(
+    (label) =>
+      above.filter((other) => isOnLine(label, other)).length < 7 && !isWeekLine(label, sheet) && !isCovered(label.el),
+  );
   titles.sort((a, b) => b.box.bottom - a.box.bottom);
   const year = titles.flatMap((label) => yearIn(label) ?? []).at(0) ?? null;
-  const sameLineFirst = year ? titles.toSorted((a, b) => Number(isOnLine(b, year.label)) - Number(isOnLine(a, year.label))) : titles;
+  const sameLineFirst = year
+    ? titles.toSorted((a, b) => Number(isOnLine(b, year.label)) - Number(isOnLine(a, year.label)))
+    : titles;
   const month = sheet.unit === "day" ? sameLineFirst.flatMap((label) => monthIn(label) ?? []).at(0) : null;
   return { ...sheet, year, month: month ?? null };
 }

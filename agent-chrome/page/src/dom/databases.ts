@@ -34,7 +34,9 @@ export async function exportDatabases(): Promise<Database[]> {
   const late = new Promise<null>((resolve) => setTimeout(resolve, READ_MS, null));
   const names = (await indexedDB.databases()).flatMap(({ name }) => name ?? []);
   const databases = await Promise.all(names.map((name) => Promise.race([readDatabase(name).catch(() => null), late])));
-  return databases.flatMap((database) => (database && JSON.stringify(database).length <= MAX_CHARACTERS ? database : []));
+  return databases.flatMap((database) =>
+    database && JSON.stringify(database).length <= MAX_CHARACTERS ? database : [],
+  );
 }
 
 async function readDatabase(name: string): Promise<Database> {

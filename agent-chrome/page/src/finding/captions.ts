@@ -65,7 +65,9 @@ function holdsWidget(box: Element): boolean {
   // Another caption and its field are no widget.
   const hasCaption = presentIn(box, "label").some((label) => isCaptionOfField(label as HTMLLabelElement));
   if (hasCaption || (box instanceof HTMLLabelElement && isCaptionOfField(box))) return false;
-  return parts.some((part) => part.matches(`${FIELDS},${WIDGET_ROLES},${EDITABLE}`) || WIDGET_CLASS.test(classOf(part)));
+  return parts.some(
+    (part) => part.matches(`${FIELDS},${WIDGET_ROLES},${EDITABLE}`) || WIDGET_CLASS.test(classOf(part)),
+  );
 }
 
 function isCaptionOfField(label: HTMLLabelElement): boolean {

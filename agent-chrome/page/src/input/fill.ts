@@ -47,7 +47,11 @@ interface Filled {
 }
 
 /** Makes the field ready for typing, or sets it if it cannot be typed into. `how` tells the driver which. */
-export async function beginFill(id: number, text: string, secret: boolean): Promise<{ how: "set" | "type" | "insert" } | Obstacle> {
+export async function beginFill(
+  id: number,
+  text: string,
+  secret: boolean,
+): Promise<{ how: "set" | "type" | "insert" } | Obstacle> {
   const el = unchangedElement(id) as HTMLElement;
   if (!takesText(el) && !isEditable(el)) {
     throw new Refusal("NOT_ACTIONABLE", `${mention(el)} takes no text; use ${opThatUses(el)}`);

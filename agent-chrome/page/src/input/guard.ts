@@ -3,7 +3,7 @@
 import { focusedElement, isWithin } from "../dom/tree.ts";
 import { boxOf, isLaidOut, isSameBox } from "../dom/visibility.ts";
 import { faceOf } from "../naming/faces.ts";
-import { acceptNewCount } from "../naming/refs.ts";
+import { acceptNewCount, isWorkingOnControl } from "../naming/refs.ts";
 import { roleOf } from "../naming/roles.ts";
 import { landsOn } from "./hits.ts";
 
@@ -28,7 +28,8 @@ let typingInto: Element | null = null;
 let holdsForms = false;
 
 export function guardPointer(el: Element | null, notAfter: number): void {
-  const needsClick = el !== null && actsOnClick(el);
+  // A job sees for itself what came of a click, and many pickers act on the press.
+  const needsClick = el !== null && actsOnClick(el) && !isWorkingOnControl();
   guard = { el, box: el && boxOf(faceOf(el)), verdict: "unseen", needsClick, hasClicked: false, notAfter };
 }
 

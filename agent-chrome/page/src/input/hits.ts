@@ -1,5 +1,6 @@
 // Where a click can be aimed, and what it then counts as.
 
+import { distanceBetween } from "../dom/presence.ts";
 import { elementAt, selfAndAncestors, shadowOf } from "../dom/tree.ts";
 import { boxOf, imageOf } from "../dom/visibility.ts";
 import { faceOf, labelsOf } from "../naming/faces.ts";
@@ -69,7 +70,8 @@ export function pointsOnSpot(el: Element): Point[] | null {
   const spot = spotOn(el);
   if (!spot) return null;
   if ("dx" in spot) return [{ x: boxOf(el).left + spot.dx, y: boxOf(el).top + spot.dy }];
-  const lines = [...spot.getClientRects()].filter((box) => box.width && box.height);
+  // The words of an icon are often pushed out of its box.
+  const lines = [...spot.getClientRects()].filter((box) => box.width && box.height && !distanceBetween(box, boxOf(el)));
   return lines.length ? lines.slice(0, MAX_LINES_TRIED).flatMap(pointsInView) : null;
 }
 

@@ -24,10 +24,9 @@ const POINTER_EVENTS = [
 const LISTENERS: [string, EventListener][] = [
   ...POINTER_EVENTS.map((type): [string, EventListener] => [type, checkPointer]),
   ...["pointerdown", "keydown", "input"].map((type): [string, EventListener] => [type, noteInput]),
-  ...["pointerover", "pointerdown", "pointerup", "keydown", "keyup", "input", "change"].map((type): [string, EventListener] => [
-    type,
-    noteCause,
-  ]),
+  ...["pointerover", "pointerdown", "pointerup", "keydown", "keyup", "input", "change"].map(
+    (type): [string, EventListener] => [type, noteCause],
+  ),
   [TIMER_EVENT, noteTimer],
   ["beforeinput", checkTyping],
   ...["keypress", "keyup", "submit"].map((type): [string, EventListener] => [type, checkSubmit]),

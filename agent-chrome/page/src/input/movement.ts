@@ -40,7 +40,9 @@ export function isAnimating(box: Element): boolean {
     const { effect } = animation;
     if (!(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
     const ends = effect.getTiming().iterations !== Infinity && animation.playState === "running";
-    const isLarge = outer.includes(effect.target) || (boxOf(effect.target).height > MIN_PANEL_HEIGHT && !effect.target.closest("button,[class*=ripple i]"));
+    const isLarge =
+      outer.includes(effect.target) ||
+      (boxOf(effect.target).height > MIN_PANEL_HEIGHT && !effect.target.closest("button,[class*=ripple i]"));
     return ends && isLarge && (movesThings(animation) || effect.getKeyframes().some((frame) => "opacity" in frame));
   });
 }

@@ -3,7 +3,8 @@
 import { choose } from "../choosing/choose.ts";
 import { addListeners } from "../input/listeners.ts";
 import { holdForms } from "../input/guard.ts";
-import { elementOf } from "../naming/refs.ts";
+import { unchangedElement } from "../naming/describe.ts";
+import { noteWorkedOn } from "../naming/refs.ts";
 import { Refusal } from "../refusal.ts";
 import { fillWidget, retype } from "../widgets/filling.ts";
 import { Hands, type Job, type Outcome, type Report, Stopped, type Turn } from "./hands.ts";
@@ -19,12 +20,16 @@ let running: Running | null = null;
 
 function doJob(hands: Hands, el: Element, job: Job): Promise<Outcome> {
   if (job.kind === "choose") return choose(hands, el, job.options);
-  return job.kind === "fill" ? fillWidget(hands, el, job.text) : retype(hands, el as HTMLInputElement, job.text, job.commit);
+  return job.kind === "fill"
+    ? fillWidget(hands, el, job.text)
+    : retype(hands, el as HTMLInputElement, job.text, job.commit);
 }
 
 /** Returns the job's first move. */
 export function beginJob(id: number, job: Job): Promise<Turn> {
-  const el = elementOf(id);
+  noteWorkedOn(null);
+  const el = unchangedElement(id);
+  noteWorkedOn(el);
   const own: Running = { turn: Promise.withResolvers(), report: Promise.withResolvers() };
   running = own;
   addListeners();
@@ -40,7 +45,8 @@ export function beginJob(id: number, job: Job): Promise<Turn> {
   function fail(error: unknown): void {
     if (error instanceof Stopped) end(null);
     // The driver takes a stale ref for a page that has moved on.
-    else if (error instanceof Refusal && error.code === "STALE_REF") own.turn.reject(new Refusal("NOT_ACTIONABLE", error.message));
+    else if (error instanceof Refusal && error.code === "STALE_REF")
+      own.turn.reject(new Refusal("NOT_ACTIONABLE", error.message));
     else own.turn.reject(error);
   }
 
@@ -59,5 +65,6 @@ export function nextMove(report: Report): Promise<Turn> {
 /** A job that is given up never hears of its last move, and so makes no other. */
 export function endJob(): void {
   running = null;
+  noteWorkedOn(null);
   holdForms(false);
 }

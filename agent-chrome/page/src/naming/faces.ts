@@ -42,7 +42,13 @@ export function faceOf(el: Element): Element {
 /** A see-through check box in a small box of its own, where a picture may lie over it. */
 function isUnderItsPicture(el: Element, wrapper: Element): boolean {
   const isSmall = wrapper.getBoundingClientRect().width < MAX_PICTURE_WIDTH;
-  return isSmall && el.matches(TICKS) && getComputedStyle(el).opacity === "0" && isVisible(wrapper) && wrapper.querySelectorAll(FIELDS).length === 1;
+  return (
+    isSmall &&
+    el.matches(TICKS) &&
+    getComputedStyle(el).opacity === "0" &&
+    isVisible(wrapper) &&
+    wrapper.querySelectorAll(FIELDS).length === 1
+  );
 }
 
 /** Whether the element, or what is drawn for it, is visible. */

@@ -35,7 +35,9 @@ function tableHeadings(field: Element): Element[] | null {
 }
 
 function hasNoField(box: Element): boolean {
-  return !box.matches(FIELDS) && !box.querySelector(`${FIELDS.replace("[type=hidden]", "[type=hidden],[type=checkbox]")}`);
+  return (
+    !box.matches(FIELDS) && !box.querySelector(`${FIELDS.replace("[type=hidden]", "[type=hidden],[type=checkbox]")}`)
+  );
 }
 
 /** Texts side by side above the field, over as many fields side by side. */

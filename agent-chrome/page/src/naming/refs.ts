@@ -22,6 +22,17 @@ const ROW_WORDS_SOUGHT = 30;
 const known = new Map<number, Known>();
 const ids = new WeakMap<Element, number>();
 
+/** The control that a job works. Its name may hold its list or its value, which the job is about to change. */
+let workedOn: Element | null = null;
+
+export function noteWorkedOn(el: Element | null): void {
+  workedOn = el;
+}
+
+export function isWorkingOnControl(): boolean {
+  return workedOn !== null;
+}
+
 /** The words of the row that a control stands in: a list may hand the same button to another record. */
 export function rowWords(el: Element, most: number = ROW_WORDS_KEPT): string[] {
   const row = el.parentElement?.closest(ROWS);
@@ -40,7 +51,7 @@ export function rowWords(el: Element, most: number = ROW_WORDS_KEPT): string[] {
 }
 
 export function meansTheSame(was: Known, el: Element, role: string, name: string): boolean {
-  if (!USABLE_ROLES.has(was.role)) return true;
+  if (!USABLE_ROLES.has(was.role) || el === workedOn) return true;
   if (was.name !== name || (was.role !== role && was.role !== "clickable")) return false;
   if (!was.row.length) return true;
   const wordsNow = rowWords(el, ROW_WORDS_SOUGHT);

@@ -47,7 +47,8 @@ function standsInFor(box: Element, field: Element): boolean {
   if (box.matches(`${FIELDS},label,form,body`) || !isVisible(box) || hasOtherField(box, field)) return false;
   if (field.matches(TICKS)) return TICK_CLASS.test(classOf(box));
   if (boxOf(box).width < MIN_FIELD_WIDTH) return false;
-  if (field instanceof HTMLTextAreaElement) return box.querySelector(`${EDITABLE},iframe,textarea:not([name])`) !== null;
+  if (field instanceof HTMLTextAreaElement)
+    return box.querySelector(`${EDITABLE},iframe,textarea:not([name])`) !== null;
   if (LIST_CLASS.test(classOf(box)) || box.matches(LIST_ROLES)) return true;
   if (field instanceof HTMLSelectElement) return !box.contains(field) && box.querySelector("ul,dl,[role]") !== null;
   return TEXT_CLASS.test(classOf(box));
@@ -57,7 +58,8 @@ function standsInFor(box: Element, field: Element): boolean {
 function hasOtherField(box: Element, field: Element): boolean {
   const named = box.querySelectorAll(`select[name],textarea[name],input[name]:not([type=hidden],${TICKS})`);
   const name = field.getAttribute("name");
-  if ([...named].some((other) => other !== field && other.getAttribute("name") !== name && isVisible(other))) return true;
+  if ([...named].some((other) => other !== field && other.getAttribute("name") !== name && isVisible(other)))
+    return true;
   if (field.matches(TICKS)) return [...box.querySelectorAll(TICKS)].some((other) => other !== field);
   return box.contains(field) && [...((field as HTMLInputElement).labels ?? [])].some((label) => box.contains(label));
 }

@@ -37,7 +37,8 @@ function handleOn(first: File): object {
     kind: "file",
     name: file.name,
     getFile: async (): Promise<File> => file,
-    createWritable: async ({ keepExistingData = false } = {}): Promise<object> => writableOn(keepExistingData ? file : new Blob(), save),
+    createWritable: async ({ keepExistingData = false } = {}): Promise<object> =>
+      writableOn(keepExistingData ? file : new Blob(), save),
     isSameEntry: async (other: object): Promise<boolean> => other === handle,
     queryPermission: async (): Promise<string> => "granted",
     requestPermission: async (): Promise<string> => "granted",

@@ -15,21 +15,21 @@ function report(detail: string): void {
 }
 
 export function reportTimers(): void {
-window.setTimeout = new Proxy(setTimeout, {
-  apply(original, self, args: unknown[]): number {
-    const id = apply(original, self, args) as number;
-    const delay = args[1];
-    const isShort = typeof delay === "number" && delay >= MIN_TIMER_MS && delay <= MAX_TIMER_MS;
-    // The length of a callback's source tells the rounds of one poll from other timers.
-    if (isShort) report(`${id} ${delay} ${typeof args[0] === "function" ? apply(sourceOf, args[0], []).length : 0}`);
-    return id;
-  },
-});
+  window.setTimeout = new Proxy(setTimeout, {
+    apply(original, self, args: unknown[]): number {
+      const id = apply(original, self, args) as number;
+      const delay = args[1];
+      const isShort = typeof delay === "number" && delay >= MIN_TIMER_MS && delay <= MAX_TIMER_MS;
+      // The length of a callback's source tells the rounds of one poll from other timers.
+      if (isShort) report(`${id} ${delay} ${typeof args[0] === "function" ? apply(sourceOf, args[0], []).length : 0}`);
+      return id;
+    },
+  });
 
-window.clearTimeout = new Proxy(clearTimeout, {
-  apply(original, self, args: unknown[]): void {
-    if (typeof args[0] === "number") report(`${args[0]}`);
-    apply(original, self, args);
-  },
-});
+  window.clearTimeout = new Proxy(clearTimeout, {
+    apply(original, self, args: unknown[]): void {
+      if (typeof args[0] === "number") report(`${args[0]}`);
+      apply(original, self, args);
+    },
+  });
 }

@@ -7,7 +7,20 @@ import { queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 
 const ERRORS = "[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]";
-const NOTICE_CLASSES = ["toast", "snackbar", "notification", "-message", "messagelist", "alert", "flash", "layer-msg", "-notice", "feedback", "explain", "validation"];
+const NOTICE_CLASSES = [
+  "toast",
+  "snackbar",
+  "notification",
+  "-message",
+  "messagelist",
+  "alert",
+  "flash",
+  "layer-msg",
+  "-notice",
+  "feedback",
+  "explain",
+  "validation",
+];
 const ANSWERS = [ERRORS, "[role=status]", ...NOTICE_CLASSES.map((name) => `[class*=${name} i]`)].join();
 const MAX_CANDIDATES = 200;
 const MAX_ALERTS = 5;
@@ -30,7 +43,9 @@ export function takeNewAnswers(): string[] {
   if (lookedAt === changeCount()) return [];
   lookedAt = changeCount();
   const shown = messages(ANSWERS).filter((el) => el.getBoundingClientRect().width > 2);
-  const outermost = shown.filter((el) => !shown.some((outer) => outer !== el && outer.contains(el) && isOneMessage(outer, shown)));
+  const outermost = shown.filter(
+    (el) => !shown.some((outer) => outer !== el && outer.contains(el) && isOneMessage(outer, shown)),
+  );
   const texts = new Map(outermost.filter((el) => isOneMessage(el, shown)).map((el) => [el, textOf(el)]));
   const fresh = [...texts].filter(([el, text]) => told.get(el) !== text && /\p{L}/u.test(text));
   told = new WeakMap(texts);
@@ -55,6 +70,9 @@ function messages(selector: string): Element[] {
 
 function isMessage(el: Element): boolean {
   return (
-    isVisible(el) && !el.querySelector(FIELDS) && !el.matches(`${CONTROLS},label[for]:not(.error)`) && el.textContent.length < MAX_ALERT_LENGTH
+    isVisible(el) &&
+    !el.querySelector(FIELDS) &&
+    !el.matches(`${CONTROLS},label[for]:not(.error)`) &&
+    el.textContent.length < MAX_ALERT_LENGTH
   );
 }

@@ -7,7 +7,8 @@ import { clip, escapeRefs, tidy } from "../text/strings.ts";
 const MAX_ICON_SIZE = 48;
 const MIN_SWATCH_SIZE = 6;
 /** The part of a class that names an icon, as in "fa-trash" or "el-icon-warning". */
-const ICON_CLASS = /(?:^| )(?:[\w]+-)*?(?:fa|bi|mdi|ri|icon|anticon|glyphicon|lucide)-(?!(?:solid|regular|fw|lg|sm|\dx|wrapper)\b)([a-z][\w-]*)/i;
+const ICON_CLASS =
+  /(?:^| )(?:[\w]+-)*?(?:fa|bi|mdi|ri|icon|anticon|glyphicon|lucide)-(?!(?:solid|regular|fw|lg|sm|\dx|wrapper)\b)([a-z][\w-]*)/i;
 
 /** A note for a snapshot; "" for anything else. */
 export function pictureNote(el: Element, style: CSSStyleDeclaration): string {
@@ -42,7 +43,8 @@ function iconName(el: Element): string {
 /** The colour of an empty box, as #rrggbb. */
 export function swatchColour(el: Element, style: CSSStyleDeclaration = getComputedStyle(el)): string {
   const channels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(style.backgroundColor)?.slice(1);
-  const isOwn = /background/.test(el.getAttribute("style") ?? "") || /swatch|colou?r|legend|dot|status/i.test(classOf(el));
+  const isOwn =
+    /background/.test(el.getAttribute("style") ?? "") || /swatch|colou?r|legend|dot|status/i.test(classOf(el));
   if (!channels || !isOwn || el.hasChildNodes() || style.backgroundImage !== "none") return "";
   return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, "0")).join("")}`;
 }

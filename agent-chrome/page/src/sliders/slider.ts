@@ -69,7 +69,8 @@ export async function slide(hands: Hands, el: Element, slider: Element, text: st
   const sliding = new Sliding(hands, el, slider, handle);
   const reached = await sliding.moveTo(wanted);
   (focusedElement() as HTMLElement | null)?.blur();
-  if (reached !== wanted) throw new Refusal("VALUE_REJECTED", `${mention(el)} stands at ${reached}, and does not stop at ${wanted}`);
+  if (reached !== wanted)
+    throw new Refusal("VALUE_REJECTED", `${mention(el)} stands at ${reached}, and does not stop at ${wanted}`);
   return { value: String(reached) };
 }
 
@@ -154,7 +155,10 @@ class Sliding {
   async #dragTo(wanted: number, tolerance: number): Promise<void> {
     let perPixel = (await this.#probe((sign) => this.#drag(sign * PROBE_PIXELS))) / PROBE_PIXELS;
     if (!perPixel) {
-      throw new Refusal("NOT_ACTIONABLE", `${mention(this.#el)} is a slider that shows no number, or does not move; use drag`);
+      throw new Refusal(
+        "NOT_ACTIONABLE",
+        `${mention(this.#el)} is a slider that shows no number, or does not move; use drag`,
+      );
     }
     const { width, height } = boxOf(this.#slider);
     const length = Math.max(width, height);

@@ -84,11 +84,19 @@ function isCoveredWithin(el: Element, shell: Element): boolean {
 function freeSpot(box: Element): Spot | undefined {
   const inner = presentIn(box);
   if (!inner.some(clears)) return undefined;
-  return inner.find(takesText) ?? inner.findLast((el) => /arrow|caret|suffix|dropdown/i.test(classOf(el)) && !clears(el));
+  return (
+    inner.find(takesText) ?? inner.findLast((el) => /arrow|caret|suffix|dropdown/i.test(classOf(el)) && !clears(el))
+  );
 }
 
 /** Clicks the popup's own OK, if it has one. */
-export async function confirm({ hands, popups }: { hands: Hands; popups: Pick<Popups, "open" | "still"> }): Promise<boolean> {
+export async function confirm({
+  hands,
+  popups,
+}: {
+  hands: Hands;
+  popups: Pick<Popups, "open" | "still">;
+}): Promise<boolean> {
   const buttons = popups.open().flatMap((popup) => presentIn(popup, "button,a,span,div,input[type=button]"));
   const button = buttons.findLast((el) => CONFIRM.test(squash(captionOf(el))) && !looksDisabled(el));
   if (!button) return false;
@@ -139,7 +147,8 @@ async function clickBeside({ hands, widget, popups }: Work): Promise<boolean> {
   for (const box of ancestorsOf(widget.shell)) {
     for (const { x, y } of pointsOn(box)) {
       const hit = elementAt(x, y);
-      if (!hit || [widget.shell, ...open].some((own) => isWithin(hit, own)) || !isWithin(hit, box) || !isInert(hit)) continue;
+      if (!hit || [widget.shell, ...open].some((own) => isWithin(hit, own)) || !isWithin(hit, box) || !isInert(hit))
+        continue;
       const { left, top } = boxOf(hit);
       await hands.click(hit, { dx: x - left, dy: y - top }, "");
       return true;

@@ -45,7 +45,8 @@ export class Popups {
     return [...this.#before].filter((box) => {
       const rect = boxOf(box);
       const isAboveOrBelow = rect.top >= own.bottom - 4 || rect.bottom <= own.top + 4;
-      const isTouching = isAboveOrBelow && distanceBetween(rect, own) < 20 && rect.left < own.right && rect.right > own.left;
+      const isTouching =
+        isAboveOrBelow && distanceBetween(rect, own) < 20 && rect.left < own.right && rect.right > own.left;
       return isTouching && floats(box) && rect.height > own.height && !isWithin(shell, box);
     });
   }
@@ -67,7 +68,9 @@ export class Popups {
   open(): Element[] {
     const fresh = possiblePopups().filter((box) => !this.#before.has(box) && this.#couldBePopup(box));
     const outermost = fresh.filter((box) => !fresh.some((outer) => outer !== box && isWithin(box, outer)));
-    const floating = this.#belonging(outermost.filter((box) => selfAndAncestors(box).some((part) => this.#floatsApart(part))));
+    const floating = this.#belonging(
+      outermost.filter((box) => selfAndAncestors(box).some((part) => this.#floatsApart(part))),
+    );
     if (floating.length) return floating;
     const stated = this.#statedList();
     return stated ? [stated] : outermost.filter((box) => this.#isNear(box, this.#widget.shell)).slice(0, 1);

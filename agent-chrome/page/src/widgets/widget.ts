@@ -40,7 +40,9 @@ function outlined(el: Element): Element {
     if (box !== el && !couldBeShell(box)) break;
     if (hasOutline(box) || [...box.children].some((child) => isFrameOf(child, box))) return box;
   }
-  const named = ancestorsOf(el, MAX_SHELL_DEPTH).findLast((box) => couldBeShell(box) && /field|select|picker/i.test(classOf(box)));
+  const named = ancestorsOf(el, MAX_SHELL_DEPTH).findLast(
+    (box) => couldBeShell(box) && /field|select|picker/i.test(classOf(box)),
+  );
   return named ?? el;
 }
 
@@ -120,7 +122,18 @@ export function clears(el: Element): boolean {
 
 /** What an element's author has called it. */
 export function hintsOf(el: Element): string {
-  const attributes = ["class", "id", "title", "aria-label", "name", "data-icon", "data-action", "data-handler", "data-testid", "alt"];
+  const attributes = [
+    "class",
+    "id",
+    "title",
+    "aria-label",
+    "name",
+    "data-icon",
+    "data-action",
+    "data-handler",
+    "data-testid",
+    "alt",
+  ];
   const ligature = el.matches("i") ? el.textContent : "";
   return [...attributes.map((name) => el.getAttribute(name) ?? ""), ligature].join(" ");
 }

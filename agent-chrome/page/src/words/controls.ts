@@ -18,7 +18,7 @@ const MONTH_LANGUAGES = "en zh ja ko de fr es pt it nl pl ru uk tr cs sv da nb f
 let months: Map<string, number> | undefined;
 
 function namesOfMonths(): Map<string, number> {
-  const names = new Map<string, number>([["sept", 9]]);
+  const names = new Map<string, number>();
   for (const language of MONTH_LANGUAGES) {
     for (const style of ["long", "short"] as const) {
       const format = new Intl.DateTimeFormat(language, { month: style, calendar: "gregory" });
@@ -28,11 +28,19 @@ function namesOfMonths(): Map<string, number> {
       }
     }
   }
+  // Pickers cut names short in their own way.
+  for (const [name, month] of [...names]) {
+    const isWord = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+$/u.test(name);
+    for (const start of isWord ? [name.slice(0, 3), name.slice(0, 4)] : [])
+      if (!names.has(start)) names.set(start, month);
+  }
   return names;
 }
 
 function monthKey(text: string): string {
-  return squash(text).replace(/[.,]+$/, "").replace(/^0/, "");
+  return squash(text)
+    .replace(/[.,]+$/, "")
+    .replace(/^0/, "");
 }
 
 /** The month, from 1, that a word names. */

@@ -66,7 +66,12 @@ async fn target_or_focus(page: &mut PageContext<'_>, target: &Target) -> Result<
 }
 
 /// The caller's text, or the secret that it has named, if that may go into this field.
-fn text_for(page: &PageContext<'_>, field: &Element, value: &Option<String>, secret: &Option<String>) -> Result<String> {
+fn text_for(
+    page: &PageContext<'_>,
+    field: &Element,
+    value: &Option<String>,
+    secret: &Option<String>,
+) -> Result<String> {
     match secret {
         Some(name) => Ok(page.session.egress().policy().secret_for(name, field)?.expose_secret().to_owned()),
         None => Ok(value.clone().unwrap_or_default()),

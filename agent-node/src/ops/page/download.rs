@@ -3,8 +3,8 @@
 use super::context::{PageContext, PageOp};
 use super::file_kinds::is_of_kind;
 use crate::{blocking, session::collect_downloads, store::named};
-use agent_spi::browser::gesture::{Click, Collect, Purpose};
 use agent_spi::browser::Permit;
+use agent_spi::browser::gesture::{Click, Collect, Purpose};
 use agent_spi::results::{Artifact, OneFile};
 use agent_spi::{Error, ErrorCode, Result, Target, ops};
 use serde_json::json;

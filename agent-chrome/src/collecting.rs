@@ -1,6 +1,6 @@
 //! Makes a download of what a page has printed, or of a file that it only shows.
 
-use super::clicks::Clicks;
+use crate::act::clicks::Clicks;
 use crate::cdp::connection::Connection;
 use crate::engine::answers::unless_replaced;
 use crate::engine::calls::Engine;
@@ -93,7 +93,8 @@ impl Collecting {
     where
         G: Clone + Into<Gesture> + Sync,
     {
-        let is_posted = self.tracker.lock().frames.get(&world.frame).is_some_and(|frame| frame.posted && frame.url == url);
+        let is_posted =
+            self.tracker.lock().frames.get(&world.frame).is_some_and(|frame| frame.posted && frame.url == url);
         if is_posted {
             let message = "the file that is shown is the answer to a form, and would have to be asked for again; \
                            name the form's button in download";
@@ -127,7 +128,8 @@ impl Collecting {
     /// The copy is shown at its own origin, so that its pictures come with the site's cookies.
     async fn pdf_of(&self, printed: &Printed) -> Result<Vec<u8>> {
         let _visit = self.visits.begin_in_own_tab().await?;
-        let blank = if printed.origin.starts_with("http") { BlankPage::At(&printed.origin) } else { BlankPage::Neutral };
+        let blank =
+            if printed.origin.starts_with("http") { BlankPage::At(&printed.origin) } else { BlankPage::Neutral };
         let world = self.visits.go_to(blank).await?;
         let content = page::SetDocumentContentParams::new(world.frame.clone(), printed.html.clone());
         self.connection.send(&world.session, content).await?;
