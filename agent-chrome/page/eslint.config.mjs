@@ -32,6 +32,7 @@ export default defineConfig(
         refusal: "readonly",
         tablesIn: "readonly",
         readTable: "readonly",
+        job: "readonly",
       },
     },
   },

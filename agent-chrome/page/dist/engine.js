@@ -896,33 +896,34 @@ isTickBox(el,words)))}function isTickBox(el,words){return looksLikeTick(el)&&/ch
 let{row,words}=option,tick=queryWithin(row,TICKS).at(0);if(tick&&tick.closest(ROWS2)===row)return checkedOf(tick)===!0;let stated=row.getAttribute("aria-checked")??
 row.getAttribute("aria-selected");return stated?stated==="true":[...selfAndAncestors(words,4).filter(el=>isWithin(el,row)),row,tickOf(option)??row].some(part=>/(^|[-_ ])(selected|checked)($| )/.
 test(classOf(part)))}var OPTION_MS=1500,SHORT_LIST_SCREENS=15,MAX_SCROLL_STEPS=2e3,MAX_UNFOLDED=60,REDRAW_MS=300,FOLDER=/switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i,
-OF_LEAF=/leaf|noop|hide|hidden|docu/i,Seeker=class{offered=new Set;#work;#lists;#searched=null;constructor(work,lists){this.#work=work,this.#lists=lists}options(){
-let options=optionsIn(this.#lists());for(let{text}of options)this.offered.add(text);return options}drawn(wanted,fits=()=>!0){let named=optionsNamed(this.options().
-filter(fits),wanted);if(named.length<=1)return named.at(0);let listed=named.slice(0,10).map(({row})=>mention(row));throw new Refusal("AMBIGUOUS_TARGET",`several\
- options read ${quote(wanted)}; click one: ${listed.join(", ")}`)}async seek(wanted){let ways=[()=>this.scrolled(()=>this.drawn(wanted),SHORT_LIST_SCREENS),()=>this.#unfolded(
-wanted),()=>this.#searchedFor(wanted),()=>this.#awaited(wanted),()=>this.scrolled(()=>this.drawn(wanted),1/0)];for(let way of ways){let option=await way();if(option)
-return option}}async scrolled(look,maxScreens,among){let found2=look(),options=among??this.options(),box=scrollerOf(options.at(-1)?.row,"vertical"),isOwn=box&&this.#lists().
-some(list=>isWithin(box,list));if(found2||!isOwn||box.scrollHeight>maxScreens*box.clientHeight)return found2;let drawsAll=boxOf(options[options.length-1].row).bottom-
-boxOf(options[0].row).top>box.scrollHeight-box.clientHeight/2;if(drawsAll&&maxScreens!==1/0)return;let top2=drawsAll?box.scrollHeight-box.clientHeight:0;for(let steps=0;!found2&&
-steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),await until(()=>this.#fills(box),REDRAW_MS),top2+=box.clientHeight,top2>=box.
-scrollHeight&&maxScreens===1/0&&await this.#work.hands.settle(),found2=look();return found2}#fills(box){let rows=this.options().map(({row})=>boxOf(row)),{top:top2,
-bottom}=boxOf(box);return rows.some(row=>row.top<top2+row.height)&&rows.some(row=>row.bottom>bottom-row.height)}async#awaited(wanted){let wasSearched=this.#searched!==
-null;return await this.undoSearch(),await this.#work.hands.settle(),until(()=>this.drawn(wanted),wasSearched?0:OPTION_MS)}searchField(){let{widget}=this.#work,inLists=this.#lists().
-flatMap(list=>presentIn(list,"input")),focused=focusedElement();return[...[widget.shell,...this.#lists()].some(box=>isWithin(focused,box))&&focused?[focused]:[],
-...inLists,...fieldsOf(widget)].filter(takesText).find(field=>!field.readOnly&&!field.disabled)}async#searchedFor(wanted){let field=this.searchField();if(field&&
-(this.#searched??={field,before:field.value},!!await this.#replace(field,wanted)))return await this.#work.hands.settle(),await this.#work.popups.still(),until(()=>this.
-drawn(wanted),OPTION_MS)}async undoSearch(){let searched=this.#searched;this.#searched=null,searched?.field.isConnected&&searched.field.value&&await this.#replace(
-searched.field,searched.before)}keepSearch(){this.#searched=null}async#replace(field,text){return field.focus(),field.select(),tried(this.#work.hands.insert(field,
-text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){let branch=this.options().
-find((option,at,all)=>!done.has(placeOf(option))&&isFolded(option,all[at+1]));if(!branch||(done.add(placeOf(branch)),await this.unfold(branch),wasSeen||=this.drawn(
-wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;if(found2||!wasSeen)return found2}}async unfold(branch){
-let all=this.options(),next=all.at(all.findIndex(({row})=>row===branch.row)+1),folder=isFolded(branch,next)?folderOf(branch):void 0,texts=()=>this.options().map(
-({text})=>text).join(),before=texts();!folder||!await tried(this.#work.hands.click(folder))||(await until(()=>texts()!==before,REDRAW_MS),await this.#work.hands.
-settle(),await this.#work.popups.still())}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}function isFolded(option,next){return!(next!==
-void 0&&boxOf(next.words).left>boxOf(option.words).left+4)&&folderOf(option)!==void 0}function folderOf(option){let{words}=option,row=option.row.closest("[role=\
-treeitem]")??option.row,line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.right<=line.left+1&&box.top<line.bottom&&
-box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||OF_LEAF.test(classOf(folder))||/leaf/.test(classOf(row))||!folder.
-checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
+OF_LEAF=/leaf|noop|hide|hidden|docu/i,LEAF_ROW=/leaf(?!-last)/,Seeker=class{offered=new Set;#work;#lists;#searched=null;constructor(work,lists){this.#work=work,
+this.#lists=lists}options(){let options=optionsIn(this.#lists());for(let{text}of options)this.offered.add(text);return options}drawn(wanted,fits=()=>!0){let named=optionsNamed(
+this.options().filter(fits),wanted);if(named.length<=1)return named.at(0);let listed=named.slice(0,10).map(({row})=>mention(row));throw new Refusal("AMBIGUOUS_T\
+ARGET",`several options read ${quote(wanted)}; click one: ${listed.join(", ")}`)}async seek(wanted){let ways=[()=>this.scrolled(()=>this.drawn(wanted),SHORT_LIST_SCREENS),
+()=>this.#unfolded(wanted),()=>this.#searchedFor(wanted),()=>this.#awaited(wanted),()=>this.scrolled(()=>this.drawn(wanted),1/0)];for(let way of ways){let option=await way();
+if(option)return option}}async scrolled(look,maxScreens,among){let found2=look(),options=among??this.options(),box=scrollerOf(options.at(-1)?.row,"vertical"),isOwn=box&&
+this.#lists().some(list=>isWithin(box,list));if(found2||!isOwn||box.scrollHeight>maxScreens*box.clientHeight)return found2;let drawsAll=boxOf(options[options.length-
+1].row).bottom-boxOf(options[0].row).top>box.scrollHeight-box.clientHeight/2;if(drawsAll&&maxScreens!==1/0)return;let top2=drawsAll?box.scrollHeight-box.clientHeight:
+0;for(let steps=0;!found2&&steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),await until(()=>this.#fills(box),REDRAW_MS),top2+=
+box.clientHeight,top2>=box.scrollHeight&&maxScreens===1/0&&await this.#work.hands.settle(),found2=look();return found2}#fills(box){let rows=this.options().map(({
+row})=>boxOf(row)),{top:top2,bottom}=boxOf(box);return rows.some(row=>row.top<top2+row.height)&&rows.some(row=>row.bottom>bottom-row.height)}async#awaited(wanted){
+let wasSearched=this.#searched!==null;return await this.undoSearch(),await this.#work.hands.settle(),until(()=>this.drawn(wanted),wasSearched?0:OPTION_MS)}searchField(){
+let{widget}=this.#work,inLists=this.#lists().flatMap(list=>presentIn(list,"input")),focused=focusedElement();return[...[widget.shell,...this.#lists()].some(box=>isWithin(
+focused,box))&&focused?[focused]:[],...inLists,...fieldsOf(widget)].filter(takesText).find(field=>!field.readOnly&&!field.disabled)}async#searchedFor(wanted){let field=this.
+searchField();if(field&&(this.#searched??={field,before:field.value},!!await this.#replace(field,wanted)))return await this.#work.hands.settle(),await this.#work.
+popups.still(),until(()=>this.drawn(wanted),OPTION_MS)}async undoSearch(){let searched=this.#searched;this.#searched=null,searched?.field.isConnected&&searched.
+field.value&&await this.#replace(searched.field,searched.before)}keepSearch(){this.#searched=null}async#replace(field,text){return field.focus(),field.select(),
+tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){
+let branch=this.options().find((option,at,all)=>!done.has(placeOf(option))&&isFolded(option,all[at+1]));if(!branch||(done.add(placeOf(branch)),await this.unfold(
+branch),wasSeen||=this.drawn(wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;
+if(found2||!wasSeen)return found2}}async unfold(branch){let all=this.options(),next=all.at(all.findIndex(({row})=>row===branch.row)+1),folder=isFolded(branch,next)?
+folderOf(branch):void 0,texts=()=>this.options().map(({text})=>text).join(),before=texts();!folder||!await tried(this.#work.hands.click(folder))||(await until(()=>texts()!==
+before,REDRAW_MS),await this.#work.hands.settle(),await this.#work.popups.still())}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}
+function isFolded(option,next){return!(next!==void 0&&boxOf(next.words).left>boxOf(option.words).left+4)&&folderOf(option)!==void 0}function folderOf(option){let{
+words}=option,row=option.row.closest("[role=treeitem]")??option.row,line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.
+right<=line.left+1&&box.top<line.bottom&&box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||OF_LEAF.test(classOf(
+folder))||LEAF_ROW.test(classOf(row))||!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=\
+switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
 popup))).map(option=>toTag(option,widget.shell)).filter(({text})=>text&&!/^\+ ?\d+( ?\.\.\.)?$/.test(text))}function toTag({words,text},shell){let bare=text.replace(
 /^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g,""),cross=selfAndAncestors(words,MAX_LEVELS3).filter(box=>box!==shell&&isWithin(box,shell)).filter(box=>/tag|chip|choice|token|item|label|value/i.
 test(box.className)&&optionsIn([box]).length<=2).flatMap(box=>presentIn(box)).find(el=>clears(el)&&!isWithin(words,el));return{text:bare,words,cross:clears(words)?
@@ -936,10 +937,11 @@ hasChanged=shown.join()!==before.join();function isTaken(option){return select2&
 text,option.parts[0]].some(text=>isAmong(shown,text))||hasChanged&&shown.some(text=>overlap(text,option.text))?!0:!select2&&isChosen(option)&&(hasChanged||work.
 widget.el.matches("[role=listbox]")||!shown.length)}let missing=options.find(option=>!isTaken(option)),says2=`${mention(work.widget.el)} shows ${quote(shown.join(
 ", "))}`;return missing?`${says2} after ${quote(missing.text)} was clicked`:select2&&shown.length>options.length?`${says2}: an option that was chosen before cou\
-ld not be taken out`:null}function overlap(a,b){return a!==""&&(likeness(a,b)!==3||likeness(b,a)!==3)}var MAX_SURPLUS_OPTIONS=100,DROPS_DOWN=/select|dropdown|combo|cascader|picker|chosen|choices/i;async function choose(hands,el,wanted){return isGroup(el)?{chosen:await chooseInGroup(
-hands,el,wanted)}:workOn(hands,el,work=>new Choosing(work).choose(wanted))}function isGroup(el){return!el.matches("[role=combobox],[role=listbox]")&&ticksOf(el).
-length>1}function liesOpen(widget){let{el,shell,native}=widget;return roleOf(el)==="listbox"?!native:native||fieldsOf(widget).length||el.matches("[role=combobox\
-],[aria-haspopup],button")?!1:![shell,...presentIn(shell)].some(part=>DROPS_DOWN.test(classOf(part).replace(/selected/g,"")))&&optionsIn([el]).length>1}var Choosing=class{#work;#seeker;#select;#liesOpen;#shownBefore;#picked=[];#wentByPath=!1;constructor(work){
+ld not be taken out`:null}function overlap(a,b){return a!==""&&(likeness(a,b)!==3||likeness(b,a)!==3)}var MAX_SURPLUS_OPTIONS=100,SINGLE_LISTBOX="[role=listbox]:not([aria-multiselectable=true])",DROPS_DOWN=/select|dropdown|combo|cascader|picker|chosen|choices/i;
+async function choose(hands,el,wanted){return isGroup(el)?{chosen:await chooseInGroup(hands,el,wanted)}:workOn(hands,el,work=>new Choosing(work).choose(wanted))}
+function isGroup(el){return!el.matches("[role=combobox],[role=listbox]")&&ticksOf(el).length>1}function liesOpen(widget){let{el,shell,native}=widget;return roleOf(
+el)==="listbox"?!native:native||fieldsOf(widget).length||el.matches("[role=combobox],[aria-haspopup],button")?!1:![shell,...presentIn(shell)].some(part=>DROPS_DOWN.
+test(classOf(part).replace(/selected/g,"")))&&optionsIn([el]).length>1}var Choosing=class{#work;#seeker;#select;#liesOpen;#shownBefore;#picked=[];#wentByPath=!1;constructor(work){
 let{widget,popups}=work;this.#work=work,this.#select=selectBehind(widget),this.#liesOpen=liesOpen(widget),this.#seeker=new Seeker(work,()=>this.#liesOpen?[widget.
 el]:popups.open()),this.#shownBefore=this.#select?chosenIn(this.#select).map(({text})=>text):shownBy(work)}async choose(wanted){let{widget,hands}=this.#work;if(this.#select&&
 isDisabled(this.#select))throw new Refusal("NOT_ACTIONABLE",`${mention(widget.el)} is disabled`);if(this.#select&&!this.#select.multiple&&wanted.length!==1)throw new Refusal(
@@ -964,15 +966,16 @@ settle(),await until(look,OPTION_MS)??this.#seeker.scrolled(look,1/0,this.#seeke
 option))throw new Refusal("VALUE_REJECTED",`the option ${quote(option.text)} is disabled`);this.#picked.push(option);let wasMarked=isChosen(option);if(wasMarked&&
 (this.#liesOpen||isAmong(this.#shownBefore,option.text)))return this.#seeker.undoSearch();this.#seeker.keepSearch(),hands.outcome={chosen:this.#picked.map(one=>this.#toChoice(
 one))};let shown=shownBy(this.#work).join();await this.#click(option);let now=this.#seeker.options().find(({text,words})=>text===option.text&&isNear2(words,option.
-words));if(!now||isChosen(now))return;let tick=tickOf(now);tick&&shownBy(this.#work).join()===shown?await tried(hands.click(tick,void 0,now.text)):wasMarked&&await tried(
-this.#click(now))}async#click({row,words,text}){words.scrollIntoView({block:"nearest",behavior:"instant"}),await untilQuiet(100);let now=this.#seeker.options().
-filter(option=>option.text===text),fresh=now.find(option=>option.row===row)??now.at(0)??{row,words},usable=usableAround(fresh.words),clicked=isWithin(usable,fresh.
-row)&&usable!==fresh.words?usable:fresh.row;await this.#work.hands.click(clicked,fresh.words,text)}async#removeSurplus(){let done=new Set(this.#picked.flatMap(({
-text,parts})=>[text,parts[0]])),isSurplus=text=>!done.has(text)&&(!this.#select||chosenIn(this.#select).some(choice=>choice.text===text));if(!(this.#select&&!this.#select.
-multiple))for(let count=0;count<MAX_SURPLUS_OPTIONS;count++){await this.#work.popups.still();let tag=(this.#liesOpen?[]:tagsOf(this.#work)).find(({text})=>isSurplus(
-text)&&isAmong(this.#shownBefore,text));tag&&!tag.cross&&await this.#open();let look=()=>this.#seeker.options().find(one=>isSurplus(one.text)&&isChosen(one)&&!one.
-row.matches("[aria-expanded]")),marked=tag?.cross?void 0:await this.#seeker.scrolled(look,200);if(marked)await this.#click(marked);else if(tag&&(tag.cross||this.#select))
-await removeTag(this.#work,tag);else if(!tag)return;done.add(marked?.text??tag?.text??"")}}};function isNear2(a,b){return a===b||!b.isConnected}function labelsIn(popups){let labels=[];for(let node of popups.flatMap(popup=>[...presentNodes(popup)])){let label=node instanceof Text?labelOfText(node):labelOfField(
+words));if(now&&this.#liesOpen&&(this.#picked[this.#picked.length-1]=now),!now||isChosen(now))return;let tick=tickOf(now);tick&&shownBy(this.#work).join()===shown?
+await tried(hands.click(tick,void 0,now.text)):wasMarked&&await tried(this.#click(now))}async#click({row,words,text}){words.scrollIntoView({block:"nearest",behavior:"\
+instant"}),await untilQuiet(100);let now=this.#seeker.options().filter(option=>option.text===text),fresh=now.find(option=>option.row===row)??now.at(0)??{row,words},
+usable=usableAround(fresh.words),clicked=isWithin(usable,fresh.row)&&usable!==fresh.words?usable:fresh.row;await this.#work.hands.click(clicked,fresh.words,text)}async#removeSurplus(){
+let done=new Set(this.#picked.flatMap(({text,parts})=>[text,parts[0]])),isSurplus=text=>!done.has(text)&&(!this.#select||chosenIn(this.#select).some(choice=>choice.
+text===text));if(!(this.#select?!this.#select.multiple:this.#liesOpen&&this.#work.widget.el.matches(SINGLE_LISTBOX)))for(let count=0;count<MAX_SURPLUS_OPTIONS;count++){
+await this.#work.popups.still();let tag=(this.#liesOpen?[]:tagsOf(this.#work)).find(({text})=>isSurplus(text)&&isAmong(this.#shownBefore,text));tag&&!tag.cross&&
+await this.#open();let look=()=>this.#seeker.options().find(one=>isSurplus(one.text)&&isChosen(one)&&!one.row.matches("[aria-expanded]")),marked=tag?.cross?void 0:
+await this.#seeker.scrolled(look,200);if(marked)await this.#click(marked);else if(tag&&(tag.cross||this.#select))await removeTag(this.#work,tag);else if(!tag)return;
+done.add(marked?.text??tag?.text??"")}}};function isNear2(a,b){return a===b||!b.isConnected}function labelsIn(popups){let labels=[];for(let node of popups.flatMap(popup=>[...presentNodes(popup)])){let label=node instanceof Text?labelOfText(node):labelOfField(
 node);if(!label)continue;let last=labels.at(-1);last?.el===label.el&&!isField(label)?last.text=tidy(ownTexts(label.el).join("")):labels.push(label)}return labels}
 function labelOfText(text){let el=parentOf(text);if(!el||isIconText(text)||!isVisibleText(text))return null;let overlay2=el.querySelector(":scope > select");if(overlay2&&
 getComputedStyle(overlay2).opacity==="0")return labelOfField(overlay2);let range=new Range;return range.selectNode(text),{el,text:tidy(text.data),box:(el.childElementCount?
@@ -1050,32 +1053,32 @@ sheets}async#pick(date,beforeClick){this.#tried.clear();for(let steps=0;steps<MA
 find(one=>monthsTo(date,one)===0||isOfPickedYear(one));if(!sheet){await this.#turn(date,sheets);continue}let cell=sheet.cells.get({day:date.day??1,month:date.month,
 year:date.year}[sheet.unit]);if(!cell)break;let isLast=sheet.unit===(date.day===null?"month":"day");if(sheet.unit==="day"&&!isLast)throw new NoWay("its calendar\
  takes a day, and not a month");if(isLast&&beforeClick(),await this.#clickCell(cell,date),isLast)return;this.#tried.add(sheet.unit)}throw new NoWay(`its calenda\
-r does not lead to ${isoOf(date)}`)}async#sheets(date){await this.#picker.popups.still();let all=await until(()=>nonEmpty(sheetsOf(this.#picker)),TURN_MS)??[],isPassed=sheet=>this.#tried.
-has(sheet.unit)&&all.some(({unit})=>unit!==sheet.unit),left=all.filter(sheet=>!isPassed(sheet)||sheet.unit==="day"||sheet.unit==="month"&&date.day===null),sheets=left.
-filter(({unit})=>unit===left[0].unit);if(!sheets.length)throw new NoWay(`its calendar does not lead to ${isoOf(date)}`);if(sheets[0].unit==="day"&&sheets.some(sheet=>Number.
-isNaN(startOf(sheet))))throw new NoWay("the month that its calendar shows cannot be read");return sheets}async#clickCell({el},date){let own=selfAndAncestors(el,
-3).filter(part=>part.textContent.length<=el.textContent.length+40).filter(part=>part===el||part.matches("td,li,button,[role=gridcell]")||part.childElementCount===
-1);if(isDisabled(el)||hasForbiddingCursor(el)||own.some(part=>DISABLED.test(classOf(part))))throw new Refusal("VALUE_REJECTED",`the calendar does not allow ${isoOf(
-date)}`);await this.#picker.hands.click(own.findLast(part=>part.matches("td,li,button,a"))??el,el)}async#turn(date,sheets){let nearest=this.#mayUse(sheets).toSorted(
-(a,b)=>monthsTo(date,a)-monthsTo(date,b))[0];if(await this.#setTitle(nearest.year,date.year,"year")||nearest.year?.number===date.year&&await this.#setTitle(nearest.
-month,date.month,"month"))return;let arrow=this.#bestArrow(date,sheets);if(!((arrow?monthsTo(date,nearest)/Math.abs(arrow.months):1/0)>FAR_MONTHS/2&&nearest.unit!==
-"year"&&await this.#zoomOut(nearest))){if(arrow)return this.#clickArrow(arrow,sheets);if(!(nearest.unit==="year"&&await this.#scrollYears(date,nearest)))throw new NoWay(
-`its calendar does not lead to ${isoOf(date)}`)}}async#setTitle(title,wanted,unit){let attempt=`${unit} from ${title?.number}`;if(!title||title.number===wanted||
-this.#tried.has(attempt))return!1;this.#tried.add(attempt);let{el,text}=title.label,{hands}=this.#picker;if(el instanceof HTMLSelectElement){let distance=name=>Math.
-abs((monthNamed(name)??parseInt(name))-wanted),[nearest]=[...el.options].map(optionText).sort((a,b)=>distance(a)-distance(b));return nearest!==text&&tried(hands.
-choose(el,[nearest]))}if(!takesText(el)||el.readOnly||!/^\d+$/.test(text))return!1;el.focus(),el.select();let wasTyped=await tried(hands.type(el,String(wanted)));
-return el.blur(),wasTyped}async#zoomOut({year,unit}){let attempt=`out of ${unit}`;return!year||year.label.el.matches("select")||this.#tried.has(attempt)?!1:(this.#tried.
-add(attempt),tried(this.#picker.hands.click(year.label.el)))}#bestArrow(date,sheets){let best,bestGain=0,usable=this.#mayUse(sheets),now=Math.min(...usable.map(
-sheet=>monthsTo(date,sheet)));for(let arrow of arrowsOver(sheets,this.#picker.popups.open())){let turns=this.#learnt.get(arrow.key)??sheets.map((_,at)=>this.#only===
-null||at===arrow.sheet?arrow.months:0),gains=sheets.map((sheet,at)=>turns[at]&&usable.includes(sheet)?monthsTo(date,sheet)-monthsTo(date,sheet,turns[at]):0),isNearest=at=>monthsTo(
-date,sheets[at])===now,gain=Math.max(...gains.map((one,at)=>isNearest(at)?one:one/100));gain<=bestGain||(bestGain=gain,best={...arrow,months:turns.find(Boolean)??
-arrow.months})}return best}async#clickArrow(arrow,sheets){let turnsOf=()=>{let now=sheetsOf(this.#picker).filter(({unit})=>unit===sheets[0].unit);return sheets.
-map((sheet,at)=>now.length===sheets.length?startOf(now[at])-startOf(sheet):0)};await tried(this.#picker.hands.click(arrow.el))&&(await this.#picker.popups.still(),
-await until(()=>turnsOf().some(Boolean),TURN_MS)),this.#learnt.set(arrow.key,turnsOf())}async#scrollYears(date,{cells}){let[[year,first],[,second]]=cells,box=scrollerOf(
-first.el,"vertical");if(!box||!this.#picker.popups.open().some(popup=>isWithin(box,popup)))return!1;let before=box.scrollTop,rows=(date.year-year)*(second.box.top-
-first.box.top);return await scrollBox(box,{top:before+rows+first.box.top-box.getBoundingClientRect().top}),box.scrollTop!==before}};function isOfPickedYear(sheet){
-return sheet.unit==="month"&&!sheet.year}function nonEmpty(all){return all.length?all:void 0}function isoOf({year,month,day}){return[year,two(month),...day===null?
-[]:[two(day)]].join("-")}var WAYS=[bySelects,byColumns,byList,byTimeField,byNumberFields],MIN_COLUMN_LENGTH=4;async function setTime(picker,time,end){for(let isHidden2 of[!1,!0]){if(isHidden2&&
+r does not lead to ${isoOf(date)}`)}async#sheets(date){await this.#picker.popups.still(),this.#picker.popups.open().length||await this.#picker.reopen?.();let all=await until(
+()=>nonEmpty(sheetsOf(this.#picker)),TURN_MS)??[],isPassed=sheet=>this.#tried.has(sheet.unit)&&all.some(({unit})=>unit!==sheet.unit),left=all.filter(sheet=>!isPassed(
+sheet)||sheet.unit==="day"||sheet.unit==="month"&&date.day===null),sheets=left.filter(({unit})=>unit===left[0].unit);if(!sheets.length)throw new NoWay(`its cale\
+ndar does not lead to ${isoOf(date)}`);if(sheets[0].unit==="day"&&sheets.some(sheet=>Number.isNaN(startOf(sheet))))throw new NoWay("the month that its calendar \
+shows cannot be read");return sheets}async#clickCell({el},date){let own=selfAndAncestors(el,3).filter(part=>part.textContent.length<=el.textContent.length+40).filter(
+part=>part===el||part.matches("td,li,button,[role=gridcell]")||part.childElementCount===1);if(isDisabled(el)||hasForbiddingCursor(el)||own.some(part=>DISABLED.test(
+classOf(part))))throw new Refusal("VALUE_REJECTED",`the calendar does not allow ${isoOf(date)}`);await this.#picker.hands.click(own.findLast(part=>part.matches(
+"td,li,button,a"))??el,el)}async#turn(date,sheets){let nearest=this.#mayUse(sheets).toSorted((a,b)=>monthsTo(date,a)-monthsTo(date,b))[0];if(await this.#setTitle(
+nearest.year,date.year,"year")||nearest.year?.number===date.year&&await this.#setTitle(nearest.month,date.month,"month"))return;let arrow=this.#bestArrow(date,sheets);
+if(!((arrow?monthsTo(date,nearest)/Math.abs(arrow.months):1/0)>FAR_MONTHS/2&&nearest.unit!=="year"&&await this.#zoomOut(nearest))){if(arrow)return this.#clickArrow(
+arrow,sheets);if(!(nearest.unit==="year"&&await this.#scrollYears(date,nearest)))throw new NoWay(`its calendar does not lead to ${isoOf(date)}`)}}async#setTitle(title,wanted,unit){
+let attempt=`${unit} from ${title?.number}`;if(!title||title.number===wanted||this.#tried.has(attempt))return!1;this.#tried.add(attempt);let{el,text}=title.label,
+{hands}=this.#picker;if(el instanceof HTMLSelectElement){let distance=name=>Math.abs((monthNamed(name)??parseInt(name))-wanted),[nearest]=[...el.options].map(optionText).
+sort((a,b)=>distance(a)-distance(b)),wasChosen=nearest!==text&&await tried(hands.choose(el,[nearest]));return await hands.settle(),wasChosen}if(!takesText(el)||
+el.readOnly||!/^\d+$/.test(text))return!1;el.focus(),el.select();let wasTyped=await tried(hands.type(el,String(wanted)));return el.blur(),wasTyped}async#zoomOut({
+year,unit}){let attempt=`out of ${unit}`;return!year||year.label.el.matches("select")||this.#tried.has(attempt)?!1:(this.#tried.add(attempt),tried(this.#picker.
+hands.click(year.label.el)))}#bestArrow(date,sheets){let best,bestGain=0,usable=this.#mayUse(sheets),now=Math.min(...usable.map(sheet=>monthsTo(date,sheet)));for(let arrow of arrowsOver(
+sheets,this.#picker.popups.open())){let turns=this.#learnt.get(arrow.key)??sheets.map((_,at)=>this.#only===null||at===arrow.sheet?arrow.months:0),gains=sheets.map(
+(sheet,at)=>turns[at]&&usable.includes(sheet)?monthsTo(date,sheet)-monthsTo(date,sheet,turns[at]):0),isNearest=at=>monthsTo(date,sheets[at])===now,gain=Math.max(
+...gains.map((one,at)=>isNearest(at)?one:one/100));gain<=bestGain||(bestGain=gain,best={...arrow,months:turns.find(Boolean)??arrow.months})}return best}async#clickArrow(arrow,sheets){
+let turnsOf=()=>{let now=sheetsOf(this.#picker).filter(({unit})=>unit===sheets[0].unit);return sheets.map((sheet,at)=>now.length===sheets.length?startOf(now[at])-
+startOf(sheet):0)};await tried(this.#picker.hands.click(arrow.el))&&(await this.#picker.popups.still(),await until(()=>turnsOf().some(Boolean),TURN_MS)),this.#learnt.
+set(arrow.key,turnsOf())}async#scrollYears(date,{cells}){let[[year,first],[,second]]=cells,box=scrollerOf(first.el,"vertical");if(!box||!this.#picker.popups.open().
+some(popup=>isWithin(box,popup)))return!1;let before=box.scrollTop,rows=(date.year-year)*(second.box.top-first.box.top);return await scrollBox(box,{top:before+rows+
+first.box.top-box.getBoundingClientRect().top}),box.scrollTop!==before}};function isOfPickedYear(sheet){return sheet.unit==="month"&&!sheet.year}function nonEmpty(all){
+return all.length?all:void 0}function isoOf({year,month,day}){return[year,two(month),...day===null?[]:[two(day)]].join("-")}var WAYS=[bySelects,byColumns,byList,byTimeField,byNumberFields],MIN_COLUMN_LENGTH=4;async function setTime(picker,time,end){for(let isHidden2 of[!1,!0]){if(isHidden2&&
 !await showClock(picker))return!1;await picker.popups.still();for(let way of WAYS)if(await way(picker,time,end))return!0}return!1}async function showClock({hands,
 popups}){let open2=popups.open(),labels=labelsIn(open2),worded=labels.find(({text})=>SHOW_CLOCK.test(squash(text)))??labels.find(({text})=>timesIn(text).length),
 icons=open2.flatMap(popup=>presentIn(popup,"a,button,i,span,svg")),button=worded?.el??icons.find(el=>/clock|togglepicker|[-_]time\b/i.test(hintsOf(el)));return button!==
@@ -1123,12 +1126,12 @@ inFrame(frame,{kind:"fill",text:this.#text}):await this.#pickInPopup(moments)}ca
 throw new Refusal("VALUE_REJECTED",`${mention(widget.el)} is read-only, and ${error.message}`)}if(await leave(this.#work),await hands.settle(),await until(shows,
 SHOW_MS))return!0;let times=moments.flatMap(({time})=>time??[]);if(showsMoments(this.#shown(),moments.map(({date})=>({date,time:null})))&&this.#isWritable()&&timesIn(
 this.#shown()).length===times.length)return await this.#type(this.#fields.map((field,at)=>withTimes(field.value,times.slice(at)))),!0;throw new Refusal("VALUE_R\
-EJECTED",`${mention(widget.el)} shows ${quote(this.#shown())} after ${this.#text} was picked`)}async#pickInPopup(moments){let{hands,popups}=this.#work,picker=this.#work,
-calendar=new Calendar(picker);for(let[at,{date}]of moments.entries())date&&(await popups.still(),await open(this.#work),await calendar.pick(date,moments.length===
-2?at:null,()=>hands.outcome=at===moments.length-1?{value:null}:null));for(let[at,{time}]of moments.entries()){if(!time)continue;if(await popups.still(),await open(
-this.#work),!await setTime(picker,time,{at,count:moments.length})&&!moments[at].date)throw new NoWay("its clock is not understood")}await popups.still(),!(!await confirm(
-this.#work)||await until(()=>!popups.open().length,SHOW_MS))&&await tried(confirm(this.#work))}async#learnFormat(){let cell=sheetsOf(this.#work).find(({unit})=>unit===
-"day")?.cells.get(TELLING_DAY);return!cell||!await tried(this.#work.hands.click(cell.el))?null:formatOf(this.#fields[0].value,TELLING_DAY)}#typedTexts(known2=null){
+EJECTED",`${mention(widget.el)} shows ${quote(this.#shown())} after ${this.#text} was picked`)}async#pickInPopup(moments){let{hands,popups}=this.#work,picker={hands,
+popups,reopen:()=>open(this.#work)},calendar=new Calendar(picker);for(let[at,{date}]of moments.entries())date&&(await popups.still(),await open(this.#work),await calendar.
+pick(date,moments.length===2?at:null,()=>hands.outcome=at===moments.length-1?{value:null}:null));for(let[at,{time}]of moments.entries()){if(!time)continue;if(await popups.
+still(),await open(this.#work),!await setTime(picker,time,{at,count:moments.length})&&!moments[at].date)throw new NoWay("its clock is not understood")}await popups.
+still(),!(!await confirm(this.#work)||await until(()=>!popups.open().length,SHOW_MS))&&await tried(confirm(this.#work))}async#learnFormat(){let cell=sheetsOf(this.#work).
+find(({unit})=>unit==="day")?.cells.get(TELLING_DAY);return!cell||!await tried(this.#work.hands.click(cell.el))?null:formatOf(this.#fields[0].value,TELLING_DAY)}#typedTexts(known2=null){
 let field=this.#fields[0],hints=[...attributesOf(field,["data-date-format","data-format"]),...fieldNames(field),field.value],format=known2??formatIn(hints),texts=this.#moments?.
 map(({date,time})=>{let iso=date?.day===null?"yyyy-mm":"yyyy-mm-dd";return[date&&inFormat(format??iso,date),time&&timeText(time,time.second!==null)].filter(Boolean).
 join(" ")}),isOneForEach=texts?.length===this.#fields.length;return texts&&(this.#fields.length===2?isOneForEach:isOneForEach&&format)?texts:[this.#text]}async#type(texts){

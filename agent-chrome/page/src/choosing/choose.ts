@@ -22,6 +22,7 @@ import { chosenIn, isAmong, isSameOption, selectBehind, shownBy, whyNotTaken } f
 
 /** An option that a click does not unchoose would be clicked for ever. */
 const MAX_SURPLUS_OPTIONS = 100;
+const SINGLE_LISTBOX = "[role=listbox]:not([aria-multiselectable=true])";
 const DROPS_DOWN = /select|dropdown|combo|cascader|picker|chosen|choices/i;
 
 export async function choose(hands: Hands, el: Element, wanted: string[]): Promise<Outcome> {
@@ -173,6 +174,8 @@ class Choosing {
     await this.#click(option);
 
     const now = this.#seeker.options().find(({ text, words }) => text === option.text && isNear(words, option.words));
+    // A list that lies open shows its choice only by the option, which it may have drawn anew.
+    if (now && this.#liesOpen) this.#picked[this.#picked.length - 1] = now;
     if (!now || isChosen(now)) return;
     const tick = tickOf(now);
     // In a tree, a click on the words may only mark the row. Among tags that are summed up, it may have unchosen it.
@@ -196,7 +199,10 @@ class Choosing {
     const done = new Set(this.#picked.flatMap(({ text, parts }) => [text, parts[0]]));
     const isSurplus = (text: string): boolean =>
       !done.has(text) && (!this.#select || chosenIn(this.#select).some((choice) => choice.text === text));
-    if (this.#select && !this.#select.multiple) return;
+    const takesOne = this.#select
+      ? !this.#select.multiple
+      : this.#liesOpen && this.#work.widget.el.matches(SINGLE_LISTBOX);
+    if (takesOne) return;
     for (let count = 0; count < MAX_SURPLUS_OPTIONS; count++) {
       await this.#work.popups.still();
       const tags = this.#liesOpen ? [] : tagsOf(this.#work);

@@ -66,12 +66,12 @@ function withTidyText(option: Option): Option {
 /** The options that `wanted` names best: by text, by value, loosely, as a path, or by one of their lines. */
 export function optionsNamed(options: Option[], wanted: string): Option[] {
   const tests: ((option: Option) => boolean)[] = [
-    ({ text }) => text === tidy(wanted),
-    ({ row }) => ["value", "data-value", "data-key"].some((name) => row.getAttribute(name) === wanted),
-    ({ text }) => likeness(text, wanted) <= Likeness.Loose,
-    ({ text }) => asPath(text) === asPath(wanted),
-    ({ parts }) => likeness(parts[0], wanted) <= Likeness.Loose,
-    ({ row, parts }) => row.matches("tr") && parts.includes(tidy(wanted)),
+    ({ text }): boolean => text === tidy(wanted),
+    ({ row }): boolean => ["value", "data-value", "data-key"].some((name) => row.getAttribute(name) === wanted),
+    ({ text }): boolean => likeness(text, wanted) <= Likeness.Loose,
+    ({ text }): boolean => asPath(text) === asPath(wanted),
+    ({ parts }): boolean => likeness(parts[0], wanted) <= Likeness.Loose,
+    ({ row, parts }): boolean => row.matches("tr") && parts.includes(tidy(wanted)),
   ];
   for (const test of tests) {
     const named = options.filter(test);

@@ -26,6 +26,10 @@ const REDRAW_MS = 300;
 
 const FOLDER = /switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i;
 const OF_LEAF = /leaf|noop|hide|hidden|docu/i;
+/** "leaf-last" marks the last of some siblings, also if that is a branch. */
+const LEAF_ROW = /leaf(?!-last)/;
+
+type Sought = Promise<Option | undefined>;
 
 export class Seeker {
   /** Each text that has been seen, for the message if the option is missing. */
@@ -56,11 +60,11 @@ export class Seeker {
 
   async seek(wanted: string): Promise<Option | undefined> {
     const ways = [
-      () => this.scrolled(() => this.drawn(wanted), SHORT_LIST_SCREENS),
-      () => this.#unfolded(wanted),
-      () => this.#searchedFor(wanted),
-      () => this.#awaited(wanted),
-      () => this.scrolled(() => this.drawn(wanted), Infinity),
+      (): Sought => this.scrolled(() => this.drawn(wanted), SHORT_LIST_SCREENS),
+      (): Sought => this.#unfolded(wanted),
+      (): Sought => this.#searchedFor(wanted),
+      (): Sought => this.#awaited(wanted),
+      (): Sought => this.scrolled(() => this.drawn(wanted), Infinity),
     ];
     for (const way of ways) {
       const option = await way();
@@ -203,13 +207,8 @@ export function folderOf(option: Option): Element | undefined {
     );
   });
   const folder = before.find((el) => FOLDER.test(classOf(el)));
-  if (
-    !folder ||
-    OF_LEAF.test(classOf(folder)) ||
-    /leaf/.test(classOf(row)) ||
-    !folder.checkVisibility({ visibilityProperty: true })
-  )
-    return undefined;
+  const isLeaf = !folder || OF_LEAF.test(classOf(folder)) || LEAF_ROW.test(classOf(row));
+  if (isLeaf || !folder.checkVisibility({ visibilityProperty: true })) return undefined;
   const drawsNothing = !folder.childElementCount && folder.matches("[class*=tree__icon],[class*=switcher]");
   return drawsNothing ? undefined : folder;
 }

@@ -19,6 +19,8 @@ import { type Sheet, sheetsAmong, type Titled } from "./sheets.ts";
 export interface Picker {
   hands: Hands;
   popups: { open(): Element[]; still(): Promise<void> };
+  /** A picker may close when its own select takes the focus from the field. */
+  reopen?(): Promise<unknown>;
 }
 
 /** Enough for fifty years by the month. */
@@ -110,6 +112,7 @@ export class Calendar {
   /** The sheets to work on: those on top, and of years and months side by side, first the years. */
   async #sheets(date: Day): Promise<Sheet[]> {
     await this.#picker.popups.still();
+    if (!this.#picker.popups.open().length) await this.#picker.reopen?.();
     const all = (await until(() => nonEmpty(sheetsOf(this.#picker)), TURN_MS)) ?? [];
     const isPassed = (sheet: Sheet): boolean =>
       this.#tried.has(sheet.unit) && all.some(({ unit }) => unit !== sheet.unit);
@@ -157,7 +160,9 @@ export class Calendar {
     if (el instanceof HTMLSelectElement) {
       const distance = (name: string): number => Math.abs((monthNamed(name) ?? parseInt(name)) - wanted);
       const [nearest] = [...el.options].map(optionText).sort((a, b) => distance(a) - distance(b));
-      return nearest !== text && tried(hands.choose(el, [nearest]));
+      const wasChosen = nearest !== text && (await tried(hands.choose(el, [nearest])));
+      await hands.settle();
+      return wasChosen;
     }
     if (!takesText(el) || el.readOnly || !/^\d+$/.test(text)) return false;
     el.focus();

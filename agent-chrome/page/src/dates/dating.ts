@@ -165,7 +165,7 @@ class Dating {
 
   async #pickInPopup(moments: Moment[]): Promise<void> {
     const { hands, popups } = this.#work;
-    const picker: Picker = this.#work;
+    const picker: Picker = { hands, popups, reopen: () => open(this.#work) };
     const calendar = new Calendar(picker);
     for (const [at, { date }] of moments.entries()) {
       if (!date) continue;

@@ -85,7 +85,7 @@ test("work that the page puts off by some frames is waited for", async () => {
 });
 
 test("storage that was imported is exported again", async () => {
-  const stored = { local: [["token", "甲"]], session: [["tab", "1"]] };
+  const stored = { local: [["token", "甲"]], session: [["tab", "1"]], databases: [] };
   const exported = await inPage((it) => {
     engine.importStorage(it);
     return engine.exportStorage();

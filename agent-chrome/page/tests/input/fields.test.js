@@ -64,7 +64,7 @@ test("a read-only field is an obstacle", async () => {
 });
 
 test("a field that is read-only until it has the focus can be typed into", async () => {
-  assert.deepEqual(await inPage(() => engine.beginFill(ref("#shy"), "x", false)), { type: true });
+  assert.deepEqual(await inPage(() => engine.beginFill(ref("#shy"), "x", false)), { how: "type" });
 });
 
 test("a check box takes no text, and names the op that it takes", async () => {

@@ -42,3 +42,13 @@ globalThis.readTable = async (selector, query, probe = false) => {
   }
   return table;
 };
+
+/** Runs a job as the driver would, but with clicks that are simulated. Returns its outcome. */
+globalThis.job = async (selector, wanted) => {
+  let turn = await engine.beginJob(ref(selector), wanted);
+  while (turn.move !== "done") {
+    if (turn.move === "click") engine.elementOf(turn.element.id).click();
+    turn = await engine.nextMove({});
+  }
+  return turn.outcome;
+};

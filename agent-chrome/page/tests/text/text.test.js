@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { textModules } from "../support/modules.js";
+import { modulesIn } from "../support/modules.js";
 import { forManyCases } from "../support/random.js";
 
-const engine = textModules();
+const engine = modulesIn("text");
 const { Exact, Loose, Part, None } = engine.Likeness;
 
 test("a label loses its star and its colon", () => assert.equal(engine.bareLabel("* 税号："), "税号"));
@@ -124,3 +124,22 @@ for (const [sentence, before, after, expected] of [
 ]) {
   test(sentence, () => assert.equal(engine.isCountingStep(before, after), expected));
 }
+
+test("a text is nearest to itself, and as near to another as that is to it", () => {
+  forManyCases(12, ({ text }) => {
+    const [a, b] = [`x${text()}`, text()];
+    assert.equal(engine.similarity(a, a), 1, a);
+    assert.equal(engine.similarity(a, b), engine.similarity(b, a));
+  });
+});
+
+test("what IndexedDB can hold comes back from JSON as it was", async () => {
+  const value = {
+    token: "发票\ud800",
+    at: new Date(5),
+    amounts: [1.5, -Infinity, 2n ** 70n, undefined, null],
+    keys: new Map([["a", new Set([new Uint8Array([0, 255])])]]),
+  };
+  const stored = JSON.parse(JSON.stringify(await engine.toStorable(value)));
+  assert.deepEqual(engine.fromStorable(stored), value);
+});
