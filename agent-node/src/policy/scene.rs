@@ -33,8 +33,6 @@ pub struct Scene {
 impl Scene {
     /// Whether `now`, which was read `passed` later, shows a person the same.
     pub(super) fn is_still(&self, now: &Self, passed: Duration) -> bool {
-        let same_element =
-            |a: &Element, b: &Element| (a.reference, &a.role, &a.name) == (b.reference, &b.role, &b.name);
         self.url == now.url
             && self.detail == now.detail
             && all_pairs(&self.elements, &now.elements, same_element)
@@ -62,6 +60,13 @@ impl Scene {
 
 fn all_pairs<T>(shown: &[T], now: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
     shown.len() == now.len() && shown.iter().zip(now).all(|(shown, now)| same(shown, now))
+}
+
+fn same_element(shown: &Element, now: &Element) -> bool {
+    // Whether a plain box takes clicks is the driver's guess, and nothing that the person has seen.
+    let is_plain_box = |element: &Element| matches!(element.role.as_str(), "generic" | "clickable");
+    let same_role = shown.role == now.role || (is_plain_box(shown) && is_plain_box(now));
+    shown.reference == now.reference && shown.name == now.name && same_role
 }
 
 fn same_reach(shown: &Reach, now: &Reach, passed: Duration) -> bool {
