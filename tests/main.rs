@@ -6,6 +6,7 @@ mod aftermath;
 mod approvals;
 mod approved_steps;
 mod brokers;
+mod chores;
 mod controls;
 mod day;
 mod disk;

@@ -38,6 +38,8 @@ impl Origin {
 /// The run that a request is a step of.
 pub struct StepOf {
     pub run_id: String,
+    /// A later step works on the rows of the table that this one reads.
+    pub wants_rows: bool,
     /// Takes news of a long step.
     pub report: Box<dyn Fn(TableProgress) + Send + Sync>,
 }

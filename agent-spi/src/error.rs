@@ -42,6 +42,7 @@ pub enum ErrorCode {
     ApprovalRequired,
     Cancelled,
     SessionFrozen,
+    ExpectationFailed,
 }
 
 impl ErrorCode {

@@ -22,6 +22,9 @@ pub struct Options {
     /// How long the op may take
     #[arg(long, value_name = "MS", default_value_t = 30_000)]
     timeout_ms: u64,
+    /// The request's id. A repeat under it gets the first reply, and is not done again [default: a new one]
+    #[arg(long, value_name = "ID")]
+    message_id: Option<String>,
     /// Saves the reply's file in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -72,7 +75,8 @@ pub async fn call(common: &Common, options: Options) -> anyhow::Result<bool> {
     parameters.insert("op".into(), options.op.into());
     let (client, _) = reach::connect(common, &settings, "cli", false).await?;
     let timeout = Duration::from_millis(timeout_ms.min(MAX_TIMEOUT_MS));
-    let mut reply = or_failure(client.request(json!({"parameters": parameters}), timeout).await);
+    let id = options.message_id.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
+    let mut reply = or_failure(client.request_as(id, json!({"parameters": parameters}), timeout).await);
     if let Some(folder) = options.out
         && let Some(artifact) = Summary::of(&reply.result).artifact
     {

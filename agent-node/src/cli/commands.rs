@@ -1,9 +1,9 @@
 //! The commands, and which function does each.
 
 use super::flags::{Common, Hosting, MakeLauncher};
-use super::{audit, call, doctor, gates, lists, reach, run, serve};
+use super::{audit, call, chores, doctor, gates, lists, reach, run, serve};
 use crate::client::{interrupted, show};
-use crate::{demo, door::mcp, outbound};
+use crate::{demo, door::mcp, flow::flow_schema, outbound};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{process::ExitCode, time::Duration};
 
@@ -25,6 +25,18 @@ enum Command {
     Demo(demo::Options),
     /// Runs a flow file and saves its files; starts a node if none is running
     Run(run::FlowOptions),
+    /// Lists every fault of a flow file, and runs nothing
+    Check(run::FlowSource),
+    /// Runs a failed run again, less the items that were done, and saves its files
+    Retry(run::RunOptions),
+    /// Follows a run to its end, and saves its files
+    Follow(run::RunOptions),
+    /// Lists the runs, the newest first
+    Runs(chores::RunsOptions),
+    /// Lists a ledger's keys, or settles one
+    Ledger(chores::LedgerOptions),
+    /// Prints the JSON Schema of flows, for an editor
+    Schema,
     /// Has the node's model work toward a goal; starts a node if none is running
     Task(run::TaskOptions),
     /// Sends one op, as in: call open url=https://portal.example/
@@ -59,6 +71,15 @@ async fn perform(Cli { common, command }: Cli, make_launcher: MakeLauncher) -> a
         Command::Serve(hosting) => serve::serve(&common.source(&hosting), make_launcher).await,
         Command::Demo(options) => demo::run(options, make_launcher(&common.settings()?.browser)).await,
         Command::Run(options) => run::flow(&common, options, make_launcher).await,
+        Command::Check(source) => chores::check(&common, source, make_launcher).await,
+        Command::Retry(options) => run::on_run(&common, "run.retry", options, make_launcher).await,
+        Command::Follow(options) => run::on_run(&common, "run.status", options, make_launcher).await,
+        Command::Runs(options) => chores::runs(&common, options, make_launcher).await,
+        Command::Ledger(options) => chores::ledger(&common, options, make_launcher).await,
+        Command::Schema => {
+            show::json(&flow_schema());
+            Ok(true)
+        }
         Command::Task(options) => run::task(&common, options, make_launcher).await,
         Command::Call(options) => call::call(&common, options).await,
         Command::Resume(options) => call::resume(&common, options).await,

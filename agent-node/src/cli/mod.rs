@@ -2,14 +2,17 @@
 
 mod audit;
 mod call;
+mod chores;
 mod commands;
 mod doctor;
 mod flags;
+mod following;
 mod gates;
 mod lists;
 mod logging;
 mod print;
 mod reach;
+mod results;
 mod run;
 mod serve;
 

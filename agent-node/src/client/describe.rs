@@ -1,20 +1,33 @@
 //! Runs and gates in words.
 
 use crate::clock;
-use agent_spi::results::{GateNotice, Run, RunState};
+use agent_spi::results::{GateNotice, ItemCounts, Run, RunState};
 
 /// Where a run is, on one line.
 pub fn progress(run: &Run) -> String {
     if let Some(gate) = run.gate.as_ref().filter(|_| run.status == RunState::Waiting) {
         return format!("waiting for a person at gate {}", gate.confirm_id);
     }
+    if let Some(earlier) = run.waits_for.as_ref().filter(|_| run.op.is_none()) {
+        return format!("waiting for the earlier run {earlier} to end");
+    }
     if run.steps == Some(run.step) {
         return "finishing".into();
     }
-    let of = run.steps.map(|steps| format!("/{steps}")).unwrap_or_default();
+    let own_step = format!("steps[{}]", run.step);
+    if let Some(items) = run.items.as_ref().filter(|items| items.ended() < items.count) {
+        let key = run.item.as_ref().map(|key| format!(" {key:.80}")).unwrap_or_default();
+        return format!("{own_step} each: item {} of {}{key} ({})", items.ended() + 1, items.count, counts(items));
+    }
     let op = run.op.as_deref().unwrap_or_default();
     let pages = run.progress.as_ref().map(|read| format!(": page {}, {} rows", read.pages, read.row_count));
-    format!("step {}{of} {op}{}", run.step + 1, pages.unwrap_or_default())
+    format!("{} {op}{}", run.place.as_ref().unwrap_or(&own_step), pages.unwrap_or_default())
+}
+
+pub fn counts(items: &ItemCounts) -> String {
+    let others = [(items.skipped, "skipped"), (items.failed, "failed"), (items.unknown, "unknown")];
+    let others = others.iter().filter(|(count, _)| *count > 0).map(|(count, state)| format!(", {count} {state}"));
+    format!("{} done{}", items.done, others.collect::<String>())
 }
 
 pub fn gate(notice: &GateNotice) -> String {

@@ -1,29 +1,10 @@
-//! Reads a flow file, JSON or TOML, for a `run` request.
+//! Reads a flow file, JSON or TOML.
 
-use crate::flow::names_in;
+use crate::flow::input_names_of;
 use agent_spi::{Object, did_you_mean};
 use anyhow::{Context, ensure};
-use serde::Deserialize;
 use serde_json::{Value, json};
 use std::{io::Read, path::Path};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct FlowFile {
-    #[serde(default)]
-    pub inputs: Object,
-    steps: Vec<Value>,
-    /// For the file's reader.
-    #[serde(default, rename = "description", alias = "name")]
-    _description: Option<String>,
-}
-
-impl FlowFile {
-    /// The body of the request that runs it, in an open session or in one of its own.
-    pub fn request(&self, session_id: Option<&str>) -> Value {
-        json!({"op": "run", "inputs": self.inputs, "steps": self.steps, "sessionId": session_id})
-    }
-}
 
 /// TOML has dates of its own, and a flow means them as text.
 fn from_toml(value: toml::Value) -> Value {
@@ -35,28 +16,16 @@ fn from_toml(value: toml::Value) -> Value {
     }
 }
 
-pub fn parse(text: &str, given: Vec<(String, String)>) -> anyhow::Result<FlowFile> {
-    let flow = if text.trim_start().starts_with('{') {
-        serde_json::from_str(text).context("it is not valid JSON")?
-    } else {
-        from_toml(text.parse().context("it is neither JSON, which begins with {, nor valid TOML")?)
-    };
-    let mut flow = FlowFile::deserialize(flow).context("a flow has inputs and steps")?;
-    let written = json!(flow.steps).to_string();
-    let known: Vec<_> = names_in(&written).map(String::from).chain(flow.inputs.keys().cloned()).collect();
-    for (name, value) in given {
-        // A misspelt input would leave the default in force, and fetch the wrong month in silence.
-        ensure!(
-            known.contains(&name),
-            "it takes no input {name:?}{}",
-            did_you_mean(&name, known.iter().map(String::as_str))
-        );
-        flow.inputs.insert(name, value.into());
+pub fn parse(text: &str) -> anyhow::Result<Object> {
+    if text.trim_start().starts_with('{') {
+        return serde_json::from_str(text).context("it is not valid JSON");
     }
-    Ok(flow)
+    let flow = from_toml(text.parse().context("it is neither JSON, which begins with {, nor valid TOML")?);
+    Ok(serde_json::from_value(flow)?)
 }
 
-pub fn read(path: &Path, given: Vec<(String, String)>) -> anyhow::Result<FlowFile> {
+/// A flow that has no name goes by its file's.
+pub fn read(path: &Path) -> anyhow::Result<Object> {
     let reading = || {
         let file = std::fs::File::open(path)?;
         let mut text = String::new();
@@ -68,7 +37,23 @@ pub fn read(path: &Path, given: Vec<(String, String)>) -> anyhow::Result<FlowFil
             .take(most as u64 + 4);
         decoded.read_to_string(&mut text).context("it cannot be read as UTF-8; save it in that encoding")?;
         ensure!(text.len() <= most, "it has more than 1 MiB");
-        parse(&text, given)
+        parse(&text)
     };
-    reading().with_context(|| format!("the flow {}", path.display()))
+    let mut flow = reading().with_context(|| format!("the flow {}", path.display()))?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    flow.entry("name").or_insert(stem.replace("${", "$${").into());
+    Ok(flow)
+}
+
+/// A misspelt input would leave the default in force, and fetch the wrong month in silence.
+pub fn check_takes(flow: &Object, given: &Object) -> anyhow::Result<()> {
+    let known = input_names_of(flow, given);
+    for name in given.keys() {
+        ensure!(
+            known.contains(name),
+            "the flow takes no input {name:?}{}",
+            did_you_mean(name, known.iter().map(String::as_str))
+        );
+    }
+    Ok(())
 }

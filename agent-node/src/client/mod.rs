@@ -2,6 +2,7 @@
 
 pub mod describe;
 pub mod flow_file;
+pub mod inputs;
 mod interrupt;
 mod save;
 pub mod show;

@@ -22,7 +22,17 @@ pub fn json(value: &impl serde::Serialize) {
 
 /// Prints rows under their headings, or `empty` if there are none.
 pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>, empty: &str) {
-    let on_one_line = |cell: String| format!("{:.120}", cell.replace(['\n', '\t'], " "));
+    table_cut_at(120, headings, rows, empty);
+}
+
+/// As [`table`], with up to `width` characters in a cell.
+pub fn table_cut_at<const N: usize>(
+    width: usize,
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+    empty: &str,
+) {
+    let on_one_line = |cell: String| format!("{:.width$}", cell.replace(['\n', '\t'], " "));
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(headings);
     table.add_rows(rows.into_iter().map(|row| row.map(on_one_line)));

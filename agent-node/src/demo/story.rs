@@ -68,10 +68,11 @@ impl Story {
     }
 
     pub async fn tell(mut self, out: Option<PathBuf>) -> anyhow::Result<()> {
-        let flow = flow_file::parse(FLOW, vec![("portal".into(), self.portal.url.clone())])?;
+        let flow = flow_file::parse(FLOW)?;
         let inbox = self.topics.agent_inbox(AGENT_ID);
         say(format!("→ TASK_REQUEST   run: open, human.request, fill, fill, click, extract.table  (to {inbox})"));
-        self.client.request(flow.request(None), Duration::from_secs(90)).await?.into_outcome()?;
+        let body = json!({"op": "run", "flow": flow, "inputs": {"portal": self.portal.url}});
+        self.client.request(body, Duration::from_secs(90)).await?.into_outcome()?;
         let run = self.follow().await?;
 
         let out = match out {
@@ -81,7 +82,7 @@ impl Story {
         say("→ TASK_REQUEST   artifact.get");
         let file = run.artifacts.first().context("the run made no file")?;
         let csv = save(&self.client, &file.artifact, &out).await?;
-        let rows = check(&csv, &Period::deserialize(json!(flow.inputs))?)?;
+        let rows = check(&csv, &Period::deserialize(&flow["inputs"])?)?;
         std::fs::write(out.join("invoices.json"), FLOW)?;
         say(format!(
             "\nWrote {}\nIts {rows} rows equal the portal's data. The flow, to copy, is beside it: invoices.json",
@@ -133,6 +134,6 @@ impl Story {
 /// Compares the file with the portal's own data, and returns the number of rows.
 fn check(csv: &Path, period: &Period) -> anyhow::Result<usize> {
     let rows = csv::Reader::from_path(csv)?.into_deserialize().collect::<Result<Vec<[String; 6]>, _>>()?;
-    ensure!(rows == portal::invoices(&period.from, &period.to), "{} differs from the portal's data", csv.display());
+    ensure!(rows == portal::invoices(0, &period.from, &period.to), "{} differs from the portal's data", csv.display());
     Ok(rows.len())
 }

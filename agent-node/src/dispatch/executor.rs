@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::relay::Asker;
 use crate::ops::{FlowOp, Op, Ops};
 use crate::{delivery::Hop, flow::Runs, policy::Policy, request::Request};
-use agent_spi::Result;
+use agent_spi::{Result, results::RunList};
 use serde_json::{Value, json};
 use std::{sync::Arc, task::Poll};
 
@@ -62,7 +62,11 @@ impl Executor {
         let lists = &self.fleet_lists;
         let is_for_any_node = incoming.hop() == Hop::Any;
         Ok(match op {
-            Op::Flow(op) => json!(Box::pin(self.runs.execute(request, op)).await?),
+            Op::Flow(FlowOp::Runs(op)) if op.fleet == Some(true) => {
+                let own = self.runs.list(request.caller(), &op, 0)?;
+                json!(Box::pin(lists.gather::<RunList>(request, asker, own, &op.paging, |run| run.began_at)).await?)
+            }
+            Op::Flow(op) => Box::pin(self.runs.execute(request, op)).await?,
             Op::Gates(op) if op.fleet == Some(true) => json!(Box::pin(lists.gates(request, asker, &op)).await?),
             Op::Sessions(op) if op.fleet == Some(true) => json!(Box::pin(lists.sessions(request, asker, &op)).await?),
             // A reply is kept by whichever node ran its request.

@@ -26,7 +26,8 @@ impl FleetFiles {
     pub(super) async fn copy_named(&self, request: &Request, asker: Asker<'_>) -> Result<()> {
         // An id may stand anywhere in a flow, even in JSON within a string, so its text is searched.
         let params = &request.call().params;
-        let text = json!([params.get("artifactIds"), params.get("steps"), params.get("inputs")]).to_string();
+        let text =
+            json!(["artifactIds", "steps", "flow", "inputs", "inputFiles"].map(|key| params.get(key))).to_string();
         let ids = text.split(['"', '\\']).filter_map(|word| Some((word, NodeId::owner_of(word)?)));
         let elsewhere: Vec<_> = ids
             .filter(|(_, owner)| owner != self.fleet.own_id() && self.fleet.is_online(owner))

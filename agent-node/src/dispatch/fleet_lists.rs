@@ -55,7 +55,7 @@ impl FleetLists {
     }
 
     /// Adds the other nodes' entries to this node's `own`, and returns a page of them all, the newest first.
-    async fn gather<L: List>(
+    pub(super) async fn gather<L: List>(
         &self,
         request: &Request,
         asker: Asker<'_>,

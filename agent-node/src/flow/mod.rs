@@ -1,20 +1,31 @@
 //! Runs: flows and model-driven tasks that go on by themselves, and pause at gates with no request held open.
 
-mod compile;
-mod inputs;
+mod condition;
+mod definition;
+mod driver;
+mod expression;
+mod item_book;
+mod live;
+mod machine;
 mod model;
 mod performer;
+mod plan;
 mod planner;
+mod recipe;
 mod record;
+mod recorder;
+mod records;
+mod reports;
 mod runner;
 mod runs;
+mod starting;
 mod step;
 mod task;
 
-pub use compile::profile_of;
-pub use inputs::names_in;
+pub use definition::flow_schema;
 pub use model::Model;
 pub use performer::Performer;
+pub use recipe::{Wants, input_names_of};
 pub use record::RunRecord;
-pub use runner::RunServices;
-pub use runs::Runs;
+pub use recorder::RunServices;
+pub use runs::{Runs, remove_run};

@@ -1,8 +1,9 @@
 //! Does one step of a run, as the run's caller and through the same checks as any request.
 
+use super::machine::Answer;
 use super::record::RunRecord;
 use super::step::Step;
-use crate::ops::{Accounts, Finished, Op, Ops};
+use crate::ops::{Accounts, Finished, ForFlow, Op, Ops};
 use crate::policy::{Admission, Caller, Policy};
 use crate::request::{Request, StepOf, TimeLimit};
 use agent_spi::{Call, Error, Result};
@@ -14,16 +15,40 @@ use tracing::Instrument;
 /// A step waits for room under the rates for up to this many times its own time.
 const RATE_PATIENCE: u32 = 4;
 
-pub struct Performed {
-    pub outcome: Result<Value>,
-    /// A JPEG of the page, if the step has failed there.
-    pub picture: Option<Vec<u8>>,
-}
-
 pub struct Performer {
     ops: Arc<Ops>,
     policy: Arc<Policy>,
     accounts: Arc<Accounts>,
+}
+
+/// A step in its session.
+pub struct Placed<'a> {
+    pub run: &'a watch::Sender<RunRecord>,
+    pub step: &'a Step,
+    pub session_id: Option<&'a str>,
+    pub wants_rows: bool,
+}
+
+impl Placed<'_> {
+    fn call(&self) -> Call {
+        self.step.in_session(self.session_id.unwrap_or_default())
+    }
+
+    fn request(&self, admission: Admission) -> Request {
+        let (origin, run_id) = {
+            let run = self.run.borrow();
+            (run.origin.clone(), run.run_id.clone())
+        };
+        let run = self.run.clone();
+        let report = Box::new(move |progress| run.send_modify(|run| run.progress = Some(progress)));
+        let step_of = StepOf { run_id, wants_rows: self.wants_rows, report };
+        Request::new(admission, origin, self.call(), TimeLimit::Given(self.step.timeout()), Some(step_of))
+    }
+}
+
+fn answer_to(request: Option<&Request>, outcome: Result<Value>) -> Answer {
+    let has_acted = request.is_some_and(|request| request.progress().has_sent());
+    Answer { has_acted, picture: request.and_then(Request::failure_picture), ..outcome.into() }
 }
 
 impl Performer {
@@ -35,49 +60,53 @@ impl Performer {
         &self.policy
     }
 
-    pub(super) async fn perform(&self, run: &watch::Sender<RunRecord>, step: &Step) -> Performed {
+    /// Does an op for a request that is no step, such as reading a run's input.
+    pub(super) async fn execute_for(&self, request: &Request, step: &Step) -> Result<Value> {
+        self.policy.allows(request.caller(), &step.call.op)?;
+        self.ops.execute(request, Op::parse(&step.call)?).await
+    }
+
+    pub(super) async fn perform(&self, placed: Placed<'_>, help: Option<ForFlow>) -> Answer {
         let began = Instant::now();
-        let (origin, call, at) = {
-            let run = run.borrow();
-            (run.origin.clone(), step.in_session(run.session_id.as_deref().unwrap_or_default()), run.step)
+        let (origin, call) = (placed.run.borrow().origin.clone(), placed.call());
+        // A look at a condition changes nothing, and a flow with a login takes one at every step.
+        let is_counted = !matches!(help, Some(ForFlow::Probe(_)));
+        let admitted = match is_counted {
+            true => self.admit(&origin.caller, &call, began + placed.step.timeout() * RATE_PATIENCE).await,
+            false => self.policy.admit_again(&origin.caller, &call.op),
         };
         let mut request = None;
-        let outcome = match self.admit(&origin.caller, &call, began + step.timeout() * RATE_PATIENCE).await {
-            Ok((op, admission)) => {
-                let limit = TimeLimit::Given(step.timeout());
-                let admitted = Request::new(admission, origin.clone(), call.clone(), limit, Some(step_of(run)));
-                let span = tracing::debug_span!("step", at, op = call.op);
-                self.ops.execute(request.insert(admitted), op).instrument(span).await
+        let outcome = match admitted {
+            Ok(admission) => {
+                let span = tracing::debug_span!("step", at = placed.run.borrow().step, op = call.op);
+                self.execute(request.insert(placed.request(admission)), help).instrument(span).await
             }
             Err(error) => Err(error),
         };
-        self.accounts.write(Finished {
-            origin: &origin,
-            call: Some(&call),
-            request: request.as_ref(),
-            outcome: &outcome,
-            took: began.elapsed(),
-            replayed: false,
-        });
-        Performed { outcome, picture: request.and_then(|request| request.failure_picture()) }
+        if is_counted || outcome.is_err() {
+            let (call, request, took) = (Some(&call), request.as_ref(), began.elapsed());
+            self.accounts.write(Finished { origin: &origin, call, request, outcome: &outcome, took, replayed: false });
+        }
+        answer_to(request.as_ref(), outcome)
+    }
+
+    async fn execute(&self, request: &Request, help: Option<ForFlow>) -> Result<Value> {
+        match help {
+            Some(help) => self.ops.pages.serve_flow(request, help).await,
+            None => self.ops.execute(request, Op::parse(request.call())?).await,
+        }
     }
 
     /// A run has no caller who could try again, so it waits for room itself, until `end`.
-    async fn admit(&self, caller: &Caller, call: &Call, end: Instant) -> Result<(Op, Admission)> {
+    async fn admit(&self, caller: &Caller, call: &Call, end: Instant) -> Result<Admission> {
         let op = Op::parse(call)?;
         loop {
             match self.policy.admit(caller, &op.intent(call)) {
                 Err(Error { retry_after_ms: Some(ms), .. }) if Instant::now() < end => {
                     tokio::time::sleep(Duration::from_millis(ms)).await;
                 }
-                admission => return Ok((op, admission?)),
+                admission => return admission,
             }
         }
     }
-}
-
-fn step_of(run: &watch::Sender<RunRecord>) -> StepOf {
-    let run_id = run.borrow().run_id.clone();
-    let run = run.clone();
-    StepOf { run_id, report: Box::new(move |progress| run.send_modify(|run| run.progress = Some(progress))) }
 }

@@ -1,16 +1,22 @@
-//! A run as it is stored, and its state machine: an event and the time go in, and the run changes. No I/O.
+//! A run as it is stored and shown: an event and the time go in, and the run changes. No I/O.
 
+use super::machine::Note;
 use crate::request::Origin;
-use crate::store::{Index, Record, Sealed, StepRecord};
-use agent_spi::results::{Artifact, Gate, Run, RunFile, RunState, Summary, TableProgress};
+use crate::store::{Batch, FILES_A_REPLY, FileRecord, Index, OutputRecord, Record, Sealed};
+use agent_spi::results::{
+    Artifact, Gate, ItemCounts, ItemFailure, Run, RunEntry, RunFile, RunState, Summary, TableProgress,
+};
 use agent_spi::{Error, ErrorCode, Object, Result};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
+use std::sync::Arc;
 
 const MAX_OUTPUT_BYTES: usize = 512 << 10;
 const MAX_WARNINGS: usize = 50;
+/// A veto of one of its last so many sessions still ends a run.
+const MAX_CLOSED_SESSIONS: usize = 64;
 /// The parts of a result that are dropped when the outputs grow too large.
-const LONG_KEYS: [&str; 4] = ["rows", "text", "value", "requests"];
+const LONG_KEYS: [&str; 5] = ["rows", "records", "text", "value", "requests"];
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,7 +24,7 @@ pub struct RunRecord {
     pub run_id: String,
     pub origin: Origin,
     pub session_id: Option<String>,
-    /// It opened its session, and closes it.
+    /// It opens its session, and closes it.
     pub owns_session: bool,
     pub status: RunState,
     /// The step that it is at, from 0, with its op; and how many a flow has.
@@ -26,11 +32,12 @@ pub struct RunRecord {
     pub op: Option<String>,
     pub steps: Option<usize>,
     pub progress: Option<TableProgress>,
-    /// These two are stored step by step, as [`StepRecord`]s. Format 1 had them here.
-    #[serde(default, skip_serializing)]
-    pub outputs: Object,
-    #[serde(default, skip_serializing)]
-    pub artifacts: Vec<RunFile>,
+    /// These two are stored piece by piece, in records of their own. Format 1 had them here.
+    #[serde(default, skip_serializing, deserialize_with = "shared")]
+    pub outputs: Arc<Object>,
+    /// Those that the first reply lists.
+    #[serde(default, skip_serializing, deserialize_with = "shared")]
+    pub artifacts: Arc<Vec<RunFile>>,
     pub warnings: Vec<String>,
     pub gate_id: Option<String>,
     pub answer: Option<String>,
@@ -39,8 +46,36 @@ pub struct RunRecord {
     pub error: Option<Error>,
     pub began_at: u64,
     pub changed_at: u64,
-    /// While it waits: what it will do next. Encrypted, since steps hold what is typed.
+    /// While all of it waits at gates: a [`super::plan::Plan`].
     pub plan: Option<Sealed>,
+    #[serde(default)]
+    pub course: Course,
+}
+
+/// What a run has beyond a straight list of steps.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Course {
+    /// The flow's name.
+    pub flow: Option<String>,
+    pub place: Option<String>,
+    pub file_count: usize,
+    pub items: Option<ItemCounts>,
+    pub item: Option<String>,
+    pub failures: Vec<ItemFailure>,
+    /// The sessions of its items.
+    pub open_sessions: Vec<String>,
+    pub closed_sessions: Vec<String>,
+    pub may_restart: bool,
+    pub restarts: u32,
+    /// A step outside its loops has submitted.
+    pub has_submitted: bool,
+    pub waits_for: Option<String>,
+    pub retried_as: Option<String>,
+}
+
+fn shared<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Arc<T>, D::Error> {
+    T::deserialize(from).map(Arc::new)
 }
 
 impl Record for RunRecord {
@@ -53,6 +88,8 @@ impl Record for RunRecord {
             at: self.began_at,
             ended_at: self.is_over().then_some(self.changed_at),
             owner: self.origin.caller.id.clone(),
+            state: Some(self.status.to_string()),
+            reference: self.course.flow.clone(),
             ..Index::default()
         }
     }
@@ -60,47 +97,24 @@ impl Record for RunRecord {
 
 /// What can happen to a run.
 pub enum Event {
-    StepBegan {
-        op: String,
-    },
-    /// The step has opened a gate. `plan` is what a restart needs to go on from there.
-    GateOpened {
-        gate_id: String,
-        plan: Sealed,
-    },
-    GatePassed {
-        skipped: bool,
-    },
-    /// The run goes on after this step, even if that has failed. Its result is kept under `name`.
-    StepEnded {
-        name: Option<String>,
-        outcome: Result<Value>,
-    },
-    /// The run cannot go on after this step.
-    StepFailed {
-        name: Option<String>,
-        error: Error,
-        screenshot: Option<Artifact>,
+    Noted(Note),
+    Pictured(Artifact),
+    /// The gate that it waits at, if any, and what a restart needs to go on from there.
+    Waits {
+        gate_id: Option<String>,
+        plan: Option<Sealed>,
     },
     Answered(String),
+    /// The node has stopped in the middle of a loop, and the flow begins again.
+    Restarted,
     Ended {
         error: Option<Error>,
-        warning: Option<String>,
+        failures: Vec<ItemFailure>,
     },
-}
-
-/// What is kept of a failed step: what it had to show, and why it failed.
-fn failure_as_result(error: Error) -> Value {
-    let mut result = error.result.map_or(json!({}), |result| *result);
-    if let Some(fields) = result.as_object_mut() {
-        fields.insert("errorCode".into(), json!(error.code));
-        fields.insert("errorMessage".into(), json!(error.message));
-    }
-    result
 }
 
 impl RunRecord {
-    pub fn new(run_id: String, origin: Origin, session_id: Option<String>, steps: Option<usize>, now: u64) -> Self {
+    pub fn new(run_id: String, origin: Origin, session_id: Option<String>, now: u64) -> Self {
         Self {
             run_id,
             origin,
@@ -109,10 +123,10 @@ impl RunRecord {
             status: RunState::Running,
             step: 0,
             op: None,
-            steps,
+            steps: None,
             progress: None,
-            outputs: Object::new(),
-            artifacts: Vec::new(),
+            outputs: Arc::default(),
+            artifacts: Arc::default(),
             warnings: Vec::new(),
             gate_id: None,
             answer: None,
@@ -121,6 +135,7 @@ impl RunRecord {
             began_at: now,
             changed_at: now,
             plan: None,
+            course: Course::default(),
         }
     }
 
@@ -128,51 +143,71 @@ impl RunRecord {
         self.status.is_over()
     }
 
-    /// Returns what the event has added to the run's results.
-    pub fn apply(&mut self, event: Event, now: u64) -> StepRecord {
-        self.changed_at = now;
-        let mut added = StepRecord { run_id: self.run_id.clone(), step: self.step, ..StepRecord::default() };
-        match event {
-            Event::StepBegan { op } => self.op = Some(op),
-            Event::GateOpened { gate_id, plan } => {
-                self.status = RunState::Waiting;
-                self.gate_id = Some(gate_id);
-                self.plan = Some(plan);
-            }
-            Event::GatePassed { skipped } => {
-                self.status = RunState::Running;
-                self.gate_id = None;
-                self.plan = None;
-                if skipped {
-                    self.warn("the person skipped this step");
-                }
-            }
-            Event::StepEnded { name, outcome } => {
-                let warning = outcome.as_ref().err().map(|error| format!("it failed, and the run went on: {error}"));
-                self.keep(name, outcome.unwrap_or_else(failure_as_result), &mut added);
-                if let Some(warning) = warning {
-                    self.warn(&warning);
-                }
-                self.step += 1;
-                self.progress = None;
-            }
-            Event::StepFailed { name, error, screenshot } => {
-                self.keep(name, failure_as_result(error), &mut added);
-                self.screenshot = screenshot;
-            }
-            Event::Answered(answer) => self.answer = Some(answer),
-            Event::Ended { error, warning } => self.end(error, warning),
-        }
-        self.outputs.extend(added.outputs.clone());
-        self.artifacts.extend(added.files.clone());
-        added
+    pub fn place(&self) -> String {
+        self.course.place.clone().unwrap_or_else(|| format!("steps[{}]", self.step))
     }
 
-    fn end(&mut self, mut error: Option<Error>, warning: Option<String>) {
+    /// Every session that it works in, or lately has.
+    pub fn sessions(&self) -> impl Iterator<Item = &String> {
+        self.session_id.iter().chain(&self.course.open_sessions).chain(&self.course.closed_sessions)
+    }
+
+    /// What the event adds to the run's results goes into `added`.
+    pub fn apply(&mut self, event: Event, now: u64, added: &mut Batch) -> Result<()> {
+        self.changed_at = now;
+        match event {
+            Event::Noted(note) => return self.take_note(note, added),
+            Event::Pictured(screenshot) => self.screenshot = Some(screenshot),
+            Event::Waits { gate_id, plan } => {
+                self.status = if gate_id.is_some() { RunState::Waiting } else { RunState::Running };
+                (self.gate_id, self.plan) = (gate_id, plan);
+            }
+            Event::Answered(answer) => self.answer = Some(answer),
+            Event::Restarted => self.restart(),
+            Event::Ended { error, failures } => self.end(error, failures),
+        }
+        Ok(())
+    }
+
+    fn take_note(&mut self, note: Note, added: &mut Batch) -> Result<()> {
+        let course = &mut self.course;
+        match note {
+            Note::Reached(step) => (self.step, self.progress, course.place) = (step, None, None),
+            Note::Began { place, op } => (course.place, self.op, self.progress) = (Some(place), Some(op), None),
+            Note::Gave { name, result } => return self.keep(name, result, added),
+            Note::Warning { place, item, text } => self.warn(&place, item, &text),
+            Note::Opened { session_id, is_of_item: true } => course.open_sessions.push(session_id),
+            Note::Opened { session_id, .. } => self.session_id = Some(session_id),
+            Note::Closed { session_id } => {
+                course.open_sessions.retain(|open| *open != session_id);
+                course.closed_sessions.insert(0, session_id);
+                course.closed_sessions.truncate(MAX_CLOSED_SESSIONS);
+            }
+            Note::Items { counts, key } => (course.items, course.item) = (Some(counts), key.or(course.item.take())),
+            Note::MayRestart(may_restart) => course.may_restart = may_restart,
+            Note::Submitted(has_submitted) => course.has_submitted = has_submitted,
+            // These become events of their own.
+            Note::Pictured { .. } | Note::Ended(_) => {}
+        }
+        Ok(())
+    }
+
+    fn restart(&mut self) {
+        if self.op.is_some() {
+            self.warn(&self.place(), None, "the node stopped here, and the run went on with its next item");
+        }
+        let course = &mut self.course;
+        course.restarts += 1;
+        course.closed_sessions.splice(..0, course.open_sessions.drain(..).chain(self.session_id.take()));
+        course.closed_sessions.truncate(MAX_CLOSED_SESSIONS);
+        (self.status, self.step, self.gate_id, self.plan) = (RunState::Running, 0, None, None);
+    }
+
+    fn end(&mut self, mut error: Option<Error>, failures: Vec<ItemFailure>) {
         if let Some(error) = &mut error {
             error.result = None;
             // Earlier steps have had their effect, so the whole run is safe to repeat only if there were none.
-            error.retryable &= self.step == 0;
+            error.retryable &= self.place() == "steps[0]" && self.course.items.is_none();
             if error.code == ErrorCode::SessionFrozen {
                 error.code = ErrorCode::Cancelled;
             }
@@ -182,52 +217,62 @@ impl RunRecord {
             Some(ErrorCode::Cancelled) => RunState::Cancelled,
             Some(_) => RunState::Failed,
         };
-        if let Some(warning) = warning {
-            self.warn(&warning);
-        }
         self.error = error;
+        self.course.failures = failures;
         self.plan = None;
     }
 
-    /// Keeps a step's session and warnings. Its files and, under `name`, its result go into `added`.
-    fn keep(&mut self, name: Option<String>, result: Value, added: &mut StepRecord) {
-        let summary = Summary::of(&result);
-        for file in summary.files() {
-            if !self.artifacts.iter().any(|known| known.artifact.artifact_id == file.artifact.artifact_id) {
-                added.files.push(file);
+    /// Keeps a step's files and, under `name`, its result.
+    fn keep(&mut self, name: Option<String>, result: Value, added: &mut Batch) -> Result<()> {
+        for file in Summary::of(&result).files() {
+            if self.artifacts.iter().any(|known| known.artifact.artifact_id == file.artifact.artifact_id) {
+                continue;
             }
+            if self.artifacts.len() < FILES_A_REPLY {
+                Arc::make_mut(&mut self.artifacts).push(file.clone());
+            }
+            added.put(&FileRecord { run_id: self.run_id.clone(), number: self.course.file_count, file })?;
+            self.course.file_count += 1;
         }
-        for warning in &summary.report.warnings {
-            self.warn(warning);
-        }
-        if self.session_id.is_none() {
-            self.session_id = summary.session_id;
-        }
-        let (Some(name), Value::Object(mut fields)) = (name, result) else { return };
+        let (Some(name), Value::Object(mut fields)) = (name, result) else { return Ok(()) };
         fields.shift_remove("base64");
-        if json!([self.outputs, fields]).to_string().len() > MAX_OUTPUT_BYTES {
+        let others: Vec<_> = self.outputs.iter().filter(|(other, _)| **other != name).collect();
+        if json!([others, fields]).to_string().len() > MAX_OUTPUT_BYTES {
             fields.retain(|key, _| !LONG_KEYS.contains(&key.as_str()));
-            self.warn("its rows, text or value were left out, since a run's outputs may have 512 KiB");
+            self.warn(
+                &self.place(),
+                None,
+                "its rows, records, text or value were left out, since a run's outputs may have 512 KiB",
+            );
         }
-        added.outputs.insert(name, fields.into());
+        let number = self.outputs.keys().position(|other| *other == name).unwrap_or(self.outputs.len());
+        let output = OutputRecord { run_id: self.run_id.clone(), number, name, result: fields.into() };
+        added.put(&output)?;
+        Arc::make_mut(&mut self.outputs).insert(output.name, output.result);
+        Ok(())
     }
 
-    fn warn(&mut self, warning: &str) {
-        if self.warnings.len() < MAX_WARNINGS {
-            self.warnings.push(format!("steps[{}]: {warning}", self.step));
+    /// What one step warns of in many items is told once.
+    fn warn(&mut self, place: &str, item: Option<String>, text: &str) {
+        let is_told = self.warnings.iter().any(|told| told.starts_with(&format!("{place}: ")) && told.ends_with(text));
+        if !is_told && self.warnings.len() < MAX_WARNINGS {
+            let item = item.map(|key| format!("item {key:.100?}: ")).unwrap_or_default();
+            self.warnings.push(format!("{place}: {item}{text}"));
         }
     }
 
     /// The run as the protocol shows it, with the gate that `gate_id` names.
     pub fn view(&self, gate: Option<Gate>) -> Run {
+        let course = self.course.clone();
         Run::default()
             .run_id(&self.run_id)
             .session_id(self.session_id.clone())
             .status(self.status)
             .step(self.step)
-            .outputs(self.outputs.clone())
+            .outputs(Object::clone(&self.outputs))
             .gate(gate)
-            .artifacts(self.artifacts.clone())
+            .artifacts(Vec::clone(&self.artifacts))
+            .next_file(Some(self.artifacts.len()).filter(|listed| *listed < course.file_count))
             .op(self.op.clone())
             .steps(self.steps)
             .progress(self.progress.clone())
@@ -235,6 +280,26 @@ impl RunRecord {
             .screenshot(self.screenshot.clone())
             .warnings(self.warnings.clone())
             .error_code(self.error.as_ref().map(|error| error.code))
+            .flow(course.flow)
+            .place(course.place)
+            .items(course.items)
+            .item(course.item)
+            .failures(course.failures)
+            .waits_for(course.waits_for)
+            .retried_as(course.retried_as)
+    }
+
+    pub fn entry(self) -> RunEntry {
+        RunEntry::default()
+            .ended_at(self.is_over().then_some(self.changed_at))
+            .run_id(self.run_id)
+            .flow(self.course.flow)
+            .status(self.status)
+            .owner(self.origin.caller.id)
+            .began_at(self.began_at)
+            .items(self.course.items)
+            .error_code(self.error.as_ref().map(|error| error.code))
+            .error_message(self.error.map(|error| format!("{:.500}", error.message)))
     }
 }
 
@@ -245,33 +310,29 @@ mod tests {
 
     fn after(events: Vec<Event>) -> RunRecord {
         let origin = Origin::new(Caller::operator(), &Default::default(), None);
-        let mut run = RunRecord::new("n.1".into(), origin, None, Some(3), 0);
+        let mut run = RunRecord::new("n.1".into(), origin, None, 0);
         for event in events {
-            run.apply(event, 7);
+            run.apply(event, 7, &mut Batch::default()).unwrap();
         }
         run
     }
 
-    fn step(name: &str, outcome: Result<Value>) -> Event {
-        Event::StepEnded { name: Some(name.into()), outcome }
-    }
-
     fn end(code: ErrorCode) -> Event {
-        Event::Ended { error: Some(code.because("why")), warning: None }
+        Event::Ended { error: Some(code.because("why")), failures: Vec::new() }
     }
 
     #[test]
-    fn the_first_step_gives_the_run_its_session() {
-        let run = after(vec![step("opened", Ok(json!({"sessionId": "n.2", "warnings": ["slow"]})))]);
-        assert_eq!(run.session_id.as_deref(), Some("n.2"));
-        assert_eq!((run.step, run.changed_at), (1, 7));
-        assert_eq!(run.warnings, ["steps[0]: slow"]);
+    fn a_warning_of_many_items_is_told_once() {
+        let warning = |key: &str| {
+            Event::Noted(Note::Warning { place: "steps[0]".into(), item: Some(key.into()), text: "slow".into() })
+        };
+        assert_eq!(after(vec![warning("a"), warning("b")]).warnings, [r#"steps[0]: item "a": slow"#]);
     }
 
     #[test]
     fn a_failed_run_is_safe_to_repeat_only_before_its_first_step_has_ended() {
         assert!(after(vec![end(ErrorCode::Timeout)]).error.unwrap().retryable);
-        assert!(!after(vec![step("a", Ok(json!({}))), end(ErrorCode::Timeout)]).error.unwrap().retryable);
+        assert!(!after(vec![Event::Noted(Note::Reached(1)), end(ErrorCode::Timeout)]).error.unwrap().retryable);
     }
 
     #[test]
@@ -281,7 +342,8 @@ mod tests {
 
     #[test]
     fn outputs_that_grow_too_large_lose_their_long_parts_with_a_warning() {
-        let run = after(vec![step("a", Ok(json!({"text": "x".repeat(MAX_OUTPUT_BYTES), "next": "c"})))]);
+        let result = json!({"text": "x".repeat(MAX_OUTPUT_BYTES), "next": "c"});
+        let run = after(vec![Event::Noted(Note::Gave { name: Some("a".into()), result })]);
         assert_eq!(run.outputs["a"], json!({"next": "c"}));
         assert!(run.warnings[0].contains("left out"));
     }

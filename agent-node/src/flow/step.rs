@@ -1,65 +1,54 @@
-//! One step of a run.
+//! One op of a run, with its values filled in.
 
-use super::inputs;
+use super::expression::{Scope, fill};
 use crate::ops::{Spec, spec};
 use agent_spi::ops::{Download, ExtractList, ExtractTable, Params};
 use agent_spi::{Call, Error, ErrorCode, Object, Result};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::time::Duration;
 
-const MAX_TIMEOUT_MS: u64 = 86_400_000;
 const MAX_WAIT_MS: u64 = 3_600_000;
+/// The parameters that hold a target of their own.
+const INNER_TARGETS: [&str; 6] = ["within", "next", "total", "until", "empty", "to"];
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone)]
 pub struct Step {
     pub call: Call,
-    /// Its `as`.
-    pub name: Option<String>,
-    pub optional: bool,
-    timeout_ms: Option<u64>,
+    pub timeout_ms: Option<u64>,
 }
 
 pub fn invalid(message: impl Into<String>) -> Error {
     ErrorCode::InvalidParams.because(message)
 }
 
-/// Takes one of a step's own keys out of its body, as text with the inputs put in.
-fn take_text(body: &mut Object, key: &str, inputs: &Object) -> Result<Option<String>> {
-    let Some(mut value) = body.shift_remove(key).filter(|value| !value.is_null()) else { return Ok(None) };
-    inputs::fill(key, &mut value, inputs).map_err(invalid)?;
-    Ok(Some(match value {
-        Value::String(text) => text,
-        other => other.to_string(),
-    }))
+/// Parameters with the values of their `${…}`.
+pub fn filled(written: &Object, scope: &Scope) -> Result<Object> {
+    let mut params = written.clone();
+    for (key, value) in &mut params {
+        fill(key, value, scope).map_err(invalid)?;
+    }
+    Ok(params)
 }
 
-fn parse_timeout(text: &str) -> Result<u64> {
-    let ms = text.parse().ok().filter(|ms| (1..=MAX_TIMEOUT_MS).contains(ms));
-    ms.ok_or_else(|| invalid(format!("timeoutMs must be from 1 to {MAX_TIMEOUT_MS}")))
+/// Makes each target among `keys` take whole matches only, unless it says otherwise.
+pub fn make_exact(keys: &mut Object) {
+    if ["label", "text", "name"].iter().any(|key| keys.contains_key(*key)) {
+        keys.entry("exact").or_insert(true.into());
+    }
+    for key in INNER_TARGETS {
+        if let Some(Value::Object(inner)) = keys.get_mut(key) {
+            make_exact(inner);
+        }
+    }
 }
 
 impl Step {
+    pub const MAX_TIMEOUT_MS: u64 = 86_400_000;
+
     pub fn new(op: &str, params: Object) -> Result<Self> {
         let mut call = Call::flatten(Object::from_iter([("op".into(), op.into())]))?;
         call.params = params;
-        Ok(Self { call, name: None, optional: false, timeout_ms: None })
-    }
-
-    /// Reads a step as a flow writes it, and puts the inputs in.
-    pub fn read(mut body: Object, inputs: &Object) -> Result<Self> {
-        let name = take_text(&mut body, "as", inputs)?;
-        let optional = match take_text(&mut body, "optional", inputs)? {
-            Some(word) => word.to_lowercase().parse().map_err(|_| invalid("optional must be true or false"))?,
-            None => false,
-        };
-        let timeout_ms = take_text(&mut body, "timeoutMs", inputs)?.as_deref().map(parse_timeout).transpose()?;
-        let mut call = Call::flatten(body)?;
-        for (key, value) in &mut call.params {
-            inputs::fill(key, value, inputs).map_err(invalid)?;
-        }
-        Ok(Self { call, name, optional, timeout_ms })
+        Ok(Self { call, timeout_ms: None })
     }
 
     /// Its own `timeoutMs`, or else what its op usually needs, plus its own waits.

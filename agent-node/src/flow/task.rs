@@ -1,16 +1,19 @@
 //! A task's loop of look and decide.
 
+use super::machine::{Answer, Note, failure_as_result, is_final};
 use super::model::Model;
-use super::performer::Performer;
+use super::performer::Placed;
+use super::plan::PlanOf;
 use super::planner::{Move, Planner, tools};
-use super::record::RunRecord;
+use super::record::Event;
+use super::recorder::{Recorder, RunServices, gate_opened_by};
 use super::step::Step;
 use crate::ops::{SPECS, Spec, page_tools};
 use crate::policy::{Caller, Policy};
-use crate::session::Sessions;
 use agent_spi::ops::{Params, Screenshot, SessionExport, Snapshot};
+use agent_spi::results::Summary;
 use agent_spi::{ErrorCode, Object, Result};
-use tokio::sync::watch;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 
 /// The ops that the model may propose.
 fn offered(model: &Model, policy: &Policy, caller: &Caller) -> Vec<&'static Spec> {
@@ -23,26 +26,27 @@ fn offered(model: &Model, policy: &Policy, caller: &Caller) -> Vec<&'static Spec
     specs
 }
 
+async fn perform(recorder: &Recorder, step: &Step) -> Answer {
+    let session_id = recorder.record.borrow().session_id.clone();
+    let placed = Placed { run: &recorder.record, step, session_id: session_id.as_deref(), wants_rows: false };
+    recorder.services.performer.perform(placed, None).await
+}
+
 /// Shows the model the page until it makes a valid move.
-pub async fn next_move(
-    planner: &mut Planner,
-    model: &Model,
-    performer: &Performer,
-    sessions: &Sessions,
-    run: &watch::Sender<RunRecord>,
-) -> Result<Move> {
-    let caller = run.borrow().origin.caller.clone();
-    let session_id = run.borrow().session_id.clone();
-    let Some(session_id) = session_id else { return planner.opening().map(Move::Do) };
+async fn next_move(planner: &mut Planner, recorder: &Recorder) -> Result<Move> {
+    let RunServices { model, performer, sessions, .. } = &*recorder.services;
+    let model = model.as_ref().ok_or_else(|| ErrorCode::PolicyDenied.because("[llm] is no longer set"))?;
+    let run = recorder.now();
+    let Some(session_id) = run.session_id else { return planner.opening().map(Move::Do) };
     let policy = performer.policy();
     loop {
         planner.check_budget(model.settings().max_tokens)?;
-        let snapshot = performer.perform(run, &Step::new(Snapshot::NAME, Object::new())?).await.outcome;
+        let snapshot = perform(recorder, &Step::new(Snapshot::NAME, Object::new())?).await.outcome;
         let Some(session) = sessions.get(&session_id) else {
             return Err(snapshot.err().unwrap_or_else(|| ErrorCode::NotFound.because("the session has ended")));
         };
         let messages = planner.messages(policy.rules().secrets.keys().collect(), &snapshot);
-        let offered = offered(model, policy, &caller);
+        let offered = offered(model, policy, &run.origin.caller);
         let said = tokio::select! {
             why = session.stopped() => return Err(why),
             said = model.ask(messages, tools(&offered)) => said?,
@@ -51,4 +55,60 @@ pub async fn next_move(
             return Ok(next);
         }
     }
+}
+
+/// Goes on until the model is done. `delay` makes a shutdown wait, except while the task waits for a person.
+pub async fn drive(planner: &mut Planner, recorder: &Recorder, delay: &mut Option<TaskTrackerToken>) -> Result<()> {
+    loop {
+        recorder.check_not_frozen()?;
+        if let Some(gate_id) = recorder.now().gate_id {
+            *delay = None;
+            let answer = recorder.wait_at(&gate_id).await;
+            *delay = Some(recorder.services.shutdown.delay());
+            end_step(planner, recorder, answer)?;
+            continue;
+        }
+        let step = match next_move(planner, recorder).await? {
+            Move::Do(step) => step,
+            Move::Done { answer, success } => {
+                let gave_up = ErrorCode::Incomplete.because(format!("the model gave up: {answer:.500}"));
+                recorder.apply([Event::Answered(answer)])?;
+                return if success { Ok(()) } else { Err(gave_up) };
+            }
+        };
+        recorder.apply([Event::Noted(Note::Began { place: recorder.now().place(), op: step.call.op.clone() })])?;
+        let answer = perform(recorder, &step).await;
+        if let Some(gate_id) = gate_opened_by(&answer.outcome) {
+            let plan = recorder.services.store.key().seal(&PlanOf::Task(planner))?;
+            recorder.apply([Event::Waits { gate_id: Some(gate_id), plan: Some(plan) }])?;
+        } else {
+            end_step(planner, recorder, answer)?;
+        }
+    }
+}
+
+/// Takes in a step's outcome. Fails if the model cannot try something else.
+fn end_step(planner: &mut Planner, recorder: &Recorder, answer: Answer) -> Result<()> {
+    let run = recorder.now();
+    let was_models = planner.observe(&answer.outcome);
+    let result = answer.outcome.clone().unwrap_or_else(|error| failure_as_result(&error));
+    let summary = Summary::of(&result);
+    let warning = |text: String| Note::Warning { place: run.place(), item: None, text };
+    let mut notes = vec![Note::Gave { name: None, result }];
+    notes.extend(summary.report.warnings.into_iter().map(warning));
+    notes.extend(answer.was_skipped.then(|| warning("the person skipped this step".into())));
+    let opened = summary.session_id.filter(|_| run.session_id.is_none());
+    notes.extend(opened.map(|session_id| Note::Opened { session_id, is_of_item: false }));
+    match answer.outcome {
+        Err(mut error) if !was_models || is_final(&error) || recorder.is_lost(run.session_id.as_deref()) => {
+            notes.extend(answer.picture.map(|jpeg| Note::Pictured { jpeg, is_of_item: false }));
+            recorder.apply(notes.into_iter().map(Event::Noted))?;
+            error.message = format!("{} ({}): {}", run.place(), run.op.as_deref().unwrap_or_default(), error.message);
+            return Err(error);
+        }
+        Err(error) => notes.push(warning(format!("it failed, and the run went on: {error}"))),
+        Ok(_) => {}
+    }
+    notes.push(Note::Reached(run.step + 1));
+    recorder.apply(notes.into_iter().map(Event::Noted).chain([Event::Waits { gate_id: None, plan: None }]))
 }

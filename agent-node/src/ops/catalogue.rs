@@ -1,7 +1,7 @@
 //! Every op, with its kind and the part that handles it. A new op gets one line in the table here.
 
 use super::handles::Handles;
-use super::node::{Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles};
+use super::node::{Files, Human, LedgerOps, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles};
 use super::page::Pages;
 use super::spec::{Kind, Spec};
 use crate::{policy::Intent, policy::OpNames, request::Request, request::session_of};
@@ -15,6 +15,7 @@ pub struct Ops {
     pub roster: RosterOps,
     pub lists: Lists,
     pub profiles: ProfileOps,
+    pub ledgers: LedgerOps,
     pub files: Files,
     pub tables: TableFiles,
     pub opener: Opener,
@@ -77,6 +78,7 @@ catalogue! {
         Messages => lists,
         Blocked => lists,
         Profiles => profiles,
+        Ledger => ledgers,
         ArtifactGet => files,
         ReadTable => tables,
     }
@@ -90,6 +92,8 @@ catalogue! {
         ArtifactDelete => files,
         WriteTable => tables,
         ProfileForget => profiles,
+        LedgerSet => ledgers,
+        LedgerForget => ledgers,
         RosterForget => roster,
     }
     Look {
@@ -127,6 +131,9 @@ catalogue! {
         Task,
         RunStatus,
         RunCancel,
+        RunRetry,
+        Runs,
+        FlowCheck,
     }
 }
 
@@ -161,7 +168,8 @@ impl Ops {
 impl Op {
     /// Whether a repeat of it must not run again.
     pub fn changes_something(&self) -> bool {
-        !matches!(self.kind(), Kind::Query | Kind::Look) && !matches!(self, Self::Flow(FlowOp::RunStatus(_)))
+        let only_reads_runs = matches!(self, Self::Flow(FlowOp::RunStatus(_) | FlowOp::Runs(_) | FlowOp::FlowCheck(_)));
+        !matches!(self.kind(), Kind::Query | Kind::Look) && !only_reads_runs
     }
 
     /// Whether all that it does is stop something.
@@ -189,7 +197,7 @@ impl Op {
     }
 
     pub fn starts_run(&self) -> bool {
-        matches!(self, Self::Flow(FlowOp::Run(_) | FlowOp::Task(_)))
+        matches!(self, Self::Flow(FlowOp::Run(_) | FlowOp::Task(_) | FlowOp::RunRetry(_)))
     }
 
     pub fn intent<'a>(&self, call: &'a Call) -> Intent<'a> {

@@ -12,9 +12,9 @@ mod tools;
 pub use accounts::{Accounts, Finished};
 pub use catalogue::{FlowOp, Op, Ops, SPECS, names, spec};
 pub use node::{
-    AutoConfirm, Files, Human, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles, items_needed,
-    page_of,
+    AutoConfirm, Files, Human, LedgerOps, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles,
+    items_needed, page_from, page_of,
 };
-pub use page::{PageServices, Pages};
-pub use spec::Spec;
+pub use page::{ForFlow, PageServices, Pages, Probe, RowSearch, Sight, Whereabouts, make_literal};
+pub use spec::{Kind, Spec};
 pub use tools::{TARGETS, page_tools, tool_name, tool_schema};

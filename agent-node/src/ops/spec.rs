@@ -43,6 +43,10 @@ impl Spec {
         (self.schema)()["required"].as_array().is_some_and(|keys| keys.contains(&"sessionId".into()))
     }
 
+    pub fn is_on_runs(&self) -> bool {
+        self.kind == Kind::Flow
+    }
+
     /// Whether it takes a session's turn, and its result has the report on the page.
     pub fn is_on_page(&self) -> bool {
         matches!(self.kind, Kind::Look | Kind::Action | Kind::Steer)

@@ -2,7 +2,9 @@
 
 use super::spec::{Kind, Spec};
 use agent_spi::Object;
-use agent_spi::ops::{Check, Download, ExtractList, ExtractTable, Fill, Params, Press, Select, Type, Upload};
+use agent_spi::ops::{
+    Check, Download, ExtractList, ExtractTable, Fill, Params, Press, Run, RunStatus, Select, Type, Upload,
+};
 use serde_json::{Value, json};
 
 /// How a model names an element.
@@ -65,6 +67,8 @@ fn is_listed(spec: &Spec, key: &str) -> bool {
         ExtractList::NAME => key == "sessionId" || LISTED_FOR_LIST.contains(&key),
         ExtractTable::NAME => !UNLISTED.contains(&key) && !UNLISTED_FOR_TABLE.contains(&key),
         Download::NAME if ["fileName", "x", "y"].contains(&key) => false,
+        Run::NAME => ["steps", "inputs", "sessionId"].contains(&key),
+        RunStatus::NAME if key == "filesFrom" => false,
         Press::NAME if key == "count" => false,
         Type::NAME => ["sessionId", "ref", "value"].contains(&key),
         _ if spec.kind == Kind::Look => !UNLISTED.contains(&key) && key != "row",

@@ -49,6 +49,7 @@ pub struct Policy {
     paced: Mutex<HashMap<String, Instant>>,
     own_addresses: OwnAddresses,
     refused: RefusedHosts,
+    clock: Clock,
 }
 
 impl Policy {
@@ -60,6 +61,7 @@ impl Policy {
             paced: Mutex::default(),
             own_addresses: OwnAddresses::default(),
             refused: RefusedHosts::new(clock),
+            clock,
         }
     }
 
@@ -195,7 +197,7 @@ impl Policy {
                 field.origin
             )));
         }
-        Ok(secret.value.clone())
+        Ok(secret.codes.as_ref().map_or_else(|| secret.value.clone(), |codes| codes.at(self.clock.now()).into()))
     }
 
     /// Waits for this place's turn, if `[network] pace_ms` names it.

@@ -7,6 +7,8 @@ use agent_spi::ops::Button;
 use agent_spi::{Error, ErrorCode};
 use tokio::time::Instant;
 
+const NOT_DONE: &str = "the approved action was not done";
+
 /// Exactly this gesture, on the page as it is shown.
 #[derive(Clone)]
 pub struct Approval {
@@ -59,13 +61,22 @@ impl Approval {
 
     /// The error of an approved op whose page is no longer the one that was shown.
     pub fn void() -> Error {
-        ErrorCode::StaleRef.because(
-            "the approved action was not done: the page, the element or the form is no longer the one that was shown; ask again",
+        Self::not_done(
+            ErrorCode::StaleRef,
+            "the page, the element or the form is no longer the one that was shown; ask again",
         )
     }
 
     pub fn too_late() -> Error {
-        ErrorCode::Timeout.because("the approved action was not done: the page was not ready for it in time; ask again")
+        Self::not_done(ErrorCode::Timeout, "the page was not ready for it in time; ask again")
+    }
+
+    pub fn not_done(code: ErrorCode, why: &str) -> Error {
+        code.because(format!("{NOT_DONE}: {why}"))
+    }
+
+    pub fn was_not_done(error: &Error) -> bool {
+        error.message.starts_with(NOT_DONE)
     }
 }
 

@@ -10,6 +10,7 @@ mod effects;
 mod egress;
 mod guard;
 mod hosts;
+mod one_time;
 mod own;
 mod proxy;
 mod rates;

@@ -3,6 +3,7 @@
 use super::caller::PERSON;
 use super::confirm::ConfirmRule;
 use super::hosts::{HostList, Place};
+use super::one_time::OneTimeCodes;
 use super::redact::Redactor;
 use crate::settings::{CallerSettings, ConfirmSettings, Limits, NetworkSettings, SecretSettings, Settings};
 use crate::store::OPERATOR;
@@ -47,6 +48,8 @@ pub struct Secret {
     /// With a user, it also answers login prompts.
     pub user: Option<String>,
     pub value: SecretString,
+    /// The value is their key, and it is a code that is typed.
+    pub codes: Option<OneTimeCodes>,
     pub domains: HostList,
 }
 
@@ -102,7 +105,10 @@ fn secret(name: &str, settings: &SecretSettings) -> anyhow::Result<Secret> {
     };
     ensure!((1..=8192).contains(&value.trim().len()), "{key}: the secret must have 1 to 8192 bytes");
     ensure!(!settings.domains.is_empty(), "{key} needs domains: the sites that it may be typed into");
-    Ok(Secret { user: settings.user.clone(), value: value.into(), domains: hosts(&settings.domains, &key)? })
+    ensure!(!settings.totp || settings.user.is_none(), "{key}: totp answers no login prompt, so it takes no user");
+    let no_key = || anyhow!("{key}: with totp, the secret must be a key in base 32 or an otpauth:// URL");
+    let codes = settings.totp.then(|| OneTimeCodes::new(&value).ok_or_else(no_key)).transpose()?;
+    Ok(Secret { user: settings.user.clone(), value: value.into(), codes, domains: hosts(&settings.domains, &key)? })
 }
 
 fn confirm(rule: &ConfirmSettings, names: &OpNames) -> anyhow::Result<ConfirmRule> {

@@ -1,9 +1,10 @@
 //! Upgrades a data folder of format 1. It only copies: a kill before the end leaves format 1, and it is done again.
 
 use crate::session::SessionRecord;
-use crate::store::{ArtifactRecord, FormatOne, Need, Passes, ProfileRecord, Record, StepRecord, Store};
+use crate::store::{ArtifactRecord, FileRecord, FormatOne, Need, OutputRecord, Passes, ProfileRecord, Record, Store};
 use crate::{dispatch::RepeatRecord, door::a2a::TaskRecord, flow::RunRecord, gate::GateRecord, notice::KeptRecord};
 use anyhow::Result;
+use std::sync::Arc;
 
 fn copy<R: Record>(old: &FormatOne<'_>, store: &Store) -> Result<()> {
     old.all::<R>().try_for_each(|record| Ok(store.put(&record?, Need::Work)?))
@@ -11,11 +12,14 @@ fn copy<R: Record>(old: &FormatOne<'_>, store: &Store) -> Result<()> {
 
 fn copy_runs(old: &FormatOne<'_>, store: &Store) -> Result<()> {
     for run in old.all::<RunRecord>() {
-        let run = run?;
+        let mut run = run?;
+        run.course.file_count = run.artifacts.len();
         store.put(&run, Need::Work)?;
-        let results = StepRecord { run_id: run.run_id, step: 0, outputs: run.outputs, files: run.artifacts };
-        if !results.is_empty() {
-            store.put(&results, Need::Work)?;
+        for (number, (name, result)) in Arc::unwrap_or_clone(run.outputs).into_iter().enumerate() {
+            store.put(&OutputRecord { run_id: run.run_id.clone(), number, name, result }, Need::Work)?;
+        }
+        for (number, file) in Arc::unwrap_or_clone(run.artifacts).into_iter().enumerate() {
+            store.put(&FileRecord { run_id: run.run_id.clone(), number, file }, Need::Work)?;
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ use crate::notice::{GateNotices, Outbox, Queue, Webhook};
 use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Opener, Ops, PageServices, Pages};
 use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};
 use crate::signals::{Changes, Shutdown};
-use crate::store::{Artifacts, Store, StoredRoster};
+use crate::store::{Artifacts, Ledgers, Store, StoredRoster};
 use crate::{clock::Clock, fleet::Fleet, gate::GateLinks, policy::Policy, settings::Settings};
 use agent_spi::browser::Launcher;
 use agent_spi::{Status, Topics};
@@ -26,6 +26,7 @@ pub struct Leaves {
     pub policy: Arc<Policy>,
     pub clock: Clock,
     pub artifacts: Artifacts,
+    pub ledgers: Ledgers,
     pub audit: Arc<Audit>,
     pub metrics: Arc<Metrics>,
     pub outbox: Arc<Outbox>,
@@ -50,14 +51,16 @@ impl Leaves {
         let audit = Audit::open(&store, policy.clone(), clock).context("the audit log cannot be opened")?;
         let (outbox, queued) =
             Outbox::new(store.clone(), policy.clone(), clock, Topics::new(&settings.mqtt.topic_root));
+        let changes = Changes::default();
         let leaves = Self {
+            ledgers: Ledgers::load(store.clone(), changes.clone())?,
             artifacts: Artifacts::open(store.clone(), clock, settings.limits.max_artifacts_mb)?,
             audit: Arc::new(audit),
             metrics: Arc::new(Metrics::new()),
             outbox: Arc::new(outbox),
             fleet: Arc::new(fleet),
             links: GateLinks::new(store.key().clone(), http_url.into()),
-            changes: Changes::default(),
+            changes,
             shutdown: Shutdown::default(),
             store,
             policy,
@@ -106,7 +109,13 @@ impl SessionParts {
             shutdown.clone(),
         ));
         let gates = Arc::new(Gates::new(sessions.clone(), endings.clone(), notices, artifacts.clone()));
-        let own = Arc::new(OwnRecord::new(sessions.clone(), profiles.clone(), launcher, shutdown.clone()));
+        let own = Arc::new(OwnRecord::new(
+            sessions.clone(),
+            profiles.clone(),
+            leaves.ledgers.clone(),
+            launcher,
+            shutdown.clone(),
+        ));
         Ok(Self { sessions, profiles, browsers, endings, gates, own })
     }
 }
@@ -133,6 +142,7 @@ fn build_ops(leaves: &Leaves, parts: &SessionParts, accounts: &Arc<Accounts>) ->
         roster: ops::RosterOps::new(fleet.clone(), own.clone(), outbox.clone()),
         lists: Lists::new(sessions.clone(), gates.clone(), store.clone(), policy.clone()),
         profiles: ops::ProfileOps::new(profiles.clone()),
+        ledgers: ops::LedgerOps::new(leaves.ledgers.clone(), leaves.clock),
         tables: ops::TableFiles::new(artifacts.clone()),
         files: Files::new(artifacts.clone(), outbox.clone()),
         opener: Opener::new(sessions.clone(), browsers.clone(), endings.clone(), pages.clone(), shutdown.clone()),
@@ -163,9 +173,13 @@ fn build_runs(
         endings: parts.endings.clone(),
         store: leaves.store.clone(),
         artifacts: leaves.artifacts.clone(),
+        ledgers: leaves.ledgers.clone(),
+        fleet: leaves.fleet.clone(),
+        changes: leaves.changes.clone(),
+        shutdown: leaves.shutdown.clone(),
         clock: leaves.clock,
     };
-    Ok(Runs::new(services, leaves.outbox.clone(), leaves.shutdown.clone()))
+    Ok(Runs::new(services, leaves.outbox.clone()))
 }
 
 fn build_intake(

@@ -2,10 +2,10 @@
 
 use crate::clock::{Clock, DAY_MS};
 use crate::session::SessionRecord;
-use crate::store::{Artifacts, Filter, Need, StepRecord, Store};
+use crate::store::{Artifacts, Filter, Store};
 use crate::{
-    dispatch::RepeatRecord, door::a2a::TaskRecord, flow::RunRecord, gate::GateRecord, notice::KeptRecord,
-    policy::Policy,
+    dispatch::RepeatRecord, door::a2a::TaskRecord, flow::RunRecord, flow::remove_run, gate::GateRecord,
+    notice::KeptRecord, policy::Policy,
 };
 use agent_spi::Result;
 use std::{sync::Arc, time::Duration};
@@ -60,9 +60,7 @@ impl Upkeep {
         store.prune::<SessionRecord>(Filter::ended_before(long_ago))?;
         store.prune::<TaskRecord>(Filter::before(long_ago))?;
         for run_id in store.keys::<RunRecord>(Filter::ended_before(long_ago)) {
-            let run_id = run_id?;
-            StepRecord::remove_all(store, &run_id)?;
-            store.remove::<RunRecord>(&run_id, Need::Outcome)?;
+            remove_run(store, &run_id?)?;
         }
         Ok(())
     }

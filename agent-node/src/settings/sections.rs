@@ -122,6 +122,7 @@ sections! {
         user: Option<String>,
         env: Option<String>,
         file: Option<PathBuf>,
+        totp: bool,
         #[serde(deserialize_with = "names")]
         domains: Vec<String>,
     }

@@ -44,6 +44,12 @@ pub fn read_table(bytes: &[u8], choice: &Choice<'_>) -> Result<Table> {
             used.name()
         )));
     }
+    // Text in another encoding is valid UTF-8 only by rare chance, and then it is short.
+    if used != encoding_rs::UTF_8
+        && str::from_utf8(bytes).is_ok_and(|text| text.chars().filter(|c| !c.is_ascii()).count() > 2)
+    {
+        return Err(invalid(format!("it is UTF-8, and would be misread as {}; leave out its encoding", used.name())));
+    }
     match text.trim_start().chars().next() {
         Some('<') => Err(invalid("it is a web page or XML; a page's table is read by extract.table")),
         Some('{' | '[') if !starts_with_bracketed_word(&text) => table_of_json(&text),
@@ -232,6 +238,12 @@ impl Table {
         if is_total { self.rows.pop() } else { None }
     }
 
+    pub fn records(&self) -> Vec<Object> {
+        let record_of =
+            |row: &Vec<String>| self.headers.iter().cloned().zip(row.iter().map(|cell| cell.as_str().into())).collect();
+        self.rows.iter().map(record_of).collect()
+    }
+
     /// The columns are the records' keys, in the order in which they first come.
     pub fn of_records(records: &[Object]) -> Result<Self> {
         let keys: Object = records.iter().flat_map(Object::keys).map(|key| (key.clone(), Value::Null)).collect();
@@ -277,6 +289,13 @@ mod tests {
         assert_eq!(table.take_total().unwrap(), ["Total", "", "2"]);
         assert_eq!(table.rows, [["1", "a", "2"]]);
         assert_eq!(read("Name,Sum\nAcme,1\nTotal,2", None).unwrap().take_total(), None);
+    }
+
+    #[test]
+    fn an_encoding_that_is_not_the_files_is_an_error() {
+        let as_gbk = |bytes: &[u8]| read_table(bytes, &Choice { sheet: None, header_row: None, encoding: Some("gbk") });
+        assert_eq!(as_gbk(b"No,\xbd\xf0\xb6\xee\n1,2").unwrap().headers, ["No", "金额"]);
+        assert!(as_gbk("No,发票金额\n1,2".as_bytes()).unwrap_err().message.contains("it is UTF-8"));
     }
 
     #[test]

@@ -8,6 +8,8 @@ use std::io::{self, Cursor, Read};
 /// The markup around a cell takes several times as much as its text.
 const MAX_UNPACKED_BYTES: u64 = 8 * MAX_BYTES as u64;
 
+const FIRST_OF_16_DIGITS: f64 = 1e15;
+
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// The rows of the sheet that `wanted` names, or of the only one that has any.
@@ -55,10 +57,15 @@ fn rows_of_sheet(book: &mut Book<'_>, name: &str) -> Result<Vec<Vec<String>>> {
     // An xlsx is read cell by cell, since one far cell would make its range enormous.
     if let Sheets::Xlsx(book) = book {
         let mut cells = book.worksheet_cells_reader(name).map_err(|cause| unreadable(&cause))?;
-        while let Some(cell) = cells.next_cell().map_err(|cause| unreadable(&cause))? {
+        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(|cause| unreadable(&cause))? {
             let (row, column) = cell.get_position();
             if *cell.get_value() != DataRef::Empty {
-                table.put(row as usize, column as usize, &cell.get_value().clone().into())?;
+                let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+                let value = with_leading_zeros(
+                    cell.get_value().clone().into(),
+                    format.map_or("", |format| &format.format_code),
+                );
+                table.put(row as usize, column as usize, &value)?;
             }
         }
         return Ok(table.rows);
@@ -81,6 +88,12 @@ struct Cells {
 
 impl Cells {
     fn put(&mut self, row: usize, column: usize, value: &Data) -> Result<()> {
+        if matches!(value, Data::Float(number) if number.abs() >= FIRST_OF_16_DIGITS) {
+            let (row, column) = (row + 1, column + 1);
+            return Err(invalid(format!(
+                "row {row} has a number of over 15 digits in column {column}, and a spreadsheet keeps only 15; format the column as text, and enter it again"
+            )));
+        }
         let text = text_of(value);
         let width = self.rows.get(row).map_or(0, Vec::len);
         self.places += (row + 1).saturating_sub(self.rows.len()) + (column + 1).saturating_sub(width);
@@ -92,6 +105,19 @@ impl Cells {
         self.rows[row].resize(width.max(column + 1), String::new());
         self.rows[row][column] = text;
         Ok(())
+    }
+}
+
+/// A format such as `000000` shows the number 42 as a code, 000042.
+fn with_leading_zeros(value: Data, format: &str) -> Data {
+    let is_only_zeros = (2..=30).contains(&format.len()) && format.bytes().all(|digit| digit == b'0');
+    match value {
+        Data::Float(number)
+            if is_only_zeros && number.fract() == 0.0 && (0.0..FIRST_OF_16_DIGITS).contains(&number) =>
+        {
+            Data::String(format!("{number:0width$}", width = format.len()))
+        }
+        other => other,
     }
 }
 
@@ -113,4 +139,30 @@ fn iso_text(moment: &ExcelDateTime) -> String {
     let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
     let date = format!("{year:04}-{month:02}-{day:02}");
     if seconds % 86_400 == 0 { date } else { format!("{date} {hour:02}:{minute:02}:{second:02}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rust_xlsxwriter::{Format, Workbook};
+
+    fn cell_of(number: f64, format: &str) -> Result<String> {
+        let mut book = Workbook::new();
+        book.add_worksheet().write_number_with_format(0, 0, number, &Format::new().set_num_format(format)).unwrap();
+        Ok(rows_of_workbook(&book.save_to_buffer().unwrap(), None)?[0][0].clone())
+    }
+
+    #[test]
+    fn a_number_is_read_as_a_person_has_meant_it() {
+        for (number, format, text) in
+            [(42.0, "000000", "000042"), (1234.5, "#,##0.00", "1234.5"), (46053.0, "d.m.yy", "2026-01-31")]
+        {
+            assert_eq!(cell_of(number, format).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn a_number_that_has_lost_its_last_digits_is_an_error() {
+        assert!(cell_of(26_440_000_000_012_345_678.0, "0").unwrap_err().message.contains("keeps only 15"));
+    }
 }

@@ -175,6 +175,11 @@ impl Store {
         Err(error)
     }
 
+    /// Makes all that has been written outlive a power cut.
+    pub fn sync(&self) -> Result<()> {
+        self.records().table.checkpoint().map_err(|cause| self.disk.fail(cause))
+    }
+
     pub fn put<R: Record>(&self, record: &R, need: Need) -> Result<()> {
         self.write(Batch::of(record)?, need)
     }

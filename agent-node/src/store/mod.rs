@@ -7,13 +7,14 @@ mod folder;
 mod hashes;
 mod held;
 mod key;
+mod ledgers;
 mod listing;
 mod passes;
 mod private;
 mod profiles;
 mod record;
 mod roster;
-mod run_steps;
+mod run_results;
 mod table;
 mod values;
 
@@ -22,9 +23,12 @@ pub use database::{Need, Store};
 pub use disk::Disk;
 pub use folder::{Folder, FormatOne};
 pub use key::{Key, Sealed};
+pub use ledgers::{Claim, EntryRecord, LedgerName, Ledgers};
 pub use passes::Passes;
 pub use private::secret_file;
 pub use profiles::{OPERATOR, ProfileName, ProfileRecord};
 pub use record::{Batch, Filter, Index, Record};
 pub use roster::StoredRoster;
-pub use run_steps::{StepRecord, restore_results, strip_results};
+pub use run_results::{
+    FILES_A_REPLY, FileRecord, OutputRecord, files_of, outputs_of, remove_results, restore_results, strip_results,
+};

@@ -5,6 +5,7 @@ mod declare;
 
 mod act;
 mod human;
+mod ledger;
 mod look;
 mod node;
 mod run;
@@ -14,6 +15,7 @@ mod table;
 pub use act::*;
 pub use declare::Params;
 pub use human::*;
+pub use ledger::*;
 pub use look::*;
 pub use node::*;
 pub use run::*;

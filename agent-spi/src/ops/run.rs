@@ -1,21 +1,66 @@
 //! Ops that run a flow or a goal, and that make a flow.
 
 use super::declare::{exactly_one, invalid};
+use super::node::Paging;
 use crate::Object;
 
 op! {
     /// Runs steps in order. It replies when the run ends, reaches a gate, or is about to outlast timeoutMs.
     "run" Run {
         /// Request bodies, each with an optional as, optional and timeoutMs.
+        #[serde(default)]
         pub steps: Vec<Object>,
+        /// In place of steps: a whole flow.
+        pub flow: Option<Object>,
         /// The values for ${name} in the steps' strings.
         pub inputs: Option<Object>,
-        /// The session to run in. Without it the first step is open, and the run closes that session at its end.
+        /// Inputs that are too large for a request: for each name, the artifactId of a table file.
+        pub input_files: Option<Object>,
+        /// The session to run in. Without it a step opens one, and the run closes that at its end.
         pub session_id: Option<String>,
+        /// An ISO date that stands in for today.
+        pub as_of: Option<String>,
+        /// Stops before each step that submits, and writes to no ledger.
+        pub dry_run: Option<bool>,
     }
-    check |op| match op.steps.len() {
-        1..=500 => Ok(()),
-        _ => Err(invalid("steps must hold 1 to 500 steps")),
+    check |op| match (op.steps.len(), &op.flow) {
+        (1..=500, None) | (0, Some(_)) => Ok(()),
+        (_, None) => Err(invalid("steps must hold 1 to 500 steps")),
+        (_, Some(_)) => Err(invalid("give steps or flow, not both")),
+    }
+}
+
+op! {
+    /// Starts a failed run again, with its inputs and dates, less the items that were done. The new run has a new id.
+    "run.retry" RunRetry {
+        /// The run that has failed.
+        pub run_id: String,
+    }
+}
+
+op! {
+    /// Lists every fault of a flow, each with its place. It runs nothing.
+    "flow.check" FlowCheck {
+        /// The flow.
+        pub flow: Object,
+        /// The inputs that a run would be given.
+        pub inputs: Option<Object>,
+        /// True checks it for a run that is given a sessionId.
+        pub in_session: Option<bool>,
+    }
+}
+
+op! {
+    /// Lists runs, those that have ended too.
+    "runs" Runs {
+        /// Only those of the flow with this name.
+        pub flow: Option<String>,
+        /// Only those with this status, such as failed.
+        pub status: Option<String>,
+        /// Those of every node that is online, not only this one's.
+        pub fleet: Option<bool>,
+        #[serde(flatten)]
+        pub paging: Paging,
     }
 }
 
@@ -54,6 +99,8 @@ op! {
         /// Waits up to this long for the run to end or reach a gate.
         #[schemars(range(max = 3_600_000))]
         pub wait_ms: Option<u64>,
+        /// Lists the run's files from this one on: the nextFile of the result before.
+        pub files_from: Option<usize>,
     }
 }
 

@@ -209,3 +209,9 @@ op! {
         pub numbers: Option<String>,
     }
 }
+
+impl From<super::Wait> for Condition {
+    fn from(wait: super::Wait) -> Self {
+        Self { target: wait.target, state: wait.state, url: wait.url }
+    }
+}

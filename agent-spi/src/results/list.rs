@@ -2,6 +2,7 @@
 
 use super::gate::Gate;
 use super::message::KeptMessage;
+use super::run::RunEntry;
 use crate::ops;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -59,6 +60,7 @@ macro_rules! list {
 list!(SessionList { sessions: SessionEntry });
 list!(GateList { gates: Gate });
 list!(MessageList { messages: KeptMessage });
+list!(RunList { runs: RunEntry });
 list!(BlockedList { blocked: BlockedHost });
 
 states! { SessionState in "lowercase" { Open, Waiting, Frozen } }
@@ -93,6 +95,10 @@ gives!(ops::Sessions => SessionList,
     r#"{"sessions": [{"sessionId": "n1.3f…", "state": "open", "frozen": false, "owner": "finance.bot", "openedAt": 1791400000000, "url": "https://portal.example/", "title": "发票查询", "profile": "tax", "confirmId": null}]}"#);
 
 gives!(ops::Gates => GateList, r#"{"state": "PENDING", "fleet": true}"#, r#"{"gates": [], "missingNodes": ["n2"]}"#);
+
+gives!(ops::Runs => RunList,
+    r#"{"flow": "expenses", "status": "completed"}"#,
+    r#"{"runs": [{"runId": "n1.7b…", "flow": "expenses", "status": "completed", "owner": "finance.bot", "beganAt": 1791400000000, "endedAt": 1791400052000}]}"#);
 
 gives!(ops::Messages => MessageList,
     r#"{"requestId": "m1"}"#,

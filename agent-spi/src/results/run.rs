@@ -2,6 +2,7 @@
 
 use super::artifact::Artifact;
 use super::gate::Gate;
+use super::items::{ItemCounts, ItemFailure};
 use super::page::OnPage;
 use crate::{ErrorCode, Object, ops};
 
@@ -19,9 +20,14 @@ results! {
         outputs: Object,
         /// The gate that it waits at.
         gate: Option<Gate>,
+        /// Up to 1,000 of its files.
         artifacts: Vec<RunFile>,
     }
     optional {
+        /// The flow's name.
+        flow: String,
+        /// Where in the flow it is, such as `steps[2].steps[0]`.
+        place: String,
         op: String,
         /// How many steps the flow has.
         steps: usize,
@@ -31,8 +37,54 @@ results! {
         /// The page as the step that failed left it.
         screenshot: Artifact,
         error_code: ErrorCode,
+        /// Of the outermost loop that it is in, or was last in.
+        items: ItemCounts,
+        /// The key of the item that was last begun there.
+        item: String,
+        /// The earlier run on the same ledger, whose end it has waited for.
+        waits_for: String,
+        /// The run that `run.retry` has made of it.
+        retried_as: String,
+        /// The number of the first file in `artifacts`, where that was asked for.
+        files_from: usize,
+        /// The `filesFrom` for the files that follow, while there are any.
+        next_file: usize,
     }
     lists {
+        warnings: String,
+        /// Once it has ended: the first 100 items that have failed or are unknown.
+        failures: ItemFailure,
+    }
+
+    /// A run in a list.
+    pub struct RunEntry {
+        run_id: String,
+        flow: Option<String>,
+        status: RunState,
+        owner: String,
+        began_at: u64,
+        ended_at: Option<u64>,
+    }
+    optional {
+        items: ItemCounts,
+        error_code: ErrorCode,
+        error_message: String,
+    }
+
+    /// What is wrong with a flow.
+    pub struct Fault {
+        /// Such as `steps[2].steps[0]`.
+        place: String,
+        message: String,
+    }
+
+    pub struct FlowChecked {
+        /// True if it has no faults.
+        valid: bool,
+        faults: Vec<Fault>,
+    }
+    lists {
+        /// What it may not mean. They keep it from no run.
         warnings: String,
     }
 
@@ -71,6 +123,14 @@ gives!(ops::Task => Run,
 gives!(ops::RunStatus => Run,
     r#"{"runId": "n1.7b…"}"#,
     r#"{"runId": "n1.7b…", "sessionId": "n1.3f…", "status": "running", "step": 1, "outputs": {}, "gate": null, "artifacts": [], "op": "extract.table", "steps": 2, "progress": {"pages": 3, "rowCount": 60, "total": 237}}"#);
+
+gives!(ops::RunRetry => Run,
+    r#"{"runId": "n1.7b…"}"#,
+    r#"{"runId": "n1.9c…", "sessionId": null, "status": "completed", "step": 2, "outputs": {}, "gate": null, "artifacts": [], "items": {"count": 12, "done": 1, "skipped": 11, "failed": 0, "unknown": 0}}"#);
+
+gives!(ops::FlowCheck => FlowChecked,
+    r#"{"flow": {"steps": [{"op": "open", "url": "https://portal.example/?from=${lastMonth.frist}"}]}}"#,
+    r#"{"valid": false, "faults": [{"place": "steps[0]", "message": "url: lastMonth has no \"frist\"; did you mean \"first\"?"}]}"#);
 
 gives!(ops::RunCancel => Run,
     r#"{"runId": "n1.7b…"}"#,

@@ -51,8 +51,8 @@ async fn begin(
     message: Message,
     mut body: Object,
 ) -> Result<TaskRecord, A2AError> {
-    let starts_run =
-        Call::flatten(body.clone()).is_ok_and(|call| [ops::Run::NAME, ops::Task::NAME].contains(&&*call.op));
+    let starts_run = Call::flatten(body.clone())
+        .is_ok_and(|call| [ops::Run::NAME, ops::Task::NAME, ops::RunRetry::NAME].contains(&&*call.op));
     let timeout = match body.shift_remove("timeoutMs") {
         // A run answers at once with its id, so that its task can be cancelled from the start.
         _ if starts_run => json!(1),

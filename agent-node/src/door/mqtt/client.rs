@@ -168,7 +168,11 @@ impl Client {
 
     /// Sends a request body, and returns its reply.
     pub async fn request(&self, body: Value, timeout: Duration) -> Result<Reply> {
-        let id = uuid::Uuid::new_v4().to_string();
+        self.request_as(uuid::Uuid::new_v4().to_string(), body, timeout).await
+    }
+
+    /// As [`Self::request`], under a `messageId` of the caller's choice.
+    pub async fn request_as(&self, id: String, body: Value, timeout: Duration) -> Result<Reply> {
         let Identity { agent_id, token, node } = &self.identity;
         let message = json!({
             "messageId": id, "fromAgentId": Some(agent_id).filter(|id| !id.is_empty()), "timeoutMs": timeout.as_millis() as u64,

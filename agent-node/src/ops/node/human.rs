@@ -3,7 +3,7 @@
 use crate::gate::{self, GateLinks, GateRecord, TokenCheck};
 use crate::ops::{handles::Handles, page::until_holds};
 use crate::session::{Gates, Lane, Profiles, Sessions, Turn};
-use crate::{policy::Policy, request::Request, request::TimeLimit, signals::Shutdown};
+use crate::{policy::Approval, policy::Policy, request::Request, request::TimeLimit, signals::Shutdown};
 use agent_spi::ops::{self, Decision};
 use agent_spi::results::{Gate, GateState, Resumed};
 use agent_spi::{Error, ErrorCode, Reply, Result};
@@ -31,7 +31,7 @@ fn closed(gate: &GateRecord) -> Error {
 }
 
 fn not_done(why: &str) -> Error {
-    ErrorCode::StaleRef.because(format!("the approved action was not done: {why}"))
+    Approval::not_done(ErrorCode::StaleRef, why)
 }
 
 impl Human {

@@ -26,7 +26,7 @@ pub fn page_of<T: Serialize>(items: impl IntoIterator<Item = Result<T>>, paging:
 }
 
 /// One page, of the items from its offset on. It reads no further than it must.
-fn page_from<T: Serialize>(items: impl Iterator<Item = Result<T>>, paging: &Paging) -> Result<ListPage<T>> {
+pub fn page_from<T: Serialize>(items: impl Iterator<Item = Result<T>>, paging: &Paging) -> Result<ListPage<T>> {
     let most = paging.limit.unwrap_or(DEFAULT_PAGE_ITEMS);
     let mut page = ListPage::new(Vec::new(), None);
     let mut bytes = 0;

@@ -3,6 +3,7 @@
 mod auto_confirm;
 mod files;
 mod human;
+mod ledgers;
 mod lifecycle;
 mod lists;
 mod open;
@@ -14,8 +15,9 @@ mod tables;
 pub use auto_confirm::AutoConfirm;
 pub use files::Files;
 pub use human::Human;
+pub use ledgers::LedgerOps;
 pub use lifecycle::Lifecycle;
-pub use lists::{Lists, items_needed, page_of};
+pub use lists::{Lists, items_needed, page_from, page_of};
 pub use open::Opener;
 pub use profiles::ProfileOps;
 pub use roster::RosterOps;

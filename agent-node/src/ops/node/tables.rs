@@ -5,7 +5,7 @@ use crate::request::Request;
 use crate::sheets::{self, Choice, DecimalMark, Table};
 use crate::store::{Artifacts, UPLOADS, named};
 use agent_spi::results::{OneFile, TableFile};
-use agent_spi::{Error, Object, Result, ops};
+use agent_spi::{Error, Result, ops};
 use tokio::task::spawn_blocking;
 
 pub struct TableFiles {
@@ -31,11 +31,7 @@ impl Handles<ops::ReadTable> for TableFiles {
         });
         let mut table = reading.await.map_err(Error::internal)??;
         let totals = Vec::from_iter(table.take_total());
-        let Table { headers, rows } = table;
-        let record_of =
-            |row: &Vec<String>| headers.iter().cloned().zip(row.iter().map(|cell| cell.as_str().into())).collect();
-        let records: Vec<Object> = rows.iter().map(record_of).collect();
-        Ok(TableFile::default().records(records).headers(headers).rows(rows).totals(totals))
+        Ok(TableFile::default().records(table.records()).headers(table.headers).rows(table.rows).totals(totals))
     }
 }
 

@@ -116,7 +116,7 @@ impl HeldOp for Held {
             TimeLimit::Given(given) => given.max(self.limit),
             TimeLimit::Default(_) => self.limit,
         };
-        let run = self.run_id.clone().map(|run_id| StepOf { run_id, report: Box::new(drop) });
+        let run = self.run_id.clone().map(|run_id| StepOf { run_id, wants_rows: false, report: Box::new(drop) });
         let request = Request::new(admission, self.origin.clone(), self.call.clone(), TimeLimit::Given(limit), run);
         let outcome = self.run_approved(&request, turn, begin_by).await;
         self.services.accounts.write(Finished {

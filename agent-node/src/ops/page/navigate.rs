@@ -21,13 +21,17 @@ async fn load(page: &PageContext<'_>, permit: Permit<'_, Load>) -> Result<Option
     page.browser.navigate(permit).await.map_err(|error| egress.explain(error))
 }
 
+pub async fn load_url(page: &PageContext<'_>, url: &str) -> Result<Option<u16>> {
+    load(page, permit_to_load(page, url).await?).await
+}
+
 impl PageOp for ops::Open {
     type Own = Opened;
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<Opened> {
         let opened = Opened::default().session_id(page.session.id());
         let Some(url) = &self.url else { return Ok(opened) };
-        let status = load(page, permit_to_load(page, url).await?).await?;
+        let status = load_url(page, url).await?;
         Ok(opened.status(Some(status)))
     }
 }
@@ -41,7 +45,7 @@ impl PageOp for ops::Navigate {
                 let travelled = page.browser.history(page.permit(Travel::new(step)).await?).await;
                 travelled.map_err(|error| page.session.egress().explain(error))?
             }
-            None => load(page, permit_to_load(page, self.url.as_deref().unwrap_or_default()).await?).await?,
+            None => load_url(page, self.url.as_deref().unwrap_or_default()).await?,
         };
         Ok(Navigated::default().status(status))
     }

@@ -3,6 +3,7 @@
 use super::approval::hold;
 use super::attempt::{attempt, finish};
 use super::context::{AnyPageOp, PageOp, PageServices};
+use super::for_flow::ForFlow;
 use super::stall::{check_not_stalled, count_failure};
 use crate::ops::spec::Kind;
 use crate::policy::{ActionGuard, Authority};
@@ -34,6 +35,10 @@ impl Pages {
         kind: Kind,
     ) -> impl Future<Output = Result<Value>> + use<'a, O> {
         self.run(request, Arc::new(op), kind)
+    }
+
+    pub async fn serve_flow(&self, request: &Request, help: ForFlow) -> Result<Value> {
+        self.run(request, Arc::new(help), Kind::Steer).await
     }
 
     async fn run(&self, request: &Request, op: Arc<dyn AnyPageOp>, kind: Kind) -> Result<Value> {

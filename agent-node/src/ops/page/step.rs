@@ -21,7 +21,7 @@ pub struct Step {
 }
 
 /// Keeps a `${` that a caller typed from being read as an input.
-fn make_literal(value: &mut Value) {
+pub fn make_literal(value: &mut Value) {
     match value {
         Value::String(text) => *text = text.replace("${", "$${"),
         Value::Array(items) => items.iter_mut().for_each(make_literal),

@@ -23,9 +23,7 @@ impl PageOp for ExtractTable {
     type Own = TableRead;
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<TableRead> {
-        let mut query = TableQuery::default();
-        query.layout.clone_from(&self.layout);
-        extract(page, self, query).await
+        extract(page, self, query_of_table(self)).await
     }
 }
 
@@ -33,20 +31,32 @@ impl PageOp for ExtractList {
     type Own = TableRead;
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<TableRead> {
-        let mut op = self.table.clone();
-        let mut query = TableQuery::default();
-        query.is_list = true;
-        query.fields = self.named_fields()?;
-        // A selector may match every block.
-        if op.target.nth.is_none() && op.target.selector.is_some() {
-            query.selector.clone_from(&op.target.selector);
-            op.target.nth = Some(0);
-            if let Some(within) = op.target.within.take() {
-                op.target = *within;
-            }
-        }
+        let (op, query) = as_table(self)?;
         extract(page, &op, query).await
     }
+}
+
+pub fn query_of_table(op: &ExtractTable) -> TableQuery {
+    let mut query = TableQuery::default();
+    query.layout.clone_from(&op.layout);
+    query
+}
+
+/// A list is read as a table is, with another query.
+pub fn as_table(list: &ExtractList) -> Result<(ExtractTable, TableQuery)> {
+    let mut op = list.table.clone();
+    let mut query = TableQuery::default();
+    query.is_list = true;
+    query.fields = list.named_fields()?;
+    // A selector may match every block.
+    if op.target.nth.is_none() && op.target.selector.is_some() {
+        query.selector.clone_from(&op.target.selector);
+        op.target.nth = Some(0);
+        if let Some(within) = op.target.within.take() {
+            op.target = *within;
+        }
+    }
+    Ok((op, query))
 }
 
 async fn extract(page: &mut PageContext<'_>, op: &ExtractTable, mut query: TableQuery) -> Result<TableRead> {
@@ -217,7 +227,8 @@ impl Reading<'_> {
         let mark = if is_incomplete { ".incomplete" } else { "" };
         let name = named(self.op.file_name.as_deref().unwrap_or("table"), mark, sheets::ending_of(self.op.format));
         let artifact = artifacts.adopt(&session.owner().id, session.id(), &name, draft.path())?;
-        let read = output.for_reply(spool)?.artifact(artifacts.view(&artifact));
+        let wants_rows = page.request.run().is_some_and(|run| run.wants_rows);
+        let read = output.for_reply(spool, wants_rows)?.artifact(artifacts.view(&artifact));
         let redacted = Some(redactor.changed()).filter(|cells| *cells > 0);
         Ok(read.row_count(evidence.rows).pages(evidence.pages).total(evidence.total()).redacted_cells(redacted))
     }

@@ -8,7 +8,10 @@ mod pager;
 mod proof;
 mod redacting;
 mod replay;
+mod search;
 mod spool;
 mod total;
 mod walk;
 mod watcher;
+
+pub use search::{RowSearch, Whereabouts};

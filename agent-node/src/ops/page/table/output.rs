@@ -7,6 +7,8 @@ use agent_spi::{ErrorCode, Result};
 
 /// The reply holds the rows as well as the file while they are no more than this.
 const MAX_INLINE_BYTES: usize = 256 << 10;
+/// The same, where a flow works on the rows.
+const MAX_WANTED_BYTES: usize = 16 << 20;
 /// The most totals, and the most notes, that are kept.
 const MAX_ASIDE: usize = 100;
 const GROUP_HEADING: &str = "Group";
@@ -124,7 +126,7 @@ impl Output {
     }
 
     /// The headings, totals and notes, and the rows unless there are too many.
-    pub fn for_reply(&self, lines: &impl Lines) -> Result<TableRead> {
+    pub fn for_reply(&self, lines: &impl Lines, wants_rows: bool) -> Result<TableRead> {
         let mut read = TableRead::default().headers(self.headers.clone());
         for line in lines.lines()? {
             match line? {
@@ -140,7 +142,7 @@ impl Output {
         for row in self.rows(lines.lines()?) {
             let row = row?;
             bytes += row.iter().map(|cell| cell.len() + CELL_OVERHEAD).sum::<usize>();
-            if bytes > MAX_INLINE_BYTES {
+            if bytes > if wants_rows { MAX_WANTED_BYTES } else { MAX_INLINE_BYTES } {
                 return Ok(read);
             }
             rows.push(row);

@@ -1,0 +1,185 @@
+//! A step that is an op: ordering it, and taking in what it has done to the page.
+
+use super::orders::{Answer, Note, Task};
+use super::worker::{Checked, Context, Failure, Outer, Page, Stepped, Waits, Worker};
+use crate::flow::condition::number_from;
+use crate::flow::definition::Node;
+use crate::flow::expression::{Data, from_json};
+use crate::flow::records::{GIVES_RECORDS, records_of};
+use crate::flow::step::{Step, filled, make_exact};
+use crate::ops::spec;
+use agent_spi::ops::{self, Params};
+use agent_spi::results::PageReport;
+use agent_spi::{Error, ErrorCode, Object};
+use serde::Deserialize;
+use serde_json::Value;
+use std::time::Duration;
+
+/// How long an item waits before it asks again for a session or a profile that another has.
+const BUSY_PAUSE: Duration = Duration::from_millis(300);
+const MAX_ALERTS: usize = 10;
+/// These change nothing at a site, unless they send something other than a GET.
+const ONLY_LOOK: [&str; 5] =
+    [ops::Navigate::NAME, ops::Click::NAME, ops::Download::NAME, ops::Hover::NAME, ops::Scroll::NAME];
+
+impl Worker {
+    pub fn begin_op(
+        &mut self,
+        run: &mut Context<'_>,
+        outer: &Outer,
+        node: &Node,
+        params: &Object,
+        timeout_ms: Option<&Value>,
+    ) -> Stepped {
+        let scope = self.scope(run, outer);
+        let mut step = Step::new(&node.op, filled(params, &scope)?)?;
+        step.timeout_ms =
+            timeout_ms.map(|ms| number_from("timeoutMs", ms, Step::MAX_TIMEOUT_MS, &scope)).transpose()?;
+        if self.is_exact() && spec(&node.op).is_some_and(|spec| spec.is_on_page()) {
+            make_exact(&mut step.call.params);
+        }
+        if node.is_open() && self.owns_session {
+            return self.open_again(run, &step);
+        }
+        let submits = self.would_submit(node);
+        if submits && run.is_dry {
+            self.end_dry(run, &node.place);
+            return Ok(());
+        }
+        self.note_conduct(run, node, submits);
+        let is_used = node.name.as_ref().is_some_and(|name| run.used_names.contains(name));
+        let written = step.call.params.get("records").filter(|_| is_used).cloned();
+        let in_ledgers = self.item.iter().map(|item| &item.reference).chain(&outer.in_ledger).filter(|_| submits);
+        let task = Task::Perform {
+            step,
+            session_id: self.session_id(),
+            wants_rows: is_used,
+            submits: in_ledgers.cloned().collect(),
+        };
+        self.order(run, task, Waits::Step { submits, written });
+        Ok(())
+    }
+
+    fn would_submit(&self, node: &Node) -> bool {
+        let is_first_action = self.conduct.first_action_submits && self.conduct.submits == 0 && node.is_action();
+        node.submits.unwrap_or(is_first_action && !self.is_in_login())
+    }
+
+    /// It is noted before the step is done, since the node may stop in the middle of it.
+    fn note_conduct(&mut self, run: &mut Context<'_>, node: &Node, submits: bool) {
+        self.conduct.submits += u32::from(submits);
+        if let Some(page) = self.page.as_mut().filter(|_| node.is_action()) {
+            page.alerts.clear();
+            page.url_says_all = false;
+        }
+        if self.item.is_none() && submits {
+            run.notes.push(Note::Submitted(true));
+        }
+        if self.item.is_none() && (submits || (node.is_action() && self.conduct.has_ended_a_loop)) {
+            run.notes.push(Note::MayRestart(false));
+        }
+    }
+
+    /// The last submit has not reached the site, or the site has refused it.
+    pub fn take_back_submit(&mut self, run: &mut Context<'_>) {
+        self.conduct.submits = self.conduct.submits.saturating_sub(1);
+        if self.item.is_none() {
+            run.notes.push(Note::Submitted(self.conduct.submits > 0));
+        }
+    }
+
+    /// Takes in the report on the page that comes with every answer from one.
+    pub fn read_report(&mut self, run: &mut Context<'_>, waits: &Waits, answer: &Answer) {
+        let result = answer.outcome.as_ref().map_or_else(|error| error.result.as_deref(), Some);
+        let report = result.and_then(|result| PageReport::deserialize(result).ok()).unwrap_or_default();
+        let is_step = matches!(waits, Waits::Step { .. });
+        let opens = is_step && !self.owns_session && self.node(run.flow).is_some_and(Node::is_open);
+        if let Some(session_id) =
+            answer.outcome.as_ref().ok().and_then(|opened| opened["sessionId"].as_str()).filter(|_| opens)
+        {
+            self.page = Some(Page { session_id: session_id.into(), ..Page::default() });
+            self.owns_session = true;
+            run.notes.push(Note::Opened { session_id: session_id.into(), is_of_item: self.item.is_some() });
+        }
+        if !matches!(waits, Waits::RowsAgain) {
+            report.warnings.iter().for_each(|warning| self.warn(run, warning));
+        }
+        if !is_step && !report.downloads.is_empty() {
+            run.notes.push(Note::Gave { name: None, result: serde_json::json!(report) });
+        }
+        let has_only_fetched = report.requests.iter().all(|request| request.method == "GET");
+        self.conduct.has_done_more_than_look |= !has_only_fetched && !self.is_in_login();
+        let Some(page) = &mut self.page else { return };
+        page.is_lost |= answer.is_session_lost;
+        let Some(shown) = report.page else { return };
+        if page.url.as_ref() != Some(&shown.url) {
+            page.url_says_all = has_only_fetched;
+        }
+        page.url = Some(shown.url);
+        page.has_dialog = report.dialog.is_some();
+        page.is_logged_in = false;
+        page.alerts.extend(report.alerts);
+        page.alerts.truncate(MAX_ALERTS);
+    }
+
+    pub fn end_op(
+        &mut self,
+        run: &mut Context<'_>,
+        outer: &Outer,
+        submits: bool,
+        written: Option<Value>,
+        answer: Answer,
+    ) -> Stepped {
+        let Some(node) = self.node(run.flow) else { return Ok(()) };
+        let has_entered = node.is_action() && !ONLY_LOOK.contains(&node.op.as_str());
+        self.conduct.has_done_more_than_look |= has_entered && !self.is_in_login();
+        let is_declined = answer.was_skipped && !answer.has_acted;
+        if submits && (is_declined || (answer.outcome.is_err() && !answer.has_acted)) {
+            self.take_back_submit(run);
+        }
+        let result = match answer.outcome {
+            Err(error) if node.is_open() && outer.has_busy_sibling && is_busy(&error) => {
+                self.order(run, Task::Pause(BUSY_PAUSE), Waits::Pause);
+                return Ok(());
+            }
+            Err(error) => return Err(Failure { error, picture: answer.picture }),
+            // An item that went on without it would count as done.
+            Ok(_) if is_declined && (submits || self.item.is_some()) => {
+                return Err(ErrorCode::PolicyDenied
+                    .because("the person did not approve it, so it was not done")
+                    .into());
+            }
+            Ok(result) => result,
+        };
+        if answer.was_skipped {
+            self.warn(run, "the person skipped this step");
+        }
+        let is_used = node.name.as_ref().is_some_and(|name| run.used_names.contains(name));
+        let read = || records_of(&result).map(Data::from);
+        let records = (is_used && GIVES_RECORDS.contains(&node.op.as_str()))
+            .then(|| written.as_ref().map(from_json).or_else(read));
+        self.keep(run, node.name.as_ref(), result, records.flatten());
+        // What was read or submitted may have met the login page instead.
+        let has_read = !node.is_action() && self.would_mind_login_page(run, node);
+        if self.must_check_login(run) && (submits || has_read) {
+            return self.check_login(run, outer, Checked::AfterStep);
+        }
+        self.pass_step(run);
+        Ok(())
+    }
+
+    /// A record that a site refuses is told in the site's own words.
+    pub fn add_sites_words(&mut self, error: &mut Error) {
+        let Some(page) = &self.page else { return };
+        let is_wanted = self.item.is_some() || self.conduct.submits > 0 || error.code == ErrorCode::ExpectationFailed;
+        let untold: Vec<_> =
+            page.alerts.iter().filter(|alert| !error.message.contains(*alert)).map(String::as_str).collect();
+        if is_wanted && !untold.is_empty() {
+            error.message += &format!("; the site says: {:.1000}", untold.join(" | "));
+        }
+    }
+}
+
+fn is_busy(error: &Error) -> bool {
+    matches!(error.code, ErrorCode::ProfileBusy | ErrorCode::QuotaExceeded)
+}

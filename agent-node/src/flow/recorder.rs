@@ -1,0 +1,141 @@
+//! One live run's record, and what flows and tasks both need of the node: gates, sessions and the store.
+
+use super::machine::{Answer, Note};
+use super::model::Model;
+use super::performer::Performer;
+use super::record::{Event, RunRecord};
+use crate::policy::Approval;
+use crate::session::{Endings, Gates, Sessions, Status};
+use crate::store::{Artifacts, Batch, Ledgers, Need, Store};
+use crate::{clock::Clock, fleet::Fleet, gate::GateRecord, signals::Changes, signals::Shutdown};
+use agent_spi::results::{GateKind, GateState, Summary};
+use agent_spi::{ErrorCode, Result};
+use serde_json::Value;
+use std::sync::Arc;
+use tokio::sync::watch;
+
+/// The parts of the node that a run uses.
+pub struct RunServices {
+    pub performer: Performer,
+    pub model: Option<Model>,
+    pub sessions: Arc<Sessions>,
+    pub gates: Arc<Gates>,
+    pub endings: Arc<Endings>,
+    pub store: Store,
+    pub artifacts: Artifacts,
+    pub ledgers: Ledgers,
+    pub fleet: Arc<Fleet>,
+    pub changes: Changes,
+    pub shutdown: Shutdown,
+    pub clock: Clock,
+}
+
+pub struct Recorder {
+    pub services: Arc<RunServices>,
+    pub record: watch::Sender<RunRecord>,
+}
+
+/// The gate that a step has opened.
+pub fn gate_opened_by(outcome: &Result<Value>) -> Option<String> {
+    let result = match outcome {
+        Ok(result) => result,
+        Err(error) if error.code == ErrorCode::ApprovalRequired => error.result.as_deref()?,
+        Err(_) => return None,
+    };
+    Summary::of(result).pending_gate().map(|gate| gate.confirm_id.clone())
+}
+
+impl Recorder {
+    pub fn now(&self) -> RunRecord {
+        self.record.borrow().clone()
+    }
+
+    /// Every change of a run: update, save, then publish. Its end is published even if it cannot be saved.
+    pub fn apply(&self, events: impl IntoIterator<Item = Event>) -> Result<()> {
+        let mut run = self.now();
+        let (mut batch, mut need) = (Batch::default(), None);
+        for event in events {
+            let begins_work = matches!(event, Event::Noted(Note::Began { .. })) || need == Some(Need::Work);
+            need = Some(if begins_work { Need::Work } else { Need::Outcome });
+            if let Some(event) = self.with_picture_kept(&run, event) {
+                run.apply(event, self.services.clock.now(), &mut batch)?;
+            }
+        }
+        let Some(need) = need else { return Ok(()) };
+        batch.put(&run)?;
+        let saved = self.services.store.write(batch, need);
+        if saved.is_ok() || run.is_over() {
+            self.record.send_replace(run);
+        }
+        saved
+    }
+
+    fn with_picture_kept(&self, run: &RunRecord, event: Event) -> Option<Event> {
+        let Event::Noted(Note::Pictured { jpeg, is_of_item }) = event else { return Some(event) };
+        if is_of_item && run.screenshot.is_some() {
+            return None;
+        }
+        let artifacts = &self.services.artifacts;
+        let folder = run.session_id.as_deref().unwrap_or(&run.run_id);
+        let kept = artifacts.add(&run.origin.caller.id, folder, "failure.jpg", &jpeg).ok()?;
+        Some(Event::Pictured(artifacts.view(&kept)))
+    }
+
+    /// A veto ends the run, whether or not its next step would touch that page.
+    pub fn check_not_frozen(&self) -> Result<()> {
+        let sessions = &self.services.sessions;
+        let ended: Vec<_> = self.record.borrow().sessions().filter(|id| sessions.get(id).is_none()).cloned().collect();
+        for session_id in ended {
+            if let Some(session) = sessions.record(&session_id)?.filter(|session| session.status.is_frozen()) {
+                return Err(session.status.error());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_lost(&self, session_id: Option<&str>) -> bool {
+        session_id.is_some_and(|id| self.services.sessions.get(id).is_none())
+    }
+
+    /// How the step that opened a gate has gone, once that gate is over.
+    pub async fn wait_at(&self, gate_id: &str) -> Answer {
+        let gate = match self.services.gates.wait_until(gate_id, GateRecord::is_over).await {
+            Ok(gate) => gate,
+            Err(error) => return Answer { has_acted: true, ..Err(error).into() },
+        };
+        let outcome = gate.verdict();
+        let is_approved = gate.state == GateState::Confirmed && !outcome.as_ref().is_err_and(Approval::was_not_done);
+        Answer {
+            // Nobody knows what a person has done with a page that was handed over.
+            has_acted: gate.kind() != GateKind::Approval || is_approved,
+            was_skipped: gate.state == GateState::Skipped,
+            is_session_lost: self.is_lost(Some(&gate.session_id)),
+            ..outcome.into()
+        }
+    }
+
+    /// Ends the run's gates, and the sessions that it has opened. Returns a note for each profile that was not saved.
+    pub async fn release_sessions(&self, by: &str) -> Vec<Event> {
+        let run = self.now();
+        let mut warnings = Vec::new();
+        for session_id in run.session_id.iter().chain(&run.course.open_sessions) {
+            let is_own = run.owns_session || run.session_id.as_ref() != Some(session_id);
+            let released = self.release(&run.run_id, session_id, is_own, by).await;
+            warnings.extend(released.unwrap_or_else(|error| Some(error.message)));
+        }
+        warnings.into_iter().map(|text| Event::Noted(Note::Warning { place: run.place(), item: None, text })).collect()
+    }
+
+    pub async fn release(&self, run_id: &str, session_id: &str, is_own: bool, by: &str) -> Result<Option<String>> {
+        let RunServices { sessions, gates, endings, .. } = &*self.services;
+        let Some(session) = sessions.get(session_id) else { return Ok(None) };
+        if let Some(gate) = session.gate().filter(|gate| gate.run_id.as_deref() == Some(run_id)) {
+            gates.lapse(&gate.confirm_id, GateState::Cancelled, by)?;
+        }
+        if !is_own {
+            return Ok(None);
+        }
+        // Not as closed: a late veto must still find it and freeze it.
+        endings.close(session_id, Status::ended("its run has ended"), by).await
+    }
+}
