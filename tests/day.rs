@@ -204,6 +204,9 @@ fn compare(place: &str, recorded: &Value, now: &Value, faults: &mut Vec<String>)
                 }
             }
         }
+        // A parameter may cease to be required.
+        (Value::Array(recorded), Value::Array(now))
+            if place.ends_with(".required") && now.iter().all(|key| recorded.contains(key)) => {}
         // The list of ops may grow.
         (Value::Array(recorded), Value::Array(now)) if place.ends_with(".ops") => {
             for op in recorded {

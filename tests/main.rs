@@ -26,6 +26,7 @@ mod limits;
 mod lists;
 mod logins;
 mod looking;
+mod loops;
 mod miniwob;
 mod network;
 mod order;

@@ -161,6 +161,22 @@ fn the_op_reference_is_what_the_types_say() {
     assert!(fs::read_to_string(path).unwrap() == reference, "run: UPDATE_DOCS=1 scripts/test reference::");
 }
 
+#[test]
+fn the_schema_of_flows_is_published_and_takes_the_examples_but_no_misspelling() {
+    let printed = Home::new("").cli(&["schema"]).1;
+    let path = repository("docs/flow.schema.json");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &printed).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == printed, "run: UPDATE_DOCS=1 scripts/test reference::");
+    let schema = jsonschema::validator_for(&serde_json::from_str(&printed).unwrap()).unwrap();
+    for example in ["companies", "pdfs", "expenses"] {
+        let text = fs::read_to_string(repository(&format!("agent-node/examples/{example}.toml"))).unwrap();
+        schema.validate(&toml::from_str(&text).unwrap()).unwrap();
+        assert!(!schema.is_valid(&toml::from_str(&text.replace("url = \"${", "uri = \"${")).unwrap()), "{example}");
+    }
+}
+
 /// Fails unless `value` fits `schema`, and has no key that the schema lacks.
 #[track_caller]
 fn fits(what: &str, schema: &Value, value: &Value) {

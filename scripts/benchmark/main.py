@@ -132,14 +132,30 @@ def sessions() -> None:
         node.end()
 
 
+def peak_mib(pid: int) -> float:
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
+
+
 def tables() -> None:
     for rows in [10_000, 100_000]:
         node = AgentNode(spare=False)
         node.open(PAGES.at(f"/paged?size=500&pages={rows // 500}"))
         began = time.perf_counter()
         extract(node, rows)
-        peak = next(line for line in Path(f"/proc/{node.pid}/status").read_text().splitlines() if line.startswith("VmHWM")).split()[1]
-        print(f"{rows} rows, 500 a page: {time.perf_counter() - began:.1f} s, the node's peak {int(peak) / 1024:.1f} MiB", flush=True)
+        print(f"{rows} rows, 500 a page: {time.perf_counter() - began:.1f} s, the node's peak {peak_mib(node.pid):.1f} MiB", flush=True)
+        node.end()
+
+
+def loops() -> None:
+    steps = [{"op": "fill", "label": "Name", "value": "${item}"}, {"op": "click", "text": "Add", "submits": True}]
+    for count in [1_000, 10_000]:
+        node = AgentNode(spare=False)
+        each = {"op": "each", "in": f"${{range({count})}}", "once": "bench", "as": "report", "steps": steps}
+        began = time.perf_counter()
+        run = node.call("run", steps=[{"op": "open", "url": PAGES.at("/form")}, each])
+        assert run["items"]["done"] == count, run["items"]
+        print(f"{count} items: {time.perf_counter() - began:.1f} s, the node's peak {peak_mib(node.pid):.1f} MiB", flush=True)
         node.end()
 
 
@@ -155,6 +171,6 @@ def leaks() -> None:
     node.end()
 
 
-PARTS = {part.__name__: part for part in [peers, bus, gates, sessions, tables, leaks, vetoes, store, puts]}
+PARTS = {part.__name__: part for part in [peers, bus, gates, sessions, tables, loops, leaks, vetoes, store, puts]}
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

@@ -374,24 +374,26 @@ box instanceof HTMLLabelElement&&isCaptionOfField(box)?!1:parts.some(part=>part.
 function isCaptionOfField(label){return label.control!==null&&!label.control.matches(TICKS)&&!label.contains(label.control)}function narrowed(box){let editable=presentIn(
 box,EDITABLE).at(0);if(editable)return editable;let controls=presentIn(box,`${FIELDS},${WIDGET_ROLES}`).filter(canBePointedAt),isGroup2=box.querySelectorAll(`${TICKS}\
 ,[role=radio],[role=checkbox]`).length>1;if(controls.length===1&&!isGroup2)return controls[0];let inner=box;for(;!hasOutline(inner)&&!inner.hasAttribute("tabind\
-ex");){let children=[...inner.children].filter(child=>boxOf(child).height>0&&!NOTE_CLASS.test(classOf(child)));if(children.length!==1)break;inner=children[0]}return inner}var MAX_CAPTIONS=200;function matchesOf(target,scope=null){return target.selector?select(target.selector,scope).map(el=>[el,0]):target.label?matchLabel(target.label,
-scope):target.text?matchText(target.text,scope):matchRole(target.role?.trim().toLowerCase()??"",target.name,scope)}function select(selector,scope){if(/\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.
-test(selector)&&queryAll("input[value]").some(el=>isPassword(el)&&rawValue(el)))throw new Refusal("POLICY_DENIED","a selector cannot test a part of a value whil\
-e a password is in the page");try{let inside=scope?queryWithin(scope,selector):queryAll(selector);return!inside.length&&scope?.matches(selector)?[scope]:inside}catch{
-throw new Refusal("INVALID_PARAMS",`${quote(selector)} is no CSS selector; to find by wording, use text, label or role`)}}function matchLabel(label,scope){let all=select(
-`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`,scope).map(el=>[el,Math.min(...labelTexts(el).map(text=>likeness(text,label)))]),
-matches=withStandIns(all.filter(([,like])=>like!==3));return matches.some(([el,like])=>like<=1&&isShown(el))?firstOfRange(matches):[...matches,...matchCaptions(
-label,scope)]}function withStandIns(matches){let hidden=matches.flatMap(([el])=>{let field=el.matches(TICKS)||!standInOf(el)?null:fieldBehind(el)??el,standIn=field&&
-standInOf(field);return field&&standIn?{field,standIn}:[]});return matches.map(([el,like])=>{let own=hidden.find(({field,standIn})=>el===field||isWithin(el,standIn)||
-isWithin(standIn,el));return[own?controlInStandIn(own.standIn,own.field):el,like]})}function firstOfRange(matches){let ends=matches.map(([el,like])=>like<=1&&takesText(
-el)&&endOfRange(el));return matches.filter(([el])=>!ends.includes(el))}function matchCaptions(label,scope){let matches=[];for(let caption of holdersOf(squash(bareLabel(
-label)),scope).slice(0,MAX_CAPTIONS)){let like=likeness(textOf(caption,200),label),control=like<=1&&isVisible(caption)?controlCaptionedBy(caption):null;control&&
-matches.push([control,like])}return matches}function labelTexts(el){let role=roleOf(el);return LABELLED_ROLES.has(role)||CHECKED_ROLES.has(role)?[nameOf(el,role),
-...fieldNames(el)]:[statedName(el)]}function matchText(text,scope){let matches=[];for(let holder of holdersOf(squash(text),scope)){let el=usableAround(holder),like=likeness(
-textOf(holder,2e4),text);matches.push([el,like]),(like<=1||!spotOn(el))&&!/^(button|link)$/.test(roleOf(el))&&preferSpot(el,wordsIn(holder,text)??holder)}for(let named of select(
-"input[type=button],input[type=submit],input[type=reset],[alt],[aria-label],[title]",scope)){let el=usableAround(named);!LABELLED_ROLES.has(roleOf(el))&&!el.textContent.
-trim()&&matches.push([el,likeness(nameOf(el),text)])}return matches}function wordsIn(holder,words){for(let node of holder.childNodes){let at=node instanceof Text?
-node.data.indexOf(words):-1;if(at<0)continue;let range=new Range;return range.setStart(node,at),range.setEnd(node,at+words.length),range}}function holdersOf(wanted,scope){
+ex");){let children=[...inner.children].filter(child=>boxOf(child).height>0&&!NOTE_CLASS.test(classOf(child)));if(children.length!==1)break;inner=children[0]}return inner}var MAX_CAPTIONS=200,CROSS=/^\s*[×✕✖]\s*$/;function matchesOf(target,scope=null){return target.selector?select(target.selector,scope).map(el=>[el,0]):target.
+label?matchLabel(target.label,scope):target.text?matchText(target.text,scope):matchRole(target.role?.trim().toLowerCase()??"",target.name,scope)}function select(selector,scope){
+if(/\[[^\]=]*(value|\\)[^\]=]*[\^$*|~]=/i.test(selector)&&queryAll("input[value]").some(el=>isPassword(el)&&rawValue(el)))throw new Refusal("POLICY_DENIED","a s\
+elector cannot test a part of a value while a password is in the page");try{let inside=scope?queryWithin(scope,selector):queryAll(selector);return!inside.length&&
+scope?.matches(selector)?[scope]:inside}catch{throw new Refusal("INVALID_PARAMS",`${quote(selector)} is no CSS selector; to find by wording, use text, label or \
+role`)}}function matchLabel(label,scope){let all=select(`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`,scope).map(el=>[el,Math.
+min(...labelTexts(el).map(text=>likeness(text,label)))]),matches=withStandIns(all.filter(([,like])=>like!==3));return matches.some(([el,like])=>like<=1&&isShown(
+el))?firstOfRange(matches):[...matches,...matchCaptions(label,scope)]}function withStandIns(matches){let hidden=matches.flatMap(([el])=>{let field=el.matches(TICKS)||
+!standInOf(el)?null:fieldBehind(el)??el,standIn=field&&standInOf(field);return field&&standIn?{field,standIn}:[]});return matches.map(([el,like])=>{let own=hidden.
+find(({field,standIn})=>el===field||isWithin(el,standIn)||isWithin(standIn,el));return[own?controlInStandIn(own.standIn,own.field):el,like]})}function firstOfRange(matches){
+let ends=matches.map(([el,like])=>like<=1&&takesText(el)&&endOfRange(el));return matches.filter(([el])=>!ends.includes(el))}function matchCaptions(label,scope){
+let matches=[];for(let caption of holdersOf(squash(bareLabel(label)),scope).slice(0,MAX_CAPTIONS)){let like=likeness(textOf(caption,200),label),control=like<=1&&
+isVisible(caption)?controlCaptionedBy(caption):null;control&&matches.push([control,like])}return matches}function labelTexts(el){let role=roleOf(el);return LABELLED_ROLES.
+has(role)||CHECKED_ROLES.has(role)?[nameOf(el,role),...fieldNames(el)]:[statedName(el)]}function matchText(text,scope){let matches=[];for(let holder of holdersOf(
+squash(text),scope)){let el=usableAround(holder),like=Math.min(...readingsOf(holder).map(reading=>likeness(reading,text)));matches.push([el,like]),(like<=1||!spotOn(
+el))&&!/^(button|link)$/.test(roleOf(el))&&preferSpot(el,wordsIn(holder,text)??holder)}for(let named of select("input[type=button],input[type=submit],input[type\
+=reset],[alt],[aria-label],[title]",scope)){let el=usableAround(named);!LABELLED_ROLES.has(roleOf(el))&&!el.textContent.trim()&&matches.push([el,likeness(nameOf(
+el),text)])}return matches}function readingsOf(holder){let whole2=textOf(holder,2e4);return[...holder.children].some(child=>CROSS.test(child.textContent))?[whole2,
+whole2.replace(/^[×✕✖]\s*|\s*[×✕✖]$/,"")]:[whole2]}function wordsIn(holder,words){for(let node of holder.childNodes){let at=node instanceof Text?node.
+data.indexOf(words):-1;if(at<0)continue;let range=new Range;return range.setStart(node,at),range.setEnd(node,at+words.length),range}}function holdersOf(wanted,scope){
 let holders=[];scope&&squash(scope.textContent).includes(wanted)&&!collectHolders(scope,wanted,holders)&&holders.push(scope);for(let root of allRoots()){if(scope&&
 !(root instanceof ShadowRoot&&isWithin(root.host,scope)))continue;!collectHolders(root,wanted,holders)&&root instanceof ShadowRoot&&squash(root.textContent).includes(
 wanted)&&holders.push(root.host)}return holders}function collectHolders(parent,wanted,holders){let isInChild=!1;for(let el=parent.firstElementChild;el;el=el.nextElementSibling){
@@ -916,14 +918,15 @@ field.value&&await this.#replace(searched.field,searched.before)}keepSearch(){th
 tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){
 let branch=this.options().find((option,at,all)=>!done.has(placeOf(option))&&isFolded(option,all[at+1]));if(!branch||(done.add(placeOf(branch)),await this.unfold(
 branch),wasSeen||=this.drawn(wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;
-if(found2||!wasSeen)return found2}}async unfold(branch){let all=this.options(),next=all.at(all.findIndex(({row})=>row===branch.row)+1),folder=isFolded(branch,next)?
-folderOf(branch):void 0,texts=()=>this.options().map(({text})=>text).join(),before=texts();!folder||!await tried(this.#work.hands.click(folder))||(await until(()=>texts()!==
-before,REDRAW_MS),await this.#work.hands.settle(),await this.#work.popups.still())}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}
-function isFolded(option,next){return!(next!==void 0&&boxOf(next.words).left>boxOf(option.words).left+4)&&folderOf(option)!==void 0}function folderOf(option){let{
-words}=option,row=option.row.closest("[role=treeitem]")??option.row,line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.
-right<=line.left+1&&box.top<line.bottom&&box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||OF_LEAF.test(classOf(
-folder))||LEAF_ROW.test(classOf(row))||!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=\
-switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
+if(found2||!wasSeen)return found2}}async unfold(branch){if(await this.#clickFolder(branch))return;await this.#work.popups.still();let again=this.options().filter(
+option=>option.text===branch.text);again.length===1&&await this.#clickFolder(again[0])}async#clickFolder(branch){let all=this.options(),next=all.at(all.findIndex(
+({row})=>row===branch.row)+1),folder=isFolded(branch,next)?folderOf(branch):void 0,texts=()=>this.options().map(({text})=>text).join(),before=texts();return folder?
+await tried(this.#work.hands.click(folder))?(await until(()=>texts()!==before,REDRAW_MS),await this.#work.hands.settle(),await this.#work.popups.still(),texts()!==
+before):!1:branch.row.isConnected}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}function isFolded(option,next){return!(next!==
+void 0&&boxOf(next.words).left>boxOf(option.words).left+4)&&folderOf(option)!==void 0}function folderOf(option){let{words}=option,row=option.row.closest("[role=\
+treeitem]")??option.row,line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.right<=line.left+1&&box.top<line.bottom&&
+box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||OF_LEAF.test(classOf(folder))||LEAF_ROW.test(classOf(row))||
+!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
 popup))).map(option=>toTag(option,widget.shell)).filter(({text})=>text&&!/^\+ ?\d+( ?\.\.\.)?$/.test(text))}function toTag({words,text},shell){let bare=text.replace(
 /^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g,""),cross=selfAndAncestors(words,MAX_LEVELS3).filter(box=>box!==shell&&isWithin(box,shell)).filter(box=>/tag|chip|choice|token|item|label|value/i.
 test(box.className)&&optionsIn([box]).length<=2).flatMap(box=>presentIn(box)).find(el=>clears(el)&&!isWithin(words,el));return{text:bare,words,cross:clears(words)?

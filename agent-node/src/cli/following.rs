@@ -2,6 +2,7 @@
 
 use crate::client::{describe, show};
 use crate::door::mqtt::{Client, Heard};
+use agent_spi::ops::{Params, RunStatus};
 use agent_spi::results::{GateNotice, MessageType, Run};
 use agent_spi::{ErrorCode, Reply};
 use anyhow::ensure;
@@ -42,7 +43,7 @@ pub async fn follow(
     body: Value,
     stop: impl Future<Output = ()>,
 ) -> anyhow::Result<Reply> {
-    let is_anothers = body["op"] == "run.status";
+    let is_anothers = body.get("op").is_some_and(|op| op == RunStatus::NAME);
     let mut reply = client.request(body, Duration::from_millis(100)).await?;
     let mut stop = Box::pin(stop.fuse());
     let mut shown = String::new();

@@ -82,7 +82,7 @@ impl Story {
         say("→ TASK_REQUEST   artifact.get");
         let file = run.artifacts.first().context("the run made no file")?;
         let csv = save(&self.client, &file.artifact, &out).await?;
-        let rows = check(&csv, &Period::deserialize(&flow["inputs"])?)?;
+        let rows = check(&csv, &Period::deserialize(flow.get("inputs").context("the flow has no inputs")?)?)?;
         std::fs::write(out.join("invoices.json"), FLOW)?;
         say(format!(
             "\nWrote {}\nIts {rows} rows equal the portal's data. The flow, to copy, is beside it: invoices.json",

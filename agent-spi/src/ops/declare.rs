@@ -40,8 +40,8 @@ pub(super) fn exactly_one(given: &[bool], of: &str) -> Result<()> {
 /// Declares an op: its wire name, its parameters and, optionally, its own check.
 macro_rules! op {
     ($(#[$meta:meta])* $name:literal $op:ident { $($fields:tt)* } $(check |$this:ident| $check:expr)?) => {
-        $(#[$meta])*
         #[derive(Clone, serde::Deserialize, schemars::JsonSchema)]
+        $(#[$meta])*
         #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct $op { $($fields)* }

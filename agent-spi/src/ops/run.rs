@@ -6,6 +6,7 @@ use crate::Object;
 
 op! {
     /// Runs steps in order. It replies when the run ends, reaches a gate, or is about to outlast timeoutMs.
+    #[schemars(extend("required" = []))]
     "run" Run {
         /// Request bodies, each with an optional as, optional and timeoutMs.
         #[serde(default)]

@@ -1,7 +1,7 @@
 //! Ops that read a table or a list from a page, and that read and write table files.
 
 use super::declare::{exactly_one, invalid};
-use super::look::Visibility;
+use super::look::{Visibility, Wait};
 use crate::{Object, Result, Target, schema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -210,8 +210,8 @@ op! {
     }
 }
 
-impl From<super::Wait> for Condition {
-    fn from(wait: super::Wait) -> Self {
+impl From<Wait> for Condition {
+    fn from(wait: Wait) -> Self {
         Self { target: wait.target, state: wait.state, url: wait.url }
     }
 }

@@ -32,6 +32,7 @@ export interface Target {
 
 /** Among more texts that read the same, a caption is not looked for. */
 const MAX_CAPTIONS = 200;
+const CROSS = /^\s*[×✕✖]\s*$/;
 
 export type Match = [Element, Likeness];
 
@@ -108,7 +109,7 @@ function matchText(text: string, scope: Element | null): Match[] {
   const matches: Match[] = [];
   for (const holder of holdersOf(squash(text), scope)) {
     const el = usableAround(holder);
-    const like = likeness(textOf(holder, 20000), text);
+    const like = Math.min(...readingsOf(holder).map((reading) => likeness(reading, text)));
     matches.push([el, like]);
     // A box that listens for clicks may do something else for each of its words.
     const isBest = like <= Likeness.Loose || !spotOn(el);
@@ -123,6 +124,13 @@ function matchText(text: string, scope: Element | null): Match[] {
     if (!LABELLED_ROLES.has(roleOf(el)) && !el.textContent.trim()) matches.push([el, likeness(nameOf(el), text)]);
   }
   return matches;
+}
+
+/** A notice reads the same with and without the cross that closes it. */
+function readingsOf(holder: Element): string[] {
+  const whole = textOf(holder, 20000);
+  const hasCross = [...holder.children].some((child) => CROSS.test(child.textContent));
+  return hasCross ? [whole, whole.replace(/^[×✕✖]\s*|\s*[×✕✖]$/, "")] : [whole];
 }
 
 function wordsIn(holder: Element, words: string): Range | undefined {
