@@ -898,8 +898,8 @@ isTickBox(el,words)))}function isTickBox(el,words){return looksLikeTick(el)&&/ch
 let{row,words}=option,tick=queryWithin(row,TICKS).at(0);if(tick&&tick.closest(ROWS2)===row)return checkedOf(tick)===!0;let stated=row.getAttribute("aria-checked")??
 row.getAttribute("aria-selected");return stated?stated==="true":[...selfAndAncestors(words,4).filter(el=>isWithin(el,row)),row,tickOf(option)??row].some(part=>/(^|[-_ ])(selected|checked)($| )/.
 test(classOf(part)))}var OPTION_MS=1500,SHORT_LIST_SCREENS=15,MAX_SCROLL_STEPS=2e3,MAX_UNFOLDED=60,REDRAW_MS=300,FOLDER=/switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i,
-OF_LEAF=/leaf|noop|hide|hidden|docu/i,LEAF_ROW=/leaf(?!-last)/,Seeker=class{offered=new Set;#work;#lists;#searched=null;constructor(work,lists){this.#work=work,
-this.#lists=lists}options(){let options=optionsIn(this.#lists());for(let{text}of options)this.offered.add(text);return options}drawn(wanted,fits=()=>!0){let named=optionsNamed(
+OF_LEAF=/leaf|noop|hide|hidden|docu/i,LEAF_ROW=/(?<!last-)leaf(?!-last)/,Seeker=class{offered=new Set;#work;#lists;#searched=null;constructor(work,lists){this.#work=
+work,this.#lists=lists}options(){let options=optionsIn(this.#lists());for(let{text}of options)this.offered.add(text);return options}drawn(wanted,fits=()=>!0){let named=optionsNamed(
 this.options().filter(fits),wanted);if(named.length<=1)return named.at(0);let listed=named.slice(0,10).map(({row})=>mention(row));throw new Refusal("AMBIGUOUS_T\
 ARGET",`several options read ${quote(wanted)}; click one: ${listed.join(", ")}`)}async seek(wanted){let ways=[()=>this.scrolled(()=>this.drawn(wanted),SHORT_LIST_SCREENS),
 ()=>this.#unfolded(wanted),()=>this.#searchedFor(wanted),()=>this.#awaited(wanted),()=>this.scrolled(()=>this.drawn(wanted),1/0)];for(let way of ways){let option=await way();
@@ -918,15 +918,14 @@ field.value&&await this.#replace(searched.field,searched.before)}keepSearch(){th
 tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){
 let branch=this.options().find((option,at,all)=>!done.has(placeOf(option))&&isFolded(option,all[at+1]));if(!branch||(done.add(placeOf(branch)),await this.unfold(
 branch),wasSeen||=this.drawn(wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;
-if(found2||!wasSeen)return found2}}async unfold(branch){if(await this.#clickFolder(branch))return;await this.#work.popups.still();let again=this.options().filter(
-option=>option.text===branch.text);again.length===1&&await this.#clickFolder(again[0])}async#clickFolder(branch){let all=this.options(),next=all.at(all.findIndex(
-({row})=>row===branch.row)+1),folder=isFolded(branch,next)?folderOf(branch):void 0,texts=()=>this.options().map(({text})=>text).join(),before=texts();return folder?
-await tried(this.#work.hands.click(folder))?(await until(()=>texts()!==before,REDRAW_MS),await this.#work.hands.settle(),await this.#work.popups.still(),texts()!==
-before):!1:branch.row.isConnected}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}function isFolded(option,next){return!(next!==
-void 0&&boxOf(next.words).left>boxOf(option.words).left+4)&&folderOf(option)!==void 0}function folderOf(option){let{words}=option,row=option.row.closest("[role=\
-treeitem]")??option.row,line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.right<=line.left+1&&box.top<line.bottom&&
-box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||OF_LEAF.test(classOf(folder))||LEAF_ROW.test(classOf(row))||
-!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
+if(found2||!wasSeen)return found2}}async unfold(branch){let all=this.options(),next=all.at(all.findIndex(({row})=>row===branch.row)+1),folder=isFolded(branch,next)?
+folderOf(branch):void 0,texts=()=>this.options().map(({text})=>text).join(),before=texts();!folder||!await tried(this.#work.hands.click(folder))||(await until(()=>texts()!==
+before,REDRAW_MS),await this.#work.hands.settle(),await this.#work.popups.still())}};function placeOf({text,words}){return`${Math.round(boxOf(words).left/8)} ${text}`}
+function isFolded(option,next){return!(next!==void 0&&boxOf(next.words).left>boxOf(option.words).left+4)&&folderOf(option)!==void 0}function folderOf(option){let{
+words}=option,row=option.row.closest("[role=treeitem]")??option.row,line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.
+right<=line.left+1&&box.top<line.bottom&&box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||OF_LEAF.test(classOf(
+folder))||LEAF_ROW.test(classOf(row))||!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=\
+switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
 popup))).map(option=>toTag(option,widget.shell)).filter(({text})=>text&&!/^\+ ?\d+( ?\.\.\.)?$/.test(text))}function toTag({words,text},shell){let bare=text.replace(
 /^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g,""),cross=selfAndAncestors(words,MAX_LEVELS3).filter(box=>box!==shell&&isWithin(box,shell)).filter(box=>/tag|chip|choice|token|item|label|value/i.
 test(box.className)&&optionsIn([box]).length<=2).flatMap(box=>presentIn(box)).find(el=>clears(el)&&!isWithin(words,el));return{text:bare,words,cross:clears(words)?

@@ -26,8 +26,8 @@ const REDRAW_MS = 300;
 
 const FOLDER = /switcher|expand|toggle|arrow|caret|tree-hit|tree__icon|ocl|(^| )switch( |$)|collapsed/i;
 const OF_LEAF = /leaf|noop|hide|hidden|docu/i;
-/** "leaf-last" marks the last of some siblings, also if that is a branch. */
-const LEAF_ROW = /leaf(?!-last)/;
+/** "leaf-last" and "last-leaf" mark the last of some siblings, also if that is a branch. */
+const LEAF_ROW = /(?<!last-)leaf(?!-last)/;
 
 type Sought = Promise<Option | undefined>;
 
@@ -169,15 +169,6 @@ export class Seeker {
 
   /** Does nothing if the branch is open. */
   async unfold(branch: Option): Promise<void> {
-    if (await this.#clickFolder(branch)) return;
-    // A tree may take no click, or draw its rows anew, while the branch before is still sliding open.
-    await this.#work.popups.still();
-    const again = this.options().filter((option) => option.text === branch.text);
-    if (again.length === 1) await this.#clickFolder(again[0]);
-  }
-
-  /** Returns false if the branch is as folded as it was. */
-  async #clickFolder(branch: Option): Promise<boolean> {
     const all = this.options();
     const next = all.at(all.findIndex(({ row }) => row === branch.row) + 1);
     const folder = isFolded(branch, next) ? folderOf(branch) : undefined;
@@ -186,12 +177,10 @@ export class Seeker {
         .map(({ text }) => text)
         .join();
     const before = texts();
-    if (!folder) return branch.row.isConnected;
-    if (!(await tried(this.#work.hands.click(folder)))) return false;
+    if (!folder || !(await tried(this.#work.hands.click(folder)))) return;
     await until(() => texts() !== before, REDRAW_MS);
     await this.#work.hands.settle();
     await this.#work.popups.still();
-    return texts() !== before;
   }
 }
 
