@@ -167,7 +167,7 @@ fn a_ledger_lives_on_one_node_and_a_run_from_any_other_goes_there() {
     assert_eq!(first["items"]["done"], 2);
     until("both nodes know of the ledger", || {
         let roster = nodes[0].ok(json!({"op": "roster", "headers": {"toNodeId": "a"}}));
-        roster["nodes"].as_array().unwrap().iter().any(|node| node["ledgers"].is_array())
+        roster["nodes"].as_array().unwrap().iter().any(|node| node["holdings"].is_array())
     });
     for _ in 0..6 {
         assert_eq!(nodes[0].ok(json!({"op": "run", "steps": [each]}))["items"]["skipped"], 2);

@@ -44,7 +44,12 @@ pub fn instant() -> std::time::Instant {
 
 /// An epoch time in the local time zone, for people.
 pub fn local(epoch_ms: u64) -> String {
+    in_zone(epoch_ms, "")
+}
+
+/// As [`local`], in the zone of this name if there is one.
+pub fn in_zone(epoch_ms: u64, zone: &str) -> String {
     let at = jiff::Timestamp::from_millisecond(epoch_ms as i64).unwrap_or_default();
-    let zoned = at.to_zoned_datetime(jiff::tz::TimeZone::system());
-    zoned.strftime("%Y-%m-%d %H:%M:%S").to_string()
+    let zone = jiff::tz::TimeZone::get(zone).unwrap_or_else(|_| jiff::tz::TimeZone::system());
+    at.to_zoned_datetime(zone).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }

@@ -53,9 +53,9 @@ pub struct NodeRecord {
     pub pending_gates: usize,
     #[serde(default)]
     pub profiles: Vec<String>,
-    /// A digest for each ledger that it keeps.
+    /// A digest for each ledger, stored flow and schedule that it keeps.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub ledgers: Vec<String>,
+    pub holdings: Vec<String>,
     #[serde(default)]
     pub agents: Vec<Agent>,
     /// Why its store cannot be written, while that is so. It then takes no new work.
@@ -79,7 +79,7 @@ impl NodeRecord {
             max_sessions: 0,
             pending_gates: 0,
             profiles: Vec::new(),
-            ledgers: Vec::new(),
+            holdings: Vec::new(),
             agents,
             store_fault: None,
             keeps_order: false,

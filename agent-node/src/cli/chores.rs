@@ -4,7 +4,7 @@ use super::flags::{Common, Hosting, MakeLauncher};
 use super::{print, reach, run::FlowSource};
 use crate::client::{describe, show};
 use crate::clock;
-use agent_spi::results::{FlowChecked, LedgerEntries, LedgerEntry, RunList};
+use agent_spi::results::{FlowChecked, LedgerEntries, LedgerEntry, RunList, StepEntry, Timeline};
 use clap::Args;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -14,6 +14,12 @@ const CHECKED_RECORDS: usize = 100;
 
 #[derive(Args)]
 pub struct RunsOptions {
+    /// Shows this run's timeline
+    #[arg(conflicts_with_all = ["flow", "status"])]
+    run_id: Option<String>,
+    /// How many runs or steps to leave out at the start
+    #[arg(long, value_name = "N")]
+    offset: Option<usize>,
     /// Only those of the flow with this name
     #[arg(long, value_name = "NAME")]
     flow: Option<String>,
@@ -38,7 +44,7 @@ pub struct LedgerOptions {
 }
 
 /// With `--json` it prints the result too.
-async fn ask<T: DeserializeOwned + Serialize>(
+pub async fn ask<T: DeserializeOwned + Serialize>(
     common: &Common,
     body: Value,
     make_launcher: MakeLauncher,
@@ -68,8 +74,45 @@ pub async fn check(common: &Common, source: FlowSource, make_launcher: MakeLaunc
     Ok(checked.valid)
 }
 
+fn print_timeline(timeline: Timeline) {
+    let row_of = |step: &StepEntry| {
+        let (began, took) = (clock::local(step.began_at), step.ended_at.saturating_sub(step.began_at));
+        let target = if step.target.is_empty() { String::new() } else { json!(step.target).to_string() };
+        [
+            began,
+            step.place.clone(),
+            step.item.clone().unwrap_or_default(),
+            step.op.clone(),
+            target,
+            took.to_string(),
+            step.outcome.clone(),
+        ]
+    };
+    show::table(
+        ["beganAt", "place", "item", "op", "target", "ms", "outcome"],
+        timeline.steps.iter().map(row_of),
+        "It has done no step.",
+    );
+    if let Some((step, message)) =
+        timeline.steps.iter().rev().find_map(|step| Some((step, step.error_message.as_ref()?)))
+    {
+        show::say(format!("\nThe last failure, at {}: {message}", step.place));
+        step.picture.iter().for_each(|picture| show::say(format!("Its picture: {}", picture.path)));
+    }
+    timeline.left_out.iter().for_each(|steps| show::warn(format!("{steps} steps from its middle are no longer kept.")));
+    timeline.next.iter().for_each(|next| show::warn(format!("There are more; pass --offset {next}.")));
+}
+
 pub async fn runs(common: &Common, options: RunsOptions, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
-    let body = json!({"op": "runs", "flow": options.flow, "status": options.status, "fleet": common.node.is_none()});
+    if let Some(run_id) = options.run_id {
+        let body = json!({"op": "run.steps", "runId": run_id, "offset": options.offset, "limit": 1000});
+        let timeline: Timeline = ask(common, body, make_launcher).await?;
+        if !common.json {
+            print_timeline(timeline);
+        }
+        return Ok(true);
+    }
+    let body = json!({"op": "runs", "offset": options.offset, "flow": options.flow, "status": options.status, "fleet": common.node.is_none()});
     let list: RunList = ask(common, body, make_launcher).await?;
     if !common.json {
         let rows = list.runs.into_iter().map(|run| {

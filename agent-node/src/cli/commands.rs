@@ -1,7 +1,7 @@
 //! The commands, and which function does each.
 
 use super::flags::{Common, Hosting, MakeLauncher};
-use super::{audit, call, chores, doctor, gates, lists, reach, run, serve};
+use super::{audit, call, chores, doctor, gates, lists, reach, run, serve, stored};
 use crate::client::{interrupted, show};
 use crate::{demo, door::mcp, flow::flow_schema, outbound};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -31,7 +31,17 @@ enum Command {
     Retry(run::RunOptions),
     /// Follows a run to its end, and saves its files
     Follow(run::RunOptions),
-    /// Lists the runs, the newest first
+    /// Lists the stored flows, or stores, prints or deletes one
+    Flows {
+        #[command(subcommand)]
+        command: Option<stored::FlowsCommand>,
+    },
+    /// Lists the schedules, or sets or deletes one
+    Schedules {
+        #[command(subcommand)]
+        command: Option<stored::SchedulesCommand>,
+    },
+    /// Lists the runs, the newest first, or shows one run's timeline
     Runs(chores::RunsOptions),
     /// Lists a ledger's keys, or settles one
     Ledger(chores::LedgerOptions),
@@ -58,7 +68,11 @@ enum Command {
     /// Filters the audit log
     Audit(audit::Options),
     /// Checks the browser, the fonts, the broker and the data folder
-    Doctor,
+    Doctor {
+        /// Also sends a test notice through each [[notify]]
+        #[arg(long)]
+        notify: bool,
+    },
     /// Serves MCP on stdin and stdout; starts a node if none is running
     Mcp(Hosting),
     /// Prints completions for a shell
@@ -74,6 +88,8 @@ async fn perform(Cli { common, command }: Cli, make_launcher: MakeLauncher) -> a
         Command::Check(source) => chores::check(&common, source, make_launcher).await,
         Command::Retry(options) => run::on_run(&common, "run.retry", options, make_launcher).await,
         Command::Follow(options) => run::on_run(&common, "run.status", options, make_launcher).await,
+        Command::Flows { command } => stored::flows(&common, command, make_launcher).await,
+        Command::Schedules { command } => stored::schedules(&common, command, make_launcher).await,
         Command::Runs(options) => chores::runs(&common, options, make_launcher).await,
         Command::Ledger(options) => chores::ledger(&common, options, make_launcher).await,
         Command::Schema => {
@@ -90,7 +106,7 @@ async fn perform(Cli { common, command }: Cli, make_launcher: MakeLauncher) -> a
         Command::Blocked => lists::blocked(&common).await,
         Command::Console => serve::console(&common.settings()?),
         Command::Audit(options) => audit::audit(&common, &options),
-        Command::Doctor => doctor::doctor(&common, make_launcher).await,
+        Command::Doctor { notify } => doctor::doctor(&common, notify, make_launcher).await,
         Command::Mcp(hosting) => {
             let stop = interrupted()?;
             let reached = reach::or_start(&common, &hosting, "mcp", false, make_launcher).await?;

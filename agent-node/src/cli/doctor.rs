@@ -3,7 +3,7 @@
 use super::flags::{Common, MakeLauncher};
 use super::reach;
 use crate::door::mqtt::{Abilities, NO_ORDER, largest_payload};
-use crate::{client::show, ops, policy::Rules, presence::Presence, settings::Settings, store::Folder};
+use crate::{client::show, notice::Channel, ops, policy::Rules, presence::Presence, settings::Settings, store::Folder};
 use agent_spi::MAX_REQUEST_BYTES;
 use agent_spi::browser::Launcher;
 use agent_spi::driver::{Host, Launch};
@@ -96,6 +96,29 @@ fn data_folder(settings: &Settings) -> anyhow::Result<String> {
     Ok(format!("{} will be made at the first start", dir.display()))
 }
 
+async fn notices(settings: &Settings, is_tested: bool) -> Vec<anyhow::Result<String>> {
+    let channels = match Channel::all_of(&settings.notify) {
+        Ok(channels) if channels.is_empty() && is_tested => {
+            return vec![Err(anyhow!("the settings have no [[notify]]"))];
+        }
+        Ok(channels) => channels,
+        Err(error) => return vec![Err(error)],
+    };
+    let mut found = Vec::new();
+    for channel in channels {
+        let kind = channel.kind;
+        found.push(match is_tested {
+            true => channel
+                .test()
+                .await
+                .map(|()| format!("{kind} has taken a test notice"))
+                .map_err(|why| anyhow!("{kind}: {why}")),
+            false => Ok(format!("{kind} is set; doctor --notify sends a test")),
+        });
+    }
+    found
+}
+
 #[derive(Serialize)]
 struct Check {
     name: &'static str,
@@ -109,15 +132,21 @@ impl Check {
     }
 }
 
-pub async fn doctor(common: &Common, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
+pub async fn doctor(common: &Common, tests_notices: bool, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
     let settings = &common.settings()?;
-    let checks = [
+    let mut checks = vec![
         Check::new("settings", Rules::compile(settings, &ops::names()).map(|_| "they are valid".into())),
         Check::new("browser", browser(&*make_launcher(&settings.browser), settings).await),
         Check::new("fonts", fonts()),
         Check::new("broker", broker(common, settings).await),
         Check::new("data folder", data_folder(settings)),
     ];
+    checks.extend(notices(settings, tests_notices).await.into_iter().map(|found| Check::new("notices", found)));
+    for (name, deliver) in &settings.deliver {
+        let writable = std::fs::create_dir_all(&deliver.folder).and_then(|()| tempfile::tempfile_in(&deliver.folder));
+        let about = format!("[deliver.{name}] {}", deliver.folder.display());
+        checks.push(Check::new("delivery", writable.map(|_| format!("{about} can be written")).context(about)));
+    }
     if common.json {
         show::json(&serde_json::json!({"checks": checks}));
     } else {

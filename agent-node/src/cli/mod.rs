@@ -15,6 +15,7 @@ mod reach;
 mod results;
 mod run;
 mod serve;
+mod stored;
 
 pub use commands::command_line;
 pub use flags::MakeLauncher;

@@ -93,6 +93,8 @@ fn make_private(settings: &mut Settings, hosting: &Hosting) {
     settings.mqtt.key_file = None;
     settings.http.listen.get_or_insert(any_port);
     settings.log.level = "warn".into();
+    // It would be shut down in the middle of their runs.
+    settings.node.schedules = false;
 }
 
 /// As [`connect`], to a node of the command's own if none is running.

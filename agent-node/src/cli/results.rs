@@ -93,6 +93,9 @@ pub async fn conclude(common: &Common, client: &Client, mut reply: Reply, folder
             show::warn(format!("The table {name:?} is not complete."));
         }
     }
+    if let Some(to) = &run.delivered {
+        show::say(format!("Delivered {} files to {}", to.files, to.folder));
+    }
     tell_of_items(&run);
     if run.status == RunState::Failed
         && run.items.is_some_and(|items| items.done + items.skipped + items.unknown < items.count)

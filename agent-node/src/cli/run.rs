@@ -14,8 +14,14 @@ use std::{fs, path::PathBuf};
 /// A flow file, and its inputs.
 #[derive(Args)]
 pub struct FlowSource {
-    /// The flow file, in JSON or TOML
+    /// The flow file, in JSON or TOML, or the name of a stored flow
     flow: PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+#[derive(Args)]
+pub struct Inputs {
     /// An input of the flow; give it once for each. NAME=@FILE gives the records of a CSV, xlsx, xls or JSON file
     #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
     input: Vec<(String, String)>,
@@ -30,15 +36,24 @@ pub struct FlowSource {
     header_row: Option<usize>,
 }
 
-impl FlowSource {
-    /// The flow, and the inputs that are given.
-    pub fn read(self) -> anyhow::Result<(Object, Object)> {
-        let flow = flow_file::read(&self.flow)?;
+impl Inputs {
+    pub fn read(self) -> anyhow::Result<Object> {
         let choice =
             Choice { sheet: self.sheet.as_deref(), header_row: self.header_row, encoding: self.encoding.as_deref() };
-        let inputs = inputs::read(self.input, &choice)?;
+        inputs::read(self.input, &choice)
+    }
+}
+
+impl FlowSource {
+    /// The flow or its name, and the inputs that are given.
+    pub fn read(self) -> anyhow::Result<(Value, Object)> {
+        let name = self.flow.to_string_lossy();
+        if !self.flow.is_file() && !name.contains(['.', '/', '\\']) {
+            return Ok((name.into(), self.inputs.read()?));
+        }
+        let (flow, inputs) = (flow_file::read(&self.flow)?, self.inputs.read()?);
         flow_file::check_takes(&flow, &inputs)?;
-        Ok((flow, inputs))
+        Ok((flow.into(), inputs))
     }
 }
 

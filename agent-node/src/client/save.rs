@@ -1,16 +1,14 @@
 //! Fetches an artifact into a folder.
 
-use crate::{door::mqtt::Client, store::safe_name};
+use crate::{door::mqtt::Client, store::place_for, store::safe_name};
 use agent_spi::results::{Artifact, FilePiece};
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use base64::prelude::*;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io::Write};
-
-const MAX_COPIES: u32 = 10_000;
 
 /// Fetches an artifact into `folder`, and checks it. Another file of its name is never overwritten.
 pub async fn save(client: &Client, artifact: &Artifact, folder: &Path) -> anyhow::Result<PathBuf> {
@@ -31,16 +29,4 @@ pub async fn save(client: &Client, artifact: &Artifact, folder: &Path) -> anyhow
     let path = place_for(folder, &name, &artifact.sha256)?;
     draft.persist(&path).with_context(|| format!("{} cannot be written", path.display()))?;
     Ok(path)
-}
-
-/// The first of `name`, `name (2)` and so on that is free, or holds the same bytes already.
-fn place_for(folder: &Path, name: &str, sha256: &str) -> anyhow::Result<PathBuf> {
-    let (stem, ending) = name.rfind('.').map_or((name, ""), |dot| name.split_at(dot));
-    for copy in 1..=MAX_COPIES {
-        let path = folder.join(if copy == 1 { name.to_owned() } else { format!("{stem} ({copy}){ending}") });
-        if !path.exists() || fs::read(&path).is_ok_and(|bytes| hex::encode(Sha256::digest(bytes)) == sha256) {
-            return Ok(path);
-        }
-    }
-    bail!("the folder has too many files of that name")
 }

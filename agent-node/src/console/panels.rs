@@ -2,10 +2,17 @@
 
 use super::visit::Visit;
 use crate::audit::{Audit, AuditRecord};
-use crate::gate::{GateRecord, gate_url};
+use crate::gate::{GateLinks, GateRecord};
 use crate::store::{ArtifactRecord, Filter, Store};
-use crate::{clock, fleet::Fleet, flow::RunRecord, notice::Outbox, policy::Caller, session::Sessions};
-use agent_spi::results::SessionEntry;
+use crate::{
+    clock,
+    fleet::Fleet,
+    flow::{PICTURE_NAME, RunRecord, Scheduler},
+    notice::{Notices, Outbox},
+    policy::Caller,
+    session::Sessions,
+};
+use agent_spi::results::{Schedule, SessionEntry, UndeliveredNotice};
 use agent_spi::{NodeRecord, Result, Status};
 use askama::Template;
 use std::{borrow::Borrow, sync::Arc};
@@ -21,7 +28,10 @@ pub struct Panels<'a> {
     gates: Vec<(GateRecord, String)>,
     nodes: Vec<NodeRecord>,
     sessions: Vec<SessionEntry>,
-    runs: Vec<RunRecord>,
+    /// Each with its link.
+    runs: Vec<(RunRecord, String)>,
+    schedules: Vec<Schedule>,
+    undelivered: Vec<UndeliveredNotice>,
     artifacts: Vec<ArtifactRecord>,
     records: Vec<AuditRecord>,
     connected: bool,
@@ -59,6 +69,9 @@ pub struct PanelSources {
     fleet: Arc<Fleet>,
     audit: Arc<Audit>,
     outbox: Arc<Outbox>,
+    notices: Arc<Notices>,
+    scheduler: Arc<Scheduler>,
+    links: GateLinks,
 }
 
 impl PanelSources {
@@ -68,16 +81,24 @@ impl PanelSources {
         fleet: Arc<Fleet>,
         audit: Arc<Audit>,
         outbox: Arc<Outbox>,
+        notices: Arc<Notices>,
+        scheduler: Arc<Scheduler>,
     ) -> Self {
-        Self { store, sessions, fleet, audit, outbox }
+        let links = GateLinks::new(store.key().clone(), ".".into());
+        Self { store, sessions, fleet, audit, outbox, notices, scheduler, links }
     }
 
     pub(super) fn read<'a>(&self, v: &'a Visit) -> Result<Panels<'a>> {
         let mut gates = self.sessions.pending_gates();
         gates.sort_by_key(|gate| gate.expires_at);
+        let in_language = |link: String| format!("{link}&lang={}", v.t("en", "zh"));
         let with_link = |gate: GateRecord| {
-            let link = gate_url(".", &gate.confirm_id, &self.store.key().gate_token(&gate.confirm_id));
-            (gate, format!("{link}&lang={}", v.t("en", "zh")))
+            let link = in_language(self.links.url(&gate.confirm_id));
+            (gate, link)
+        };
+        let run_with_link = |run: RunRecord| {
+            let link = in_language(self.links.run_url(&run.run_id));
+            (run, link)
         };
         let sessions = self.sessions.list(&Caller::operator()).take(MAX_SESSIONS).collect::<Result<_>>()?;
         let mut records = self.audit.recent();
@@ -87,7 +108,9 @@ impl PanelSources {
             gates: gates.into_iter().map(with_link).collect(),
             nodes: self.fleet.nodes(),
             sessions,
-            runs: self.newest_runs()?,
+            runs: self.newest_runs()?.into_iter().map(run_with_link).collect(),
+            schedules: self.scheduler.list(None).take(MAX_SESSIONS).collect::<Result<_>>()?,
+            undelivered: self.notices.undelivered(&Caller::operator())?,
             artifacts: self.newest_files()?,
             records,
             connected: self.outbox.is_connected(),
@@ -102,7 +125,9 @@ impl PanelSources {
     }
 
     fn newest_files(&self) -> Result<Vec<ArtifactRecord>> {
-        let is_of_a_gate = |file: &Result<ArtifactRecord>| file.as_ref().is_ok_and(|file| file.name == "gate.jpg");
-        self.store.list(Filter::default()).filter(|file| !is_of_a_gate(file)).take(MAX_SHOWN).collect()
+        let is_a_picture_of_ours = |file: &Result<ArtifactRecord>| {
+            file.as_ref().is_ok_and(|file| ["gate.jpg", PICTURE_NAME].contains(&file.name.as_str()))
+        };
+        self.store.list(Filter::default()).filter(|file| !is_a_picture_of_ours(file)).take(MAX_SHOWN).collect()
     }
 }

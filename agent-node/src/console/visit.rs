@@ -49,7 +49,9 @@ impl Visit {
 
     /// A state or status of the protocol, in words.
     pub fn word<'a>(&self, word: &'a str) -> &'a str {
-        const CHINESE: [(&str, &str); 13] = [
+        const CHINESE: [(&str, &str); 15] = [
+            ("unknown", "未知"),
+            ("WAITING", "等待人工"),
             ("online", "在线"),
             ("offline", "离线"),
             ("open", "使用中"),
@@ -70,7 +72,7 @@ impl Visit {
     pub fn render(&self, status: StatusCode, page: &impl Template) -> Response {
         let nonce = &self.nonce;
         let policy = format!(
-            "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+            "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
         );
         match page.render() {
             Ok(html) => (status, [(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response(),

@@ -3,8 +3,9 @@
 use super::executor::Executor;
 use super::forward::Forwarder;
 use super::incoming::Incoming;
+use super::needs::Needs;
 use super::repeats::{self, Earlier, Entry, Repeats, Stage};
-use super::routing::{Needs, Placement, Router};
+use super::routing::{Placement, Router};
 use crate::policy::{Caller, Policy};
 use crate::request::{Request, TimeLimit};
 use crate::{clock::Clock, delivery::Hop, ops::Op, store::Need};

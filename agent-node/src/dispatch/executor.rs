@@ -7,7 +7,8 @@ use super::lines::Lines;
 use super::relay::Asker;
 use crate::ops::{FlowOp, Op, Ops};
 use crate::{delivery::Hop, flow::Runs, policy::Policy, request::Request};
-use agent_spi::{Result, results::RunList};
+use agent_spi::Result;
+use agent_spi::results::{FlowList, RunList, ScheduleList};
 use serde_json::{Value, json};
 use std::{sync::Arc, task::Poll};
 
@@ -65,6 +66,19 @@ impl Executor {
             Op::Flow(FlowOp::Runs(op)) if op.fleet == Some(true) => {
                 let own = self.runs.list(request.caller(), &op, 0)?;
                 json!(Box::pin(lists.gather::<RunList>(request, asker, own, &op.paging, |run| run.began_at)).await?)
+            }
+            Op::Flow(FlowOp::Flows(op)) if is_for_any_node && lists.has_other_nodes() => {
+                let own = self.runs.flows(request.caller());
+                json!(Box::pin(lists.gather::<FlowList>(request, asker, own, &op.paging, |flow| flow.stored_at)).await?)
+            }
+            Op::Flow(FlowOp::Schedules(op)) if is_for_any_node && lists.has_other_nodes() => {
+                let own = self.runs.scheduler().list(Some(request.caller().profile_owner()));
+                json!(
+                    Box::pin(
+                        lists.gather::<ScheduleList>(request, asker, own, &op.paging, |one| one.next_at.unwrap_or(0))
+                    )
+                    .await?
+                )
             }
             Op::Flow(op) => Box::pin(self.runs.execute(request, op)).await?,
             Op::Gates(op) if op.fleet == Some(true) => json!(Box::pin(lists.gates(request, asker, &op)).await?),

@@ -8,6 +8,7 @@ mod forward;
 mod incoming;
 mod intake;
 mod lines;
+mod needs;
 mod relay;
 mod repeats;
 mod routing;

@@ -1,55 +1,18 @@
 //! Decides which node a request belongs to. It sends nothing.
 
+use super::needs::Needs;
 use crate::delivery::{Hop, owner_of};
-use crate::ops::{FlowOp, Op};
-use crate::{fleet::Fleet, flow, policy::Caller, session::OwnRecord, store::LedgerName, store::ProfileName};
+use crate::{fleet::Fleet, session::OwnRecord, store::ProfileName};
 use agent_spi::ops::{HumanResume, Params};
 use agent_spi::{AGENT_ID, Call, Envelope, Error, ErrorCode, NodeId, NodeRecord, Result, Status};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 
-/// What a request needs of the node that takes it.
-#[derive(Default)]
-pub struct Needs {
-    opens: bool,
-    profile: Option<ProfileName>,
-    /// The tags of its ledgers.
-    ledgers: Vec<String>,
-}
-
-impl Needs {
-    pub fn of(op: &Op, caller: &Caller) -> Self {
-        let owner = caller.profile_owner();
-        let own = |name: String| ProfileName { owner: owner.into(), name };
-        let opening = |profile: Option<String>| Self { opens: true, profile: profile.map(own), ..Self::default() };
-        let tags = |names: &[String]| {
-            names.iter().flat_map(|name| LedgerName::new(owner, name)).map(|ledger| ledger.tag()).collect()
-        };
-        let on_ledger = |name: &String| Self { ledgers: tags(std::slice::from_ref(name)), ..Self::default() };
-        match op {
-            Op::Open(op) => opening(op.profile.clone()),
-            Op::Flow(FlowOp::Run(op)) if op.session_id.is_none() => {
-                let wants = flow::Wants::of(op);
-                Self { ledgers: tags(&wants.ledgers), ..opening(wants.profile) }
-            }
-            Op::Flow(FlowOp::Task(op)) if op.session_id.is_none() => opening(op.profile.clone()),
-            Op::ProfileForget(op) => {
-                let owner = op.owner.clone().unwrap_or(owner.into());
-                Self { profile: Some(ProfileName { owner, name: op.profile.clone() }), ..Self::default() }
-            }
-            Op::Ledger(op) => on_ledger(&op.name),
-            Op::LedgerSet(op) => on_ledger(&op.name),
-            Op::LedgerForget(op) => on_ledger(&op.name),
-            _ => Self::default(),
-        }
-    }
-}
-
 pub enum Placement {
     Here,
     /// To the node that keeps the request's record.
     Ranked(NodeId),
-    /// To the node that has the ledger or the profile.
+    /// To the node that has what it names.
     Holder(NodeId),
     /// To a node with room, which this one must remember.
     Spill(NodeId),
@@ -72,7 +35,7 @@ fn hosts(record: &NodeRecord, agent: &str) -> bool {
     record.agents.iter().any(|own| own.agent_id == agent)
 }
 
-/// Where a request goes whose ledger or profile `holder` has.
+/// Where a request goes that names what `holder` has.
 fn place_at_holder(what: &str, holder: &NodeRecord, hop: Hop) -> Result<Placement> {
     let id = &holder.node_id;
     if hop == Hop::Addressed {
@@ -135,9 +98,9 @@ impl Router {
         }
     }
 
-    /// Where a request goes that opens a session, or names a ledger or a profile. `key` is the same for its repeats.
+    /// Where a request goes that opens a session, or names something that lives on one node. `key` is the same for its repeats.
     pub(super) fn place(&self, needs: &Needs, key: Option<String>, hop: Hop) -> Result<Placement> {
-        if hop == Hop::Last || (!needs.opens && needs.profile.is_none() && needs.ledgers.is_empty()) {
+        if hop == Hop::Last || (!needs.opens && needs.profile.is_none() && needs.holdings.is_empty()) {
             return Ok(Placement::Here);
         }
         let own = self.own.read(Status::Online);
@@ -145,10 +108,11 @@ impl Router {
         others.retain(|record| hosts(record, AGENT_ID));
         let tag = needs.profile.as_ref().map(ProfileName::tag);
         // A login can be made again on another node, and a ledger cannot.
-        let kept = needs.ledgers.iter().map(|tag| ("ledger", tag)).chain(tag.iter().map(|tag| ("profile", tag)));
-        for (what, tag) in kept {
-            let has_it =
-                |record: &&NodeRecord| if what == "ledger" { &record.ledgers } else { &record.profiles }.contains(tag);
+        let holdings = needs.holdings.iter().map(|holding| (holding.kind.as_str(), holding.tag()));
+        for (what, tag) in holdings.chain(tag.clone().map(|tag| ("profile", tag))) {
+            let has_it = |record: &&NodeRecord| {
+                if what == "profile" { &record.profiles } else { &record.holdings }.contains(&tag)
+            };
             if has_it(&&own) {
                 return Ok(Placement::Here);
             }
@@ -156,18 +120,19 @@ impl Router {
                 return place_at_holder(what, holder, hop);
             }
         }
-        if hop == Hop::Addressed || !needs.opens {
+        if hop == Hop::Addressed || !(needs.opens || needs.makes) {
             return Ok(Placement::Here);
         }
-        // Two first uses of one ledger or profile must meet on one node.
-        if let Some(key) = needs.ledgers.first().cloned().or(tag).or(key).filter(|_| hop == Hop::Any)
+        // Two first uses of one name must meet on one node. An owner's holdings go together, since they use each other.
+        let of_holdings = needs.holdings.first().map(|holding| holding.owner.clone());
+        if let Some(key) = of_holdings.or(tag).or(key).filter(|_| hop == Hop::Any)
             && let Some(keeper) = self.record_keeper(&key, &own, &others)?
         {
             return Ok(Placement::Ranked(keeper));
         }
         let with_room = others.iter().filter(|record| has_room(record));
         match with_room.max_by_key(|record| record.max_sessions - record.sessions) {
-            Some(roomiest) if !has_room(&own) && needs.ledgers.is_empty() => {
+            Some(roomiest) if !has_room(&own) && needs.holdings.is_empty() => {
                 Ok(Placement::Spill(roomiest.node_id.clone()))
             }
             _ => Ok(Placement::Here),

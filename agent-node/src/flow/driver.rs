@@ -1,13 +1,14 @@
 //! Carries out what a flow's machine orders, and gives it the answers.
 
-use super::item_book::ItemBook;
-use super::machine::{Answer, Machine, Note, Order, Task, WorkerId};
+use super::item_book::{ItemBook, Passed};
+use super::machine::{Gathering, ItemRef, Label, Machine, Note, Order, Task, WorkerId};
 use super::performer::Placed;
 use super::plan::{PlanOf, WaitingAt};
 use super::record::Event;
-use super::recorder::{Recorder, gate_opened_by};
-use super::step::Step;
-use crate::{blocking, ops::ForFlow};
+use super::recorder::{Progress, Recorder};
+use super::timeline::Begun;
+use crate::blocking;
+use agent_spi::results::ItemState;
 use agent_spi::{Error, Result};
 use futures_util::future::BoxFuture;
 use futures_util::stream::FuturesUnordered;
@@ -16,11 +17,7 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
-/// How far a task has come.
-enum Progress {
-    Answered(Answer),
-    AtGate(String),
-}
+const MAX_EARLIER_RUNS: usize = 100;
 
 pub struct Driver {
     hands: Arc<Hands>,
@@ -38,41 +35,69 @@ struct Hands {
 }
 
 impl Hands {
-    async fn carry_out(&self, task: Task) -> Progress {
+    async fn carry_out(&self, task: Task, label: Option<Label>) -> Progress {
+        let run = &self.recorder.record;
         let outcome = match task {
             Task::Perform { step, session_id, wants_rows, submits } => {
-                match on_disk(|| self.items.before_submit(&submits)).await {
-                    Ok(()) => return self.perform(&step, session_id.as_deref(), wants_rows, None).await,
-                    Err(error) => Err(error),
+                if !submits.is_empty()
+                    && let Err(error) = on_disk(|| self.items.before_submit(&submits)).await
+                {
+                    return Progress::Answered(Err(error).into());
                 }
+                return self
+                    .recorder
+                    .perform(Placed { run, step: &step, session_id: session_id.as_deref(), wants_rows }, None, label)
+                    .await;
             }
             Task::Help { step, session_id, help } => {
-                return self.perform(&step, session_id.as_deref(), false, Some(help)).await;
+                let placed = Placed { run, step: &step, session_id: session_id.as_deref(), wants_rows: false };
+                return self.recorder.perform(placed, Some(help), label).await;
             }
             Task::Pause(time) if time.is_zero() => tokio::task::yield_now().map(|()| Ok(Value::Null)).await,
             Task::Pause(time) => tokio::time::sleep(time).map(|()| Ok(Value::Null)).await,
             Task::Close { session_id } => {
+                self.recorder.timeline.leave(&session_id).await;
                 self.recorder.release("", &session_id, true, "its run").await.map(|warning| json!(warning))
             }
-            Task::BeginItem(item) => on_disk(|| self.items.begin(&item)).await.map(|state| json!(state)),
-            Task::EndItem(item, line) => on_disk(|| self.items.end(&item, line)).await.map(|()| Value::Null),
-            Task::Gather { ids, headings, file } => on_disk(|| self.items.gather(&ids, &headings, file)).await,
+            Task::BeginItem(item) => on_disk(|| self.begin_item(&item)).await.map(|state| json!(state)),
+            Task::EndItem { item, line, may_be_replayed } => {
+                on_disk(|| self.items.end(&item, line, may_be_replayed)).await.map(|()| Value::Null)
+            }
+            Task::Gather(gathering) => on_disk(|| self.gather(gathering)).await,
         };
         Progress::Answered(outcome.into())
     }
 
-    async fn perform(
-        &self,
-        step: &Step,
-        session_id: Option<&str>,
-        wants_rows: bool,
-        help: Option<ForFlow>,
-    ) -> Progress {
-        let placed = Placed { run: &self.recorder.record, step, session_id, wants_rows };
-        let answer = self.recorder.services.performer.perform(placed, help).await;
-        match gate_opened_by(&answer.outcome) {
-            Some(gate_id) => Progress::AtGate(gate_id),
-            None => Progress::Answered(Answer { is_session_lost: self.recorder.is_lost(session_id), ..answer }),
+    fn begin_item(&self, item: &ItemRef) -> Result<Option<ItemState>> {
+        let Some(Passed { state, done_in }) = self.items.begin(item)? else { return Ok(None) };
+        let is_new = |run_id: &String| {
+            let builds_on = &self.recorder.record.borrow().course.builds_on;
+            !builds_on.contains(run_id) && builds_on.len() < MAX_EARLIER_RUNS
+        };
+        self.recorder.apply(done_in.filter(is_new).map(Event::BuildsOn))?;
+        Ok(Some(state))
+    }
+
+    fn gather(&self, gathering: Gathering) -> Result<Value> {
+        let vanished = self.items.vanished(&gathering)?;
+        let state_of = |item| self.begin_item(item)?.map_or_else(|| self.items.end_vanished(item), Ok);
+        let earlier: Vec<ItemState> = vanished.iter().map(state_of).collect::<Result<_>>()?;
+        let has_gone_wrong = earlier.iter().any(|state| matches!(state, ItemState::Failed | ItemState::Unknown));
+        let mut result = json!({});
+        if gathering.wants_report || has_gone_wrong {
+            let ids: Vec<_> = vanished.into_iter().map(|item| item.id).chain(gathering.ids).collect();
+            result = self.items.report(&ids, &gathering.headings, gathering.file)?;
+        }
+        result["earlier"] = json!(earlier);
+        Ok(result)
+    }
+
+    async fn put_on_timeline(&self, notes: &[Note]) {
+        for note in notes {
+            let Note::Decided { label, session_id, error } = note else { continue };
+            let at = self.recorder.services.clock.now();
+            let begun = Begun { label: label.clone(), call: None, session_id: session_id.as_deref(), at };
+            self.recorder.timeline.add(begun, &error.clone().map_or(Ok(Value::Null), Err).into(), false).await;
         }
     }
 }
@@ -107,6 +132,7 @@ impl Driver {
         let mut gates_before = self.gates.clone();
         loop {
             let (notes, orders) = blocking::in_place(|| self.machine.advance());
+            self.hands.put_on_timeline(&notes).await;
             let ended =
                 notes.iter().find_map(|note| if let Note::Ended(error) = note { Some(error.clone()) } else { None });
             let mut events: Vec<_> = notes.into_iter().map(Event::Noted).collect();
@@ -158,13 +184,13 @@ impl Driver {
         recorder.services.shutdown.has_begun() && recorder.record.borrow().course.may_restart
     }
 
-    fn begin(&mut self, Order { worker, task }: Order) {
+    fn begin(&mut self, Order { worker, task, label }: Order) {
         if matches!(task, Task::BeginItem(_)) && self.will_restart() {
             self.is_parked = true;
             return;
         }
         let hands = self.hands.clone();
-        self.tasks.push(async move { (worker, hands.carry_out(task).await) }.boxed());
+        self.tasks.push(async move { (worker, hands.carry_out(task, label).await) }.boxed());
     }
 
     fn wait_at(&mut self, worker: WorkerId, gate_id: String) {

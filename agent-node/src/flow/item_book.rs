@@ -1,23 +1,25 @@
 //! Stores what becomes of a run's items, and keeps their ledgers in step. Each state is written before it can come true.
 
 use super::expression::OF_EVERY_LINE;
-use super::machine::{ItemRef, Line};
+use super::machine::{Gathering, ItemRef, Line};
 use super::recorder::RunServices;
 use crate::policy::Caller;
 use crate::sheets;
-use crate::store::{Batch, Claim, EntryRecord, Filter, Index, LedgerName, Need, Record, Store, named};
+use crate::store::{Batch, Claim, EntryRecord, Filter, Holding, Index, Need, Record, Store, named};
 use agent_spi::ops::{Params, WriteTable};
 use agent_spi::results::{Artifact, ItemFailure, ItemState, LedgerEntry};
-use agent_spi::{ErrorCode, Object, Result};
+use agent_spi::{Error, ErrorCode, Object, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::{collections::HashMap, sync::Arc};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 const MAX_FAILURES: usize = 100;
 const MAX_GATHERED_BYTES: usize = 64 << 20;
 const CUT_OFF: &str = "the run was cut off in this item, before anything was submitted";
 const CUT_OFF_LATE: &str = "the run was cut off in this item, after a step that submits had begun; look at the site";
+const GONE: &str = "it is no longer among the loop's items";
 const UNSETTLED: &str = "an earlier run may have submitted it; look at the site, and settle it with ledger.set";
 
 #[derive(Serialize, Deserialize)]
@@ -28,8 +30,8 @@ pub struct ItemRecord {
     line: Line,
     /// A retry has it from the run before, and has not come to it yet.
     is_inherited: bool,
-    /// This run or one that it retries has done it.
-    is_done: bool,
+    /// The run that has done it: this one, or one that it retries.
+    done_in: Option<String>,
 }
 
 fn key_of(run_id: &str, item_id: &str) -> String {
@@ -58,7 +60,8 @@ impl Record for ItemRecord {
 pub fn inherit_items(store: &Store, from: &str, to: &str) -> Result<()> {
     for earlier in store.list::<ItemRecord>(Filter::parts_of(from)) {
         let earlier = earlier?;
-        if earlier.is_done || earlier.line.state == ItemState::Unknown {
+        let is_dealt_with = earlier.done_in.is_some() || earlier.line.state == ItemState::Unknown;
+        if is_dealt_with && !earlier.item.is_redone {
             store.put(&ItemRecord { run_id: to.into(), is_inherited: true, ..earlier }, Need::Work)?;
         }
     }
@@ -94,31 +97,45 @@ fn cell_of(value: &Value) -> String {
     }
 }
 
+/// An item that is not to be done now.
+pub struct Passed {
+    pub state: ItemState,
+    /// The other run that has done it.
+    pub done_in: Option<String>,
+}
+
+pub fn has_done(store: &Store, run_id: &str, item_id: &str) -> Result<bool> {
+    Ok(store.get::<ItemRecord>(&key_of(run_id, item_id))?.is_some_and(|item| item.line.state == ItemState::Done))
+}
+
 pub struct ItemBook {
     services: Arc<RunServices>,
     run_id: String,
     caller: Caller,
     is_dry: bool,
     claims: Mutex<HashMap<String, Claim>>,
+    /// The ids of the stored items, by the paths of their loops. They are read when the first loop ends.
+    by_loop: Mutex<Option<HashMap<String, Vec<String>>>>,
 }
 
 impl ItemBook {
     pub fn new(services: Arc<RunServices>, run_id: String, caller: Caller, is_dry: bool) -> Self {
-        Self { services, run_id, caller, is_dry, claims: Mutex::default() }
+        Self { services, run_id, caller, is_dry, claims: Mutex::default(), by_loop: Mutex::default() }
     }
 
-    fn ledger_of(&self, item: &ItemRef) -> Result<Option<LedgerName>> {
-        item.ledger.as_ref().map(|name| LedgerName::new(self.caller.profile_owner(), name)).transpose()
+    fn ledger_of(&self, item: &ItemRef) -> Result<Option<Holding>> {
+        item.ledger.as_ref().map(|name| Holding::ledger(self.caller.profile_owner(), name)).transpose()
     }
 
-    fn record_of(&self, item: &ItemRef, line: Line, is_done: bool) -> ItemRecord {
-        ItemRecord { run_id: self.run_id.clone(), item: item.clone(), line, is_inherited: false, is_done }
+    fn record_of(&self, item: &ItemRef, line: Line, done_in: Option<String>) -> ItemRecord {
+        ItemRecord { run_id: self.run_id.clone(), item: item.clone(), line, is_inherited: false, done_in }
     }
 
     /// Writes an item's line and, if the item has the right to, its ledger's entry: both or neither.
     fn write(&self, item: &ItemRef, line: Line, need: Need) -> Result<()> {
         let state = line.state;
-        let mut batch = Batch::of(&self.record_of(item, line, state == ItemState::Done))?;
+        let mut batch =
+            Batch::of(&self.record_of(item, line, (state == ItemState::Done).then(|| self.run_id.clone())))?;
         if let Some(ledger) = self.ledger_of(item)?.filter(|_| self.claims.lock().contains_key(&item.id)) {
             let entry = LedgerEntry::default().key(&item.key).state(state).run_id(self.run_id.clone());
             batch.put(&EntryRecord { ledger: ledger.tag(), entry: entry.at(self.services.clock.now()) })?;
@@ -128,67 +145,105 @@ impl ItemBook {
 
     pub fn claim(&self, item: &ItemRef) -> Result<()> {
         let Some(ledger) = self.ledger_of(item)? else { return Ok(()) };
-        let RunServices { ledgers, fleet, .. } = &*self.services;
+        let RunServices { ledgers, holdings, fleet, .. } = &*self.services;
         if !ledgers.has(&ledger)
-            && let Some(other) = fleet.others().iter().find(|node| node.ledgers.contains(&ledger.tag()))
+            && let Some(other) = fleet.others().iter().find(|node| node.holdings.contains(&ledger.tag()))
         {
             let message = format!("the ledger {:?} is on node {}; run the flow there", ledger.name, other.node_id);
             return Err(ErrorCode::Conflict.because(message));
         }
         if !self.is_dry {
-            ledgers.keep(&ledger)?;
+            holdings.keep(&ledger)?;
             let claim = ledgers.claim(&ledger, &item.key)?;
             self.claims.lock().insert(item.id.clone(), claim);
         }
         Ok(())
     }
 
-    /// Returns the item's state if it is not to be done now.
-    pub fn begin(&self, item: &ItemRef) -> Result<Option<ItemState>> {
+    /// `None` if the item is to be done now.
+    pub fn begin(&self, item: &ItemRef) -> Result<Option<Passed>> {
         let store = &self.services.store;
         let earlier = store.get::<ItemRecord>(&key_of(&self.run_id, &item.id))?;
+        if let Some(by_loop) = self.by_loop.lock().as_mut().filter(|_| earlier.is_none()) {
+            by_loop.entry(item.of_loop.clone()).or_default().push(item.id.clone());
+        }
+        let earlier = earlier.filter(|_| !item.is_redone);
         if let Some(own) = earlier.as_ref().filter(|earlier| !earlier.is_inherited) {
-            return Ok(Some(own.line.state));
+            return Ok(Some(Passed { state: own.line.state, done_in: None }));
         }
         self.claim(item)?;
-        let entry = self.ledger_of(item)?.map(|ledger| self.services.ledgers.entry(&ledger, &item.key)).transpose()?;
+        let entry =
+            self.ledger_of(item)?.map(|ledger| self.services.ledgers.entry(&ledger, &item.key)).transpose()?.flatten();
+        let inherited = earlier
+            .as_ref()
+            .map(|earlier| if earlier.done_in.is_some() { ItemState::Done } else { ItemState::Unknown });
         // A person may have settled it since the run before, so the ledger has the last word.
-        let inherited =
-            earlier.as_ref().map(|earlier| if earlier.is_done { ItemState::Done } else { ItemState::Unknown });
-        let known = entry.flatten().map(|entry| entry.state).or(inherited);
-        let is_done = known == Some(ItemState::Done) && earlier.is_some();
-        let line = match (known, earlier) {
-            (Some(ItemState::Done), earlier) => Line {
-                collected: earlier.map(|earlier| earlier.line.collected).unwrap_or_default(),
-                ..line_of(ItemState::Skipped, "")
-            },
-            (Some(ItemState::Unknown), Some(earlier)) if item.ledger.is_none() => earlier.line,
-            (Some(ItemState::Unknown), _) => line_of(ItemState::Unknown, UNSETTLED),
+        let (line, done_in) = match (entry.as_ref().map(|entry| entry.state).or(inherited), earlier) {
+            (Some(ItemState::Done), Some(earlier)) => {
+                (Line { collected: earlier.line.collected, ..line_of(ItemState::Skipped, "") }, earlier.done_in)
+            }
+            (Some(ItemState::Done), None) => (line_of(ItemState::Skipped, ""), None),
+            (Some(ItemState::Unknown), Some(earlier)) if item.ledger.is_none() => (earlier.line, None),
+            (Some(ItemState::Unknown), _) => (line_of(ItemState::Unknown, UNSETTLED), None),
             _ => return self.write(item, line_of(ItemState::Failed, CUT_OFF), Need::Work).map(|()| None),
         };
         self.claims.lock().remove(&item.id);
         let state = line.state;
-        store.put(&self.record_of(item, line, is_done), Need::Work)?;
-        Ok(Some(state))
+        store.put(&self.record_of(item, line, done_in.clone()), Need::Work)?;
+        let by_ledger = entry.and_then(|entry| entry.run_id).filter(|_| state == ItemState::Skipped);
+        Ok(Some(Passed { state, done_in: done_in.or(by_ledger) }))
     }
 
     /// Once this returns, not even a power cut can make a later run submit these items again.
     pub fn before_submit(&self, items: &[ItemRef]) -> Result<()> {
         for item in items {
+            if item.ledger.is_some() && !self.claims.lock().contains_key(&item.id) {
+                return Err(Error::internal("an item has lost its right to its ledger"));
+            }
             self.write(item, line_of(ItemState::Unknown, CUT_OFF_LATE), Need::Work)?;
         }
-        if items.is_empty() { Ok(()) } else { self.services.store.sync() }
+        self.services.store.sync()
     }
 
-    pub fn end(&self, item: &ItemRef, line: Line) -> Result<()> {
+    pub fn end(&self, item: &ItemRef, line: Line, may_be_replayed: bool) -> Result<()> {
         let written = self.write(item, line, Need::Outcome);
-        self.claims.lock().remove(&item.id);
+        if !may_be_replayed {
+            self.claims.lock().remove(&item.id);
+        }
         written
     }
 
-    /// The `records` of a loop's result, and with `file` its `artifact`.
-    pub fn gather(&self, ids: &[String], headings: &[String], file: Option<Object>) -> Result<Value> {
-        let Some(file) = file else { return Ok(json!({})) };
+    fn stored_ids(&self, of_loop: &str) -> Result<Vec<String>> {
+        let mut by_loop = self.by_loop.lock();
+        if by_loop.is_none() {
+            let mut found: HashMap<String, Vec<String>> = HashMap::new();
+            for stored in self.services.store.list::<ItemRecord>(Filter::parts_of(&self.run_id)) {
+                let item = stored?.item;
+                found.entry(item.of_loop).or_default().push(item.id);
+            }
+            *by_loop = Some(found);
+        }
+        Ok(by_loop.as_ref().and_then(|by_loop| by_loop.get(of_loop)).cloned().unwrap_or_default())
+    }
+
+    /// The items that an earlier pass has begun, and that have left the loop's list since, as done rows do.
+    pub fn vanished(&self, gathering: &Gathering) -> Result<Vec<ItemRef>> {
+        let met: BTreeSet<_> = gathering.ids.iter().collect();
+        let mut vanished = Vec::new();
+        for id in self.stored_ids(&gathering.of_loop)?.iter().filter(|id| !met.contains(id)) {
+            let stored = self.services.store.get::<ItemRecord>(&key_of(&self.run_id, id))?;
+            vanished.extend(stored.map(|stored| stored.item).filter(|item| !item.is_redone));
+        }
+        Ok(vanished)
+    }
+
+    /// Ends an item that was to be done now, and has vanished.
+    pub fn end_vanished(&self, item: &ItemRef) -> Result<ItemState> {
+        self.end(item, line_of(ItemState::Failed, GONE), false).map(|()| ItemState::Failed)
+    }
+
+    /// The `records` and the `artifact` of a loop's result.
+    pub fn report(&self, ids: &[String], headings: &[String], file: Object) -> Result<Value> {
         let mut records = Vec::new();
         let mut bytes = 0;
         for id in ids {

@@ -94,8 +94,7 @@ impl LiveRuns {
         let span = tracing::debug_span!("run", id = run_id);
         let earlier = earlier_than(runs, &turns).map(|earlier| earlier.record.subscribe()).collect();
         let (record, cancelled_by) = (watch::Sender::new(run), watch::Sender::new(None));
-        let runner =
-            Runner::new(Arc::new(Recorder { services: self.services.clone(), record: record.clone() }), earlier);
+        let runner = Runner::new(Arc::new(Recorder::new(self.services.clone(), record.clone())), earlier);
         let running = runner.run(work, cancelled_by.subscribe());
         runs.push(LiveRun { run_id: run_id.clone(), record, cancelled_by, holds: turns.holds });
         let all = self.clone();

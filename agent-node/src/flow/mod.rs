@@ -2,6 +2,7 @@
 
 mod condition;
 mod definition;
+mod delivering;
 mod driver;
 mod expression;
 mod item_book;
@@ -18,14 +19,19 @@ mod records;
 mod reports;
 mod runner;
 mod runs;
+mod schedules;
 mod starting;
 mod step;
+mod stored;
 mod task;
+mod timeline;
 
 pub use definition::flow_schema;
 pub use model::Model;
 pub use performer::Performer;
-pub use recipe::{Wants, input_names_of};
+pub use recipe::{Wants, flow_of, input_names_of};
 pub use record::RunRecord;
 pub use recorder::RunServices;
 pub use runs::{Runs, remove_run};
+pub use schedules::Scheduler;
+pub use timeline::{PICTURE_NAME, lengths_of, picture_of, timeline_of};

@@ -4,12 +4,12 @@ use super::machine::Note;
 use crate::request::Origin;
 use crate::store::{Batch, FILES_A_REPLY, FileRecord, Index, OutputRecord, Record, Sealed};
 use agent_spi::results::{
-    Artifact, Gate, ItemCounts, ItemFailure, Run, RunEntry, RunFile, RunState, Summary, TableProgress,
+    Artifact, Delivered, Gate, ItemCounts, ItemFailure, Run, RunEntry, RunFile, RunState, Summary, TableProgress,
 };
 use agent_spi::{Error, ErrorCode, Object, Result};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 const MAX_OUTPUT_BYTES: usize = 512 << 10;
 const MAX_WARNINGS: usize = 50;
@@ -58,6 +58,8 @@ pub struct RunRecord {
 pub struct Course {
     /// The flow's name.
     pub flow: Option<String>,
+    pub version: Option<u64>,
+    pub schedule: Option<String>,
     pub place: Option<String>,
     pub file_count: usize,
     pub items: Option<ItemCounts>,
@@ -72,6 +74,11 @@ pub struct Course {
     pub has_submitted: bool,
     pub waits_for: Option<String>,
     pub retried_as: Option<String>,
+    /// The other runs that have done items which this one has skipped.
+    pub builds_on: BTreeSet<String>,
+    /// Its steps are all done, and its files are being copied.
+    pub is_delivering: bool,
+    pub delivered: Option<Delivered>,
 }
 
 fn shared<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Arc<T>, D::Error> {
@@ -105,6 +112,9 @@ pub enum Event {
         plan: Option<Sealed>,
     },
     Answered(String),
+    BuildsOn(String),
+    Delivering,
+    Delivered(Delivered),
     /// The node has stopped in the middle of a loop, and the flow begins again.
     Restarted,
     Ended {
@@ -163,6 +173,9 @@ impl RunRecord {
                 (self.gate_id, self.plan) = (gate_id, plan);
             }
             Event::Answered(answer) => self.answer = Some(answer),
+            Event::BuildsOn(run_id) => drop(self.course.builds_on.insert(run_id)),
+            Event::Delivering => self.course.is_delivering = true,
+            Event::Delivered(delivered) => self.course.delivered = Some(delivered),
             Event::Restarted => self.restart(),
             Event::Ended { error, failures } => self.end(error, failures),
         }
@@ -174,7 +187,7 @@ impl RunRecord {
         match note {
             Note::Reached(step) => (self.step, self.progress, course.place) = (step, None, None),
             Note::Began { place, op } => (course.place, self.op, self.progress) = (Some(place), Some(op), None),
-            Note::Gave { name, result } => return self.keep(name, result, added),
+            Note::Gave { name, result, item } => return self.keep(name, result, item, added),
             Note::Warning { place, item, text } => self.warn(&place, item, &text),
             Note::Opened { session_id, is_of_item: true } => course.open_sessions.push(session_id),
             Note::Opened { session_id, .. } => self.session_id = Some(session_id),
@@ -186,8 +199,8 @@ impl RunRecord {
             Note::Items { counts, key } => (course.items, course.item) = (Some(counts), key.or(course.item.take())),
             Note::MayRestart(may_restart) => course.may_restart = may_restart,
             Note::Submitted(has_submitted) => course.has_submitted = has_submitted,
-            // These become events of their own.
-            Note::Pictured { .. } | Note::Ended(_) => {}
+            // These are for others.
+            Note::Pictured { .. } | Note::Decided { .. } | Note::Ended(_) => {}
         }
         Ok(())
     }
@@ -223,7 +236,7 @@ impl RunRecord {
     }
 
     /// Keeps a step's files and, under `name`, its result.
-    fn keep(&mut self, name: Option<String>, result: Value, added: &mut Batch) -> Result<()> {
+    fn keep(&mut self, name: Option<String>, result: Value, item: Option<String>, added: &mut Batch) -> Result<()> {
         for file in Summary::of(&result).files() {
             if self.artifacts.iter().any(|known| known.artifact.artifact_id == file.artifact.artifact_id) {
                 continue;
@@ -231,7 +244,12 @@ impl RunRecord {
             if self.artifacts.len() < FILES_A_REPLY {
                 Arc::make_mut(&mut self.artifacts).push(file.clone());
             }
-            added.put(&FileRecord { run_id: self.run_id.clone(), number: self.course.file_count, file })?;
+            added.put(&FileRecord {
+                run_id: self.run_id.clone(),
+                number: self.course.file_count,
+                file,
+                item: item.clone(),
+            })?;
             self.course.file_count += 1;
         }
         let (Some(name), Value::Object(mut fields)) = (name, result) else { return Ok(()) };
@@ -281,6 +299,9 @@ impl RunRecord {
             .warnings(self.warnings.clone())
             .error_code(self.error.as_ref().map(|error| error.code))
             .flow(course.flow)
+            .version(course.version)
+            .schedule(course.schedule)
+            .delivered(course.delivered)
             .place(course.place)
             .items(course.items)
             .item(course.item)
@@ -294,6 +315,7 @@ impl RunRecord {
             .ended_at(self.is_over().then_some(self.changed_at))
             .run_id(self.run_id)
             .flow(self.course.flow)
+            .schedule(self.course.schedule)
             .status(self.status)
             .owner(self.origin.caller.id)
             .began_at(self.began_at)
@@ -343,7 +365,7 @@ mod tests {
     #[test]
     fn outputs_that_grow_too_large_lose_their_long_parts_with_a_warning() {
         let result = json!({"text": "x".repeat(MAX_OUTPUT_BYTES), "next": "c"});
-        let run = after(vec![Event::Noted(Note::Gave { name: Some("a".into()), result })]);
+        let run = after(vec![Event::Noted(Note::Gave { name: Some("a".into()), result, item: None })]);
         assert_eq!(run.outputs["a"], json!({"next": "c"}));
         assert!(run.warnings[0].contains("left out"));
     }

@@ -1,17 +1,22 @@
 //! One live run's record, and what flows and tasks both need of the node: gates, sessions and the store.
 
-use super::machine::{Answer, Note};
+use super::machine::{Answer, Label, Note};
 use super::model::Model;
-use super::performer::Performer;
+use super::performer::{Performer, Placed};
 use super::record::{Event, RunRecord};
-use crate::policy::Approval;
+use super::step::Step;
+use super::timeline::{Begun, TimelineWriter};
+use crate::notice::{News, Notices};
 use crate::session::{Endings, Gates, Sessions, Status};
-use crate::store::{Artifacts, Batch, Ledgers, Need, Store};
+use crate::store::{Artifacts, Batch, Holdings, Ledgers, Need, Store, StoredFlows};
 use crate::{clock::Clock, fleet::Fleet, gate::GateRecord, signals::Changes, signals::Shutdown};
-use agent_spi::results::{GateKind, GateState, Summary};
+use crate::{gate::GateLinks, ops::ForFlow, policy::Approval};
+use agent_spi::ops::{self, Params};
+use agent_spi::results::{GateKind, GateState, RunState, Summary};
 use agent_spi::{ErrorCode, Result};
+use parking_lot::Mutex;
 use serde_json::Value;
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 use tokio::sync::watch;
 
 /// The parts of the node that a run uses.
@@ -24,6 +29,10 @@ pub struct RunServices {
     pub store: Store,
     pub artifacts: Artifacts,
     pub ledgers: Ledgers,
+    pub holdings: Holdings,
+    pub flows: StoredFlows,
+    pub notices: Arc<Notices>,
+    pub links: GateLinks,
     pub fleet: Arc<Fleet>,
     pub changes: Changes,
     pub shutdown: Shutdown,
@@ -33,10 +42,19 @@ pub struct RunServices {
 pub struct Recorder {
     pub services: Arc<RunServices>,
     pub record: watch::Sender<RunRecord>,
+    pub timeline: Arc<TimelineWriter>,
+    /// The number on the timeline of the step that has opened each gate.
+    steps_at_gates: Mutex<HashMap<String, u64>>,
+}
+
+/// How far a step has come.
+pub enum Progress {
+    Answered(Answer),
+    AtGate(String),
 }
 
 /// The gate that a step has opened.
-pub fn gate_opened_by(outcome: &Result<Value>) -> Option<String> {
+fn gate_opened_by(outcome: &Result<Value>) -> Option<String> {
     let result = match outcome {
         Ok(result) => result,
         Err(error) if error.code == ErrorCode::ApprovalRequired => error.result.as_deref()?,
@@ -46,6 +64,44 @@ pub fn gate_opened_by(outcome: &Result<Value>) -> Option<String> {
 }
 
 impl Recorder {
+    pub fn new(services: Arc<RunServices>, record: watch::Sender<RunRecord>) -> Self {
+        let RunServices { store, artifacts, sessions, clock, .. } = &*services;
+        let run = record.borrow().clone();
+        let timeline = TimelineWriter::new(
+            run.run_id,
+            run.origin.caller,
+            store.clone(),
+            artifacts.clone(),
+            sessions.clone(),
+            *clock,
+        );
+        Self { timeline: Arc::new(timeline), services, record, steps_at_gates: Mutex::default() }
+    }
+
+    /// Does a step. With a `label` it goes on the timeline.
+    pub async fn perform(&self, placed: Placed<'_>, help: Option<ForFlow>, label: Option<Label>) -> Progress {
+        let (step, session_id): (&Step, _) = (placed.step, placed.session_id);
+        match (step.call.op.as_str(), session_id) {
+            (ops::Close::NAME, Some(session_id)) => self.timeline.leave(session_id).await,
+            _ if step.call.params.contains_key("secret") => self.timeline.wait_for_picture().await,
+            _ => {}
+        }
+        let at = self.services.clock.now();
+        let answer = self.services.performer.perform(placed, help).await;
+        let gate_id = gate_opened_by(&answer.outcome);
+        if let Some(label) = label {
+            let number = self
+                .timeline
+                .add(Begun { label, call: Some(&step.call), session_id, at }, &answer, gate_id.is_some())
+                .await;
+            self.steps_at_gates.lock().extend(gate_id.clone().map(|gate_id| (gate_id, number)));
+        }
+        gate_id.map_or_else(
+            || Progress::Answered(Answer { is_session_lost: self.is_lost(session_id), ..answer }),
+            Progress::AtGate,
+        )
+    }
+
     pub fn now(&self) -> RunRecord {
         self.record.borrow().clone()
     }
@@ -63,11 +119,26 @@ impl Recorder {
         }
         let Some(need) = need else { return Ok(()) };
         batch.put(&run)?;
-        let saved = self.services.store.write(batch, need);
+        let RunServices { store, notices, .. } = &*self.services;
+        let saved = match self.news_of(&run) {
+            Some(news) => notices.write_with(batch, &news, &run.origin.caller.id),
+            None => store.write(batch, need),
+        };
         if saved.is_ok() || run.is_over() {
             self.record.send_replace(run);
         }
         saved
+    }
+
+    /// Whoever has cancelled a run knows of it.
+    fn news_of(&self, run: &RunRecord) -> Option<News> {
+        let RunServices { notices, links, .. } = &*self.services;
+        let is_told = notices.is_anyone_told() && matches!(run.status, RunState::Completed | RunState::Failed);
+        is_told.then(|| News::Run {
+            run: Box::new(run.view(None)),
+            error: run.error.as_ref().map(ToString::to_string),
+            url: links.run_url(&run.run_id) + if run.error.is_some() { "#failed" } else { "" },
+        })
     }
 
     fn with_picture_kept(&self, run: &RunRecord, event: Event) -> Option<Event> {
@@ -105,13 +176,18 @@ impl Recorder {
         };
         let outcome = gate.verdict();
         let is_approved = gate.state == GateState::Confirmed && !outcome.as_ref().is_err_and(Approval::was_not_done);
-        Answer {
+        let answer = Answer {
             // Nobody knows what a person has done with a page that was handed over.
             has_acted: gate.kind() != GateKind::Approval || is_approved,
             was_skipped: gate.state == GateState::Skipped,
             is_session_lost: self.is_lost(Some(&gate.session_id)),
             ..outcome.into()
+        };
+        let number = self.steps_at_gates.lock().remove(gate_id);
+        if let Some(number) = number.or_else(|| self.timeline.first_waiting()) {
+            self.timeline.conclude(number, &answer);
         }
+        answer
     }
 
     /// Ends the run's gates, and the sessions that it has opened. Returns a note for each profile that was not saved.

@@ -1,5 +1,6 @@
 //! Takes one run from its turn to its end, however that comes.
 
+use super::delivering::deliver;
 use super::driver::Driver;
 use super::item_book::failures_of;
 use super::machine::State;
@@ -9,9 +10,9 @@ use super::recipe::Recipe;
 use super::record::{Event, RunRecord};
 use super::recorder::Recorder;
 use super::task;
-use crate::request::own_fault;
+use crate::{blocking, request::own_fault};
 use agent_spi::results::RunState;
-use agent_spi::{ErrorCode, Result};
+use agent_spi::{Error, ErrorCode, Result};
 use futures_util::FutureExt;
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 use tokio::sync::watch;
@@ -30,6 +31,10 @@ pub enum Work {
     /// The node has stopped in the middle of a loop.
     FlowAgain(Recipe),
     Task(Box<Planner>),
+    /// The node has stopped while it copied the files to this `[deliver]` folder.
+    Deliver(String),
+    /// A schedule's time has come, and its flow cannot run.
+    Refused(Error),
     /// The node has stopped in mid-step.
     Lost,
 }
@@ -84,6 +89,8 @@ impl Runner {
                 (recipe, State::start(None), WaitingAt::new())
             }
             Work::Task(mut planner) => return task::drive(&mut planner, &recorder, &mut self.delay).await,
+            Work::Deliver(name) => return self.deliver(&name),
+            Work::Refused(error) => return Err(error),
             Work::Lost => {
                 recorder.check_not_frozen()?;
                 let message =
@@ -93,8 +100,20 @@ impl Runner {
         };
         self.wait_for_turn().await;
         let driver = self.driver.insert(Driver::new(recorder, recipe.machine(state), recipe.is_dry, gates));
+        let deliver = recipe.read().deliver.filter(|_| !recipe.is_dry);
         drop(recipe);
-        driver.drive(&mut self.delay).await
+        let driven = driver.drive(&mut self.delay).await;
+        if let Some(session_id) = self.recorder.now().session_id {
+            self.recorder.timeline.leave(&session_id).await;
+        }
+        driven.and_then(|()| deliver.map_or(Ok(()), |name| self.deliver(&name)))
+    }
+
+    fn deliver(&self, name: &str) -> Result<()> {
+        let recorder = &self.recorder;
+        recorder.apply([Event::Delivering])?;
+        let delivered = blocking::in_place(|| deliver(&recorder.services, &recorder.now(), name))?;
+        recorder.apply([Event::Delivered(delivered)])
     }
 
     async fn prepare_restart(&mut self) -> Result<()> {

@@ -6,13 +6,18 @@ use super::recipe::Recipe;
 use super::record::RunRecord;
 use super::recorder::RunServices;
 use super::reports::{Reports, outcome_of};
+use super::schedules::Scheduler;
 use super::starting::Starter;
 use super::step::invalid;
-use crate::ops::{FlowOp, page_from};
-use crate::store::{FILES_A_REPLY, Filter, Need, Store, files_of, remove_results};
+use super::stored;
+use super::timeline::{lengths_of, remove_timeline, timeline_of};
+use crate::ops::{FlowOp, page_from, page_of};
+use crate::store::{Artifacts, FILES_A_REPLY, Filter, Holding, Need, Store, files_of, remove_results};
 use crate::{blocking, notice::Outbox, policy::Caller, request::Request};
-use agent_spi::results::{FlowChecked, List, Run, RunEntry, RunList, RunState};
-use agent_spi::{Result, ops};
+use agent_spi::results::{
+    FlowList, List, Removed, Run, RunEntry, RunList, RunState, ScheduleList, StoredFlow, Timeline,
+};
+use agent_spi::{Error, Result, ops};
 use serde_json::{Value, json};
 use std::{sync::Arc, time::Duration};
 
@@ -22,12 +27,14 @@ const STATES: [RunState; 5] =
 
 pub struct Runs {
     live: Arc<LiveRuns>,
-    starter: Starter,
+    starter: Arc<Starter>,
+    scheduler: Arc<Scheduler>,
     reports: Reports,
 }
 
 /// Removes a run that has ended, with all that is stored of it.
-pub fn remove_run(store: &Store, run_id: &str) -> Result<()> {
+pub fn remove_run(store: &Store, artifacts: &Artifacts, run_id: &str) -> Result<()> {
+    remove_timeline(store, artifacts, run_id)?;
     remove_results(store, run_id)?;
     remove_items(store, run_id)?;
     Recipe::remove(store, run_id)?;
@@ -39,9 +46,19 @@ fn has_paused(run: &RunRecord) -> bool {
 }
 
 impl Runs {
-    pub fn new(services: RunServices, outbox: Arc<Outbox>) -> Self {
+    pub fn new(services: RunServices, outbox: Arc<Outbox>, runs_schedules: bool) -> Self {
         let live = Arc::new(LiveRuns::new(services));
-        Self { starter: Starter::new(live.clone()), reports: Reports::new(live.clone(), outbox), live }
+        let starter = Arc::new(Starter::new(live.clone()));
+        Self {
+            scheduler: Arc::new(Scheduler::new(starter.clone(), runs_schedules)),
+            starter,
+            reports: Reports::new(live.clone(), outbox),
+            live,
+        }
+    }
+
+    pub fn scheduler(&self) -> &Arc<Scheduler> {
+        &self.scheduler
     }
 
     pub async fn execute(&self, request: &Request, op: FlowOp) -> Result<Value> {
@@ -51,22 +68,58 @@ impl Runs {
             FlowOp::RunRetry(op) => self.starter.retry(request, &op.run_id)?,
             FlowOp::RunStatus(op) => return Ok(json!(self.status(request, &op).await?)),
             FlowOp::RunCancel(op) => return Ok(json!(self.cancel(request, &op).await?)),
-            FlowOp::FlowCheck(op) => return Ok(json!(blocking::in_place(|| self.check(request.caller(), *op)))),
-            FlowOp::Runs(op) => {
-                let entries = self.list(request.caller(), &op, op.paging.offset.unwrap_or(0))?;
-                return Ok(json!(RunList::from_page(page_from(entries, &op.paging)?)));
-            }
+            other => return blocking::in_place(|| self.answer(request.caller(), other)),
         };
         let run = self.wait(request, &started, Duration::MAX, has_paused).await?;
         Ok(json!(outcome_of(&run, self.live.view(&run))?))
     }
 
-    /// A flow that opens nothing is taken to be meant for a session that is open.
-    fn check(&self, caller: &Caller, op: ops::FlowCheck) -> FlowChecked {
-        let RunServices { performer, clock, .. } = &*self.live.services;
-        let recipe = Recipe::new(op.flow, op.inputs.unwrap_or_default(), clock.now());
-        let is_in_session = op.in_session.unwrap_or_else(|| !recipe.read().nodes().any(|node| node.is_open()));
-        recipe.check(performer.policy(), caller, is_in_session.then_some(""), true).into_report()
+    /// The ops that wait for no run.
+    fn answer(&self, caller: &Caller, op: FlowOp) -> Result<Value> {
+        let owner = caller.profile_owner();
+        Ok(match op {
+            FlowOp::Runs(op) => json!(RunList::from_page(page_from(
+                self.list(caller, &op, op.paging.offset.unwrap_or(0))?,
+                &op.paging
+            )?)),
+            FlowOp::RunSteps(op) => json!(self.timeline(caller, &op)?),
+            FlowOp::FlowCheck(op) => json!(stored::check(&self.starter, caller, *op)?),
+            FlowOp::FlowPut(op) => json!(stored::put(&self.starter, caller, *op)?),
+            FlowOp::FlowGet(op) => json!(stored::get(&self.live.services, caller, &op)?),
+            FlowOp::Flows(op) => json!(FlowList::from_page(page_of(self.flows(caller), &op.paging)?)),
+            FlowOp::FlowDelete(op) => json!(self.delete_flow(owner, op.name)?),
+            FlowOp::SchedulePut(op) => json!(self.scheduler.put(caller, *op)?),
+            FlowOp::Schedules(op) => {
+                json!(ScheduleList::from_page(page_of(self.scheduler.list(Some(owner)), &op.paging)?))
+            }
+            FlowOp::ScheduleDelete(op) => json!(self.scheduler.delete(caller, op.name)?),
+            _ => return Err(Error::internal("an op on a run has gone astray")),
+        })
+    }
+
+    pub fn flows(&self, caller: &Caller) -> impl Iterator<Item = Result<StoredFlow>> + use<> {
+        self.live.services.flows.list(caller.profile_owner())
+    }
+
+    fn delete_flow(&self, owner: &str, name: String) -> Result<Removed> {
+        self.live.services.flows.delete(&Holding::flow(owner, &name)?)?;
+        let left_behind = self.scheduler.list(Some(owner)).flatten().filter(|schedule| schedule.flow == name);
+        let warnings: Vec<_> = left_behind
+            .map(|schedule| format!("the schedule {:?} names it, and its runs will fail", schedule.name))
+            .collect();
+        Ok(Removed::default().name(name).deleted(true).warnings(warnings))
+    }
+
+    fn timeline(&self, caller: &Caller, op: &ops::RunSteps) -> Result<Timeline> {
+        let store = &self.live.services.store;
+        store
+            .get::<RunRecord>(&op.run_id)?
+            .filter(|run| caller.uses(&run.origin.caller.id))
+            .ok_or_else(|| not_found(&op.run_id))?;
+        let page = page_from(timeline_of(store, &op.run_id, op.paging.offset.unwrap_or(0)), &op.paging)?;
+        let (kept, all) = lengths_of(store, &op.run_id)?;
+        let left_out = Some(all.saturating_sub(kept as u64)).filter(|steps| *steps > 0);
+        Ok(Timeline::default().run_id(&op.run_id).steps(page.items).next(page.next).left_out(left_out))
     }
 
     /// The runs that `caller` oversees, the newest first, less the first `skip`.
@@ -142,7 +195,8 @@ impl Runs {
     }
 
     pub fn restore(&self) -> Result<()> {
-        for run in self.starter.restore()? {
+        // Nobody has asked for the run of a schedule.
+        for run in self.starter.restore()?.into_iter().filter(|run| run.course.schedule.is_none()) {
             self.report_from(self.live.view(&run));
         }
         Ok(())

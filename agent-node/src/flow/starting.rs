@@ -1,23 +1,24 @@
-//! The ways in which a run comes to life: a request, a retry, and the node's start.
+//! The ways in which a run comes to life: a request, a retry, a schedule, and the node's start.
 
+use super::expression::parse_day;
 use super::item_book::{inherit_items, remove_items};
 use super::live::{LiveRuns, Turns, not_found};
 use super::machine::State;
 use super::plan::{Plan, WaitingAt, recipe_of};
 use super::planner::Planner;
-use super::recipe::Recipe;
+use super::recipe::{Recipe, flow_of};
 use super::record::RunRecord;
 use super::recorder::RunServices;
 use super::runner::Work;
 use super::step::{Step, invalid};
 use crate::store::{Filter, Need};
-use crate::{blocking, request::Request};
-use agent_spi::ops::{self, Params};
+use crate::{blocking, policy::Caller, request::Request};
+use agent_spi::ops::{self, FlowRef, Params};
 use agent_spi::results::{GateState, RunState};
 use agent_spi::{ErrorCode, Object, Result};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 /// A run that has seen the node stop this often may be the cause of it.
 const MAX_RESTARTS: u32 = 100;
@@ -33,7 +34,7 @@ impl Starter {
         Self { live, retrying: Mutex::default() }
     }
 
-    fn services(&self) -> &RunServices {
+    pub fn services(&self) -> &RunServices {
         &self.live.services
     }
 
@@ -48,10 +49,14 @@ impl Starter {
     /// Whoever sends a flow again after a crash must not meet the run that the node has taken up by itself.
     fn turns_of(&self, run: &RunRecord, recipe: &Recipe, is_restarted: bool) -> Turns {
         let owner = run.origin.caller.profile_owner();
-        let mut holds: Vec<_> = recipe.wants().ledgers.iter().map(|name| format!("{owner}\n{name}")).collect();
+        let wants = recipe.wants();
+        let mut holds: Vec<_> = wants.ledgers.iter().map(|name| format!("ledger {owner}\n{name}")).collect();
         let same_flow = self.services().store.key().sign("flow", &json!([owner, recipe.flow]).to_string());
-        let needs = holds.iter().cloned().chain([same_flow.clone()]).collect();
-        holds.extend(is_restarted.then_some(same_flow));
+        let profile = wants.profile.map(|name| format!("profile {owner}\n{name}"));
+        let mut needs: Vec<_> = holds.iter().cloned().chain([same_flow.clone()]).collect();
+        // A caller is told that a profile is busy, and can try again. A schedule cannot.
+        needs.extend(profile.clone().filter(|_| run.course.schedule.is_some()));
+        holds.extend(is_restarted.then_some(same_flow).into_iter().chain(profile));
         Turns { needs, holds }
     }
 
@@ -68,8 +73,19 @@ impl Starter {
         Ok(run_id)
     }
 
+    /// The recipe of a flow that may be one of `caller`'s stored ones.
+    pub fn recipe_of(&self, caller: &Caller, flow: &FlowRef, version: Option<u64>, inputs: Object) -> Result<Recipe> {
+        let RunServices { flows, clock, .. } = self.services();
+        Recipe::of(flow, version, inputs, (flows, caller.profile_owner()), clock.now())
+    }
+
     pub async fn flow(&self, request: &Request, op: &ops::Run) -> Result<String> {
-        let mut recipe = Recipe::of(op, self.services().clock.now())?;
+        let mut recipe =
+            self.recipe_of(request.caller(), &flow_of(op), op.version, op.inputs.clone().unwrap_or_default())?;
+        recipe.is_dry = op.dry_run == Some(true);
+        if let Some(day) = &op.as_of {
+            recipe.today = parse_day(day).map_err(|why| invalid(format!("asOf: {why}")))?.to_string();
+        }
         for (name, file) in op.input_files.iter().flatten() {
             let records = self.records_of_file(request, file).await;
             let records =
@@ -93,27 +109,48 @@ impl Starter {
         session_id: Option<String>,
         retry_of: Option<&mut RunRecord>,
     ) -> Result<String> {
-        let RunServices { performer, store, .. } = self.services();
-        let warnings =
-            recipe.check(performer.policy(), request.caller(), session_id.as_deref(), false).into_outcome()?;
-        let mut run = self.new_record(request, session_id.clone())?;
+        let warnings = self.check(request.caller(), &recipe, session_id.as_deref())?;
+        let run = RunRecord { warnings, ..self.new_record(request, session_id)? };
         let run_id = run.run_id.clone();
-        let flow = recipe.read();
-        (run.steps, run.course.flow, run.warnings) = (flow.blocks.first().map(Vec::len), flow.name, warnings);
+        self.launch(run, recipe, retry_of)?;
+        request.progress().acting();
+        Ok(run_id)
+    }
+
+    /// Returns the warnings of a flow that `caller` may run now.
+    pub fn check(&self, caller: &Caller, recipe: &Recipe, session_id: Option<&str>) -> Result<Vec<String>> {
+        recipe.check(self.services().performer.policy(), caller, session_id, &BTreeSet::new()).into_outcome()
+    }
+
+    fn launch(&self, mut run: RunRecord, recipe: Recipe, retry_of: Option<&mut RunRecord>) -> Result<()> {
+        let store = &self.services().store;
+        let (run_id, flow) = (run.run_id.clone(), recipe.read());
+        run.steps = flow.blocks.first().map(Vec::len);
+        run.course.flow = recipe.stored.as_ref().map(|stored| stored.name.clone()).or(flow.name);
+        run.course.version = recipe.stored.as_ref().map(|stored| stored.version);
         recipe.save(store, &run_id)?;
         let turns = self.turns_of(&run, &recipe, false);
-        let work = Work::Flow { recipe, state: State::start(session_id).into(), gates: WaitingAt::new() };
+        let work = Work::Flow { recipe, state: State::start(run.session_id.clone()).into(), gates: WaitingAt::new() };
         let inherited = retry_of.map_or(Ok(()), |earlier| {
             inherit_items(store, &earlier.run_id, &run_id)?;
             earlier.course.retried_as = Some(run_id.clone());
             store.put(earlier, Need::Work)
         });
-        if let Err(error) = inherited.and_then(|()| self.live.add(run, work, turns)) {
+        let added = inherited.and_then(|()| self.live.add(run, work, turns));
+        if added.is_err() {
             Recipe::remove(store, &run_id).and_then(|()| remove_items(store, &run_id))?;
-            return Err(error);
         }
-        request.progress().acting();
-        Ok(run_id)
+        added
+    }
+
+    /// Starts the run of a schedule's time. If its flow cannot run, the run fails, so that somebody is told.
+    pub fn scheduled(&self, run: RunRecord, recipe: Result<Recipe>) -> Result<()> {
+        let caller = &run.origin.caller;
+        let checked = self.services().performer.policy().allows(caller, ops::Run::NAME).and(recipe);
+        match checked.and_then(|recipe| Ok((self.check(caller, &recipe, None)?, recipe))) {
+            Ok((warnings, recipe)) => self.launch(RunRecord { warnings, ..run }, recipe, None),
+            Err(error) => self.live.add(run, Work::Refused(error), Turns::default()),
+        }
     }
 
     pub fn retry(&self, request: &Request, run_id: &str) -> Result<String> {
@@ -193,6 +230,7 @@ impl Starter {
             {
                 Work::Flow { recipe, state, gates }
             }
+            (_, Some(recipe)) if run.course.is_delivering => Work::Deliver(recipe.read().deliver.unwrap_or_default()),
             (_, Some(recipe)) if run.course.may_restart && run.course.restarts < MAX_RESTARTS => {
                 Work::FlowAgain(recipe)
             }

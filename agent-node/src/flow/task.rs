@@ -1,12 +1,12 @@
 //! A task's loop of look and decide.
 
-use super::machine::{Answer, Note, failure_as_result, is_final};
+use super::machine::{Answer, Label, Note, failure_as_result, is_final};
 use super::model::Model;
 use super::performer::Placed;
 use super::plan::PlanOf;
 use super::planner::{Move, Planner, tools};
 use super::record::Event;
-use super::recorder::{Recorder, RunServices, gate_opened_by};
+use super::recorder::{Progress, Recorder, RunServices};
 use super::step::Step;
 use crate::ops::{SPECS, Spec, page_tools};
 use crate::policy::{Caller, Policy};
@@ -26,10 +26,15 @@ fn offered(model: &Model, policy: &Policy, caller: &Caller) -> Vec<&'static Spec
     specs
 }
 
-async fn perform(recorder: &Recorder, step: &Step) -> Answer {
+async fn perform(recorder: &Recorder, step: &Step, label: Option<Label>) -> Progress {
     let session_id = recorder.record.borrow().session_id.clone();
-    let placed = Placed { run: &recorder.record, step, session_id: session_id.as_deref(), wants_rows: false };
-    recorder.services.performer.perform(placed, None).await
+    recorder
+        .perform(
+            Placed { run: &recorder.record, step, session_id: session_id.as_deref(), wants_rows: false },
+            None,
+            label,
+        )
+        .await
 }
 
 /// Shows the model the page until it makes a valid move.
@@ -41,7 +46,9 @@ async fn next_move(planner: &mut Planner, recorder: &Recorder) -> Result<Move> {
     let policy = performer.policy();
     loop {
         planner.check_budget(model.settings().max_tokens)?;
-        let snapshot = perform(recorder, &Step::new(Snapshot::NAME, Object::new())?).await.outcome;
+        let step = Step::new(Snapshot::NAME, Object::new())?;
+        let placed = Placed { run: &recorder.record, step: &step, session_id: Some(&session_id), wants_rows: false };
+        let snapshot = performer.perform(placed, None).await.outcome;
         let Some(session) = sessions.get(&session_id) else {
             return Err(snapshot.err().unwrap_or_else(|| ErrorCode::NotFound.because("the session has ended")));
         };
@@ -76,13 +83,14 @@ pub async fn drive(planner: &mut Planner, recorder: &Recorder, delay: &mut Optio
                 return if success { Ok(()) } else { Err(gave_up) };
             }
         };
-        recorder.apply([Event::Noted(Note::Began { place: recorder.now().place(), op: step.call.op.clone() })])?;
-        let answer = perform(recorder, &step).await;
-        if let Some(gate_id) = gate_opened_by(&answer.outcome) {
-            let plan = recorder.services.store.key().seal(&PlanOf::Task(planner))?;
-            recorder.apply([Event::Waits { gate_id: Some(gate_id), plan: Some(plan) }])?;
-        } else {
-            end_step(planner, recorder, answer)?;
+        let label = Label { place: recorder.now().place(), op: step.call.op.clone(), item: None };
+        recorder.apply([Event::Noted(Note::Began { place: label.place.clone(), op: label.op.clone() })])?;
+        match perform(recorder, &step, Some(label)).await {
+            Progress::AtGate(gate_id) => {
+                let plan = recorder.services.store.key().seal(&PlanOf::Task(planner))?;
+                recorder.apply([Event::Waits { gate_id: Some(gate_id), plan: Some(plan) }])?;
+            }
+            Progress::Answered(answer) => end_step(planner, recorder, answer)?,
         }
     }
 }
@@ -94,7 +102,7 @@ fn end_step(planner: &mut Planner, recorder: &Recorder, answer: Answer) -> Resul
     let result = answer.outcome.clone().unwrap_or_else(|error| failure_as_result(&error));
     let summary = Summary::of(&result);
     let warning = |text: String| Note::Warning { place: run.place(), item: None, text };
-    let mut notes = vec![Note::Gave { name: None, result }];
+    let mut notes = vec![Note::Gave { name: None, result, item: None }];
     notes.extend(summary.report.warnings.into_iter().map(warning));
     notes.extend(answer.was_skipped.then(|| warning("the person skipped this step".into())));
     let opened = summary.session_id.filter(|_| run.session_id.is_none());

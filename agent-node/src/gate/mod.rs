@@ -5,5 +5,5 @@ mod links;
 mod record;
 
 pub use decide::{Effect, TokenCheck, check_answerer, effect_of};
-pub use links::{GateLinks, gate_url};
+pub use links::GateLinks;
 pub use record::{GateRecord, not_found};

@@ -1,11 +1,12 @@
 //! Tells of a gate: the notify topic, the one who asked, the webhook and the audit log.
 
+use super::channels::{News, Notices};
 use super::outbox::{Outbox, ReplyKind, text_of};
 use super::queue::{IfRefused, Outgoing, Urgency};
 use super::webhook::Webhook;
 use crate::audit::{Audit, AuditKind, AuditRecord, Metrics};
 use crate::gate::{GateLinks, GateRecord};
-use crate::store::Artifacts;
+use crate::store::{Artifacts, Batch};
 use agent_spi::results::{GateNotice, GateState, InlinePicture, MessageHeaders, MessageType, NodeMessage};
 use agent_spi::{ErrorCode, Reply};
 use base64::prelude::*;
@@ -15,6 +16,7 @@ use std::{sync::Arc, time::Duration};
 pub struct GateNotices {
     outbox: Arc<Outbox>,
     webhook: Option<Webhook>,
+    notices: Arc<Notices>,
     links: GateLinks,
     artifacts: Artifacts,
     audit: Arc<Audit>,
@@ -25,12 +27,13 @@ impl GateNotices {
     pub fn new(
         outbox: Arc<Outbox>,
         webhook: Option<Webhook>,
+        notices: Arc<Notices>,
         links: GateLinks,
         artifacts: Artifacts,
         audit: Arc<Audit>,
         metrics: Arc<Metrics>,
     ) -> Self {
-        Self { outbox, webhook, links, artifacts, audit, metrics }
+        Self { outbox, webhook, notices, links, artifacts, audit, metrics }
     }
 
     pub async fn opened(&self, gate: &GateRecord) {
@@ -43,11 +46,17 @@ impl GateNotices {
         self.publish(gate).await;
     }
 
-    /// Announces a pending gate on the bus and by the webhook.
+    /// Announces a pending gate on the bus, by the webhook and by `[[notify]]`.
     pub async fn call_person(&self, gate: &GateRecord) {
         if let Some(webhook) = &self.webhook {
             let notice = self.with_link(self.notice(gate));
             webhook.post(&notice);
+        }
+        if self.notices.is_anyone_told() {
+            let news = News::Gate(Box::new(self.with_link(self.notice(gate))));
+            if let Err(error) = self.notices.write_with(Batch::default(), &news, &gate.owner) {
+                tracing::error!(%error, "the notice of a gate could not be stored");
+            }
         }
         self.publish(gate).await;
     }

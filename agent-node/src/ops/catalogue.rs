@@ -133,7 +133,15 @@ catalogue! {
         RunCancel,
         RunRetry,
         Runs,
+        RunSteps,
         FlowCheck,
+        FlowPut,
+        FlowGet,
+        Flows,
+        FlowDelete,
+        SchedulePut,
+        Schedules,
+        ScheduleDelete,
     }
 }
 
@@ -168,7 +176,11 @@ impl Ops {
 impl Op {
     /// Whether a repeat of it must not run again.
     pub fn changes_something(&self) -> bool {
-        let only_reads_runs = matches!(self, Self::Flow(FlowOp::RunStatus(_) | FlowOp::Runs(_) | FlowOp::FlowCheck(_)));
+        use FlowOp::{FlowCheck, FlowGet, Flows, RunStatus, RunSteps, Runs, Schedules};
+        let only_reads_runs = matches!(
+            self,
+            Self::Flow(RunStatus(_) | Runs(_) | RunSteps(_) | FlowCheck(_) | FlowGet(_) | Flows(_) | Schedules(_))
+        );
         !matches!(self.kind(), Kind::Query | Kind::Look) && !only_reads_runs
     }
 

@@ -12,7 +12,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use regex::{Regex, RegexBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use std::collections::{BTreeMap, BTreeSet};
-use std::{net::IpAddr, time::Duration};
+use std::{net::IpAddr, path::PathBuf, time::Duration};
 
 /// The names that rules may use.
 pub struct OpNames {
@@ -35,6 +35,8 @@ pub struct Rules {
     pub no_proxy: HostList,
     pub pace: Vec<(HostList, Duration)>,
     pub limits: Limits,
+    /// The folders that a flow may deliver to.
+    pub deliver: BTreeMap<String, PathBuf>,
 }
 
 pub struct CallerRules {
@@ -177,6 +179,7 @@ impl Rules {
             no_proxy: hosts(&settings.network.no_proxy, "[network] no_proxy")?,
             pace: settings.network.pace_ms.iter().map(pace).collect::<anyhow::Result<_>>()?,
             limits: settings.limits.clone(),
+            deliver: settings.deliver.iter().map(|(name, own)| (name.clone(), own.folder.clone())).collect(),
             callers,
             secrets,
         })

@@ -1,10 +1,10 @@
 //! Opens a node's doors: HTTP, and the bus.
 
-use super::parts::{Leaves, SessionParts};
-use crate::console::{GatePages, Overview, PanelSources};
+use super::parts::{Inside, Leaves, SessionParts};
+use crate::console::{GatePages, Overview, PanelSources, RunPages};
 use crate::door::mqtt::{Access, Announcer, Fault, Link, Receiver, Sender, broker};
 use crate::door::{a2a, http};
-use crate::{delivery::Inbox, notice::Queue, policy::Policy, settings::Settings, store::OPERATOR};
+use crate::{notice::Queue, policy::Policy, settings::Settings, store::OPERATOR};
 use agent_spi::Topics;
 use anyhow::Context;
 use std::net::{Ipv4Addr, SocketAddr};
@@ -38,20 +38,30 @@ pub fn serve_http(
     settings: &Settings,
     leaves: &Leaves,
     parts: &SessionParts,
-    inbox: &Inbox,
+    inside: &Inside,
 ) -> AbortOnDropHandle<()> {
+    let inbox = &inside.inbox;
     let Leaves { store, policy, audit, metrics, outbox, fleet, links, changes, shutdown, .. } = leaves;
     let SessionParts { sessions, gates, .. } = parts;
     let tasks =
         a2a::Tasks::new(store.clone(), inbox.clone(), changes.clone(), shutdown.clone(), leaves.clock, http_url.into());
     let gate_pages =
         GatePages::new(gates.clone(), sessions.clone(), links.clone(), inbox.clone(), leaves.clock, shutdown.clone());
-    let panels = PanelSources::new(store.clone(), sessions.clone(), fleet.clone(), audit.clone(), outbox.clone());
+    let panels = PanelSources::new(
+        store.clone(),
+        sessions.clone(),
+        fleet.clone(),
+        audit.clone(),
+        outbox.clone(),
+        leaves.notices.clone(),
+        inside.scheduler.clone(),
+    );
     let routes = http::api::routes(inbox.clone())
         .merge(http::health::routes(store.disk().clone()))
         .merge(http::metrics::routes(metrics.clone(), sessions.clone(), outbox.clone(), policy.clone()))
         .merge(a2a::routes(tasks, settings.llm.model.is_some()))
         .merge(gate_pages.routes())
+        .merge(RunPages::new(store.clone(), leaves.artifacts.clone(), links.clone()).routes())
         .merge(Overview::new(panels, policy.clone(), inbox.clone(), store, http_url).routes());
     let tokens = http::TokenCheck::new(policy.clone(), audit.clone());
     AbortOnDropHandle::new(tokio::spawn(http::serve(listener, routes, tokens, settings.http.public_url.clone())))

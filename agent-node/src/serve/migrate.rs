@@ -19,7 +19,7 @@ fn copy_runs(old: &FormatOne<'_>, store: &Store) -> Result<()> {
             store.put(&OutputRecord { run_id: run.run_id.clone(), number, name, result }, Need::Work)?;
         }
         for (number, file) in Arc::unwrap_or_clone(run.artifacts).into_iter().enumerate() {
-            store.put(&FileRecord { run_id: run.run_id.clone(), number, file }, Need::Work)?;
+            store.put(&FileRecord { run_id: run.run_id.clone(), number, file, item: None }, Need::Work)?;
         }
     }
     Ok(())

@@ -82,8 +82,8 @@ impl Node {
 
         let (leaves, queued) = Leaves::build(settings, store, roster, policy, Clock::System, &http_url)?;
         let parts = SessionParts::build(settings, &leaves, launcher)?;
-        let (inbox, mut tasks) = start_inside(settings, &leaves, &parts).await?;
-        tasks.push(doors::serve_http(listener, &http_url, settings, &leaves, &parts, &inbox));
+        let (inside, mut tasks) = start_inside(settings, &leaves, &parts).await?;
+        tasks.push(doors::serve_http(listener, &http_url, settings, &leaves, &parts, &inside));
         tasks.extend(embedded);
         let presence_file = presence.declare(leaves.store.dir())?;
 
@@ -97,7 +97,7 @@ impl Node {
         parts.browsers.ready_spare();
         let waiting = joined.err().map(|fault| fault.to_string());
         let bus = Membership { link, leave, waiting, embedded_at: presence.embedded.then(|| settings.mqtt.address()) };
-        Ok(Self { leaves, parts, inbox, bus, presence, presence_file, _tasks: tasks })
+        Ok(Self { leaves, parts, inbox: inside.inbox, bus, presence, presence_file, _tasks: tasks })
     }
 
     pub fn id(&self) -> &NodeId {

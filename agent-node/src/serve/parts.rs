@@ -7,12 +7,12 @@ use super::upkeep::Upkeep;
 use crate::audit::{Audit, Metrics};
 use crate::delivery::Inbox;
 use crate::dispatch::{Dispatcher, Executor, FleetFiles, FleetLists, Forwarder, Intake, Relay, Repeats, Router};
-use crate::flow::{Model, Performer, RunServices, Runs};
-use crate::notice::{GateNotices, Outbox, Queue, Webhook};
+use crate::flow::{Model, Performer, RunServices, Runs, Scheduler};
+use crate::notice::{Channel, GateNotices, Notices, Outbox, Queue, Webhook};
 use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Opener, Ops, PageServices, Pages};
 use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};
 use crate::signals::{Changes, Shutdown};
-use crate::store::{Artifacts, Ledgers, Store, StoredRoster};
+use crate::store::{Artifacts, Holdings, Ledgers, Store, StoredFlows, StoredRoster};
 use crate::{clock::Clock, fleet::Fleet, gate::GateLinks, policy::Policy, settings::Settings};
 use agent_spi::browser::Launcher;
 use agent_spi::{Status, Topics};
@@ -26,7 +26,9 @@ pub struct Leaves {
     pub policy: Arc<Policy>,
     pub clock: Clock,
     pub artifacts: Artifacts,
+    pub holdings: Holdings,
     pub ledgers: Ledgers,
+    pub notices: Arc<Notices>,
     pub audit: Arc<Audit>,
     pub metrics: Arc<Metrics>,
     pub outbox: Arc<Outbox>,
@@ -52,8 +54,11 @@ impl Leaves {
         let (outbox, queued) =
             Outbox::new(store.clone(), policy.clone(), clock, Topics::new(&settings.mqtt.topic_root));
         let changes = Changes::default();
+        let holdings = Holdings::load(store.clone(), changes.clone())?;
         let leaves = Self {
-            ledgers: Ledgers::load(store.clone(), changes.clone())?,
+            ledgers: Ledgers::new(store.clone(), holdings.clone()),
+            holdings,
+            notices: Arc::new(Notices::new(Channel::all_of(&settings.notify)?, store.clone(), policy.clone(), clock)?),
             artifacts: Artifacts::open(store.clone(), clock, settings.limits.max_artifacts_mb)?,
             audit: Arc::new(audit),
             metrics: Arc::new(Metrics::new()),
@@ -88,8 +93,15 @@ impl SessionParts {
     pub fn build(settings: &Settings, leaves: &Leaves, launcher: Arc<dyn Launcher>) -> anyhow::Result<Self> {
         let Leaves { store, policy, artifacts, audit, metrics, outbox, links, changes, shutdown, .. } = leaves;
         let webhook = Webhook::new(&settings.webhook)?;
-        let notices =
-            GateNotices::new(outbox.clone(), webhook, links.clone(), artifacts.clone(), audit.clone(), metrics.clone());
+        let notices = GateNotices::new(
+            outbox.clone(),
+            webhook,
+            leaves.notices.clone(),
+            links.clone(),
+            artifacts.clone(),
+            audit.clone(),
+            metrics.clone(),
+        );
         let notices = Arc::new(notices);
         let sessions = Arc::new(Sessions::new(store.clone(), policy.clone(), leaves.clock, changes.clone())?);
         let profiles = Arc::new(Profiles::load(sessions.clone())?);
@@ -112,7 +124,7 @@ impl SessionParts {
         let own = Arc::new(OwnRecord::new(
             sessions.clone(),
             profiles.clone(),
-            leaves.ledgers.clone(),
+            leaves.holdings.clone(),
             launcher,
             shutdown.clone(),
         ));
@@ -137,6 +149,7 @@ fn build_ops(leaves: &Leaves, parts: &SessionParts, accounts: &Arc<Accounts>) ->
             sessions.clone(),
             gates.clone(),
             outbox.clone(),
+            leaves.notices.clone(),
             ops::SPECS,
         ),
         roster: ops::RosterOps::new(fleet.clone(), own.clone(), outbox.clone()),
@@ -174,12 +187,16 @@ fn build_runs(
         store: leaves.store.clone(),
         artifacts: leaves.artifacts.clone(),
         ledgers: leaves.ledgers.clone(),
+        holdings: leaves.holdings.clone(),
+        flows: StoredFlows::new(leaves.store.clone(), leaves.holdings.clone()),
+        notices: leaves.notices.clone(),
+        links: leaves.links.clone(),
         fleet: leaves.fleet.clone(),
         changes: leaves.changes.clone(),
         shutdown: leaves.shutdown.clone(),
         clock: leaves.clock,
     };
-    Ok(Runs::new(services, leaves.outbox.clone()))
+    Ok(Runs::new(services, leaves.outbox.clone(), settings.node.schedules))
 }
 
 fn build_intake(
@@ -206,13 +223,18 @@ fn build_intake(
     Intake::new(dispatcher, relay, runs, outbox.clone(), accounts)
 }
 
+pub struct Inside {
+    pub inbox: Inbox,
+    pub scheduler: Arc<Scheduler>,
+}
+
 /// Starts all that lies behind the doors: registers the node, restores its gates and runs, and takes requests.
-/// Returns the inbox, and the tasks that serve it for as long as they are held.
+/// Returns what the doors use of it, and the tasks that serve it for as long as they are held.
 pub async fn start_inside(
     settings: &Settings,
     leaves: &Leaves,
     parts: &SessionParts,
-) -> anyhow::Result<(Inbox, Vec<AbortOnDropHandle<()>>)> {
+) -> anyhow::Result<(Inside, Vec<AbortOnDropHandle<()>>)> {
     let Leaves { store, policy, artifacts, audit, metrics, outbox, fleet, shutdown, .. } = leaves;
     let SessionParts { sessions, browsers, endings, gates, own, .. } = parts;
     let accounts = Arc::new(Accounts::new(audit.clone(), metrics.clone(), sessions.clone(), ops::SPECS));
@@ -229,13 +251,18 @@ pub async fn start_inside(
 
     let watchdog =
         Watchdog::new(sessions.clone(), gates.clone(), endings.clone(), recovery, audit.clone(), shutdown.clone());
-    let upkeep = Upkeep::new(store.clone(), artifacts.clone(), policy.clone(), leaves.clock);
+    let upkeep = Upkeep::new(store.clone(), artifacts.clone(), policy.clone(), leaves.notices.clone(), leaves.clock);
     let auto_confirm = ops::AutoConfirm::new(sessions.clone(), gates.clone(), parts.profiles.clone());
     let tasks = [
         tokio::spawn(watchdog.run()),
         tokio::spawn(auto_confirm.run()),
         tokio::spawn(upkeep.run()),
+        tokio::spawn(runs.scheduler().clone().run()),
+        tokio::spawn(leaves.notices.clone().deliver(shutdown.clone())),
         tokio::spawn(leaves.mender().run()),
     ];
-    Ok((inbox, intake.serve(lanes, shutdown).into_iter().chain(tasks).map(AbortOnDropHandle::new).collect()))
+    Ok((
+        Inside { inbox, scheduler: runs.scheduler().clone() },
+        intake.serve(lanes, shutdown).into_iter().chain(tasks).map(AbortOnDropHandle::new).collect(),
+    ))
 }

@@ -5,7 +5,7 @@ use crate::session::SessionRecord;
 use crate::store::{Artifacts, Filter, Store};
 use crate::{
     dispatch::RepeatRecord, door::a2a::TaskRecord, flow::RunRecord, flow::remove_run, gate::GateRecord,
-    notice::KeptRecord, policy::Policy,
+    notice::KeptRecord, notice::Notices, policy::Policy,
 };
 use agent_spi::Result;
 use std::{sync::Arc, time::Duration};
@@ -20,12 +20,13 @@ pub struct Upkeep {
     store: Store,
     artifacts: Artifacts,
     policy: Arc<Policy>,
+    notices: Arc<Notices>,
     clock: Clock,
 }
 
 impl Upkeep {
-    pub fn new(store: Store, artifacts: Artifacts, policy: Arc<Policy>, clock: Clock) -> Self {
-        Self { store, artifacts, policy, clock }
+    pub fn new(store: Store, artifacts: Artifacts, policy: Arc<Policy>, notices: Arc<Notices>, clock: Clock) -> Self {
+        Self { store, artifacts, policy, notices, clock }
     }
 
     pub async fn run(self) {
@@ -45,6 +46,7 @@ impl Upkeep {
         store.prune::<KeptRecord>(Filter { skip: MAX_MESSAGES, ..Filter::default() })?;
         store.prune::<KeptRecord>(Filter::before(day_ago))?;
         store.prune::<RepeatRecord>(Filter::before(day_ago))?;
+        self.notices.prune()?;
         if everything {
             let closed = Some(SessionRecord::CLOSED.into());
             store.prune::<SessionRecord>(Filter { state: closed, ..Filter::ended_before(day_ago) })?;
@@ -60,7 +62,7 @@ impl Upkeep {
         store.prune::<SessionRecord>(Filter::ended_before(long_ago))?;
         store.prune::<TaskRecord>(Filter::before(long_ago))?;
         for run_id in store.keys::<RunRecord>(Filter::ended_before(long_ago)) {
-            remove_run(store, &run_id?)?;
+            remove_run(store, &self.artifacts, &run_id?)?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::profiles::Profiles;
 use super::registry::Sessions;
-use crate::{signals::Shutdown, store::Ledgers};
+use crate::{signals::Shutdown, store::Holdings};
 use agent_roster::{Agent, NodeRecord, Status};
 use agent_spi::browser::Launcher;
 use agent_spi::ops::{Evaluate, Params};
@@ -14,7 +14,7 @@ use tokio::sync::watch;
 pub struct OwnRecord {
     sessions: Arc<Sessions>,
     profiles: Arc<Profiles>,
-    ledgers: Ledgers,
+    holdings: Holdings,
     launcher: Arc<dyn Launcher>,
     shutdown: Shutdown,
     keeps_order: AtomicBool,
@@ -24,11 +24,11 @@ impl OwnRecord {
     pub fn new(
         sessions: Arc<Sessions>,
         profiles: Arc<Profiles>,
-        ledgers: Ledgers,
+        holdings: Holdings,
         launcher: Arc<dyn Launcher>,
         shutdown: Shutdown,
     ) -> Self {
-        Self { sessions, profiles, ledgers, launcher, shutdown, keeps_order: false.into() }
+        Self { sessions, profiles, holdings, launcher, shutdown, keeps_order: false.into() }
     }
 
     /// It depends on the broker, and on whether there is a fleet.
@@ -65,7 +65,7 @@ impl OwnRecord {
         record.pending_gates = self.sessions.pending_gates().len();
         record.keeps_order = self.keeps_order.load(Relaxed);
         record.profiles = self.profiles.tags();
-        record.ledgers = self.ledgers.tags();
+        record.holdings = self.holdings.tags();
         record.with_status(status)
     }
 }

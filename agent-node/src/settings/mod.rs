@@ -4,7 +4,8 @@ mod sections;
 mod source;
 
 pub use sections::{
-    BrowserSettings, CallerSettings, ConfirmSettings, HttpSettings, Limits, LlmSettings, LogFormat, LogSettings,
-    MqttSettings, NetworkSettings, NodeSettings, PolicySettings, SecretSettings, Settings, WebhookSettings,
+    BrowserSettings, CallerSettings, ConfirmSettings, DeliverSettings, HttpSettings, Limits, LlmSettings, LogFormat,
+    LogSettings, MqttSettings, NetworkSettings, NodeSettings, NoticeEvent, NotifyKind, NotifySettings, PolicySettings,
+    SecretSettings, Settings, WebhookSettings,
 };
 pub(crate) use source::Source;

@@ -3,9 +3,9 @@
 use agent_spi::NodeId;
 use anyhow::{anyhow, ensure};
 use secrecy::SecretString;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{collections::BTreeMap, fmt, path::PathBuf};
 use url::Url;
 
 const MQTT_PORT: u16 = 1883;
@@ -39,12 +39,15 @@ sections! {
         secrets: BTreeMap<String, SecretSettings>,
         callers: BTreeMap<String, CallerSettings>,
         webhook: WebhookSettings,
+        notify: Vec<NotifySettings>,
+        deliver: BTreeMap<String, DeliverSettings>,
         llm: LlmSettings,
         log: LogSettings,
     }
     NodeSettings {
         id: Option<NodeId>,
         data_dir: PathBuf = dirs::data_local_dir().unwrap_or_default().join("agent-node"),
+        schedules: bool = true,
     }
     MqttSettings {
         broker: Option<Url>,
@@ -139,6 +142,20 @@ sections! {
         body: Option<String>,
         headers: BTreeMap<String, SecretString>,
     }
+    NotifySettings {
+        kind: Option<NotifyKind>,
+        url: Option<Url>,
+        secret: Option<SecretString>,
+        events: Vec<NoticeEvent> = vec![NoticeEvent::Gate, NoticeEvent::RunFailed, NoticeEvent::ScheduleSkipped],
+        language: String = "en".to_owned(),
+        user: Option<String>,
+        from: Option<String>,
+        #[serde(deserialize_with = "names")]
+        to: Vec<String>,
+    }
+    DeliverSettings {
+        folder: PathBuf,
+    }
     LlmSettings {
         base_url: Option<Url>,
         model: Option<String>,
@@ -160,6 +177,43 @@ pub enum LogFormat {
     #[default]
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum NotifyKind {
+    Slack,
+    Dingtalk,
+    Feishu,
+    Wecom,
+    Email,
+    Webhook,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum NoticeEvent {
+    #[serde(rename = "gate")]
+    Gate,
+    #[serde(rename = "run.failed")]
+    RunFailed,
+    #[serde(rename = "run.completed")]
+    RunCompleted,
+    #[serde(rename = "schedule.skipped")]
+    ScheduleSkipped,
+}
+
+impl fmt::Display for NotifyKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl fmt::Display for NoticeEvent {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
 }
 
 /// A list, or names with commas between them, as a variable holds them.
@@ -219,6 +273,9 @@ impl Settings {
         if let Some(zone) = &self.browser.time_zone {
             jiff::tz::TimeZone::get(zone)
                 .map_err(|_| anyhow!("[browser] time_zone {zone:?} is no zone; one is Asia/Shanghai"))?;
+        }
+        for (name, deliver) in &self.deliver {
+            ensure!(deliver.folder.is_absolute(), "[deliver.{name}] folder must be a whole path");
         }
         let limits = &self.limits;
         let sizes = [

@@ -30,6 +30,8 @@ pub struct FileRecord {
     pub run_id: String,
     pub number: usize,
     pub file: RunFile,
+    /// The id of the item that has made it.
+    pub item: Option<String>,
 }
 
 fn key_of(run_id: &str, number: usize) -> String {

@@ -10,6 +10,7 @@ mod look;
 mod node;
 mod run;
 mod session;
+mod stored;
 mod table;
 
 pub use act::*;
@@ -20,4 +21,5 @@ pub use look::*;
 pub use node::*;
 pub use run::*;
 pub use session::*;
+pub use stored::*;
 pub use table::*;

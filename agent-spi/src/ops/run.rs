@@ -4,6 +4,15 @@ use super::declare::{exactly_one, invalid};
 use super::node::Paging;
 use crate::Object;
 
+/// A stored flow's name, or a whole flow.
+#[derive(Debug, Clone, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum FlowRef {
+    Name(String),
+    Whole(Object),
+}
+
 op! {
     /// Runs steps in order. It replies when the run ends, reaches a gate, or is about to outlast timeoutMs.
     #[schemars(extend("required" = []))]
@@ -11,8 +20,10 @@ op! {
         /// Request bodies, each with an optional as, optional and timeoutMs.
         #[serde(default)]
         pub steps: Vec<Object>,
-        /// In place of steps: a whole flow.
-        pub flow: Option<Object>,
+        /// In place of steps: the name of a stored flow, or a whole flow.
+        pub flow: Option<FlowRef>,
+        /// Of a stored flow; by default the latest.
+        pub version: Option<u64>,
         /// The values for ${name} in the steps' strings.
         pub inputs: Option<Object>,
         /// Inputs that are too large for a request: for each name, the artifactId of a table file.
@@ -42,12 +53,22 @@ op! {
 op! {
     /// Lists every fault of a flow, each with its place. It runs nothing.
     "flow.check" FlowCheck {
-        /// The flow.
-        pub flow: Object,
+        /// A whole flow, or the name of a stored one.
+        pub flow: FlowRef,
         /// The inputs that a run would be given.
         pub inputs: Option<Object>,
         /// True checks it for a run that is given a sessionId.
         pub in_session: Option<bool>,
+    }
+}
+
+op! {
+    /// Returns a run's timeline, from its first step on.
+    "run.steps" RunSteps {
+        /// The run.
+        pub run_id: String,
+        #[serde(flatten)]
+        pub paging: Paging,
     }
 }
 

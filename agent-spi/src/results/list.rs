@@ -3,6 +3,7 @@
 use super::gate::Gate;
 use super::message::KeptMessage;
 use super::run::RunEntry;
+use super::stored::{Schedule, StoredFlow};
 use crate::ops;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -61,6 +62,8 @@ list!(SessionList { sessions: SessionEntry });
 list!(GateList { gates: Gate });
 list!(MessageList { messages: KeptMessage });
 list!(RunList { runs: RunEntry });
+list!(FlowList { flows: StoredFlow });
+list!(ScheduleList { schedules: Schedule });
 list!(BlockedList { blocked: BlockedHost });
 
 states! { SessionState in "lowercase" { Open, Waiting, Frozen } }
@@ -99,6 +102,12 @@ gives!(ops::Gates => GateList, r#"{"state": "PENDING", "fleet": true}"#, r#"{"ga
 gives!(ops::Runs => RunList,
     r#"{"flow": "expenses", "status": "completed"}"#,
     r#"{"runs": [{"runId": "n1.7b…", "flow": "expenses", "status": "completed", "owner": "finance.bot", "beganAt": 1791400000000, "endedAt": 1791400052000}]}"#);
+
+gives!(ops::Flows => FlowList, "{}", r#"{"flows": [{"name": "invoices", "version": 2, "storedAt": 1791400000000}]}"#);
+
+gives!(ops::Schedules => ScheduleList,
+    "{}",
+    r#"{"schedules": [{"name": "monthly", "flow": "invoices", "cron": "0 9 2 * *", "timeZone": "Asia/Shanghai", "nextAt": 1793581200000, "lastAt": 1790902800000, "lastRunId": "n1.7b…", "lastStatus": "completed"}]}"#);
 
 gives!(ops::Messages => MessageList,
     r#"{"requestId": "m1"}"#,

@@ -17,8 +17,10 @@ mod node;
 mod page;
 mod run;
 mod session;
+mod stored;
 mod summary;
 mod table;
+mod timeline;
 
 pub use act::*;
 pub use artifact::*;
@@ -33,5 +35,7 @@ pub use node::*;
 pub use page::*;
 pub use run::*;
 pub use session::*;
+pub use stored::*;
 pub use summary::*;
 pub use table::*;
+pub use timeline::*;

@@ -30,6 +30,21 @@ results! {
         /// Why the store cannot be written. The node takes no new work until it can.
         store_fault: String,
     }
+    lists {
+        /// The latest 20 that a service has not taken.
+        undelivered_notices: UndeliveredNotice,
+    }
+
+    pub struct UndeliveredNotice {
+        /// The `kind` of its `[[notify]]`.
+        kind: String,
+        event: String,
+        at: u64,
+        tries: u32,
+        error: String,
+        /// When it is tried again; null once it has been given up.
+        retry_at: Option<u64>,
+    }
 
     pub struct DriverName {
         id: String,

@@ -26,6 +26,11 @@ results! {
     optional {
         /// The flow's name.
         flow: String,
+        /// Of a stored flow.
+        version: u64,
+        /// The schedule that has begun it.
+        schedule: String,
+        delivered: Delivered,
         /// Where in the flow it is, such as `steps[2].steps[0]`.
         place: String,
         op: String,
@@ -56,6 +61,12 @@ results! {
         failures: ItemFailure,
     }
 
+    /// The files that `deliver` has copied.
+    pub struct Delivered {
+        folder: String,
+        files: usize,
+    }
+
     /// A run in a list.
     pub struct RunEntry {
         run_id: String,
@@ -66,6 +77,7 @@ results! {
         ended_at: Option<u64>,
     }
     optional {
+        schedule: String,
         items: ItemCounts,
         error_code: ErrorCode,
         error_message: String,

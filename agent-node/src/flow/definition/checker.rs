@@ -2,16 +2,19 @@
 
 use super::faults::Faults;
 use super::names::{Names, fields_of_items, fields_of_result};
+use super::needs::names_used_by;
 use super::samples::Sampled;
 use super::tree::{BlockId, Each, Flow, MAX_ITEMS, MAX_PARALLEL, MAX_ROUNDS, Node, Over, TOP, Work};
 use crate::flow::condition::{self, number_from};
-use crate::flow::expression::{OF_EVERY_LINE, evaluate, is_whole_placeholder, items_of, text_from};
+use crate::flow::expression::{
+    OF_EVERY_LINE, Scope, dates_from, evaluate, is_whole_placeholder, items_of, text_from, uses_in,
+};
 use crate::flow::step::{Step, invalid};
 use crate::ops::{Op, spec};
 use crate::policy::{Caller, Policy};
-use crate::store::LedgerName;
+use crate::store::Holding;
 use agent_spi::ops::{self, Params};
-use agent_spi::{ErrorCode, Object, Result};
+use agent_spi::{ErrorCode, Object, Result, did_you_mean};
 use jiff::civil::Date;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -26,8 +29,8 @@ pub struct Purpose<'a> {
     /// The session that it is given.
     pub session_id: Option<&'a str>,
     pub is_dry: bool,
-    /// It will not be run now, so an input whose default is `null` need not be given.
-    pub is_only_a_check: bool,
+    /// The inputs that a later run will be given.
+    pub to_be_given: &'a BTreeSet<String>,
 }
 
 /// Where a step stands.
@@ -38,6 +41,8 @@ struct Standing {
     kept: BTreeSet<String>,
     has_session: bool,
     is_in_login: bool,
+    /// Where the block is a stored flow's own, an `open` in a session that is there only loads its page.
+    is_called: bool,
 }
 
 struct Checker<'a> {
@@ -49,15 +54,25 @@ struct Checker<'a> {
 
 pub fn check(flow: &Flow, purpose: &Purpose<'_>, faults: &mut Faults) {
     let mut names = Names::new(flow.fixed_names(purpose.today));
-    for (name, _) in flow.inputs.iter().filter(|(_, value)| value.is_null() && purpose.is_only_a_check) {
+    for name in purpose.to_be_given {
         names.add(name, None);
     }
     let has_session = purpose.session_id.is_some();
-    let mut standing = Standing { names, kept: BTreeSet::new(), has_session, is_in_login: false };
+    let mut standing = Standing { names, kept: BTreeSet::new(), has_session, is_in_login: false, is_called: false };
     let mut checker = Checker { flow, purpose, faults, bytes: 0 };
     checker.login(&standing);
     checker.block(TOP, &mut standing);
 
+    let folders = &purpose.policy.rules().deliver;
+    if let Some(name) = flow.deliver.as_ref().filter(|name| !folders.contains_key(*name)) {
+        faults.add(
+            "flow",
+            format!(
+                "deliver: the node's settings have no [deliver.{name:.80}]{}",
+                did_you_mean(name, folders.keys().map(String::as_str))
+            ),
+        );
+    }
     let is_marked = |node: &Node| node.submits == Some(true) || node.each().is_some_and(|each| each.once.is_some());
     if purpose.is_dry && !flow.nodes().any(is_marked) {
         faults.add("flow", "no step says submits, so a dry run would do all that a real one does");
@@ -76,7 +91,14 @@ impl Checker<'_> {
         let Some(login) = &self.flow.login else { return };
         let mut standing = Standing { has_session: true, is_in_login: true, ..top.clone() };
         for node in self.flow.nodes_in(TOP) {
-            for name in node.name.iter().chain(node.each().map(|each| &each.item)) {
+            let of_call =
+                if let Work::Call { inputs, defaults, .. } = &node.work { vec![inputs, defaults] } else { Vec::new() };
+            for name in node
+                .name
+                .iter()
+                .chain(node.each().map(|each| &each.item))
+                .chain(of_call.into_iter().flat_map(Object::keys))
+            {
                 standing.names.add(name, None);
             }
         }
@@ -91,7 +113,7 @@ impl Checker<'_> {
         let nodes = &self.flow.blocks[block];
         for (at, node) in nodes.iter().enumerate() {
             let is_items_first = at == 0 && self.flow.nodes().filter_map(Node::each).any(|each| each.steps == block);
-            let may_open = is_items_first || (block == TOP && !standing.has_session);
+            let may_open = is_items_first || standing.is_called || (block == TOP && !standing.has_session);
             if node.is_open() && (!may_open || node.optional) {
                 let message = "open is only the first step on a page, of an item or of a run with no sessionId, and is not optional";
                 self.faults.add(&node.place, message);
@@ -156,11 +178,34 @@ impl Checker<'_> {
             }
             Work::Each(_) if standing.is_in_login => self.faults.add(place, "a login has no each"),
             Work::Each(each) => self.each(place, each, standing),
+            Work::Call { steps, inputs, defaults } => self.call(place, *steps, inputs, defaults, standing),
             Work::Faulty => {}
         }
         if standing.is_in_login && node.submits == Some(true) {
             self.faults.add(place, "a login's steps may be done again, so none of them submits");
         }
+    }
+
+    /// A stored flow sees its own inputs, and none of its caller's names.
+    fn call(&mut self, place: &str, steps: BlockId, inputs: &Object, defaults: &Object, standing: &mut Standing) {
+        self.expressions(place, "inputs", &inputs.clone().into(), standing);
+        let mut names = Names::new(dates_from(self.purpose.today).under(&Scope::of(defaults)));
+        let taken = names_used_by(self.flow.nodes_in(steps), &Scope::of(inputs));
+        for name in inputs.keys() {
+            names.add(name, None);
+            if !taken.contains(name) && !defaults.contains_key(name) {
+                self.faults.add(
+                    place,
+                    format!(
+                        "inputs: that flow takes no {name:.80?}{}",
+                        did_you_mean(name, defaults.keys().map(String::as_str))
+                    ),
+                );
+            }
+        }
+        let mut inside = Standing { names, kept: BTreeSet::new(), is_called: true, ..standing.clone() };
+        self.block(steps, &mut inside);
+        standing.has_session = inside.has_session;
     }
 
     fn need_session(&mut self, place: &str, op: &str, standing: &mut Standing) {
@@ -262,10 +307,33 @@ impl Checker<'_> {
         }
         self.expressions(place, "key", each.key.as_ref().unwrap_or(&Value::Null), &inside);
         self.loop_settings(place, each, standing);
+        self.identity_of_items(place, each);
         self.block(each.steps, &mut inside);
         self.expressions(place, "collect", &each.collect.clone().into(), &inside);
         for heading in each.collect.keys().filter(|heading| OF_EVERY_LINE.contains(&heading.as_str())) {
             self.faults.add(place, format!("collect: every line has {heading:?} already; choose another heading"));
+        }
+    }
+
+    /// What is read from a page may change, or move to another round, and would then be submitted as a new item.
+    fn identity_of_items(&mut self, place: &str, each: &Each) {
+        let flow = self.flow;
+        let is_kept = |name: &String| flow.nodes().any(|node| node.name.as_ref() == Some(name));
+        let is_from_page = match &each.over {
+            Over::List(list) => uses_in(list, &Scope::default()).0.iter().any(|used| is_kept(&used.name)),
+            Over::Rows { .. } => true,
+        };
+        if !is_from_page || each.once.is_some() || !flow.submits_in(each.steps) {
+            return;
+        }
+        let repeats_it = |node: &Node| match node.work {
+            Work::Repeat { steps, .. } => flow.nodes_in(steps).iter().any(|inner| inner.place == place),
+            _ => false,
+        };
+        if flow.nodes().any(repeats_it) {
+            self.faults.add(place, "it submits what it has read, inside a repeat, so it needs key and once");
+        } else if each.key.is_none() && matches!(each.over, Over::List(_)) {
+            self.faults.add(place, "it submits what it has read, so it needs key, by which a retry knows each item");
         }
     }
 
@@ -298,7 +366,7 @@ impl Checker<'_> {
         if let Some(once) = &each.once {
             self.expressions(place, "once", once, standing);
             if let Ok(name) = text_from(once, standing.names.fixed()) {
-                self.tell(place, LedgerName::new("", &name).map(drop));
+                self.tell(place, Holding::ledger("", &name).map(drop));
             }
         }
         let mut sampled = self.sampled(place, &each.file, ops::WriteTable::schema(), standing);

@@ -35,6 +35,7 @@ pub const OF_FLOW: &[Key] = &[
     takes("inputs", Shape::Object, "The defaults of its inputs."),
     takes("timeZone", Shape::Text, "The zone of its dates, such as Asia/Shanghai; by default the node's."),
     takes("login", Shape::Login, "What to do whenever the site asks for a login."),
+    takes("deliver", Shape::Text, "The [deliver] folder that a completed run's files are copied to."),
     takes("$schema", Shape::Text, "For an editor."),
 ];
 
@@ -54,7 +55,7 @@ pub const OF_AN_OP: &[Key] = &[
 ];
 
 pub const STEERING: &[(&str, &[Key])] =
-    &[("if", OF_IF), ("repeat", OF_REPEAT), ("expect", OF_EXPECT), ("each", OF_EACH)];
+    &[("if", OF_IF), ("repeat", OF_REPEAT), ("expect", OF_EXPECT), ("each", OF_EACH), ("flow", OF_CALL)];
 
 const OF_IF: &[Key] = &[
     needs("when", Shape::Condition, "It picks the steps."),
@@ -72,6 +73,11 @@ const OF_EXPECT: &[Key] = &[
     needs("that", Shape::Condition, "The step fails unless it holds."),
     takes("message", Shape::Text, "What the error then says."),
     takes("refused", Shape::Condition, "If this holds instead, the site has refused what was last submitted."),
+];
+
+const OF_CALL: &[Key] = &[
+    needs("name", Shape::Text, "The stored flow whose steps are done in this session."),
+    takes("inputs", Shape::Object, "Its inputs."),
 ];
 
 const OF_EACH: &[Key] = &[

@@ -12,7 +12,7 @@ mod tree;
 
 pub use checker::{Purpose, check};
 pub use faults::Faults;
-pub use needs::{input_names, ledgers_of, profile_of};
-pub use reading::read;
+pub use needs::{input_names, ledgers_of, missing_inputs, profile_of};
+pub use reading::{Library, read};
 pub use schema::flow_schema;
 pub use tree::{BlockId, Each, Flow, MAX_ITEMS, MAX_PARALLEL, MAX_ROUNDS, Node, Over, TOP, Work};

@@ -25,9 +25,28 @@ pub fn ledgers_of(flow: &Flow, fixed: &Scope) -> Vec<String> {
     written.filter_map(|name| text_from(name, fixed).ok()).collect()
 }
 
-/// The names that its expressions use. `inputs` has those that may be no expression.
+/// The names that some steps' expressions use. `inputs` has those that may be no expression.
+pub fn names_used_by<'a>(nodes: impl IntoIterator<Item = &'a Node>, inputs: &Scope) -> BTreeSet<String> {
+    let templates = nodes.into_iter().map(Node::templates).collect();
+    uses_in(&templates, inputs).0.into_iter().map(|used| used.name).collect()
+}
+
 pub fn input_names(flow: &Flow, inputs: &Scope) -> BTreeSet<String> {
-    let templates = flow.nodes().map(|node| node.templates().into());
-    let all = templates.chain(flow.login.as_ref().map(|login| login.when.clone())).collect();
-    uses_in(&all, inputs).0.into_iter().map(|used| used.name).collect()
+    let mut names = names_used_by(flow.nodes(), inputs);
+    names.extend(flow.login.iter().flat_map(|login| uses_in(&login.when, inputs).0).map(|used| used.name));
+    names
+}
+
+/// The names that nothing in the flow gives, so that each run must.
+pub fn missing_inputs(flow: &Flow, fixed: &Scope) -> BTreeSet<String> {
+    let is_called = |node: &&Node| {
+        flow.nodes()
+            .any(|call| matches!(call.work, Work::Call { .. }) && node.place.starts_with(&format!("{}.", call.place)))
+    };
+    let mut names = names_used_by(flow.nodes().filter(|node| !is_called(node)), fixed);
+    for node in flow.nodes() {
+        names.retain(|name| node.name.as_ref() != Some(name) && node.each().is_none_or(|each| each.item != *name));
+    }
+    names.retain(|name| fixed.get(name).is_none());
+    names
 }

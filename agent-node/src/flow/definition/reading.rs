@@ -5,7 +5,7 @@ use super::keys::{self, Key};
 use super::tree::{BlockId, Each, Flow, Login, MAX_NESTING, MAX_STEPS, Node, Over, Work};
 use crate::flow::expression::{Scope, text_from};
 use agent_spi::ops::{ExtractList, ExtractTable, Params};
-use agent_spi::{Call, Object, did_you_mean};
+use agent_spi::{Call, Object, Result, did_you_mean};
 use serde_json::{Value, json};
 
 const DEFAULT_ROUNDS: u64 = 100;
@@ -17,11 +17,20 @@ struct Reader<'a> {
     steps: usize,
     depth: usize,
     faults: &'a mut Faults,
+    library: Library<'a>,
+    /// The stored flows whose steps are being read, and the login of the first that has one.
+    calling: Vec<String>,
+    called_login: Option<Login>,
 }
 
+/// Gives the stored flow of a name.
+pub type Library<'a> = &'a mut dyn FnMut(&str) -> Result<Object>;
+
 /// The flow that `written` is, with the `given` inputs over its defaults.
-pub fn read(written: &Object, given: &Object, faults: &mut Faults) -> Flow {
-    let mut reader = Reader { blocks: Vec::new(), inputs: Scope::default(), steps: 0, depth: 0, faults };
+pub fn read<'a>(written: &Object, given: &Object, library: Library<'a>, faults: &'a mut Faults) -> Flow {
+    let (blocks, inputs) = (Vec::new(), Scope::default());
+    let mut reader =
+        Reader { blocks, inputs, steps: 0, depth: 0, faults, library, calling: Vec::new(), called_login: None };
     let mut written = reader.known_keys("flow", written.clone(), keys::OF_FLOW);
     let mut inputs = reader.object("flow", &mut written, "inputs").unwrap_or_default();
     inputs.extend(given.clone().into_iter().filter(|(_, value)| !value.is_null()));
@@ -31,7 +40,8 @@ pub fn read(written: &Object, given: &Object, faults: &mut Faults) -> Flow {
     let name = reader.text("flow", &mut written, "name");
     let time_zone = reader.text("flow", &mut written, "timeZone");
     let name = name.map(|name| name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned());
-    Flow { name, time_zone, inputs, blocks: reader.blocks, login }
+    let deliver = reader.text("flow", &mut written, "deliver");
+    Flow { name, time_zone, inputs, blocks: reader.blocks, login: login.or(reader.called_login), deliver }
 }
 
 impl Reader<'_> {
@@ -136,6 +146,9 @@ impl Reader<'_> {
 
     /// What is missing has been told, and something harmless stands in for it, so that the steps inside are checked too.
     fn steering(&mut self, place: &str, op: &str, mut written: Object) -> Work {
+        if op == "flow" {
+            return self.call(place, written).unwrap_or(Work::Faulty);
+        }
         let steps = self.block(&format!("{place}.steps"), written.shift_remove("steps"));
         let mut take = |key: &str| written.shift_remove(key);
         match op {
@@ -153,6 +166,30 @@ impl Reader<'_> {
             }
             _ => Work::Each(Box::new(self.each(place, steps, written))),
         }
+    }
+
+    fn call(&mut self, place: &str, mut written: Object) -> Option<Work> {
+        let inputs = self.object(place, &mut written, "inputs").unwrap_or_default();
+        let name = self.text(place, &mut written, "name")?;
+        if self.calling.contains(&name) {
+            self.faults.add(place, format!("the flow {name:?} would run itself"));
+            return None;
+        }
+        let mut called = (self.library)(&name).map_err(|error| self.faults.add_error(place, error)).ok()?;
+        let defaults = self.object(place, &mut called, "inputs").unwrap_or_default();
+        let mut known = defaults.clone();
+        known.extend(
+            inputs.iter().filter_map(|(name, value)| Some((name.clone(), text_from(value, &self.inputs).ok()?.into()))),
+        );
+        let own_inputs = std::mem::replace(&mut self.inputs, Scope::of(&known));
+        self.calling.push(name);
+        let steps = self.block(&format!("{place}.steps"), called.shift_remove("steps"));
+        if self.called_login.is_none() {
+            self.called_login = self.object(place, &mut called, "login").and_then(|login| self.login(login));
+        }
+        self.calling.pop();
+        self.inputs = own_inputs;
+        Some(Work::Call { steps, inputs, defaults })
     }
 
     fn each(&mut self, place: &str, steps: BlockId, mut written: Object) -> Each {

@@ -27,6 +27,8 @@ pub struct Flow {
     pub inputs: Object,
     pub blocks: Vec<Vec<Node>>,
     pub login: Option<Login>,
+    /// The `[deliver]` folder that its files go to.
+    pub deliver: Option<String>,
 }
 
 pub struct Login {
@@ -66,6 +68,12 @@ pub enum Work {
         message: Option<Value>,
     },
     Each(Box<Each>),
+    /// The steps of a stored flow, with the `inputs` that this step gives over its `defaults`.
+    Call {
+        steps: BlockId,
+        inputs: Object,
+        defaults: Object,
+    },
     /// It could not be read, so the flow never runs.
     Faulty,
 }
@@ -94,6 +102,10 @@ pub enum Over {
     },
 }
 
+/// The steps that a query is made of.
+const QUERYING: [&str; 10] =
+    ["open", "navigate", "click", "fill", "select", "check", "press", "hover", "wait", "expect"];
+
 impl Node {
     pub fn is_open(&self) -> bool {
         self.op == ops::Open::NAME
@@ -103,14 +115,25 @@ impl Node {
         spec(&self.op).is_some_and(|spec| spec.kind == Kind::Action)
     }
 
+    /// Whether it surely leaves nothing of the page before it.
+    pub fn loads_a_document(&self) -> bool {
+        let Work::Op { params, .. } = &self.work else { return false };
+        let url = params.get("url").and_then(Value::as_str);
+        self.op == ops::Navigate::NAME && url.is_some_and(|url| !url.contains('#'))
+    }
+
     pub fn each(&self) -> Option<&Each> {
         if let Work::Each(each) = &self.work { Some(each) } else { None }
+    }
+
+    fn is_loop(&self, each: &Each) -> bool {
+        self.each().is_some_and(|own| own.steps == each.steps)
     }
 
     pub fn blocks(&self) -> Vec<BlockId> {
         match &self.work {
             Work::If { steps, otherwise, .. } => vec![*steps, *otherwise],
-            Work::Repeat { steps, .. } => vec![*steps],
+            Work::Repeat { steps, .. } | Work::Call { steps, .. } => vec![*steps],
             Work::Each(each) => vec![each.steps],
             _ => Vec::new(),
         }
@@ -145,6 +168,7 @@ impl Node {
                 all.extend(each.file.clone());
                 all
             }
+            Work::Call { inputs, .. } => inputs.clone(),
             Work::Faulty => Object::new(),
         }
     }
@@ -172,7 +196,27 @@ impl Flow {
 
     /// With a ledger, and no step that says it submits, an item's first action counts as one.
     pub fn first_action_submits(&self, each: &Each) -> bool {
-        each.once.is_some() && !self.nodes_in(each.steps).iter().any(|node| node.submits == Some(true))
+        each.once.is_some() && !self.submits_in(each.steps)
+    }
+
+    pub fn submits_in(&self, block: BlockId) -> bool {
+        self.nodes_in(block).iter().any(|node| node.submits == Some(true))
+    }
+
+    /// Whether a loop among the steps of `block` sends nothing itself, and a step after it does.
+    pub fn only_prepares(&self, block: BlockId, each: &Each) -> bool {
+        let keeps_its_work = each.once.is_some() || self.opens_for_each(each) || self.submits_in(each.steps);
+        let mut later = self.nodes_in(block).into_iter().skip_while(|node| !node.is_loop(each));
+        !keeps_its_work && later.any(|node| node.submits == Some(true))
+    }
+
+    /// Whether this is one of the flow's own steps, and those before it load a page and do no more than query it.
+    pub fn only_queries_before(&self, each: &Each) -> bool {
+        let Some(at) = self.blocks[TOP].iter().position(|node| node.is_loop(each)) else { return false };
+        let before = &self.blocks[TOP][..at];
+        let only_queries = |node: &Node| QUERYING.contains(&node.op.as_str()) && node.submits != Some(true);
+        before.first().is_some_and(|first| first.is_open() || first.loads_a_document())
+            && before.iter().all(only_queries)
     }
 
     /// The names that are known before the first step.

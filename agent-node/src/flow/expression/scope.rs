@@ -30,6 +30,10 @@ impl Scope {
         self.0.insert(name.into(), data);
     }
 
+    pub fn into_data(self) -> Data {
+        Data::from_pairs(self.0)
+    }
+
     pub fn get(&self, name: &str) -> Option<&Data> {
         self.0.get(name)
     }

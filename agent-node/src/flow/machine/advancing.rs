@@ -67,6 +67,7 @@ impl Worker {
             },
             Some(Frame::Repeat { .. }) => self.look_at_until(run, outer)?,
             Some(Frame::Login) => self.check_login_is_over(run, outer)?,
+            Some(Frame::Call { .. }) => self.end_call(run)?,
             Some(Frame::Loop(_)) => return self.go_on_in_loop(run, outer),
             None => self.end_well(run, outer),
         }
@@ -97,12 +98,16 @@ impl Worker {
                 Ok(())
             }
             Work::Each(each) => self.begin_loop(run, outer, each),
+            Work::Call { steps, inputs, defaults } => self.begin_call(outer, *steps, inputs, defaults),
             Work::Faulty => Err(Error::internal("a flow with a fault was run").into()),
         }
     }
 
     fn take_answer(&mut self, run: &mut Context<'_>, outer: &Outer, waits: Waits, answer: Answer) -> Stepped {
         self.read_report(run, &waits, &answer);
+        if !matches!(waits, Waits::LoginCheck(_)) {
+            self.is_failure_told = waits.is_on_timeline() && answer.outcome.is_err();
+        }
         let failure = |error: Error| Failure { error, picture: answer.picture.clone() };
         match waits {
             Waits::Step { submits, written } => self.end_op(run, outer, submits, written, answer),
@@ -110,13 +115,18 @@ impl Worker {
             Waits::Errand => {
                 answer.outcome.map(drop).or_else(|error| if ends_run(&error) { Err(error.into()) } else { Ok(()) })
             }
+            Waits::Loaded => {
+                answer.outcome.clone().map_err(failure)?;
+                self.errands.pop_front();
+                Ok(())
+            }
             Waits::Condition => self.take_sight(run, outer, answer),
             Waits::LoginCheck(checked) => self.take_login_check(run, checked, answer.outcome),
             Waits::LoginOver => self.take_login_over(run, answer),
             Waits::ItemBegun => self.take_item_begun(answer.outcome),
             Waits::RowFound => self.take_row_found(answer.outcome.clone().map_err(failure)),
-            Waits::Rows { op, start_url } => {
-                self.take_rows(run, outer, op, start_url, answer.outcome.clone().map_err(failure))
+            Waits::Rows { op, start_url, url_says_all } => {
+                self.take_rows(run, outer, op, start_url, url_says_all, answer.outcome.clone().map_err(failure))
             }
             Waits::RowsAgain => self.take_rows_again(run, outer, answer.outcome),
             Waits::Gathered => self.end_loop(run, answer.outcome),
@@ -147,11 +157,15 @@ impl Worker {
         let is_in_errand = !self.errands.is_empty() && !self.is_in_login();
         let node = self.node(run.flow).filter(|_| !is_in_errand);
         let name = node.and_then(|node| node.name.as_ref());
+        if !std::mem::take(&mut self.is_failure_told) {
+            self.note_on_timeline(run, Some(&error));
+        }
         // A loop has kept its result itself.
         if node.is_some_and(|node| node.each().is_none()) {
             self.keep(run, name, failure_as_result(&error), None);
         }
-        if let Some(depth) = self.nearest_optional(run).filter(|_| !self.cannot_go_on_after(&error) && !is_in_errand) {
+        let may_go_on = !self.cannot_go_on_after(&error) && !is_in_errand && !self.is_submit_at_stake(node);
+        if let Some(depth) = self.nearest_optional(run).filter(|_| may_go_on) {
             self.warn(run, format!("it failed, and the run went on: {error}"));
             self.frames.truncate(depth + 1);
             return self.pass_step(run);
@@ -162,6 +176,13 @@ impl Worker {
         }
         error.result = None;
         self.end_badly(error);
+    }
+
+    /// An item that went on after this step's failure would count as done, though its submit may have come to nothing.
+    fn is_submit_at_stake(&self, failed: Option<&Node>) -> bool {
+        let tells_of_it =
+            failed.is_some_and(|node| node.submits == Some(true) || matches!(node.work, Work::Expect { .. }));
+        self.item.is_some() && (self.conduct.was_turned_down || (self.conduct.awaits_verdict && tells_of_it))
     }
 
     /// The frame of the innermost optional step that it is in. A login that fails is never passed over.

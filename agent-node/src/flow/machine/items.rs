@@ -11,12 +11,20 @@ use agent_spi::{Error, ErrorCode, Object, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
+/// A browser keeps its document, and all that was typed into it, when an address differs only after its `#`.
+pub fn addresses_to_load(url: &str) -> Vec<String> {
+    let document = url.split_once('#').map(|(document, _)| document);
+    document.into_iter().chain([url]).map(String::from).collect()
+}
+
 impl Worker {
     /// Loads the page on which the item's loop began, unless its first step loads one itself.
     pub fn go_to_start(&mut self, run: &Context<'_>) {
-        let loads_its_own = run.flow.blocks[self.block].first().is_some_and(|first| first.op == ops::Navigate::NAME);
-        let url = self.item.as_ref().and_then(|item| item.start_url.clone()).filter(|_| !loads_its_own);
-        self.errands.extend(url.map(Errand::Load));
+        let Some(item) = &self.item else { return };
+        if item.row.is_none() && run.flow.blocks[self.block].first().is_some_and(Node::loads_a_document) {
+            return;
+        }
+        self.errands.extend(item.start_url.iter().flat_map(|url| addresses_to_load(url)).map(Errand::Load));
     }
 
     pub fn run_errand(&mut self, run: &mut Context<'_>, outer: &Outer) -> Stepped {
@@ -36,10 +44,14 @@ impl Worker {
                 return Ok(());
             }
         };
-        self.errands.pop_front();
+        let waits = if op == ops::Navigate::NAME { Waits::Loaded } else { Waits::Errand };
         let step = Step::new(op, Object::from_iter([(key.into(), value)]))?;
         let task = Task::Perform { step, session_id: self.session_id(), wants_rows: false, submits: Vec::new() };
-        self.order(run, task, Waits::Errand);
+        // A load stays among the errands until it has succeeded.
+        if matches!(waits, Waits::Errand) {
+            self.errands.pop_front();
+        }
+        self.order(run, task, waits);
         Ok(())
     }
 
@@ -103,7 +115,7 @@ impl Worker {
 
     fn collect(&self, run: &Context<'_>, outer: &Outer) -> Result<Object> {
         let own_loop = run.flow.nodes().filter_map(Node::each).find(|each| each.steps == self.block);
-        let scope = self.scope(run, outer);
+        let scope = self.scope(outer);
         let mut collected = Object::new();
         for (heading, written) in own_loop.iter().flat_map(|each| &each.collect) {
             let value = evaluate(written, &scope).and_then(|data| to_json(&data));
@@ -117,7 +129,11 @@ impl Worker {
     pub fn wind_up(&mut self, run: &mut Context<'_>) -> bool {
         let (Some(item), Some(ending)) = (&self.item, &mut self.ending) else { return false };
         if std::mem::take(&mut ending.is_unstored) {
-            let task = Task::EndItem(item.reference.clone(), ending.line.clone());
+            let task = Task::EndItem {
+                item: item.reference.clone(),
+                line: ending.line.clone(),
+                may_be_replayed: ending.wants_replay,
+            };
             self.order(run, task, Waits::ItemStored);
         } else if let Some(session_id) = self.session_id().filter(|_| self.owns_session) {
             self.order(run, Task::Close { session_id }, Waits::Closed);

@@ -1,6 +1,7 @@
 //! Notices that a page wants a login, has the login's steps done, and starts the item or the flow again.
 
 use super::advancing::ends_run;
+use super::items::addresses_to_load;
 use super::orders::{Answer, Note, Task};
 use super::steering::condition_from;
 use super::worker::{Checked, Context, Errand, Failure, Frame, Outer, Stepped, Waits, Worker};
@@ -37,13 +38,13 @@ impl Worker {
             }
             Work::If { when: condition, .. } | Work::Expect { that: condition, .. } => condition.is_object(),
             Work::Each(each) => matches!(each.over, Over::Rows { .. }) || !run.flow.opens_for_each(each),
-            Work::Repeat { .. } | Work::Faulty => false,
+            Work::Repeat { .. } | Work::Call { .. } | Work::Faulty => false,
         }
     }
 
     fn login_probe(&self, run: &Context<'_>, outer: &Outer) -> Result<Probe> {
         let login = run.flow.login.as_ref().ok_or_else(|| Error::internal("the flow has no login"))?;
-        let mut probe = Probe::of(condition_from(&login.when, &self.scope(run, outer), false)?);
+        let mut probe = Probe::of(condition_from(&login.when, &self.scope(outer), false)?);
         probe.wait = Duration::ZERO;
         Ok(probe)
     }
@@ -116,6 +117,7 @@ impl Worker {
         self.shortfall = None;
         self.loops_begun.clear();
         self.conduct.has_ended_a_loop = false;
+        self.conduct.was_turned_down = false;
         self.errands.clear();
         match &self.item {
             Some(_) if self.owns_session => {}
@@ -130,12 +132,16 @@ impl Worker {
         let canonical = |url: &Value| url::Url::parse(url.as_str()?).ok().map(String::from);
         let login_url = self.page.as_ref().and_then(|page| page.login_url.clone());
         let url = open.call.params.get("url").and_then(canonical).filter(|url| Some(url) != login_url.as_ref());
-        self.pass_step(run);
-        let Some(url) = url else { return Ok(()) };
+        let mut addresses = url.iter().flat_map(|url| addresses_to_load(url));
+        let Some(url) = addresses.next() else {
+            self.pass_step(run);
+            return Ok(());
+        };
+        self.errands.extend(addresses.map(Errand::Load));
         let mut step = Step::new(ops::Navigate::NAME, Object::from_iter([("url".into(), url.into())]))?;
         step.timeout_ms = open.timeout_ms;
         let task = Task::Perform { step, session_id: self.session_id(), wants_rows: false, submits: Vec::new() };
-        self.order(run, task, Waits::Errand);
+        self.order(run, task, Waits::Step { submits: false, written: None });
         Ok(())
     }
 }

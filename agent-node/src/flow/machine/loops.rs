@@ -1,15 +1,16 @@
 //! `each`: makes the items, keeps them running, and sums them up.
 
 use super::advancing::{Pace, ends_run, failure_as_result};
-use super::orders::{ItemRef, Note, Task};
+use super::orders::{Gathering, ItemRef, Note, Task};
 use super::worker::{Context, Ending, Errand, Frame, Item, Loop, Outer, Stepped, Waits, Worker};
 use crate::flow::condition::number_from;
 use crate::flow::definition::{Each, MAX_ITEMS, MAX_PARALLEL, Node, Over};
 use crate::flow::expression::{Data, Scope, evaluate, items_of, text_from, to_json, to_text};
 use crate::flow::step::{filled, invalid};
-use crate::store::LedgerName;
+use crate::store::key_from;
 use agent_spi::results::{ItemState, Looped};
 use agent_spi::{Error, ErrorCode, Result};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
@@ -28,7 +29,7 @@ pub fn key_of(each: &Each, data: &Data, scope: &mut Scope) -> Result<Option<Stri
         }
         None => return Ok(None),
     };
-    LedgerName::key_from(&key).map(Some).map_err(|error| error.message)
+    key_from(&key).map(Some).map_err(|error| error.message)
 }
 
 impl Loop {
@@ -39,7 +40,15 @@ impl Loop {
         }
         let label = outer_label.map_or_else(|| key.clone(), |outer| format!("{outer} / {key}"));
         let id = digest_of(&json!([self.path, identity]));
-        let reference = ItemRef { id, key, label, ledger: self.ledger.clone(), order: 0 };
+        let reference = ItemRef {
+            id,
+            key,
+            label,
+            ledger: self.ledger.clone(),
+            order: 0,
+            of_loop: self.path.clone(),
+            is_redone: self.only_prepares,
+        };
         self.pending.push_back(Item { reference, data, is_replayed: false, start_url: None, row: None });
         Ok(())
     }
@@ -71,16 +80,22 @@ impl Loop {
         Ok(())
     }
 
+    /// Has the steps before the loop done again, after which the loop goes on.
+    pub fn query_again(&mut self) {
+        self.wants_replay = true;
+        self.needs_fresh_page = false;
+        if let Some(rows) = &mut self.rows {
+            rows.search.whereabouts = None;
+            rows.is_query_fresh = true;
+        }
+    }
+
     fn is_whole(&self) -> bool {
         self.counts.failed + self.counts.unknown == 0
     }
 }
 
 impl Worker {
-    pub fn label(&self) -> Option<String> {
-        self.item.as_ref().map(|item| item.reference.label.clone())
-    }
-
     fn path_of_loop(&self, run: &Context<'_>) -> String {
         let place = self.place(run.flow);
         let own = self.item.as_ref().map(|item| &item.reference.id);
@@ -94,7 +109,7 @@ impl Worker {
             return Ok(());
         }
         let Over::List(list) = &each.over else { return self.read_rows(run, outer, each, None) };
-        let scope = self.scope(run, outer);
+        let scope = self.scope(outer);
         let items =
             evaluate(list, &scope).and_then(|list| items_of(&list)).map_err(|why| invalid(format!("in: {why}")))?;
         let mut own = self.new_loop(run, each, &scope)?;
@@ -115,6 +130,7 @@ impl Worker {
             ledger,
             parallel: if are_apart { parallel } else { 1 },
             start_url,
+            only_prepares: run.flow.only_prepares(self.block, each),
             ..Loop::default()
         })
     }
@@ -145,8 +161,9 @@ impl Worker {
         let is_busy = !own.running.is_empty();
         let is_run_over = own.stopped_by.clone().filter(ends_run);
         let may_have_new_rows = own.stopped_by.is_none() && own.rows.as_ref().is_some_and(|rows| rows.may_have_changed);
-        let has_report = node.name.is_some() || !own.is_whole();
-        let ids = if is_busy || !has_report || may_have_new_rows { Vec::new() } else { own.ids.clone() };
+        let wants_report = node.name.is_some() || !own.is_whole();
+        let ids = if is_busy || may_have_new_rows { Vec::new() } else { std::mem::take(&mut own.ids) };
+        let of_loop = own.path.clone();
         self.frames.push(Frame::Loop(own));
         if let Some(error) = is_run_over {
             self.end_badly(error);
@@ -155,11 +172,11 @@ impl Worker {
         } else if may_have_new_rows {
             self.read_rows_again(run)?;
         } else {
-            let mut file = filled(&each.file, &self.scope(run, outer))?;
+            let mut file = filled(&each.file, &self.scope(outer))?;
             file.entry("format").or_insert("csv".into());
             file.entry("fileName").or_insert(node.name.as_deref().unwrap_or("items").into());
             let headings = each.collect.keys().cloned().collect();
-            self.order(run, Task::Gather { ids, headings, file: has_report.then_some(file) }, Waits::Gathered);
+            self.order(run, Task::Gather(Gathering { of_loop, ids, headings, file, wants_report }), Waits::Gathered);
         }
         Ok(Pace::GoesOn)
     }
@@ -167,7 +184,8 @@ impl Worker {
     fn advance_items(&mut self, run: &mut Context<'_>, outer: &Outer, each: &Each, own: &mut Loop) {
         let own_in_ledger = self.item.as_ref().map(|item| &item.reference).filter(|item| item.ledger.is_some());
         let in_ledger = own_in_ledger.or(outer.in_ledger.as_ref()).filter(|_| own.ledger.is_none()).cloned();
-        let mut inner = Outer { names: outer.names.clone().under(&self.names), in_ledger, has_busy_sibling: false };
+        let inputs = self.calls().next_back().map_or(&outer.inputs, |(inputs, _)| inputs).clone();
+        let mut inner = Outer { names: self.scope(outer), inputs, in_ledger, has_busy_sibling: false };
         let mut at = 0;
         loop {
             while own.running.len() < own.parallel
@@ -178,8 +196,7 @@ impl Worker {
                 let worker = self.worker_for(run, each, own, item);
                 own.running.push(worker);
             }
-            let is_busy =
-                |(other, worker): (usize, &Worker)| other != at && !matches!(worker.waits, Some(Waits::Pause));
+            let is_busy = |(other, worker): (usize, &Worker)| other != at && worker.is_working();
             inner.has_busy_sibling = outer.has_busy_sibling || own.running.iter().enumerate().any(is_busy);
             let Some(worker) = own.running.get_mut(at) else { return };
             match worker.advance(run, &inner) {
@@ -197,7 +214,8 @@ impl Worker {
         let has_own_session = run.flow.opens_for_each(each);
         let mut worker = Worker::new(*run.last_worker, each.steps, self.page.clone().filter(|_| !has_own_session));
         worker.names.set_data(&each.item, item.data.clone());
-        worker.conduct.first_action_submits = run.flow.first_action_submits(each);
+        let submits_for_outer = self.conduct.first_action_submits && own.ledger.is_none();
+        worker.conduct.first_action_submits = run.flow.first_action_submits(each) || submits_for_outer;
         if !item.is_replayed {
             item.reference.order = worker.id;
             own.ids.push(item.reference.id.clone());
@@ -210,16 +228,15 @@ impl Worker {
             page.alerts.clear();
             item.start_url.clone_from(&own.start_url);
             item.row = own.rows.as_ref().map(|rows| rows.search.clone());
-            worker.errands.extend((page.has_dialog && own.needs_fresh_page).then_some(Errand::DismissDialog));
+            worker.errands.extend((page.has_dialog && own.was_left_midway).then_some(Errand::DismissDialog));
         }
         let has_row = item.row.is_some();
         worker.item = Some(item);
-        if has_row {
-            worker.errands.push_back(Errand::FindRow);
-        } else if own.needs_fresh_page {
-            // What the item before has left in a form must not be sent with this one.
+        // What the item before has left in a form must not be sent with this one.
+        if own.needs_fresh_page {
             worker.go_to_start(run);
         }
+        worker.errands.extend(has_row.then_some(Errand::FindRow));
         worker
     }
 
@@ -231,9 +248,7 @@ impl Worker {
         if ending.wants_replay && self.conduct.submits == 0 {
             item.is_replayed = true;
             own.pending.push_front(item);
-            own.wants_replay = true;
-            own.rows.iter_mut().for_each(|rows| rows.search.whereabouts = None);
-            return;
+            return own.query_again();
         }
         own.counts.add(ending.line.state);
         if self.item.is_none() {
@@ -244,7 +259,10 @@ impl Worker {
         if ending.is_from_before {
             return;
         }
-        own.needs_fresh_page = ending.line.state != ItemState::Done;
+        self.conduct.has_entered |= worker.conduct.has_entered;
+        own.was_left_midway = ending.line.state != ItemState::Done;
+        // Loading a table's page may cost its query, so that is done only if a form has been touched.
+        own.needs_fresh_page = own.was_left_midway && (own.rows.is_none() || worker.conduct.has_entered);
         if let (Some(rows), Some(row)) = (&mut own.rows, item.row) {
             rows.take_in(row, run.is_dry);
         }
@@ -255,23 +273,41 @@ impl Worker {
                 own.stopped_by = Some(error);
             }
         }
+        let goes_on = own.stopped_by.is_none() && !own.pending.is_empty();
+        let would_lose_query = own.rows.as_ref().is_some_and(|rows| rows.can_query_again && !rows.url_says_all);
+        if own.needs_fresh_page && goes_on && would_lose_query {
+            own.query_again();
+        }
     }
 
     pub fn end_loop(&mut self, run: &mut Context<'_>, gathered: Result<Value>) -> Stepped {
-        let (Some(Frame::Loop(own)), Some(node)) = (self.frames.pop(), self.node(run.flow)) else { return Ok(()) };
+        let (Some(Frame::Loop(mut own)), Some(node)) = (self.frames.pop(), self.node(run.flow)) else { return Ok(()) };
         self.conduct.has_ended_a_loop = true;
+        let mut gathered = gathered?.as_object_mut().map(std::mem::take).unwrap_or_default();
+        for state in gathered
+            .shift_remove("earlier")
+            .and_then(|states| Vec::<ItemState>::deserialize(states).ok())
+            .unwrap_or_default()
+        {
+            own.counts.count += 1;
+            own.counts.add(state);
+        }
+        if self.item.is_none() {
+            run.notes.push(Note::Items { counts: own.counts.clone(), key: None });
+        }
         let mut looped = Looped::default().counts(own.counts.clone());
         if let Some(rows) = &own.rows {
             looped = looped.complete(rows.is_complete).proof(rows.proof.clone());
         }
         let mut result = json!(looped);
-        for (key, value) in gathered?.as_object_mut().map(std::mem::take).unwrap_or_default() {
+        for (key, value) in gathered {
             result[key] = value;
         }
         if let Some(error) = own.stopped_by {
             let result = failure_as_result(&error.clone().with_result(result));
             self.keep(run, node.name.as_ref(), result, None);
-            // The item has seen to any login itself.
+            // The item has seen to any login itself, and is on the timeline.
+            self.is_failure_told = true;
             self.give_up_step(run, error.into());
             return Ok(());
         }
@@ -282,6 +318,10 @@ impl Worker {
                 format!("of {} items, {} failed and {} are unknown", counts.count, counts.failed, counts.unknown);
             if node.optional {
                 self.warn(run, summary);
+            } else if node.each().is_some_and(|each| !each.continues) {
+                // They have gone wrong in an earlier pass. The later steps count on all.
+                self.give_up_step(run, ErrorCode::Incomplete.because(summary).into());
+                return Ok(());
             } else {
                 self.shortfall
                     .get_or_insert(ErrorCode::Incomplete.because(format!("{} (each): {summary}", node.place)));

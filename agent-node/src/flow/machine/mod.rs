@@ -15,5 +15,5 @@ mod whole;
 mod worker;
 
 pub use advancing::{failure_as_result, is_final};
-pub use orders::{Answer, ItemRef, Line, Note, Order, Task, WorkerId};
+pub use orders::{Answer, Gathering, ItemRef, Label, Line, Note, Order, Task, WorkerId};
 pub use whole::{Machine, State};

@@ -21,6 +21,10 @@ pub struct ItemRef {
     pub ledger: Option<String>,
     /// Items are told in this order.
     pub order: u64,
+    /// The path of its loop.
+    pub of_loop: String,
+    /// What it does is lost with the page, so it is done whenever its loop is.
+    pub is_redone: bool,
 }
 
 /// What has become of an item.
@@ -31,9 +35,19 @@ pub struct Line {
     pub collected: Object,
 }
 
+/// What the timeline knows a step by.
+#[derive(Clone)]
+pub struct Label {
+    pub place: String,
+    pub op: String,
+    pub item: Option<String>,
+}
+
 pub struct Order {
     pub worker: WorkerId,
     pub task: Task,
+    /// Set if the task is one of the flow's steps.
+    pub label: Option<Label>,
 }
 
 pub enum Task {
@@ -57,13 +71,23 @@ pub enum Task {
     },
     /// Gives the item's state if it is not to be done, and else `null`.
     BeginItem(ItemRef),
-    EndItem(ItemRef, Line),
-    /// Gives the `records` of these items, and an `artifact` of them if `file` says how to write one.
-    Gather {
-        ids: Vec<String>,
-        headings: Vec<String>,
-        file: Option<Object>,
+    /// An item that may be replayed keeps its right to its ledger's entry.
+    EndItem {
+        item: ItemRef,
+        line: Line,
+        may_be_replayed: bool,
     },
+    Gather(Gathering),
+}
+
+/// Gives the states of the loop's `earlier` items, which it has not come to this time. If the report is wanted, or any
+/// of those has gone wrong, it also gives the `records` of all, and an `artifact` of them.
+pub struct Gathering {
+    pub of_loop: String,
+    pub ids: Vec<String>,
+    pub headings: Vec<String>,
+    pub file: Object,
+    pub wants_report: bool,
 }
 
 pub struct Answer {
@@ -95,6 +119,13 @@ pub enum Note {
     Gave {
         name: Option<String>,
         result: Value,
+        item: Option<String>,
+    },
+    /// A step has ended that needed no task.
+    Decided {
+        label: Label,
+        session_id: Option<String>,
+        error: Option<Error>,
     },
     Warning {
         place: String,

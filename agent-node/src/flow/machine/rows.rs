@@ -31,17 +31,10 @@ fn key_fields_of(each: &Each, result: &Value) -> Vec<String> {
 impl Rows {
     /// Takes in what an item has learnt of the table.
     pub fn take_in(&mut self, row: RowOfItem, is_dry: bool) {
-        self.found += usize::from(row.was_found);
+        self.is_query_fresh = false;
         self.has_missed |= !row.was_found;
         self.search.whereabouts = row.whereabouts;
         self.may_have_changed = !is_dry && !self.search.params.contains_key("maxRows");
-    }
-
-    /// Whether the table still answers the query that it did at first. A site that has forgotten the query shows other
-    /// rows, which are none of the loop's. A list of open work loses the rows that are done.
-    fn is_same_query(&self, keys_now: &BTreeSet<String>) -> bool {
-        let outlasts_items = self.found >= 2 && !self.has_missed;
-        self.url_says_all || (outlasts_items && !self.keys.is_subset(keys_now))
     }
 }
 
@@ -58,8 +51,8 @@ impl RowOfItem {
 impl Worker {
     fn params_of_rows(&self, run: &Context<'_>, outer: &Outer, each: &Each) -> Result<Object> {
         let Over::Rows { params, .. } = &each.over else { return Ok(Object::new()) };
-        let mut params = filled(params, &self.scope(run, outer))?;
-        if self.is_exact() {
+        let mut params = filled(params, &self.scope(outer))?;
+        if self.is_exact(run) {
             make_exact(&mut params);
         }
         Ok(params)
@@ -79,9 +72,9 @@ impl Worker {
         let named = if let Over::Rows { op, .. } = &each.over { op.as_deref() } else { None };
         let op = op.or(named).unwrap_or(ExtractTable::NAME);
         let params = self.params_of_rows(run, outer, each)?;
-        let (start_url, url_says_all) =
-            self.page.as_ref().map(|page| (page.url.clone(), page.url_says_all)).unwrap_or_default();
-        self.order_op(run, op, params, Waits::Rows { op: op.into(), start_url: start_url.filter(|_| url_says_all) })
+        let url_says_all = self.page.as_ref().is_some_and(|page| page.url_says_all);
+        let start_url = self.page.as_ref().and_then(|page| page.url.clone());
+        self.order_op(run, op, params, Waits::Rows { op: op.into(), start_url, url_says_all })
     }
 
     pub fn take_rows(
@@ -90,6 +83,7 @@ impl Worker {
         outer: &Outer,
         op: String,
         start_url: Option<String>,
+        url_says_all: bool,
         outcome: Stepped<Value>,
     ) -> Stepped {
         let each =
@@ -107,7 +101,7 @@ impl Worker {
             }
             outcome => outcome?,
         };
-        let scope = self.scope(run, outer);
+        let scope = self.scope(outer);
         let mut own = self.new_loop(run, each, &scope)?;
         own.add_items(each, all_records(&result)?.into_iter(), scope, self.label().as_deref())?;
         let headings = Vec::deserialize(&result["headers"]).unwrap_or_default();
@@ -117,8 +111,9 @@ impl Worker {
             keys: own.pending.iter().map(|item| item.reference.key.clone()).collect(),
             is_complete: result["complete"] == true,
             proof: Vec::deserialize(&result["proof"]).unwrap_or_default(),
-            url_says_all: start_url.is_some(),
-            found: 0,
+            url_says_all,
+            can_query_again: self.item.is_none() && run.flow.only_queries_before(each),
+            is_query_fresh: false,
             has_missed: false,
             may_have_changed: false,
             is_read_again_next: false,
@@ -166,7 +161,7 @@ impl Worker {
         if !rows.is_read_again_next {
             return self.order_op(run, &search.op, search.params, Waits::RowsAgain);
         }
-        if let Some(url) = start_url {
+        if let Some(url) = start_url.filter(|_| rows.url_says_all) {
             return self.order_op(run, Navigate::NAME, Object::from_iter([("url".into(), url.into())]), Waits::Errand);
         }
         self.order(run, search.task(session_id, None)?, Waits::Errand);
@@ -195,7 +190,7 @@ impl Worker {
 
     /// Returns a warning if there are new rows that the loop does not take.
     fn add_new_rows(&mut self, run: &Context<'_>, outer: &Outer, result: &Value) -> Result<Option<String>> {
-        let (mut scope, label) = (self.scope(run, outer), self.label());
+        let (mut scope, label) = (self.scope(outer), self.label());
         let (Some(each), Some(own)) = (self.node(run.flow).and_then(Node::each), self.own_loop()) else {
             return Ok(None);
         };
@@ -208,7 +203,14 @@ impl Worker {
             }
             new.extend((!rows.keys.contains(&key)).then_some((key, record)));
         }
-        if !new.is_empty() && !rows.is_same_query(&keys_now) {
+        // A site that has forgotten the query shows other rows, which are none of the loop's.
+        let is_same_query = rows.url_says_all || rows.is_query_fresh;
+        if !new.is_empty() && !is_same_query {
+            if rows.can_query_again && !rows.has_missed {
+                rows.may_have_changed = true;
+                own.query_again();
+                return Ok(None);
+            }
             let count = new.len();
             return Ok(Some(format!(
                 "the table now has {count} other rows. They were not done, since the site may have forgotten the query"

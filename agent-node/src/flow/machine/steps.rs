@@ -17,6 +17,8 @@ use std::time::Duration;
 
 /// How long an item waits before it asks again for a session or a profile that another has.
 const BUSY_PAUSE: Duration = Duration::from_millis(300);
+/// So an item gives up after 30 s, unless another item will make room.
+const MAX_BUSY_PAUSES: u32 = 100;
 const MAX_ALERTS: usize = 10;
 /// These change nothing at a site, unless they send something other than a GET.
 const ONLY_LOOK: [&str; 5] =
@@ -31,14 +33,14 @@ impl Worker {
         params: &Object,
         timeout_ms: Option<&Value>,
     ) -> Stepped {
-        let scope = self.scope(run, outer);
+        let scope = self.scope(outer);
         let mut step = Step::new(&node.op, filled(params, &scope)?)?;
         step.timeout_ms =
             timeout_ms.map(|ms| number_from("timeoutMs", ms, Step::MAX_TIMEOUT_MS, &scope)).transpose()?;
-        if self.is_exact() && spec(&node.op).is_some_and(|spec| spec.is_on_page()) {
+        if self.is_exact(run) && spec(&node.op).is_some_and(|spec| spec.is_on_page()) {
             make_exact(&mut step.call.params);
         }
-        if node.is_open() && self.owns_session {
+        if node.is_open() && self.page.is_some() {
             return self.open_again(run, &step);
         }
         let submits = self.would_submit(node);
@@ -47,7 +49,7 @@ impl Worker {
             return Ok(());
         }
         self.note_conduct(run, node, submits);
-        let is_used = node.name.as_ref().is_some_and(|name| run.used_names.contains(name));
+        let is_used = self.is_result_used(run, node);
         let written = step.call.params.get("records").filter(|_| is_used).cloned();
         let in_ledgers = self.item.iter().map(|item| &item.reference).chain(&outer.in_ledger).filter(|_| submits);
         let task = Task::Perform {
@@ -60,6 +62,11 @@ impl Worker {
         Ok(())
     }
 
+    /// The caller of a stored flow may use any of its results.
+    fn is_result_used(&self, run: &Context<'_>, node: &Node) -> bool {
+        node.name.as_ref().is_some_and(|name| run.used_names.contains(name) || self.calls().next().is_some())
+    }
+
     fn would_submit(&self, node: &Node) -> bool {
         let is_first_action = self.conduct.first_action_submits && self.conduct.submits == 0 && node.is_action();
         node.submits.unwrap_or(is_first_action && !self.is_in_login())
@@ -68,6 +75,9 @@ impl Worker {
     /// It is noted before the step is done, since the node may stop in the middle of it.
     fn note_conduct(&mut self, run: &mut Context<'_>, node: &Node, submits: bool) {
         self.conduct.submits += u32::from(submits);
+        let is_part_of_submit = self.conduct.first_action_submits || node.op == ops::Dialog::NAME;
+        let moves_on = node.op == ops::Navigate::NAME || (node.is_action() && !is_part_of_submit);
+        self.conduct.awaits_verdict = submits || (self.conduct.awaits_verdict && !moves_on);
         if let Some(page) = self.page.as_mut().filter(|_| node.is_action()) {
             page.alerts.clear();
             page.url_says_all = false;
@@ -83,6 +93,7 @@ impl Worker {
     /// The last submit has not reached the site, or the site has refused it.
     pub fn take_back_submit(&mut self, run: &mut Context<'_>) {
         self.conduct.submits = self.conduct.submits.saturating_sub(1);
+        self.conduct.awaits_verdict = false;
         if self.item.is_none() {
             run.notes.push(Note::Submitted(self.conduct.submits > 0));
         }
@@ -93,7 +104,7 @@ impl Worker {
         let result = answer.outcome.as_ref().map_or_else(|error| error.result.as_deref(), Some);
         let report = result.and_then(|result| PageReport::deserialize(result).ok()).unwrap_or_default();
         let is_step = matches!(waits, Waits::Step { .. });
-        let opens = is_step && !self.owns_session && self.node(run.flow).is_some_and(Node::is_open);
+        let opens = is_step && self.page.is_none() && self.node(run.flow).is_some_and(Node::is_open);
         if let Some(session_id) =
             answer.outcome.as_ref().ok().and_then(|opened| opened["sessionId"].as_str()).filter(|_| opens)
         {
@@ -105,15 +116,18 @@ impl Worker {
             report.warnings.iter().for_each(|warning| self.warn(run, warning));
         }
         if !is_step && !report.downloads.is_empty() {
-            run.notes.push(Note::Gave { name: None, result: serde_json::json!(report) });
+            self.give(run, None, serde_json::json!(report));
         }
         let has_only_fetched = report.requests.iter().all(|request| request.method == "GET");
         self.conduct.has_done_more_than_look |= !has_only_fetched && !self.is_in_login();
+        let loads = is_step && self.node(run.flow).is_some_and(|node| node.is_open() || node.op == ops::Navigate::NAME);
         let Some(page) = &mut self.page else { return };
         page.is_lost |= answer.is_session_lost;
         let Some(shown) = report.page else { return };
         if page.url.as_ref() != Some(&shown.url) {
-            page.url_says_all = has_only_fetched;
+            let document = document_of(&shown.url);
+            let is_new_document = page.url.as_deref().map(document_of) != Some(document);
+            page.url_says_all = has_only_fetched && is_new_document && (loads || document.contains('?'));
         }
         page.url = Some(shown.url);
         page.has_dialog = report.dialog.is_some();
@@ -133,12 +147,17 @@ impl Worker {
         let Some(node) = self.node(run.flow) else { return Ok(()) };
         let has_entered = node.is_action() && !ONLY_LOOK.contains(&node.op.as_str());
         self.conduct.has_done_more_than_look |= has_entered && !self.is_in_login();
+        self.conduct.has_entered |= has_entered && !self.is_in_login();
         let is_declined = answer.was_skipped && !answer.has_acted;
+        self.conduct.was_turned_down |= is_declined && submits;
+        let waited = std::mem::take(&mut self.waits_for_room);
+        let may_wait = node.is_open() && self.item.is_some() && waited < MAX_BUSY_PAUSES;
         if submits && (is_declined || (answer.outcome.is_err() && !answer.has_acted)) {
             self.take_back_submit(run);
         }
         let result = match answer.outcome {
-            Err(error) if node.is_open() && outer.has_busy_sibling && is_busy(&error) => {
+            Err(error) if may_wait && is_busy(&error) => {
+                self.waits_for_room = if outer.has_busy_sibling { 1 } else { waited + 1 };
                 self.order(run, Task::Pause(BUSY_PAUSE), Waits::Pause);
                 return Ok(());
             }
@@ -154,7 +173,7 @@ impl Worker {
         if answer.was_skipped {
             self.warn(run, "the person skipped this step");
         }
-        let is_used = node.name.as_ref().is_some_and(|name| run.used_names.contains(name));
+        let is_used = self.is_result_used(run, node);
         let read = || records_of(&result).map(Data::from);
         let records = (is_used && GIVES_RECORDS.contains(&node.op.as_str()))
             .then(|| written.as_ref().map(from_json).or_else(read));
@@ -178,6 +197,10 @@ impl Worker {
             error.message += &format!("; the site says: {:.1000}", untold.join(" | "));
         }
     }
+}
+
+fn document_of(url: &str) -> &str {
+    url.split_once('#').map_or(url, |(document, _)| document)
 }
 
 fn is_busy(error: &Error) -> bool {

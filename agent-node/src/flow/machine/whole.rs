@@ -37,18 +37,27 @@ pub struct Machine {
     dates: Scope,
     used_names: BTreeSet<String>,
     is_dry: bool,
+    is_stored: bool,
     state: State,
 }
 
 impl Machine {
-    pub fn new(flow: Flow, today: Date, is_dry: bool, state: State) -> Self {
+    pub fn new(flow: Flow, today: Date, is_dry: bool, is_stored: bool, state: State) -> Self {
         let inputs = Scope::of(&flow.inputs);
         // The name that `as` gives may be no expression either.
         let mut named = inputs.clone();
         for name in flow.nodes().filter_map(|node| node.name.as_ref()) {
             named.set_data(name, Default::default());
         }
-        Self { used_names: input_names(&flow, &named), inputs, dates: dates_from(today), flow, is_dry, state }
+        Self {
+            used_names: input_names(&flow, &named),
+            inputs,
+            dates: dates_from(today),
+            flow,
+            is_dry,
+            is_stored,
+            state,
+        }
     }
 
     pub fn state(&self) -> &State {
@@ -67,14 +76,14 @@ impl Machine {
         let (mut notes, mut orders) = (Vec::new(), Vec::new());
         let mut run = Context {
             flow: &self.flow,
-            inputs: &self.inputs,
             used_names: &self.used_names,
             is_dry: self.is_dry,
+            is_stored: self.is_stored,
             last_worker: &mut self.state.last_worker,
             orders: &mut orders,
             notes: &mut notes,
         };
-        let outer = Outer { names: self.dates.clone(), ..Outer::default() };
+        let outer = Outer { names: self.dates.clone(), inputs: self.inputs.clone(), ..Outer::default() };
         if let Some(ending) = self.state.root.advance(&mut run, &outer) {
             notes.push(Note::Ended(ending.error));
         }
@@ -87,6 +96,8 @@ impl Machine {
         let mut unseen = vec![&mut self.state.root];
         while let Some(worker) = unseen.pop() {
             found.extend(worker.item.as_ref().map(|item| item.reference.clone()));
+            let to_be_replayed = worker.parked.iter().flat_map(|own| &own.pending).filter(|item| item.is_replayed);
+            found.extend(to_be_replayed.map(|item| item.reference.clone()));
             unseen.extend(worker.own_loop().into_iter().flat_map(|own| &mut own.running));
         }
         found

@@ -1,6 +1,6 @@
 //! The state of one worker, and of the loop that it may be in the middle of.
 
-use super::orders::{Answer, ItemRef, Line, Note, Order, Task, WorkerId};
+use super::orders::{Answer, ItemRef, Label, Line, Note, Order, Task, WorkerId};
 use crate::flow::definition::{BlockId, Flow, Node};
 use crate::flow::expression::{Data, Scope};
 use crate::ops::Whereabouts;
@@ -14,10 +14,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 /// What all the workers of a run share, for as long as they advance.
 pub struct Context<'a> {
     pub flow: &'a Flow,
-    pub inputs: &'a Scope,
     /// The names that some expression uses.
     pub used_names: &'a BTreeSet<String>,
     pub is_dry: bool,
+    pub is_stored: bool,
     pub last_worker: &'a mut WorkerId,
     pub orders: &'a mut Vec<Order>,
     pub notes: &'a mut Vec<Note>,
@@ -27,6 +27,8 @@ pub struct Context<'a> {
 #[derive(Clone, Default)]
 pub struct Outer {
     pub names: Scope,
+    /// Those of the flow, or of the stored flow that it lies in.
+    pub inputs: Scope,
     /// The nearest item around it that is in a ledger, and so must know of a submit within.
     pub in_ledger: Option<ItemRef>,
     /// Other items of its loop are running, so a session or a profile may soon be free.
@@ -51,6 +53,10 @@ pub struct Worker {
     pub answer: Option<Answer>,
     pub conduct: Conduct,
     pub logins: u8,
+    /// How often its `open` has found no room, while no other item was about to make any.
+    pub waits_for_room: u32,
+    /// The timeline has the failure of the step that it is in.
+    pub is_failure_told: bool,
     /// How often it has begun the loop at each place.
     pub loops_begun: BTreeMap<String, u32>,
     /// A loop that it will come back to, having started again.
@@ -67,6 +73,12 @@ pub struct Conduct {
     pub submits: u32,
     /// The first action counts as one.
     pub first_action_submits: bool,
+    /// Nothing has followed its last submit, so what the page now says is the answer to that.
+    pub awaits_verdict: bool,
+    /// A person has declined a step, or the site has refused a submit.
+    pub was_turned_down: bool,
+    /// It, or an item inside, has put something into a form.
+    pub has_entered: bool,
     /// It has entered something, or has sent something other than a GET.
     pub has_done_more_than_look: bool,
     /// An item inside has submitted, and no ledger of its own remembers that.
@@ -102,6 +114,11 @@ pub enum Frame {
         rounds: u64,
     },
     Login,
+    /// In the steps of a stored flow, which has inputs and names of its own.
+    Call {
+        inputs: Scope,
+        names: Scope,
+    },
     Loop(Box<Loop>),
 }
 
@@ -124,20 +141,27 @@ pub enum Waits {
     Pause,
     /// Its outcome does not matter.
     Errand,
+    Loaded,
     Condition,
     LoginCheck(Checked),
     LoginOver,
     ItemBegun,
     RowFound,
-    /// `start_url` is there if loading it gives the same table.
     Rows {
         op: String,
         start_url: Option<String>,
+        url_says_all: bool,
     },
     RowsAgain,
     Gathered,
     ItemStored,
     Closed,
+}
+
+impl Waits {
+    pub fn is_on_timeline(&self) -> bool {
+        matches!(self, Self::Step { .. } | Self::Condition | Self::Rows { .. } | Self::LoginOver)
+    }
 }
 
 /// When the page is asked whether it wants a login.
@@ -213,7 +237,10 @@ pub struct Loop {
     /// The items that have been begun, in their order.
     pub ids: Vec<String>,
     pub counts: ItemCounts,
+    /// Its items only fill in a form, which a later step sends.
+    pub only_prepares: bool,
     /// An item has left the page in the middle of its work.
+    pub was_left_midway: bool,
     pub needs_fresh_page: bool,
     /// Why no further item is begun.
     pub stopped_by: Option<Error>,
@@ -229,8 +256,11 @@ pub struct Rows {
     pub is_complete: bool,
     pub proof: Vec<Proof>,
     pub url_says_all: bool,
-    /// How many items have found their rows, and whether one has not.
-    pub found: usize,
+    /// The steps before the loop can be done again, to make the query once more.
+    pub can_query_again: bool,
+    /// They have been, and no item has been worked on since.
+    pub is_query_fresh: bool,
+    /// An item has not found its row.
     pub has_missed: bool,
     /// An item has been worked on since the table was last read.
     pub may_have_changed: bool,
@@ -255,8 +285,34 @@ impl Worker {
     }
 
     /// An input's name always means that input.
-    pub fn scope(&self, run: &Context<'_>, outer: &Outer) -> Scope {
-        outer.names.clone().under(&self.names).under(run.inputs)
+    pub fn scope(&self, outer: &Outer) -> Scope {
+        let own = outer.names.clone().under(&self.names).under(&outer.inputs);
+        self.calls().fold(own, |scope, (inputs, names)| scope.under(names).under(inputs))
+    }
+
+    /// The inputs and names of each stored flow that it is in, from the outside in.
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = (&Scope, &Scope)> {
+        self.frames
+            .iter()
+            .filter_map(|frame| if let Frame::Call { inputs, names } = frame { Some((inputs, names)) } else { None })
+    }
+
+    pub fn label(&self) -> Option<String> {
+        self.item.as_ref().map(|item| item.reference.label.clone())
+    }
+
+    fn step_label(&self, flow: &Flow) -> Label {
+        let op = self.node(flow).map(|node| node.op.clone()).unwrap_or_default();
+        Label { place: self.place(flow), op, item: self.label() }
+    }
+
+    /// Puts on the timeline a step that has ended with no task of its own.
+    pub fn note_on_timeline(&self, run: &mut Context<'_>, error: Option<&Error>) {
+        run.notes.push(Note::Decided {
+            label: self.step_label(run.flow),
+            session_id: self.session_id(),
+            error: error.cloned(),
+        });
     }
 
     pub fn session_id(&self) -> Option<String> {
@@ -267,9 +323,17 @@ impl Worker {
         self.frames.iter().any(|frame| matches!(frame, Frame::Login))
     }
 
-    /// Targets in a loop take whole matches only.
-    pub fn is_exact(&self) -> bool {
-        self.item.is_some() && !self.is_in_login()
+    /// Targets in a loop or a stored flow take whole matches only.
+    pub fn is_exact(&self, run: &Context<'_>) -> bool {
+        (run.is_stored || self.item.is_some() || self.calls().next().is_some()) && !self.is_in_login()
+    }
+
+    /// Whether it is doing anything but wait for a session or a profile.
+    pub fn is_working(&self) -> bool {
+        match self.frames.last() {
+            Some(Frame::Loop(own)) if !own.running.is_empty() => own.running.iter().any(Self::is_working),
+            _ => self.waits_for_room == 0,
+        }
     }
 
     pub fn own_loop(&mut self) -> Option<&mut Loop> {
@@ -277,13 +341,16 @@ impl Worker {
     }
 
     pub fn order(&mut self, run: &mut Context<'_>, task: Task, waits: Waits) {
-        run.orders.push(Order { worker: self.id, task });
+        run.orders.push(Order {
+            worker: self.id,
+            task,
+            label: waits.is_on_timeline().then(|| self.step_label(run.flow)),
+        });
         self.waits = Some(waits);
     }
 
     pub fn warn(&self, run: &mut Context<'_>, text: impl Into<String>) {
-        let item = self.item.as_ref().map(|item| item.reference.label.clone());
-        run.notes.push(Note::Warning { place: self.place(run.flow), item, text: text.into() });
+        run.notes.push(Note::Warning { place: self.place(run.flow), item: self.label(), text: text.into() });
     }
 
     /// Goes on to the step after the one that it is in.
@@ -297,10 +364,19 @@ impl Worker {
 
     /// Keeps a step's result for later steps and, outside a loop, for the run's caller.
     pub fn keep(&mut self, run: &mut Context<'_>, name: Option<&String>, result: Value, records: Option<Data>) {
-        if let Some(name) = name.filter(|name| run.used_names.contains(*name)) {
-            self.names.set_with_records(name, &result, records);
+        let of_call = self
+            .frames
+            .iter_mut()
+            .rev()
+            .find_map(|frame| if let Frame::Call { names, .. } = frame { Some(names) } else { None });
+        if let Some(name) = name.filter(|name| of_call.is_some() || run.used_names.contains(*name)) {
+            of_call.unwrap_or(&mut self.names).set_with_records(name, &result, records);
         }
-        run.notes.push(Note::Gave { name: name.filter(|_| self.item.is_none()).cloned(), result });
+        self.give(run, name.filter(|_| self.item.is_none()).cloned(), result);
+    }
+
+    pub fn give(&self, run: &mut Context<'_>, name: Option<String>, result: Value) {
+        run.notes.push(Note::Gave { name, result, item: self.item.as_ref().map(|item| item.reference.id.clone()) });
     }
 
     /// The worker with this id: this one, or one within.

@@ -1,7 +1,7 @@
 //! `ledger`, `ledger.set` and `ledger.forget`.
 
 use super::lists::page_from;
-use crate::store::{LedgerName, Ledgers};
+use crate::store::{Holding, Ledgers, key_from};
 use crate::{blocking, clock::Clock, ops::handles::Handles, request::Request};
 use agent_spi::ops::{self, Settled};
 use agent_spi::results::{ItemState, LedgerEntries, LedgerEntry, LedgerForgotten};
@@ -21,8 +21,8 @@ impl LedgerOps {
     }
 }
 
-fn ledger_of(request: &Request, name: &str) -> Result<LedgerName> {
-    LedgerName::new(request.caller().profile_owner(), name)
+fn ledger_of(request: &Request, name: &str) -> Result<Holding> {
+    Holding::ledger(request.caller().profile_owner(), name)
 }
 
 fn state_from(word: &str) -> Result<ItemState> {
@@ -44,7 +44,7 @@ impl Handles<ops::Ledger> for LedgerOps {
 
 impl Handles<ops::LedgerSet> for LedgerOps {
     async fn handle(&self, request: &Request, op: ops::LedgerSet) -> Result<LedgerEntry> {
-        let (ledger, key) = (ledger_of(request, &op.name)?, LedgerName::key_from(&op.key)?);
+        let (ledger, key) = (ledger_of(request, &op.name)?, key_from(&op.key)?);
         let _claim = self.ledgers.claim(&ledger, &key)?;
         let earlier = self.ledgers.entry(&ledger, &key)?;
         let state = if op.state == Settled::Done { ItemState::Done } else { ItemState::Failed };

@@ -2,7 +2,7 @@
 
 use crate::ops::{handles::Handles, spec::Spec};
 use crate::session::{Gates, OwnRecord, Sessions};
-use crate::{notice::Outbox, policy::Policy, request::Request, settings::Limits};
+use crate::{notice::Notices, notice::Outbox, policy::Policy, request::Request, settings::Limits};
 use agent_spi::results::{Capabilities, DriverName, Health, NodeLimits, OpDescription, OpExample, Pong, RateLimits};
 use agent_spi::{AGENT_ID, Error, ErrorCode, MAX_DEPTH, MAX_REQUEST_BYTES, Result, Status, did_you_mean, ops};
 use serde_json::Value;
@@ -14,6 +14,7 @@ pub struct NodeStatus {
     sessions: Arc<Sessions>,
     gates: Arc<Gates>,
     outbox: Arc<Outbox>,
+    notices: Arc<Notices>,
     specs: &'static [Spec],
 }
 
@@ -24,9 +25,10 @@ impl NodeStatus {
         sessions: Arc<Sessions>,
         gates: Arc<Gates>,
         outbox: Arc<Outbox>,
+        notices: Arc<Notices>,
         specs: &'static [Spec],
     ) -> Self {
-        Self { own, policy, sessions, gates, outbox, specs }
+        Self { own, policy, sessions, gates, outbox, notices, specs }
     }
 }
 
@@ -44,6 +46,7 @@ impl Handles<ops::Health> for NodeStatus {
         Ok(Health::default()
             .ok(record.store_fault.is_none())
             .store_fault(record.store_fault)
+            .undelivered_notices(self.notices.undelivered(request.caller()).unwrap_or_default())
             .node_id(record.node_id.as_str())
             .version(record.version)
             .driver_present(record.driver_present)

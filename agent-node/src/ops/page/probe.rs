@@ -79,7 +79,15 @@ impl Probe {
         let holds = holds_now(page.browser, &self.condition).await? != self.is_reversed;
         let Some(instead) = &self.instead else { return Ok(Sight { holds, holds_instead: false }) };
         let holds_instead = holds_now(page.browser, instead).await?;
-        Ok(Sight { holds: holds && !holds_instead, holds_instead: holds_instead && !holds })
+        // "Saved, no. 17" is no refusal, though it is in an alert and is not just "Saved".
+        let may_hold = holds || (holds_instead && holds_now(page.browser, &self.loosened()).await?);
+        Ok(Sight { holds: holds && !holds_instead, holds_instead: holds_instead && !may_hold })
+    }
+
+    fn loosened(&self) -> Condition {
+        let mut loose = self.condition.clone();
+        loose.target.exact = None;
+        loose
     }
 
     async fn unmet(&self, page: &PageContext<'_>, sight: &Sight) -> Error {
@@ -101,9 +109,8 @@ impl Probe {
 
     /// A loop takes whole matches only, which its author may not have had in mind.
     async fn near_miss(&self, page: &PageContext<'_>) -> String {
-        let mut loose = self.condition.clone();
-        let is_exact = loose.target.exact.take() == Some(true) && loose.state == Visibility::Visible;
-        match text_of(page, &loose).await.filter(|_| is_exact) {
+        let is_exact = self.condition.target.exact == Some(true) && self.condition.state == Visibility::Visible;
+        match text_of(page, &self.loosened()).await.filter(|_| is_exact) {
             Some(text) => format!("; only {text:.200?} is there, which exact: false would take"),
             None => String::new(),
         }

@@ -94,8 +94,8 @@ impl FakeNode {
         let (leaves, published) = Leaves::build(&settings, store, roster, policy, clock, "http://node.test").unwrap();
         leaves.outbox.set_connected(true);
         let parts = SessionParts::build(&settings, &leaves, site.clone()).unwrap();
-        let (inbox, tasks) = start_inside(&settings, &leaves, &parts).await.unwrap();
-        Self { site, inbox, published, unread: Vec::new(), _tasks: tasks, folder }
+        let (inside, tasks) = start_inside(&settings, &leaves, &parts).await.unwrap();
+        Self { site, inbox: inside.inbox, published, unread: Vec::new(), _tasks: tasks, folder }
     }
 
     /// Sends a request without waiting, and returns its id.

@@ -1,0 +1,113 @@
+//! A run's own page: how it went, and its timeline. Its link shows that run, and can do nothing.
+
+use super::visit::Visit;
+use crate::flow::{RunRecord, lengths_of, picture_of, timeline_of};
+use crate::store::{Artifacts, Store};
+use crate::{clock, gate::GateLinks, policy::same_token};
+use agent_spi::Result;
+use agent_spi::results::{RunState, StepEntry};
+use askama::Template;
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Router, routing::get};
+use serde_json::Value;
+use std::borrow::Borrow;
+
+/// The page has a run's last steps, and the failures before them.
+const LAST_STEPS: usize = 200;
+
+#[derive(Clone)]
+pub struct RunPages {
+    store: Store,
+    artifacts: Artifacts,
+    links: GateLinks,
+}
+
+#[derive(Template)]
+#[template(path = "run.html")]
+struct Page<'a> {
+    v: &'a Visit,
+    run: RunRecord,
+    steps: Vec<StepEntry>,
+    left_out: u64,
+    /// The step that a notice's link leads to.
+    failed: Option<u64>,
+    token: String,
+}
+
+/// The template's helpers.
+impl Page<'_> {
+    fn time(at: impl Borrow<u64>) -> String {
+        clock::local(*at.borrow())
+    }
+
+    fn target(step: &StepEntry) -> String {
+        let in_words = |(key, value): (&String, &Value)| {
+            format!("{key}={}", value.as_str().map_or_else(|| value.to_string(), Into::into))
+        };
+        step.target.iter().filter(|(key, _)| *key != "exact").map(in_words).collect::<Vec<_>>().join("  ")
+    }
+
+    fn is_the_failure(&self, step: &StepEntry) -> bool {
+        self.failed == Some(step.number)
+    }
+}
+
+impl RunPages {
+    pub fn new(store: Store, artifacts: Artifacts, links: GateLinks) -> Self {
+        Self { store, artifacts, links }
+    }
+
+    pub fn routes(self) -> Router {
+        Router::new().route("/runs/{id}", get(page)).route("/runs/{id}/{step}", get(picture)).with_state(self)
+    }
+
+    fn is_linked(&self, run_id: &str, visit: &Visit) -> bool {
+        visit.token.as_ref().is_some_and(|token| same_token(token, &self.links.run_token(run_id)))
+    }
+
+    fn page_of<'a>(&self, run_id: &str, v: &'a Visit) -> Result<Option<Page<'a>>> {
+        let Some(run) = self.store.get::<RunRecord>(run_id)?.filter(|_| self.is_linked(run_id, v)) else {
+            return Ok(None);
+        };
+        let (kept, all) = lengths_of(&self.store, run_id)?;
+        let mut steps = Vec::new();
+        for (at, step) in timeline_of(&self.store, run_id, 0).enumerate() {
+            steps.extend(Some(step?).filter(|step| at + LAST_STEPS >= kept || step.error_message.is_some()));
+        }
+        let failed = steps
+            .iter()
+            .rfind(|step| step.error_message.is_some() && run.status == RunState::Failed)
+            .map(|step| step.number);
+        Ok(Some(Page {
+            v,
+            run,
+            left_out: all.saturating_sub(steps.len() as u64),
+            steps,
+            failed,
+            token: self.links.run_token(run_id),
+        }))
+    }
+}
+
+async fn page(State(pages): State<RunPages>, Path(id): Path<String>, v: Visit) -> Response {
+    match crate::blocking::in_place(|| pages.page_of(&id, &v)) {
+        Ok(Some(page)) => v.render(StatusCode::OK, &page),
+        Ok(None) => {
+            let text =
+                v.t("The link is not whole, or the run is no longer kept.", "链接不完整，或该任务的记录已被清理。");
+            v.notice(StatusCode::NOT_FOUND, v.t("There is no such run", "找不到该任务"), text)
+        }
+        Err(error) => {
+            v.notice(StatusCode::INTERNAL_SERVER_ERROR, v.t("The run cannot be read", "无法读取该任务"), &error.message)
+        }
+    }
+}
+
+async fn picture(State(pages): State<RunPages>, Path((id, step)): Path<(String, u64)>, v: Visit) -> Response {
+    match pages.is_linked(&id, &v).then(|| picture_of(&pages.store, &pages.artifacts, &id, step)) {
+        Some(Ok(Some(jpeg))) => ([(header::CONTENT_TYPE, "image/jpeg")], jpeg).into_response(),
+        _ => StatusCode::NOT_FOUND.into_response(),
+    }
+}

@@ -1,0 +1,6 @@
+//! Schedules: stored flows that run at set times, each time once.
+
+mod scheduler;
+mod times;
+
+pub use scheduler::Scheduler;
