@@ -176,3 +176,53 @@ fn a_ledger_lives_on_one_node_and_a_run_from_any_other_goes_there() {
     nodes[0].fails(json!({"op": "run", "steps": [each], "headers": {"toNodeId": "a"}}), "CONFLICT");
     assert_eq!(nodes[0].ok(json!({"op": "runs", "fleet": true}))["runs"].as_array().unwrap().len(), 7);
 }
+
+/// A list of which a POST shows only `mine`. A row that is done leaves it, and the site then forgets the query.
+fn forgetful_list() -> Site {
+    let site = Site::new();
+    let open = Arc::new(Mutex::new(vec!["mine1", "mine2", "other1", "other2"]));
+    let shown = open.clone();
+    site.on("/list", move |hit| {
+        let row = |no: &&str| format!("<tr><td>{no}<td><form action=/settle><button name=no value={no}>Settle</button></form>");
+        let rows: String = shown.lock().iter().filter(|no| hit.body.is_empty() || no.starts_with("mine")).map(row).collect();
+        html(&format!("<form method=post action=/list#found><button name=only>Query</button></form><table><thead><tr><th>No<th>Do<tbody>{rows}</table>"))
+    });
+    site.on("/settle", move |hit| {
+        open.lock().retain(|no| Some(no.to_string()) != hit.param("no"));
+        redirect(303, "/list")
+    });
+    site
+}
+
+#[test]
+fn rows_that_show_once_the_site_has_forgotten_the_query_are_not_done() {
+    let (site, node) = (forgetful_list(), Node::new(""));
+    let settle = json!({"op": "click", "row": "${item.No}", "text": "Settle", "submits": true});
+    let each = json!({"op": "each", "rowsOf": {}, "key": "${item.No}", "steps": [settle]});
+    success(run(
+        &node,
+        json!({"steps": [{"op": "open", "url": site.at("/list")}, {"op": "click", "text": "Query"}, each]}),
+    ));
+    assert_eq!(Vec::from_iter(site.to("/settle").iter().map(|hit| hit.param("no").unwrap())), ["mine1", "mine2"]);
+}
+
+#[test]
+fn what_a_failed_item_has_typed_is_not_sent_with_the_next() {
+    let form = "<form action=/save><label>No <input name=no></label><label>Note <input name=note></label><button>Save</button></form>";
+    let (site, node) = stage(&format!("{form}<table><tr><th>No<th>Kind<tr><td>A<td>x<tr><td>B<td>y</table>"));
+    site.page("/save", "<p role=alert>Saved, no. 17</p>");
+    let spoil = json!([{"op": "fill", "label": "Note", "value": "of A"}, {"op": "expect", "that": "${false}"}]);
+    let steps = json!([
+        {"op": "if", "when": "${item.No == 'A'}", "steps": spoil},
+        {"op": "fill", "label": "No", "value": "${item.No}"},
+        {"op": "click", "text": "Save", "submits": true},
+        {"op": "expect", "that": {"text": "Saved", "waitMs": 100}, "refused": {"selector": "[role=alert]"}},
+    ]);
+    for (key, items) in [("rowsOf", json!({})), ("in", json!([{"No": "A"}, {"No": "B"}]))] {
+        let each = json!({"op": "each", key: items, "key": "${item.No}", "onError": "continue", "as": "report", "steps": steps});
+        let reply = run(&node, json!({"steps": [{"op": "open", "url": site.at("/#/new")}, each]}));
+        // An alert that may well mean "saved" is no refusal.
+        assert_eq!(column(&failure(reply, "INCOMPLETE")["result"], "state"), json!(["failed", "unknown"]));
+    }
+    assert_eq!(Vec::from_iter(site.to("/save").into_iter().map(|hit| hit.query)), ["no=B&note="; 2]);
+}

@@ -159,6 +159,24 @@ def loops() -> None:
         node.end()
 
 
+def pictures() -> None:
+    """Once a password has been typed into a page, its steps get no pictures. That is the run to compare with."""
+    node = AgentNode(spare=False)
+    pair = [{"op": "fill", "label": "Name", "value": "${item}"}, {"op": "click", "text": "Add"}]
+    for count, rounds in [(3, 20), (25, 10), (250, 4)]:
+        times: dict[str, list[float]] = {"Note": [], "PIN": []}
+        for label in [*times] * rounds:
+            steps = [{"op": "open", "url": PAGES.at("/guarded")}, {"op": "fill", "label": label, "value": "a value to type"},
+                     {"op": "each", "in": f"${{range({count})}}", "steps": pair}]
+            began = time.perf_counter()
+            run = node.call("run", steps=steps)
+            times[label].append((time.perf_counter() - began) * 1000)
+            last = node.call("run.steps", runId=run["runId"], offset=2 * count + 1)["steps"][0]
+            assert ("picture" in last) == (label == "Note"), last
+        compare(f"{2 * count + 2} steps with pictures", 1.1, times["Note"], {"with none": times["PIN"]})
+    node.end()
+
+
 def leaks() -> None:
     node = AgentNode(spare=False)
     for done in range(1, 1001):
@@ -171,6 +189,6 @@ def leaks() -> None:
     node.end()
 
 
-PARTS = {part.__name__: part for part in [peers, bus, gates, sessions, tables, loops, leaks, vetoes, store, puts]}
+PARTS = {part.__name__: part for part in [peers, bus, gates, sessions, tables, loops, pictures, leaks, vetoes, store, puts]}
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

@@ -38,7 +38,9 @@ class Pages:
                     reports.put(url.query)
                 if url.path == "/form" and url.query:
                     visits.append(url.query)
-                pages = {"/text": lambda: "<p>0123456789 abcdefghi</p>" * number("lines"), "/form": lambda: FORM, "/keys": lambda: KEYS, "/big": lambda: table(0, 2000),
+                pages = {"/text": lambda: "<p>0123456789 abcdefghi</p>" * number("lines"), "/form": lambda: FORM, "/keys": lambda: KEYS,
+                         "/guarded": lambda: FORM + "<label>PIN <input type=password></label><label>Note <input></label>",
+                         "/big": lambda: table(0, 2000),
                          "/paged": lambda: paged(number("page"), number("size"), number("pages"))}
                 body = ("<!doctype html><meta charset=utf-8>" + pages.get(url.path, str)()).encode()
                 self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))

@@ -44,7 +44,7 @@ pub async fn follow(
     stop: impl Future<Output = ()>,
 ) -> anyhow::Result<Reply> {
     let is_anothers = body.get("op").is_some_and(|op| op == RunStatus::NAME);
-    let mut reply = client.request(body, Duration::from_millis(100)).await?;
+    let mut reply = client.begin_run(body).await?;
     let mut stop = Box::pin(stop.fuse());
     let mut shown = String::new();
     let mut heard_at = Instant::now();

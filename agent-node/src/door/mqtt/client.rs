@@ -16,6 +16,7 @@ use tokio_util::task::AbortOnDropHandle;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// The node's own timeout says more than the client's, so it is given time to arrive.
 const REPLY_GRACE: Duration = Duration::from_secs(3);
+const BEGIN_LIMIT: Duration = Duration::from_secs(30);
 const REJOIN_PAUSE: Duration = Duration::from_millis(500);
 
 /// Who the client says that it is, and which node it talks to.
@@ -173,6 +174,15 @@ impl Client {
 
     /// As [`Self::request`], under a `messageId` of the caller's choice.
     pub async fn request_as(&self, id: String, body: Value, timeout: Duration) -> Result<Reply> {
+        self.request_within(id, body, timeout, timeout + REPLY_GRACE).await
+    }
+
+    /// Asks for a run's first status. It comes as soon as the run has begun, which big inputs can hold up.
+    pub(crate) async fn begin_run(&self, body: Value) -> Result<Reply> {
+        self.request_within(uuid::Uuid::new_v4().to_string(), body, Duration::from_millis(100), BEGIN_LIMIT).await
+    }
+
+    async fn request_within(&self, id: String, body: Value, timeout: Duration, limit: Duration) -> Result<Reply> {
         let Identity { agent_id, token, node } = &self.identity;
         let message = json!({
             "messageId": id, "fromAgentId": Some(agent_id).filter(|id| !id.is_empty()), "timeoutMs": timeout.as_millis() as u64,
@@ -185,9 +195,7 @@ impl Client {
         let topic = self.topics.agent_inbox(AGENT_ID);
         let publish = Publication { topic, message, qos: QoS::AtLeastOnce, expires_in_seconds: None };
         let silence = "no node answered; check that one is running on this broker, under this topic root";
-        self.exchange(&id, publish, timeout + REPLY_GRACE)
-            .await
-            .unwrap_or_else(|| Err(ErrorCode::Timeout.because(silence)))
+        self.exchange(&id, publish, limit).await.unwrap_or_else(|| Err(ErrorCode::Timeout.because(silence)))
     }
 
     /// As [`Self::request`], with the default timeout, the result as its type, and a failed op as an error.

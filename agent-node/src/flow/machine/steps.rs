@@ -15,10 +15,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::time::Duration;
 
-/// How long an item waits before it asks again for a session or a profile that another has.
-const BUSY_PAUSE: Duration = Duration::from_millis(300);
+/// How long an item waits before it asks again for a session or a profile that another has. Each try counts
+/// toward the rate of `open`, which its caller's other requests share.
+const BUSY_PAUSE: Duration = Duration::from_secs(2);
 /// So an item gives up after 30 s, unless another item will make room.
-const MAX_BUSY_PAUSES: u32 = 100;
+const MAX_BUSY_PAUSES: u32 = 15;
 const MAX_ALERTS: usize = 10;
 /// These change nothing at a site, unless they send something other than a GET.
 const ONLY_LOOK: [&str; 5] =

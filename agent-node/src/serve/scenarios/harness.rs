@@ -16,7 +16,7 @@ use tokio_util::task::AbortOnDropHandle;
 pub const HOME: &str = "https://portal.test/";
 pub const MINUTE: Duration = Duration::from_secs(60);
 /// The fake clock starts in October 2026.
-const START_MS: u64 = 1_791_400_000_000;
+pub const START_MS: u64 = 1_791_400_000_000;
 /// On the fake clock. It only ends a wait for what never comes.
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -70,18 +70,23 @@ fn copy_folder(from: &Path, to: &Path) {
 impl FakeNode {
     /// A node with these lines of settings, whose site has `home` at [`HOME`].
     pub async fn start(settings: &str, home: Document) -> Self {
-        Self::start_in(tempfile::tempdir().unwrap(), settings, home).await
+        Self::start_in(tempfile::tempdir().unwrap(), settings, home, START_MS).await
     }
 
     /// The node that would start if this one were killed once the tasks that are ready have had one turn.
     pub async fn after_a_kill(&self, home: Document) -> Self {
+        self.back_at(START_MS, "", home).await
+    }
+
+    /// The same, with these settings, and with its clock at `epoch_ms`.
+    pub async fn back_at(&self, epoch_ms: u64, settings: &str, home: Document) -> Self {
         let copy = tempfile::tempdir().unwrap();
         let (from, to) = (self.folder.path().to_owned(), copy.path().to_owned());
         tokio::spawn(async move { copy_folder(&from, &to) }).await.unwrap();
-        Self::start_in(copy, "", home).await
+        Self::start_in(copy, settings, home, epoch_ms).await
     }
 
-    async fn start_in(folder: tempfile::TempDir, settings: &str, home: Document) -> Self {
+    async fn start_in(folder: tempfile::TempDir, settings: &str, home: Document, epoch_ms: u64) -> Self {
         let mut settings: Settings = toml::from_str(settings).unwrap();
         settings.node.data_dir = folder.path().into();
         settings.policy.allow_domains = vec!["portal.test".into()];
@@ -89,7 +94,7 @@ impl FakeNode {
         let site = Arc::new(Site::default());
         site.put(HOME, home);
 
-        let clock = Clock::Fake { epoch_ms: START_MS, since: Instant::now() };
+        let clock = Clock::Fake { epoch_ms, since: Instant::now() };
         let (store, roster, policy) = open_store(&settings, clock).unwrap();
         let (leaves, published) = Leaves::build(&settings, store, roster, policy, clock, "http://node.test").unwrap();
         leaves.outbox.set_connected(true);

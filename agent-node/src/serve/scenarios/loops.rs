@@ -232,3 +232,96 @@ async fn the_files_of_a_long_loop_are_listed_in_pages() {
     let rest = success(node.ask(json!({"op": "run.status", "runId": run["runId"], "filesFrom": 1000})).await);
     assert_eq!((rest["artifacts"].as_array().unwrap().len(), &rest["nextFile"]), (3, &Value::Null));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_retry_fills_in_again_the_lines_of_a_form_that_was_never_sent() {
+    let mut node = FakeNode::start("", portal()).await;
+    let lines = json!({"op": "each", "in": ["1", "2"], "item": "line", "steps": [{"op": "fill", "label": "No", "value": "${line}"}]});
+    let request = looping(json!([lines, click_item(), save()]), json!({"in": ["b"], "once": "book"}));
+    let first = failure(node.ask(request).await, "ELEMENT_NOT_FOUND");
+    node.site.put(HOME, portal().button("b"));
+    success(node.ask(json!({"op": "run.retry", "runId": first["runId"]})).await);
+    assert_eq!(node.input(), ["fill No 1", "fill No 2", "fill No 1", "fill No 2", "click b", "click Save"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_first_action_counts_as_a_submit_in_an_inner_loop_too() {
+    let mut node = FakeNode::start("", portal()).await;
+    let inner = json!({"op": "each", "in": ["a", "b"], "steps": [click_item()]});
+    let mut request = looping(json!([inner]), json!({"in": ["all"], "item": "batch", "once": "book"}));
+    node.ask(request.clone()).await;
+    assert_eq!(ledger(&mut node).await, ["all unknown"]);
+    request["steps"][1]["once"] = json!("another");
+    request["dryRun"] = json!(true);
+    success(node.ask(request).await);
+    assert_eq!(node.input(), ["click a"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_a_refusal_that_answers_the_submit_takes_it_back_and_optional_hides_none() {
+    let seen = json!({"op": "expect", "that": {"text": "a"}});
+    let refused =
+        json!({"op": "expect", "that": {"text": "Receipt", "waitMs": 0}, "refused": {"text": "c"}, "optional": true});
+    let mut after_it = refused.clone();
+    after_it["optional"] = json!(false);
+    let unmet = json!({"op": "expect", "that": {"text": "Receipt", "waitMs": 0}, "optional": true});
+    for (steps, state) in [
+        (json!([save(), refused]), "a failed"),
+        (json!([save(), unmet]), "a unknown"),
+        (json!([save(), seen, after_it]), "a unknown"),
+        (json!([save(), click_item(), after_it]), "a unknown"),
+    ] {
+        let mut node = FakeNode::start("", portal()).await;
+        failure(node.ask(looping(steps, json!({"once": "book"}))).await, "EXPECTATION_FAILED");
+        assert_eq!(ledger(&mut node).await, [state]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_loop_that_stops_at_errors_is_not_followed_by_its_later_steps_for_an_earlier_runs_error() {
+    let mut node = FakeNode::start("", portal()).await;
+    let mut request = looping(json!([save(), click_item()]), json!({"once": "book"}));
+    request["steps"].as_array_mut().unwrap().push(json!({"op": "click", "text": "Save all", "submits": true}));
+    failure(node.ask(request.clone()).await, "ELEMENT_NOT_FOUND");
+    assert_eq!(states(&failure(node.ask(request).await, "INCOMPLETE")), json!(["skipped", "unknown", "done"]));
+    assert!(!node.input().contains(&"click Save all".into()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn items_that_have_left_the_list_by_a_restart_stay_in_the_report() {
+    let listed = |keys: &[&str]| keys.iter().fold(portal().row(&["No"]), |page, key| page.row(&[key]));
+    let mut node = FakeNode::start("", listed(&["a", "b", "c"])).await;
+    let each = json!({"op": "each", "in": "${t.records}", "key": "${item.No}", "as": "report", "steps": [save(), {"op": "wait", "ms": 10_000}]});
+    let request = json!({"op": "run", "timeoutMs": 1, "steps": [open(), {"op": "extract.table", "as": "t"}, each]});
+    let run = success(node.ask(request).await);
+    tokio::time::sleep(Duration::from_secs(15)).await;
+    let mut restarted = node.after_a_kill(listed(&["c"])).await;
+    let last = restarted.ask(json!({"op": "run.status", "runId": run["runId"], "waitMs": 25_000})).await;
+    assert_eq!(states(&failure(last, "INCOMPLETE")), json!(["done", "unknown", "done"]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_loop_that_submits_what_it_has_read_must_know_its_items_again() {
+    let mut node = FakeNode::start("", portal()).await;
+    let keyless = json!({"op": "each", "in": "${t.records}", "steps": [save()]});
+    let rows = json!({"op": "each", "rowsOf": {}, "key": "${item.No}", "steps": [save()]});
+    let repeated = json!({"op": "repeat", "until": {"text": "a"}, "steps": [rows]});
+    for (step, why) in [(keyless, "it needs key,"), (repeated, "it needs key and once")] {
+        let reply = node.ask(json!({"op": "run", "steps": [open(), {"op": "extract.table", "as": "t"}, step]})).await;
+        assert!(reply["errorMessage"].as_str().unwrap().contains(why), "{reply}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_item_waits_a_while_for_room_and_never_for_ever() {
+    let mut node = FakeNode::start("limits.max_sessions = 2", portal()).await;
+    let inner = json!({"op": "each", "in": ["x"], "item": "part", "steps": [open()]});
+    let nested = looping(json!([open(), {"op": "wait", "ms": 100}, inner]), json!({"in": ["a", "b"], "parallel": 2}));
+    failure(node.ask(nested).await, "QUOTA_EXCEEDED");
+
+    let others = [node.open().await, node.open().await];
+    let id = node.send(looping(json!([open(), save()]), json!({}))).await;
+    tokio::time::sleep(Duration::from_secs(10)).await;
+    success(node.ask(on(&others[0], "close", json!({}))).await);
+    assert_eq!(success(node.response(&id).await["payload"].take())["items"]["done"], 3);
+}

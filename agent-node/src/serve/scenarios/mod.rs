@@ -7,3 +7,6 @@ mod harness;
 mod loops;
 mod repeats;
 mod runs;
+mod schedules;
+mod stored_flows;
+mod timelines;
