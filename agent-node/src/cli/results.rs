@@ -94,7 +94,7 @@ pub async fn conclude(common: &Common, client: &Client, mut reply: Reply, folder
         }
     }
     if let Some(to) = &run.delivered {
-        show::say(format!("Delivered {} files to {}", to.files, to.folder));
+        show::say(format!("Files delivered to {}: {}", to.folder, to.files));
     }
     tell_of_items(&run);
     if run.status == RunState::Failed

@@ -85,10 +85,10 @@ impl Worker {
     }
 
     fn begin_step(&mut self, run: &mut Context<'_>, outer: &Outer, node: &Node) -> Stepped {
+        run.notes.push(Note::Began { place: node.place.clone(), op: node.op.clone() });
         if self.must_check_login(run) && self.would_mind_login_page(run, node) {
             return self.check_login(run, outer, Checked::BeforeStep);
         }
-        run.notes.push(Note::Began { place: node.place.clone(), op: node.op.clone() });
         match &node.work {
             Work::Op { params, timeout_ms } => self.begin_op(run, outer, node, params, timeout_ms.as_ref()),
             Work::If { when, .. } => self.look_at(run, outer, "when", when),

@@ -104,7 +104,7 @@ impl News {
                 lines.extend(
                     run.delivered
                         .as_ref()
-                        .map(|to| format!("{} {} {}", to.files, t("files are in", "个文件已存入"), to.folder)),
+                        .map(|to| format!("{} {}: {}", t("Files delivered to", "文件已存入"), to.folder, to.files)),
                 );
                 lines.push(format!("{} {}", t("Run", "任务"), run.run_id));
                 (format!("{} {outcome}", run.flow.as_deref().unwrap_or(t("a run", "任务"))), lines, Some(url.clone()))

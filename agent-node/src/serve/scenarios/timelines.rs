@@ -27,7 +27,8 @@ async fn a_timeline_has_each_step_and_the_page_at_a_failure_but_nothing_that_was
     let mut node = node.back_at(START_MS + 31 * 86_400_000, "", Document::new("Entry")).await;
     pass(MINUTE).await;
     failure(node.ask(request).await, "NOT_FOUND");
-    assert_eq!(success(node.ask(json!({"op": "artifacts"})).await)["artifacts"], json!([]));
+    let picture = &steps[3]["picture"]["artifactId"];
+    failure(node.ask(json!({"op": "artifact.get", "artifactId": picture})).await, "NOT_FOUND");
 }
 
 #[tokio::test(start_paused = true)]
