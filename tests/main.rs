@@ -24,6 +24,7 @@ mod layers;
 mod libraries;
 mod limits;
 mod lists;
+mod live_view;
 mod logins;
 mod looking;
 mod loops;

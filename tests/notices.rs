@@ -133,6 +133,10 @@ fn a_kill_loses_no_notice() {
     let home = node.stop(Signal::KILL);
     let tries = site.to("/hook").len();
     site.on("/hook", |_| "ok");
+    // A command may start the node without its settings.
+    home.configure("");
+    let home = home.start().stop(Signal::TERM);
+    home.configure(&channel("webhook", &site.at("/hook"), ""));
     let _node = home.start();
     until("it has come again", || site.to("/hook").len() > tries);
     let hits = site.to("/hook");

@@ -60,7 +60,7 @@ impl View {
     }
 }
 
-fn gate_at(tab: &Tab, parameters: Value) -> Value {
+pub fn gate_at(tab: &Tab, parameters: Value) -> Value {
     tab.bus.notified(&tab.ok("human.request", parameters), "PENDING")
 }
 

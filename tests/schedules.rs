@@ -102,3 +102,21 @@ fn a_flow_and_its_schedule_live_on_one_node_of_a_fleet() {
     assert_eq!(a.ok(json!({"op": "schedules"}))["schedules"].as_array().unwrap().len(), 1);
     assert_eq!(success(to(&b, json!({"op": "schedules"})))["schedules"], json!([]));
 }
+
+#[test]
+fn a_schedule_is_its_callers_own_and_the_operator_can_delete_it() {
+    let node =
+        Home::new("callers.a.token = 'token of a'\ncallers.b.token = 'token of b'").start_as("a", Some("token of a"));
+    let ask = |token: &str, body: Value| node.api(token, "request", Some(body.to_string())).1["data"].take();
+    success(ask(
+        "token of a",
+        json!({"op": "flow.put", "name": "check", "flow": {"steps": [{"op": "expect", "that": "${true}"}]}}),
+    ));
+    success(ask("token of a", json!({"op": "schedule.put", "name": "yearly", "flow": "check", "cron": "0 9 1 1 *"})));
+    assert_eq!(success(ask("token of b", json!({"op": "schedules"})))["schedules"], json!([]));
+    failure(ask("token of b", json!({"op": "flow.get", "name": "check"})), "NOT_FOUND");
+    let delete = json!({"op": "schedule.delete", "name": "yearly", "owner": "a"});
+    failure(ask("token of b", delete.clone()), "POLICY_DENIED");
+    has(node.home.cli(&["schedules"]).1, "yearly (of a)");
+    success(ask(&node.token, delete));
+}

@@ -46,8 +46,8 @@ use agent_spi::browser::gesture::{
 };
 use agent_spi::browser::{Acting, Finding, Logins, Pages, Permit, Reading, Tabs, Viewing};
 use agent_spi::driver::{
-    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Page, Pending, Picture, Progress, Reach, Rows, Scope,
-    Scrolled, Tab, Table, TableQuery,
+    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Offstage, Page, Pending, Picture, Progress, Reach,
+    Rows, Scope, Scrolled, Tab, Table, TableQuery,
 };
 use agent_spi::ops::{Budget, Screenshot};
 use agent_spi::{Result, Target};
@@ -139,7 +139,7 @@ impl RunningBrowser {
             uploads: Uploads::new(tracker, &input, &engine, &controls, &settling, choosers),
             scrolling: Scrolling::new(tracker, &engine, &frames, &settling),
             scripts: Scripts::new(connection, tracker, &input, &page, &settling),
-            relaying: Relaying::new(&input, &engine, &frames, &dialogs),
+            relaying: Relaying::new(tracker, &input, &engine, &frames, &dialogs),
             text: TextReader::new(tracker, &engine, &refs, &revealer, &frames, host),
             tables: TableReader::new(
                 tracker,
@@ -382,6 +382,10 @@ impl Viewing for RunningBrowser {
 
     async fn open_list(&self) -> Vec<String> {
         self.relaying.open_list().await
+    }
+
+    async fn offstage(&self) -> Offstage {
+        self.relaying.offstage().await
     }
 
     async fn relay(&self, relay: Permit<'_, Relay>) -> Result<()> {

@@ -299,7 +299,15 @@ label.replace(INDENTATION,""),wanted)<=1)}function readNative(id,chosen){let val
 selected.map(optionText).join(", "))}`)}function openList(choose2){let select2=focusedElement();if(!(select2 instanceof HTMLSelectElement&&CSS.supports("selecto\
 r(:open)")&&select2.matches(":open")))return[];let offered=[...select2.options].filter(option=>!option.matches(":disabled,[hidden]")).slice(0,MAX_OPTIONS_OFFERED);
 return choose2===null||!offered[choose2]?offered.map(option=>clip(optionText(option),100)):(select2.blur(),select2.focus(),offered[choose2].selected=!0,announce(
-select2),[])}function pageState(){return{url:location.href,title:document.title,readyState:document.readyState,document:String(performance.timeOrigin),changes:changeCount(),
+select2),[])}var TYPED_INTO="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=number], [type=password])";function fieldWithPopup(){let field=focusedElement();
+return(field instanceof HTMLSelectElement||field instanceof HTMLInputElement)&&CSS.supports("selector(:open)")&&field.matches(":open")?field:null}function boxOf2(el){
+let{x,y,width,height}=el.getBoundingClientRect();return{x,y,width,height}}function offstage(){let field=fieldWithPopup();if(field instanceof HTMLSelectElement)return{
+popup:{kind:"select",value:field.value,min:"",max:""},box:boxOf2(field)};if(field)return{popup:{kind:field.type,value:field.value,min:field.min,max:field.max},box:boxOf2(
+field)};let first=selector=>[...document.querySelectorAll(selector)].find(isVisible),wanted=first("input[type=password]")??first(TYPED_INTO);return{popup:null,box:wanted?
+boxOf2(wanted):null}}function closePopup(value){let field=fieldWithPopup();return field?(field.blur(),field.focus(),value!==null&&field instanceof HTMLInputElement&&
+(field.value=value,announce(field)),!0):!1}function offerPaste(text){let field=focusedElement();if(!field||field instanceof HTMLIFrameElement||!document.hasFocus())
+return null;let clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);let paste=new ClipboardEvent("paste",{clipboardData,bubbles:!0,cancelable:!0,
+composed:!0});return field.dispatchEvent(paste)?field instanceof HTMLInputElement&&field.maxLength===1?"byKeys":"whole":"taken"}function pageState(){return{url:location.href,title:document.title,readyState:document.readyState,document:String(performance.timeOrigin),changes:changeCount(),
 charset:document.characterSet}}var VIEWS={Uint8Array,Int8Array,Uint16Array,Int16Array,Uint32Array,Int32Array,Float32Array,Float64Array};function textOfBytes(bytes){return btoa(Array.from(bytes,
 byte=>String.fromCharCode(byte)).join(""))}function bytesOf(text){return Uint8Array.from(atob(String(text)),character=>character.charCodeAt(0)).buffer}async function tagged(kind,content){
 return[kind,...await Promise.all([...content].map(toStorable))]}async function toStorable(value){if(value===null||typeof value=="boolean")return value;if(typeof value==
@@ -1324,17 +1332,17 @@ text))return!0;if(!/^\s*-?[\d.,]+\s*$/.test(text))return!1;let before=at>0?outli
 before,after)}function seenTexts(outline,places){return places.toSorted((a,b)=>a-b).map(at=>({text:outline.visibleTextAt(at),motion:motionOf(outline.pieces[at])}))}var MAX_INNER_ELEMENTS=5e3,MAX_FIELDS_SHOWN=40;function reachOf(id){let el=unchangedElement(id),form=formOrDialogOf(el),members=membersOf(form),buttons=members.
 filter(member=>roleOf(member)==="button"),fields=members.filter(member=>roleOf(member)!=="button"),clicked=activatedByClick(el),entered=activatedByEnter(el,form,
 buttons);return{clicks:clicked.flatMap(wordingsOf),submits:entered.flatMap(wordingsOf),loads:clickLoads(clicked),enterLoads:enterLoads(el,members),inForm:isInForm(
-el),plainLink:isPlainLink(el),form:fields.filter(isShown).slice(0,MAX_FIELDS_SHOWN).map(nameAndValue),digest:digestOfRequest([...clicked,...entered.filter(isSubmitButton)],
-form,fields),...contextOf(el)}}function activatedByClick(el){let path=selfAndAncestors(el),labelled=path.filter(part=>part instanceof HTMLLabelElement).flatMap(
-label=>label.control??[]),inner=isUsable(el)||isAimedAtBareSpot(el)?[]:[...el.querySelectorAll("*")].slice(0,MAX_INNER_ELEMENTS);return[...isAimedAtBareSpot(el)?
-[]:[el,fieldBehind(el)??[]].flat(),...path.filter(isUsable),...labelled,...inner.filter(isUsable)]}function activatedByEnter(el,form,buttons){if(!el.matches(FIELDS))
-return[];let submit=form instanceof HTMLFormElement?buttons.find(isSubmitButton):void 0;if(submit)return[submit];for(let box of selfAndAncestors(el)){let near=buttons.
-filter(button=>box.contains(button));if(near.length)return near}return[]}function wordingsOf(el){let showsCaption=isUsable(el)&&!LABELLED_ROLES.has(roleOf(el));
-return[nameOf(el),showsCaption?textOf(el,600):"",captions.get(el)??""].filter(Boolean)}function nameAndValue(field){let checked=checkedOf(field),value=checked===
-null?shownValue(field):String(checked);return[nameOf(field)||tidy(field.getAttribute("name")),clip(value,200)]}function digestOfRequest(activated,form,fields){let controls=activated.
-map(el=>attributesOf(el,["href","formaction","formmethod","name","value"])),values=fields.map(field=>[field.getAttribute("name"),sentValue(field),checkedOf(field)]);
-return digestOf(JSON.stringify([location.href,attributesOf(form,["action","method"]),controls,values]))}function sentValue(field){return field instanceof HTMLSelectElement?
-[...field.selectedOptions].map(option=>option.value):rawValue(field)}function pageBoxes(){let{scrollWidth,scrollHeight}=pageScroller();return{shown:new DOMRect(scrollX,scrollY,innerWidth,innerHeight).toJSON(),whole:new DOMRect(0,
+el),plainLink:isPlainLink(el),showsValue:el.matches("input,textarea,[contenteditable]")&&!isSecret(el),form:fields.filter(isShown).slice(0,MAX_FIELDS_SHOWN).map(
+nameAndValue),digest:digestOfRequest([...clicked,...entered.filter(isSubmitButton)],form,fields),...contextOf(el)}}function activatedByClick(el){let path=selfAndAncestors(
+el),labelled=path.filter(part=>part instanceof HTMLLabelElement).flatMap(label=>label.control??[]),inner=isUsable(el)||isAimedAtBareSpot(el)?[]:[...el.querySelectorAll(
+"*")].slice(0,MAX_INNER_ELEMENTS);return[...isAimedAtBareSpot(el)?[]:[el,fieldBehind(el)??[]].flat(),...path.filter(isUsable),...labelled,...inner.filter(isUsable)]}
+function activatedByEnter(el,form,buttons){if(!el.matches(FIELDS))return[];let submit=form instanceof HTMLFormElement?buttons.find(isSubmitButton):void 0;if(submit)
+return[submit];for(let box of selfAndAncestors(el)){let near=buttons.filter(button=>box.contains(button));if(near.length)return near}return[]}function wordingsOf(el){
+let showsCaption=isUsable(el)&&!LABELLED_ROLES.has(roleOf(el));return[nameOf(el),showsCaption?textOf(el,600):"",captions.get(el)??""].filter(Boolean)}function nameAndValue(field){
+let checked=checkedOf(field),value=checked===null?shownValue(field):String(checked);return[nameOf(field)||tidy(field.getAttribute("name")),clip(value,200)]}function digestOfRequest(activated,form,fields){
+let controls=activated.map(el=>attributesOf(el,["href","formaction","formmethod","name","value"])),values=fields.map(field=>[field.getAttribute("name"),sentValue(
+field),checkedOf(field)]);return digestOf(JSON.stringify([location.href,attributesOf(form,["action","method"]),controls,values]))}function sentValue(field){return field instanceof
+HTMLSelectElement?[...field.selectedOptions].map(option=>option.value):rawValue(field)}function pageBoxes(){let{scrollWidth,scrollHeight}=pageScroller();return{shown:new DOMRect(scrollX,scrollY,innerWidth,innerHeight).toJSON(),whole:new DOMRect(0,
 0,scrollWidth,scrollHeight).toJSON()}}function elementBox(id,reveal){let face=faceOf(elementOf(id));if(!isVisible(face))throw new Refusal("NOT_ACTIONABLE",`${mention(
 face)} is hidden`);return reveal&&face.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"}),boxOf(face).toJSON()}var MAX_ICON_SIZE=48,MIN_SWATCH_SIZE=6,ICON_CLASS=/(?:^| )(?:[\w]+-)*?(?:fa|bi|mdi|ri|icon|anticon|glyphicon|lucide)-(?!(?:solid|regular|fw|lg|sm|\dx|wrapper)\b)([a-z][\w-]*)/i;
 function pictureNote(el,style){if(!(el.localName==="svg"||!el.hasChildNodes())||el.matches("br,hr,td,th,input,img[alt='']"))return"";let{width,height}=el.getBoundingClientRect();
@@ -1631,8 +1639,9 @@ return count>0?Math.max(0,count-above):null}function serialOf(row){let serial=se
 elementOf(id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,
 arm,disarm,framePlace,keyTarget,nextKeyTarget,scrollAround,takeFocus,typedValue,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(
 id),text,commit)?{how:"job"}:beginFill(id,text,secret),endFill,fileField,mayNeedKeys,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,
-readNative,isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,nextMove,beginReading,box:elementBox,drawMarks,
-labelSpots,readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
+offstage,closePopup,offerPaste,readNative,isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,nextMove,beginReading,
+box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,findTables,nextFolded,
+nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
 isLargePage=all.length>=LARGE_PAGE;return all.filter(el=>mayBeHost(el,isLargePage)&&!shadowOf(el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.
 includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
 try{return begin(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}

@@ -1,6 +1,7 @@
 // What the driver can call, by name. Arguments and answers are JSON, and an element is given by its number.
 
 import { chooseNative, nativeOptions, openList, readNative } from "./choosing/native.ts";
+import { closePopup, offerPaste, offstage } from "./input/person.ts";
 import { nextChange } from "./dom/changes.ts";
 import { pageState } from "./dom/page-state.ts";
 import { exportStorage, importStorage } from "./dom/storage.ts";
@@ -83,6 +84,9 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   chooseNative,
   nativeOptions,
   openList,
+  offstage,
+  closePopup,
+  offerPaste,
   readNative,
   isNativeList: (id: number): boolean => elementOf(id) instanceof HTMLSelectElement,
 

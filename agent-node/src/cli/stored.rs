@@ -110,7 +110,8 @@ fn row_of_schedule(schedule: Schedule) -> [String; 8] {
     let zone = schedule.time_zone.clone();
     let time = |at: Option<u64>| at.map(|at| clock::in_zone(at, &zone)).unwrap_or_default();
     let status = schedule.last_status.map(|status| status.to_string()).unwrap_or_default();
-    let Schedule { name, flow, cron, time_zone, next_at, last_at, skipped_at, .. } = schedule;
+    let Schedule { name, flow, cron, time_zone, next_at, last_at, skipped_at, owner, .. } = schedule;
+    let name = owner.map_or(name.clone(), |owner| format!("{name} (of {owner})"));
     [name, flow, cron, time_zone, time(next_at), time(last_at), status, time(skipped_at)]
 }
 

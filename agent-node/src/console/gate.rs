@@ -1,24 +1,29 @@
 //! A gate's page. Its link serves that one gate while it is pending, and opening it decides nothing.
 
-use super::live;
+use super::audience::Audiences;
+use super::ending::Ending;
+use super::live::Seat;
+use super::scripts::script;
 use super::visit::Visit;
 use crate::delivery::{Credential, Inbox};
-use crate::gate::{GateLinks, GateRecord};
+use crate::gate::{GateLinks, GateRecord, key_facts};
 use crate::session::{Gates, Sessions};
+use crate::store::Artifacts;
 use crate::{clock::Clock, door::http::refusal, signals::Shutdown};
 use agent_spi::ErrorCode;
-use agent_spi::results::{GateState, Resumed, Summary};
+use agent_spi::results::{GateState, Resumed};
 use askama::Template;
-use axum::extract::{Path, State, WebSocketUpgrade};
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, Query, State, WebSocketUpgrade};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router, http::StatusCode};
+use axum::{Json, Router, http::StatusCode, http::request::Parts};
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::sync::Arc;
 
-const SCRIPT: &str = include_str!("assets/gate.js");
+const MAX_FILE_BYTES: usize = 32 << 20;
 /// The most that one message from the live view may have, a paste included.
 const MAX_INPUT_BYTES: usize = 256 << 10;
 
@@ -30,6 +35,8 @@ pub struct GatePages {
     inbox: Inbox,
     clock: Clock,
     shutdown: Shutdown,
+    artifacts: Artifacts,
+    audiences: Audiences,
 }
 
 impl GatePages {
@@ -40,8 +47,9 @@ impl GatePages {
         inbox: Inbox,
         clock: Clock,
         shutdown: Shutdown,
+        artifacts: Artifacts,
     ) -> Self {
-        Self { gates, sessions, links, inbox, clock, shutdown }
+        Self { gates, sessions, links, inbox, clock, shutdown, artifacts, audiences: Audiences::default() }
     }
 
     pub fn routes(self) -> Router {
@@ -49,6 +57,8 @@ impl GatePages {
             .route("/gate/{id}", get(page))
             .route("/gate/{id}/answer", post(answer))
             .route("/gate/{id}/live", get(live_view))
+            .route("/gate/{id}/file", post(take_file).layer(DefaultBodyLimit::max(MAX_FILE_BYTES)))
+            .route("/scripts/{name}", get(script))
             .with_state(self)
     }
 
@@ -56,6 +66,11 @@ impl GatePages {
     fn linked(&self, id: &str, visit: &Visit) -> Option<GateRecord> {
         visit.token.as_ref().filter(|token| self.links.is_token_of(id, token))?;
         self.gates.get(id).ok()
+    }
+
+    fn ending_of(&self, gate: &GateRecord, visit: &Visit) -> Ending {
+        let record = self.sessions.record(&gate.session_id).ok().flatten();
+        Ending::of(gate, record.is_some_and(|own| own.status.is_frozen()), visit)
     }
 }
 
@@ -68,6 +83,15 @@ struct Page<'a> {
     /// For an approval: the picture with the element outlined, in base64.
     picture: Option<String>,
     headed: bool,
+    key_facts: Vec<&'a (String, String)>,
+    host: String,
+}
+
+#[derive(Template)]
+#[template(path = "ended.html")]
+struct EndedPage<'a> {
+    v: &'a Visit,
+    ending: Ending,
 }
 
 async fn page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) -> Response {
@@ -77,11 +101,7 @@ async fn page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) 
         return v.notice(StatusCode::UNAUTHORIZED, v.t("This link does not work", "链接无效"), text);
     };
     if !gate.is_pending() {
-        let text = v.t(
-            "It was answered, or its time ran out. You can close this page.",
-            "该请求已被处理或已超时，可以关闭此页面。",
-        );
-        return v.notice(StatusCode::GONE, v.t("This gate has ended", "该请求已结束"), text);
+        return v.render(StatusCode::GONE, &EndedPage { v: &v, ending: pages.ending_of(&gate, &v) });
     }
     let jpeg = gate.action.as_ref().and_then(|_| pages.gates.jpeg(&gate));
     let page = Page {
@@ -90,6 +110,8 @@ async fn page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) 
         left_ms: pages.clock.until(gate.expires_at).as_millis(),
         picture: jpeg.map(|jpeg| BASE64_STANDARD.encode(jpeg)),
         headed: pages.sessions.get(&gate.session_id).is_some_and(|session| session.setup().headed),
+        key_facts: gate.action.as_ref().map(key_facts).unwrap_or_default(),
+        host: url::Url::parse(&gate.url).ok().and_then(|url| url.host_str().map(Into::into)).unwrap_or_default(),
     };
     v.render(StatusCode::OK, &page)
 }
@@ -108,6 +130,7 @@ struct Answered {
     frozen: Option<bool>,
     /// Why the approved action failed.
     action_error: Option<ErrorCode>,
+    ending: Option<Ending>,
 }
 
 /// A button sends the same `human.resume` as any orchestrator.
@@ -122,21 +145,55 @@ async fn answer(
     }
     let resume = json!({"op": "human.resume", "confirmId": id, "action": press.action, "token": visit.token});
     let mut answered = Answered::default();
-    let outcome = match pages.inbox.call::<Resumed>(Credential::Person, resume).await {
-        Ok(resumed) => {
-            answered.state = Some(resumed.state);
-            answered.frozen = Some(resumed.frozen);
-            resumed.outcome
-        }
-        Err(error) => {
-            let gate = error.result.and_then(|result| Summary::of(&result).gate);
-            answered.error_code = Some(error.code);
-            answered.state = gate.as_ref().map(|gate| gate.state);
-            gate.and_then(|gate| gate.outcome)
-        }
-    };
-    answered.action_error = outcome.and_then(|outcome| outcome.error_code);
+    match pages.inbox.call::<Resumed>(Credential::Person, resume).await {
+        Ok(resumed) => answered.frozen = Some(resumed.frozen),
+        Err(error) => answered.error_code = Some(error.code),
+    }
+    if let Ok(gate) = pages.gates.get(&id) {
+        answered.state = Some(gate.state);
+        answered.action_error = gate.outcome.as_ref().and_then(|outcome| outcome.error_code);
+        answered.ending = (!gate.is_pending()).then(|| pages.ending_of(&gate, &visit));
+    }
     Json(answered).into_response()
+}
+
+#[derive(Deserialize)]
+struct FileName {
+    name: String,
+}
+
+/// The gate of a link through which a person has the browser. It is checked before a file's body is read.
+struct HandedOver(GateRecord);
+
+impl FromRequestParts<GatePages> for HandedOver {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, pages: &GatePages) -> Result<Self, Response> {
+        let Ok(visit) = Visit::from_request_parts(parts, pages).await;
+        let id = Path::<String>::from_request_parts(parts, pages).await.map_err(IntoResponse::into_response)?;
+        let gate = pages.linked(&id, &visit).filter(|gate| gate.is_pending() && gate.action.is_none());
+        gate.map(Self).ok_or_else(|| refusal(StatusCode::UNAUTHORIZED, "that is not the link of a pending handover"))
+    }
+}
+
+/// Keeps a file for the page's chooser, among the session's artifacts.
+async fn take_file(
+    State(pages): State<GatePages>,
+    HandedOver(gate): HandedOver,
+    Query(file): Query<FileName>,
+    bytes: Bytes,
+) -> Response {
+    let audience = pages.audiences.of(&gate.confirm_id);
+    if !audience.has_room_for_file() {
+        return refusal(StatusCode::PAYLOAD_TOO_LARGE, "a chooser takes 10 files");
+    }
+    match crate::blocking::in_place(|| pages.artifacts.add(&gate.owner, &gate.session_id, &file.name, &bytes)) {
+        Ok(kept) => {
+            audience.add_file(pages.artifacts.view(&kept).path.into());
+            StatusCode::NO_CONTENT.into_response()
+        }
+        Err(error) => refusal(StatusCode::INSUFFICIENT_STORAGE, &error.message),
+    }
 }
 
 async fn live_view(
@@ -148,11 +205,13 @@ async fn live_view(
     let Some(gate) = pages.linked(&id, &visit) else {
         return refusal(StatusCode::UNAUTHORIZED, "that is not this gate's link");
     };
-    if !gate.is_pending() {
+    if gate.is_over() {
         return refusal(StatusCode::GONE, "the gate has ended");
     }
     // An approval gets no view: what is approved must stay what was shown.
     let session = pages.sessions.get(&gate.session_id).filter(|_| gate.action.is_none());
-    let serve = move |socket| live::serve(socket, gate.confirm_id, session, pages.gates, pages.shutdown);
+    let audience = pages.audiences.of(&id);
+    let seat = Seat { gate_id: id, session, audience, gates: pages.gates.clone(), shutdown: pages.shutdown.clone() };
+    let serve = move |socket| seat.serve(socket, move |gate| pages.ending_of(gate, &visit));
     upgrade.max_message_size(MAX_INPUT_BYTES).on_upgrade(serve)
 }

@@ -109,7 +109,7 @@ impl PanelSources {
             nodes: self.fleet.nodes(),
             sessions,
             runs: self.newest_runs()?.into_iter().map(run_with_link).collect(),
-            schedules: self.scheduler.list(None).take(MAX_SESSIONS).collect::<Result<_>>()?,
+            schedules: self.scheduler.list(&Caller::operator()).take(MAX_SESSIONS).collect::<Result<_>>()?,
             undelivered: self.notices.undelivered(&Caller::operator())?,
             artifacts: self.newest_files()?,
             records,

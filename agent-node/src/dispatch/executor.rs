@@ -72,7 +72,7 @@ impl Executor {
                 json!(Box::pin(lists.gather::<FlowList>(request, asker, own, &op.paging, |flow| flow.stored_at)).await?)
             }
             Op::Flow(FlowOp::Schedules(op)) if is_for_any_node && lists.has_other_nodes() => {
-                let own = self.runs.scheduler().list(Some(request.caller().profile_owner()));
+                let own = self.runs.scheduler().list(request.caller());
                 json!(
                     Box::pin(
                         lists.gather::<ScheduleList>(request, asker, own, &op.paging, |one| one.next_at.unwrap_or(0))

@@ -56,7 +56,9 @@ impl Needs {
             Op::Flow(FlowOp::SchedulePut(op)) => {
                 making(Holding::schedule(owner, &op.name), on(Holding::flow(owner, &op.flow)))
             }
-            Op::Flow(FlowOp::ScheduleDelete(op)) => on(Holding::schedule(owner, &op.name)),
+            Op::Flow(FlowOp::ScheduleDelete(op)) => {
+                on(Holding::schedule(op.owner.as_deref().unwrap_or(owner), &op.name))
+            }
             _ => Self::default(),
         }
     }

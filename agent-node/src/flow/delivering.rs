@@ -4,7 +4,7 @@ use super::item_book::has_done;
 use super::record::RunRecord;
 use super::recorder::RunServices;
 use crate::store::{FileRecord, Filter, Need, place_for};
-use agent_spi::results::{Artifact, Delivered, RunState};
+use agent_spi::results::{Artifact, Delivered};
 use agent_spi::{ErrorCode, Result};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -38,9 +38,7 @@ pub fn deliver(services: &RunServices, run: &RunRecord, name: &str) -> Result<De
 fn undelivered_before(services: &RunServices, run: &RunRecord) -> Result<Vec<RunRecord>> {
     let earlier = run.course.builds_on.iter().filter_map(|run_id| services.store.get::<RunRecord>(run_id).transpose());
     let mut earlier = earlier.collect::<Result<Vec<_>>>()?;
-    earlier.retain(|earlier| {
-        matches!(earlier.status, RunState::Failed | RunState::Cancelled) && earlier.course.delivered.is_none()
-    });
+    earlier.retain(RunRecord::owes_files);
     Ok(earlier)
 }
 

@@ -4,7 +4,7 @@ use super::item_book::{ItemBook, Passed};
 use super::machine::{Gathering, ItemRef, Label, Machine, Note, Order, Task, WorkerId};
 use super::performer::Placed;
 use super::plan::{PlanOf, WaitingAt};
-use super::record::Event;
+use super::record::{Event, RunRecord};
 use super::recorder::{Progress, Recorder};
 use super::timeline::Begun;
 use crate::blocking;
@@ -13,8 +13,9 @@ use agent_spi::{Error, Result};
 use futures_util::future::BoxFuture;
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
 const MAX_EARLIER_RUNS: usize = 100;
@@ -32,6 +33,8 @@ pub struct Driver {
 struct Hands {
     recorder: Arc<Recorder>,
     items: ItemBook,
+    /// Those that have done any of its items.
+    earlier_runs: Mutex<HashSet<String>>,
 }
 
 impl Hands {
@@ -70,12 +73,24 @@ impl Hands {
 
     fn begin_item(&self, item: &ItemRef) -> Result<Option<ItemState>> {
         let Some(Passed { state, done_in }) = self.items.begin(item)? else { return Ok(None) };
-        let is_new = |run_id: &String| {
-            let builds_on = &self.recorder.record.borrow().course.builds_on;
-            !builds_on.contains(run_id) && builds_on.len() < MAX_EARLIER_RUNS
-        };
-        self.recorder.apply(done_in.filter(is_new).map(Event::BuildsOn))?;
+        if let Some(run_id) = done_in.filter(|run_id| self.earlier_runs.lock().insert(run_id.clone())) {
+            self.build_on(run_id)?;
+        }
         Ok(Some(state))
+    }
+
+    /// Notes a run that has done one of the items, if this one is to deliver its files.
+    fn build_on(&self, run_id: String) -> Result<()> {
+        let earlier = self.recorder.services.store.get::<RunRecord>(&run_id)?;
+        let own = self.recorder.now();
+        if !earlier.is_some_and(|earlier| earlier.owes_files()) || own.course.builds_on.contains(&run_id) {
+            return Ok(());
+        }
+        if own.course.builds_on.len() < MAX_EARLIER_RUNS {
+            return self.recorder.apply([Event::BuildsOn(run_id)]);
+        }
+        let text = format!("the files of run {run_id} are left for the next run to deliver");
+        self.recorder.apply([Event::Noted(Note::Warning { place: own.place(), item: None, text })])
     }
 
     fn gather(&self, gathering: Gathering) -> Result<Value> {
@@ -113,7 +128,7 @@ impl Driver {
     pub fn new(recorder: Arc<Recorder>, machine: Machine, is_dry: bool, gates: WaitingAt) -> Self {
         let run = recorder.now();
         let items = ItemBook::new(recorder.services.clone(), run.run_id, run.origin.caller, is_dry);
-        let hands = Arc::new(Hands { recorder, items });
+        let hands = Arc::new(Hands { recorder, items, earlier_runs: Mutex::default() });
         let mut driver =
             Self { hands, machine, tasks: FuturesUnordered::new(), gates: WaitingAt::new(), is_parked: false };
         for (worker, gate_id) in gates {

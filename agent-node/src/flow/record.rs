@@ -72,6 +72,8 @@ pub struct Course {
     pub restarts: u32,
     /// A step outside its loops has submitted.
     pub has_submitted: bool,
+    /// Its flow has a `deliver`.
+    pub will_deliver: bool,
     pub waits_for: Option<String>,
     pub retried_as: Option<String>,
     /// The other runs that have done items which this one has skipped.
@@ -117,6 +119,10 @@ pub enum Event {
     Delivered(Delivered),
     /// The node has stopped in the middle of a loop, and the flow begins again.
     Restarted,
+    /// Its first step is about to begin.
+    HasTurn {
+        will_deliver: bool,
+    },
     Ended {
         error: Option<Error>,
         failures: Vec<ItemFailure>,
@@ -153,6 +159,13 @@ impl RunRecord {
         self.status.is_over()
     }
 
+    /// It may have done items whose files it has not delivered. A later run that skips those items does.
+    pub fn owes_files(&self) -> bool {
+        let course = &self.course;
+        let has_fallen_short = matches!(self.status, RunState::Failed | RunState::Cancelled);
+        has_fallen_short && course.items.is_some() && course.will_deliver && course.delivered.is_none()
+    }
+
     pub fn place(&self) -> String {
         self.course.place.clone().unwrap_or_else(|| format!("steps[{}]", self.step))
     }
@@ -176,6 +189,9 @@ impl RunRecord {
             Event::BuildsOn(run_id) => drop(self.course.builds_on.insert(run_id)),
             Event::Delivering => self.course.is_delivering = true,
             Event::Delivered(delivered) => self.course.delivered = Some(delivered),
+            Event::HasTurn { will_deliver } => {
+                (self.course.may_restart, self.course.will_deliver) = (false, will_deliver)
+            }
             Event::Restarted => self.restart(),
             Event::Ended { error, failures } => self.end(error, failures),
         }

@@ -179,6 +179,7 @@ impl Recorder {
         let answer = Answer {
             // Nobody knows what a person has done with a page that was handed over.
             has_acted: gate.kind() != GateKind::Approval || is_approved,
+            was_approved: gate.kind() == GateKind::Approval && is_approved,
             was_skipped: gate.state == GateState::Skipped,
             is_session_lost: self.is_lost(Some(&gate.session_id)),
             ..outcome.into()

@@ -99,8 +99,11 @@ impl Runner {
             }
         };
         self.wait_for_turn().await;
-        let driver = self.driver.insert(Driver::new(recorder, recipe.machine(state), recipe.is_dry, gates));
         let deliver = recipe.read().deliver.filter(|_| !recipe.is_dry);
+        if recorder.now().op.is_none() {
+            recorder.apply([Event::HasTurn { will_deliver: deliver.is_some() }])?;
+        }
+        let driver = self.driver.insert(Driver::new(recorder, recipe.machine(state), recipe.is_dry, gates));
         drop(recipe);
         let driven = driver.drive(&mut self.delay).await;
         if let Some(session_id) = self.recorder.now().session_id {

@@ -76,7 +76,6 @@ impl Runs {
 
     /// The ops that wait for no run.
     fn answer(&self, caller: &Caller, op: FlowOp) -> Result<Value> {
-        let owner = caller.profile_owner();
         Ok(match op {
             FlowOp::Runs(op) => json!(RunList::from_page(page_from(
                 self.list(caller, &op, op.paging.offset.unwrap_or(0))?,
@@ -87,12 +86,12 @@ impl Runs {
             FlowOp::FlowPut(op) => json!(stored::put(&self.starter, caller, *op)?),
             FlowOp::FlowGet(op) => json!(stored::get(&self.live.services, caller, &op)?),
             FlowOp::Flows(op) => json!(FlowList::from_page(page_of(self.flows(caller), &op.paging)?)),
-            FlowOp::FlowDelete(op) => json!(self.delete_flow(owner, op.name)?),
+            FlowOp::FlowDelete(op) => json!(self.delete_flow(caller, op.name)?),
             FlowOp::SchedulePut(op) => json!(self.scheduler.put(caller, *op)?),
             FlowOp::Schedules(op) => {
-                json!(ScheduleList::from_page(page_of(self.scheduler.list(Some(owner)), &op.paging)?))
+                json!(ScheduleList::from_page(page_of(self.scheduler.list(caller), &op.paging)?))
             }
-            FlowOp::ScheduleDelete(op) => json!(self.scheduler.delete(caller, op.name)?),
+            FlowOp::ScheduleDelete(op) => json!(self.scheduler.delete(caller, *op)?),
             _ => return Err(Error::internal("an op on a run has gone astray")),
         })
     }
@@ -101,9 +100,10 @@ impl Runs {
         self.live.services.flows.list(caller.profile_owner())
     }
 
-    fn delete_flow(&self, owner: &str, name: String) -> Result<Removed> {
+    fn delete_flow(&self, caller: &Caller, name: String) -> Result<Removed> {
+        let owner = caller.profile_owner();
         self.live.services.flows.delete(&Holding::flow(owner, &name)?)?;
-        let left_behind = self.scheduler.list(Some(owner)).flatten().filter(|schedule| schedule.flow == name);
+        let left_behind = self.scheduler.list(caller).flatten().filter(|schedule| schedule.flow == name);
         let warnings: Vec<_> = left_behind
             .map(|schedule| format!("the schedule {:?} names it, and its runs will fail", schedule.name))
             .collect();

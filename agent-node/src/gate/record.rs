@@ -32,6 +32,9 @@ pub struct GateRecord {
     pub url: String,
     pub title: String,
     pub ready_state: String,
+    /// The tab that was the active one when it opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tab: Option<u32>,
     /// The artifact that holds its screenshot.
     pub screenshot_id: Option<String>,
     /// The node has restarted since, and has loaded the page again.

@@ -44,6 +44,9 @@ impl GateNotices {
     pub async fn ended(&self, gate: &GateRecord) {
         self.audit(gate);
         self.publish(gate).await;
+        if let Err(error) = self.notices.withdraw(&gate.owner, &gate.confirm_id) {
+            tracing::warn!(%error, "the notice of a gate that has ended could not be withdrawn");
+        }
     }
 
     /// Announces a pending gate on the bus, by the webhook and by `[[notify]]`.

@@ -44,6 +44,13 @@ impl Approval {
     /// What goes with the op besides its element, for the person to read.
     pub fn detail(&self) -> Option<String> {
         let mut details: Vec<_> = self.scene.detail.clone().into_iter().chain(manner(&self.gesture)).collect();
+        let shows_value = self.scene.reaches.first().is_some_and(|reach| reach.shows_value);
+        if let Gesture::Fill(fill) = &self.gesture
+            && shows_value
+            && !fill.secret
+        {
+            details.push(format!("with {:?}", fill.text));
+        }
         for part in &self.parts {
             let is_told = self.scene.elements.iter().any(|element| element.name == *part) || details.contains(part);
             if !is_told {

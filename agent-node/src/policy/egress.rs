@@ -331,6 +331,11 @@ impl Egress {
         std::mem::take(&mut *self.blocked.lock())
     }
 
+    /// The hosts that have been refused since the session's last reply, which will still tell of them.
+    pub fn blocked_hosts(&self) -> Vec<String> {
+        self.blocked.lock().hosts.clone()
+    }
+
     /// Why the last page for a tab was refused, if that has not been told yet.
     pub fn take_refused_page(&self) -> Option<Error> {
         self.blocked.lock().page.take()

@@ -320,7 +320,7 @@ pub struct PersonGuard<'a>(pub &'a Egress);
 impl Guard for PersonGuard<'_> {
     async fn check(&self, gesture: &Gesture, asker: Asker, _: &Progress) -> Result<()> {
         match gesture {
-            Gesture::Relay(_) => {}
+            Gesture::Relay(_) | Gesture::Travel(_) => {}
             // What was approved once must not be loaded a second time by a restart.
             Gesture::Load(load) => self.0.check_unruled(&load.url, "")?,
             _ => return Err(denied("only a person's own input passes here")),

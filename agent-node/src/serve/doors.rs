@@ -45,8 +45,15 @@ pub fn serve_http(
     let SessionParts { sessions, gates, .. } = parts;
     let tasks =
         a2a::Tasks::new(store.clone(), inbox.clone(), changes.clone(), shutdown.clone(), leaves.clock, http_url.into());
-    let gate_pages =
-        GatePages::new(gates.clone(), sessions.clone(), links.clone(), inbox.clone(), leaves.clock, shutdown.clone());
+    let gate_pages = GatePages::new(
+        gates.clone(),
+        sessions.clone(),
+        links.clone(),
+        inbox.clone(),
+        leaves.clock,
+        shutdown.clone(),
+        leaves.artifacts.clone(),
+    );
     let panels = PanelSources::new(
         store.clone(),
         sessions.clone(),

@@ -2,18 +2,23 @@
 
 use crate::clock::{Clock, DAY_MS};
 use crate::session::SessionRecord;
+use crate::store::FileRecord;
 use crate::store::{Artifacts, Filter, Store};
 use crate::{
     dispatch::RepeatRecord, door::a2a::TaskRecord, flow::RunRecord, flow::remove_run, gate::GateRecord,
     notice::KeptRecord, notice::Notices, policy::Policy,
 };
 use agent_spi::Result;
+use agent_spi::results::RunState;
+use std::collections::HashSet;
 use std::{sync::Arc, time::Duration};
 
 const MAX_MESSAGES: usize = 2000;
 const EVERY: Duration = Duration::from_secs(60);
 /// What is kept for `keep_days` is looked through only once in this many rounds.
 const ROUNDS: u32 = 60;
+/// Files that are still to be delivered outlast even a yearly schedule.
+const OWED_DAYS: u64 = 400;
 
 #[derive(Clone)]
 pub struct Upkeep {
@@ -57,13 +62,33 @@ impl Upkeep {
 
     fn prune_before(&self, long_ago: u64) -> Result<()> {
         let store = &self.store;
-        self.artifacts.prune(long_ago)?;
+        let owed = self.runs_and_files_owed()?;
+        self.artifacts.prune(long_ago, &owed)?;
         store.prune::<GateRecord>(Filter::ended_before(long_ago))?;
         store.prune::<SessionRecord>(Filter::ended_before(long_ago))?;
         store.prune::<TaskRecord>(Filter::before(long_ago))?;
         for run_id in store.keys::<RunRecord>(Filter::ended_before(long_ago)) {
-            remove_run(store, &self.artifacts, &run_id?)?;
+            if let Some(run_id) = Some(run_id?).filter(|run_id| !owed.contains(run_id)) {
+                remove_run(store, &self.artifacts, &run_id)?;
+            }
         }
         Ok(())
+    }
+
+    /// The ids of the runs that a later one is to deliver for, and of their items' files.
+    fn runs_and_files_owed(&self) -> Result<HashSet<String>> {
+        let mut owed = HashSet::new();
+        let oldest = self.clock.now().saturating_sub(OWED_DAYS * DAY_MS);
+        for state in [RunState::Failed, RunState::Cancelled] {
+            for run in self.store.list::<RunRecord>(Filter { state: Some(state.to_string()), ..Filter::default() }) {
+                let Some(run) = Some(run?).filter(|run| run.owes_files() && run.began_at > oldest) else { continue };
+                for file in self.store.list::<FileRecord>(Filter::parts_of(&run.run_id)) {
+                    let file = file?;
+                    owed.extend(file.item.map(|_| file.file.artifact.artifact_id));
+                }
+                owed.insert(run.run_id);
+            }
+        }
+        Ok(owed)
     }
 }

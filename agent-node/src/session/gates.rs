@@ -92,11 +92,10 @@ impl Gates {
         session.hold(held);
         // Without it, a restart reopens the page with the login that was known before.
         let _ = session.take_login().await;
-        if session.setup().headed
-            && let Some(active) = browser.tabs().await.into_iter().find(|tab| tab.active)
-        {
+        let tab = browser.tabs().await.into_iter().find(|tab| tab.active).map(|active| active.tab);
+        if let Some(tab) = tab.filter(|_| session.setup().headed) {
             // This brings the window to the front.
-            browser.switch_tab(active.tab).await?;
+            browser.switch_tab(tab).await?;
         }
         let mut gate = GateRecord {
             confirm_id: self.sessions.store().node_id().mint(),
@@ -116,6 +115,7 @@ impl Gates {
             url: String::new(),
             title: String::new(),
             ready_state: String::new(),
+            tab,
             screenshot_id: None,
             reopened: false,
             decided_by: None,

@@ -7,6 +7,7 @@ use crate::clock::Clock;
 use agent_spi::results::Artifact;
 use agent_spi::{Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -216,10 +217,12 @@ impl Artifacts {
     }
 
     /// A file that cannot be removed keeps its record, and holds up no other.
-    pub fn prune(&self, before: u64) -> Result<()> {
+    pub fn prune(&self, before: u64, spared: &HashSet<String>) -> Result<()> {
         for artifact in self.store.list::<ArtifactRecord>(Filter::before(before)) {
             let artifact = artifact?;
-            if let Err(error) = self.delete(&artifact) {
+            if !spared.contains(&artifact.artifact_id)
+                && let Err(error) = self.delete(&artifact)
+            {
                 tracing::warn!(artifact = artifact.artifact_id, %error, "an old file could not be removed");
             }
         }
@@ -257,7 +260,7 @@ mod tests {
         let older = artifacts.add("a", "s", "older", b"1").unwrap();
         let stuck = artifacts.path(&artifacts.add("a", "s", "stuck", b"2").unwrap());
         fs::remove_file(&stuck).and_then(|()| fs::create_dir(&stuck)).unwrap();
-        artifacts.prune(u64::MAX).unwrap();
+        artifacts.prune(u64::MAX, &HashSet::new()).unwrap();
         assert!(!artifacts.path(&older).exists());
     }
 
@@ -267,9 +270,9 @@ mod tests {
         let artifacts = Artifacts::open(store, Clock::System, 1).unwrap();
         let old = artifacts.add("a", "s", "old.bin", &[0; 700_000]).unwrap();
         assert_eq!(artifacts.check_room(700_000).unwrap_err().code, ErrorCode::QuotaExceeded);
-        artifacts.prune(old.made_at).unwrap();
+        artifacts.prune(old.made_at, &HashSet::new()).unwrap();
         assert!(artifacts.path(&old).exists());
-        artifacts.prune(old.made_at + 1).unwrap();
+        artifacts.prune(old.made_at + 1, &HashSet::new()).unwrap();
         artifacts.check_room(700_000).unwrap();
         assert_eq!(fs::read_dir(dir.path().join("artifacts")).unwrap().count(), 0);
     }

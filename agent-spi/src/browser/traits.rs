@@ -6,8 +6,8 @@ use super::gesture::{
 };
 use super::permit::Permit;
 use crate::driver::{
-    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Page, Pending, Picture, Progress, Reach, Rows, Scope,
-    Scrolled, Tab, Table, TableQuery,
+    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Offstage, Page, Pending, Picture, Progress, Reach,
+    Rows, Scope, Scrolled, Tab, Table, TableQuery,
 };
 use crate::ops::{Budget, Screenshot};
 use crate::{ErrorCode, Result, Target};
@@ -154,6 +154,9 @@ pub trait Viewing: Send + Sync {
     async fn frame(&self, outlined: Option<&Element>) -> Result<Vec<u8>>;
     /// The options of a native drop-down that is open. It shows in a frame, but takes no mouse input from outside.
     async fn open_list(&self) -> Vec<String>;
+    async fn offstage(&self) -> Offstage {
+        Offstage::default()
+    }
     /// Passes on a person's input as it is.
     async fn relay(&self, relay: Permit<'_, Relay>) -> Result<()>;
 }

@@ -68,6 +68,8 @@ data! {
         pub in_form: bool,
         /// It is a link to another page, with no script of its own.
         pub plain_link: bool,
+        /// It is a field that does not hide what is typed into it.
+        pub shows_value: bool,
         /// The text that belongs to it, such as its row or its form, in reading order.
         pub around: Vec<Wording>,
         /// The amounts that the page shows elsewhere.
@@ -158,6 +160,26 @@ data! {
         pub new_tabs: Vec<Tab>,
         pub requests: Vec<Sent>,
         pub warnings: Vec<String>,
+    }
+
+    /// What a person needs to know of a page, and its picture does not give them.
+    Offstage {
+        pub popup: Option<Popup>,
+        /// The page has opened a file chooser: whether that takes several files.
+        pub chooser: Option<bool>,
+        /// The middle of the field that a person will most likely want first, in viewport pixels.
+        pub form_at: Option<[f64; 2]>,
+    }
+
+    /// A native drop-down or picker that is open. It shows in a frame, but takes no mouse input from outside.
+    Popup {
+        /// `select`, or its field's type, such as `date`.
+        pub kind: String,
+        pub value: String,
+        pub min: String,
+        pub max: String,
+        /// Its field's left, top, width and height, in viewport pixels.
+        pub field: [f64; 4],
     }
 
     Download {
@@ -252,5 +274,17 @@ pub enum Input {
     /// One of the open list's options, from 0.
     Choose {
         option: usize,
+    },
+    /// A value for the open picker's field.
+    Pick {
+        value: String,
+    },
+    Paste {
+        text: String,
+    },
+    /// The answer to the open file chooser; none cancels it. Only the node names paths.
+    #[serde(skip_deserializing)]
+    Files {
+        paths: Vec<PathBuf>,
     },
 }

@@ -56,7 +56,7 @@ op! {
 }
 
 op! {
-    /// Lists the caller's schedules, on every node.
+    /// Lists the caller's schedules, on every node. The operator gets everyone's.
     "schedules" Schedules {
         #[serde(flatten)]
         pub paging: Paging,
@@ -68,5 +68,7 @@ op! {
     "schedule.delete" ScheduleDelete {
         /// Its name.
         pub name: String,
+        /// Whose it is; only the operator may name another caller.
+        pub owner: Option<String>,
     }
 }

@@ -46,6 +46,16 @@ results! {
     }
 }
 
+impl PageReport {
+    /// The requests that were to change something and have failed, in words.
+    pub fn refused_requests(&self) -> impl Iterator<Item = String> {
+        self.requests.iter().filter(|sent| sent.method != "GET").filter_map(|sent| {
+            let status = sent.status.filter(|status| *status >= 400)?;
+            Some(format!("HTTP {status}, {} {}", sent.method, sent.url))
+        })
+    }
+}
+
 /// A download that has begun or ended since the last reply.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "state", rename_all = "camelCase")]

@@ -27,6 +27,8 @@ results! {
         next_at: Option<u64>,
     }
     optional {
+        /// The caller whose it is, unless that is the operator.
+        owner: String,
         /// The last time that was run, and that run.
         last_at: u64,
         last_run_id: String,

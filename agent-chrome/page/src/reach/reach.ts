@@ -14,6 +14,7 @@ import { checkedOf } from "../naming/states.ts";
 import { rawValue, shownValue } from "../naming/values.ts";
 import { digestOf } from "../text/digest.ts";
 import { clip, tidy } from "../text/strings.ts";
+import { isSecret } from "../naming/secrets.ts";
 import { type Context, contextOf } from "./context.ts";
 import { formOrDialogOf, isInForm, isSubmitButton, membersOf } from "./forms.ts";
 import { clickLoads, enterLoads, isPlainLink } from "./loads.ts";
@@ -27,6 +28,7 @@ interface Reach extends Context {
   enterLoads: string[];
   inForm: boolean;
   plainLink: boolean;
+  showsValue: boolean;
   /** The visible fields, each as its name and value, for a person to check. */
   form: [string, string][];
   /** Changes when what would be sent changes. */
@@ -51,6 +53,7 @@ export function reachOf(id: number): Reach {
     enterLoads: enterLoads(el, members),
     inForm: isInForm(el),
     plainLink: isPlainLink(el),
+    showsValue: el.matches("input,textarea,[contenteditable]") && !isSecret(el),
     form: fields.filter(isShown).slice(0, MAX_FIELDS_SHOWN).map(nameAndValue),
     digest: digestOfRequest([...clicked, ...entered.filter(isSubmitButton)], form, fields),
     ...contextOf(el),

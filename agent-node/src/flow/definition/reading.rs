@@ -176,6 +176,9 @@ impl Reader<'_> {
             return None;
         }
         let mut called = (self.library)(&name).map_err(|error| self.faults.add_error(place, error)).ok()?;
+        if called.contains_key("deliver") {
+            self.faults.warn(place, "the called flow's deliver does not count here; only its caller's does");
+        }
         let defaults = self.object(place, &mut called, "inputs").unwrap_or_default();
         let mut known = defaults.clone();
         known.extend(

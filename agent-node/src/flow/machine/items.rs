@@ -101,7 +101,13 @@ impl Worker {
         let left_behind = self.parked.take().map(|_| {
             ErrorCode::Incomplete.because("after the login, the flow did not come back to the loop that it was in")
         });
-        if let Some(error) = self.shortfall.take().or(left_behind) {
+        // The caller who has given the run its session can still answer.
+        let has_dialog = self.page.as_ref().is_some_and(|page| page.has_dialog);
+        let unanswered = (has_dialog && (self.owns_session || self.item.is_some())).then(|| {
+            ErrorCode::DialogOpen
+                .because("the steps end at an open dialog, so what it asks about was not done; add a dialog step")
+        });
+        if let Some(error) = self.shortfall.take().or(left_behind).or(unanswered) {
             return self.end_badly(error);
         }
         match self.collect(run, outer) {

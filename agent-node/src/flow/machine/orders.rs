@@ -96,6 +96,8 @@ pub struct Answer {
     pub has_acted: bool,
     /// A person has skipped its gate.
     pub was_skipped: bool,
+    /// A person has approved it.
+    pub was_approved: bool,
     pub is_session_lost: bool,
     /// A JPEG of the page, if it has failed there.
     pub picture: Option<Vec<u8>>,
@@ -103,7 +105,14 @@ pub struct Answer {
 
 impl From<Result<Value>> for Answer {
     fn from(outcome: Result<Value>) -> Self {
-        Self { outcome, has_acted: false, was_skipped: false, is_session_lost: false, picture: None }
+        Self {
+            outcome,
+            has_acted: false,
+            was_skipped: false,
+            was_approved: false,
+            is_session_lost: false,
+            picture: None,
+        }
     }
 }
 

@@ -174,6 +174,9 @@ impl Worker {
         if answer.was_skipped {
             self.warn(run, "the person skipped this step");
         }
+        if submits || answer.was_approved {
+            self.warn_of_refusal(run, &result, answer.was_approved);
+        }
         let is_used = self.is_result_used(run, node);
         let read = || records_of(&result).map(Data::from);
         let records = (is_used && GIVES_RECORDS.contains(&node.op.as_str()))
@@ -186,6 +189,17 @@ impl Worker {
         }
         self.pass_step(run);
         Ok(())
+    }
+
+    /// A click succeeds whatever the site answers. Its words are told only to a person who has vouched for the step.
+    fn warn_of_refusal(&self, run: &mut Context<'_>, result: &Value, was_approved: bool) {
+        let report = PageReport::deserialize(result).unwrap_or_default();
+        for refused in report.refused_requests() {
+            self.warn(run, format!("the site has answered with an error: {refused}"));
+        }
+        if was_approved && !report.alerts.is_empty() {
+            self.warn(run, format!("it was approved, and the site says: {:.1000}", report.alerts.join(" | ")));
+        }
     }
 
     /// A record that a site refuses is told in the site's own words.

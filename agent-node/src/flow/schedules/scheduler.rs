@@ -7,8 +7,8 @@ use crate::flow::record::RunRecord;
 use crate::flow::recorder::RunServices;
 use crate::flow::starting::Starter;
 use crate::flow::step::invalid;
-use crate::store::{Batch, Filter, Holding, Index, Need, Record, Sealed};
-use crate::{blocking, clock, notice::News, policy::Caller, request::Origin};
+use crate::store::{Batch, Filter, Holding, Index, Need, OPERATOR, Record, Sealed};
+use crate::{blocking, clock, notice::News, policy::Caller, policy::Role, request::Origin};
 use agent_spi::ops::{self, FlowRef, Params};
 use agent_spi::results::{Removed, Schedule, SkippedTime};
 use agent_spi::{Envelope, ErrorCode, Result};
@@ -106,9 +106,13 @@ impl Scheduler {
         Ok(schedule.warnings(warnings))
     }
 
-    pub fn delete(&self, caller: &Caller, name: String) -> Result<Removed> {
+    pub fn delete(&self, caller: &Caller, op: ops::ScheduleDelete) -> Result<Removed> {
+        let (name, owner) = (op.name, op.owner.unwrap_or(caller.profile_owner().into()));
+        if owner != caller.profile_owner() && caller.role != Role::Operator {
+            return Err(ErrorCode::PolicyDenied.because("only the operator may delete another caller's schedule"));
+        }
         let RunServices { store, holdings, .. } = self.services();
-        let holding = Holding::schedule(caller.profile_owner(), &name)?;
+        let holding = Holding::schedule(&owner, &name)?;
         let _records = blocking::lock(&self.records);
         if !holdings.has(&holding) {
             return Err(
@@ -120,12 +124,14 @@ impl Scheduler {
         Ok(Removed::default().name(name).deleted(true))
     }
 
-    /// Those of one owner, or of all. The one whose time is furthest off comes first.
-    pub fn list(&self, owner: Option<&str>) -> impl Iterator<Item = Result<Schedule>> + use<> {
+    /// A caller's own, or for the operator all. The one whose time is furthest off comes first.
+    pub fn list(&self, caller: &Caller) -> impl Iterator<Item = Result<Schedule>> + use<> {
+        let owner = Some(caller.profile_owner()).filter(|_| caller.role != Role::Operator);
         let store = self.services().store.clone();
         store.clone().list::<ScheduleRecord>(Filter { owner: owner.map(Into::into), ..Filter::default() }).map(
             move |stored| {
-                let schedule = stored?.schedule;
+                let ScheduleRecord { schedule, holding, .. } = stored?;
+                let schedule = schedule.owner(Some(holding.owner).filter(|owner| owner != OPERATOR));
                 let last = schedule.last_run_id.as_ref().map(|run_id| store.get::<RunRecord>(run_id)).transpose()?;
                 Ok(schedule.last_status(last.flatten().map(|run| run.status)))
             },

@@ -64,16 +64,45 @@ pub struct Notices {
     policy: Arc<Policy>,
 }
 
+fn key_of(channel: &Channel, owner: &str, subject: &str) -> String {
+    format!("{} {owner} {subject}", channel.id)
+}
+
 impl Notices {
     pub fn new(channels: Vec<Channel>, store: Store, policy: Arc<Policy>, clock: Clock) -> Result<Self> {
-        for notice in store.list::<NoticeRecord>(Filter::live()) {
+        let notices = Self { channels, store, clock, added: Changes::default(), policy };
+        notices.mark_stranded()?;
+        Ok(notices)
+    }
+
+    /// A notice whose channel is gone waits out its day, since a command may have started the node without its settings.
+    fn mark_stranded(&self) -> Result<()> {
+        for notice in self.store.list::<NoticeRecord>(Filter::live()) {
             let notice = notice?;
-            if channels.iter().all(|channel| channel.id != notice.channel) {
-                let error = Some("its [[notify]] is no longer in the settings".into());
-                store.put(&NoticeRecord { next_at: None, error, ..notice }, Need::Outcome)?;
+            if self.channels.iter().any(|channel| channel.id == notice.channel) {
+                continue;
+            }
+            let next_at = notice.next_at.filter(|_| self.clock.now() < notice.made_at + DAY_MS);
+            let error = Some("its [[notify]] is no longer in the settings".into());
+            if (next_at, &error) != (notice.next_at, &notice.error) {
+                self.store.put(&NoticeRecord { next_at, error, ..notice }, Need::Outcome)?;
             }
         }
-        Ok(Self { channels, store, clock, added: Changes::default(), policy })
+        Ok(())
+    }
+
+    /// Nobody is called to a gate that has ended. A notice that was refused still shows as that.
+    pub fn withdraw(&self, owner: &str, subject: &str) -> Result<()> {
+        for channel in &self.channels {
+            match self.store.get::<NoticeRecord>(&key_of(channel, owner, subject))? {
+                Some(notice) if notice.error.is_some() => {
+                    self.store.put(&NoticeRecord { next_at: None, ..notice }, Need::Outcome)?
+                }
+                Some(notice) => self.store.remove::<NoticeRecord>(&notice.key, Need::Outcome)?,
+                None => {}
+            }
+        }
+        Ok(())
     }
 
     pub fn is_anyone_told(&self) -> bool {
@@ -97,8 +126,11 @@ impl Notices {
         let redacted = News::deserialize(redacted).unwrap_or_else(|_| news.clone());
         let now = self.clock.now();
         let waiting = self.store.count::<NoticeRecord>(&Filter::parts_of(&channel.id))?;
+        // A gate has only minutes, so its notice goes first. There is at most one for each session.
+        let is_urgent = news.event() == NoticeEvent::Gate;
+        let has_room = is_urgent || waiting < MAX_WAITING;
         Ok(NoticeRecord {
-            key: format!("{} {owner} {}", channel.id, news.subject()),
+            key: key_of(channel, owner, &news.subject()),
             id: format!("msg_{}", uuid::Uuid::new_v4().simple()),
             channel: channel.id.clone(),
             kind: channel.kind,
@@ -107,8 +139,8 @@ impl Notices {
             news: self.store.key().seal(&redacted.with_link_of(news))?,
             made_at: now,
             tries: 0,
-            next_at: (waiting < MAX_WAITING).then_some(now),
-            error: (waiting >= MAX_WAITING).then(|| format!("{MAX_WAITING} notices were waiting already")),
+            next_at: has_room.then_some(if is_urgent { now.saturating_sub(DAY_MS) } else { now }),
+            error: (!has_room).then(|| format!("{MAX_WAITING} notices were waiting already")),
         })
     }
 
@@ -130,6 +162,7 @@ impl Notices {
     }
 
     pub fn prune(&self) -> Result<()> {
+        self.mark_stranded()?;
         self.store.prune::<NoticeRecord>(Filter { skip: MAX_GIVEN_UP, ..Filter::ended_before(u64::MAX) })?;
         self.store.prune::<NoticeRecord>(Filter::ended_before(self.clock.now().saturating_sub(SHOWN_FOR_MS)))
     }

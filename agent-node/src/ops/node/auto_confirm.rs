@@ -1,5 +1,6 @@
 //! Confirms the gates that were opened with `auto`, once their pages show what done looks like.
 
+use super::own_tab::go_to_done_tab;
 use crate::ops::page::until_holds;
 use crate::session::{Gates, Profiles, Session, Sessions};
 use agent_spi::Result;
@@ -41,6 +42,11 @@ impl AutoConfirm {
             return Ok(());
         }
         let Some(_turn) = session.free_turn() else { return Ok(()) };
+        let gate = self.gates.get(&confirm_id)?;
+        let (Some(until), Ok(browser)) = (&gate.until, session.browser()) else { return Ok(()) };
+        if go_to_done_tab(&*browser, &gate, until, Instant::now()).await != Ok(true) {
+            return Ok(());
+        }
         let (_, effect) = self.gates.answer(&confirm_id, Decision::Confirmed, "the node", None).await?;
         if !effect.refused
             && let Some(warning) = self.profiles.save(session).await

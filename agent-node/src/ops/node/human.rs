@@ -1,7 +1,8 @@
 //! `human.resume` and `human.remind`: a person's answer at a gate, and calling them again.
 
+use super::own_tab::{go_to_done_tab, return_to_own_tab};
 use crate::gate::{self, GateLinks, GateRecord, TokenCheck};
-use crate::ops::{handles::Handles, page::until_holds};
+use crate::ops::handles::Handles;
 use crate::session::{Gates, Lane, Profiles, Sessions, Turn};
 use crate::{policy::Approval, policy::Policy, request::Request, request::TimeLimit, signals::Shutdown};
 use agent_spi::ops::{self, Decision};
@@ -83,7 +84,7 @@ impl Human {
         let Some(until) = gate.until.as_ref().filter(|_| self.gates.is_answerable(&gate)) else { return Ok(()) };
         let end = request.progress().within(until.target.wait_ms.map_or(UNTIL_GRACE, Duration::from_millis));
         let session = turn.session();
-        let looking = async { until_holds(&*session.browser()?, until, end.into()).await };
+        let looking = async { go_to_done_tab(&*session.browser()?, &gate, until, end.into()).await };
         let holds = session.bounded(request, looking).await.unwrap_or(false);
         if holds || !self.gates.get(confirm_id)?.is_pending() {
             return Ok(());
@@ -143,6 +144,11 @@ impl Handles<ops::HumanResume> for Human {
         let (mut gate, effect) = self.gates.answer(&op.confirm_id, op.action, &request.caller().id, comment).await?;
         if effect.refused {
             return Err(closed(&gate));
+        }
+        // `until` has chosen the tab of a gate that it has confirmed.
+        let has_tab = gate.action.is_some() || (confirms && gate.until.is_some());
+        if let Some(session) = turn.as_ref().map(Turn::session).filter(|_| effect.ends.is_some() && !has_tab) {
+            let _ = session.bounded(request, async { return_to_own_tab(&*session.browser()?, &gate).await }).await;
         }
         let mut warning = effect.freezes.then(|| self.gates.veto_warning(&gate)).flatten();
         if effect.ends == Some(GateState::Confirmed) {

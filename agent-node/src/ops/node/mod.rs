@@ -7,6 +7,7 @@ mod ledgers;
 mod lifecycle;
 mod lists;
 mod open;
+mod own_tab;
 mod profiles;
 mod roster;
 mod status;

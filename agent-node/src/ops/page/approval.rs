@@ -2,6 +2,7 @@
 
 use super::attempt::{attempt, finish};
 use super::context::{AnyPageOp, PageServices};
+use crate::gate::gist_of;
 use crate::ops::accounts::Finished;
 use crate::policy::{ActionGuard, Approval, Authority, Egress};
 use crate::request::{Origin, Request, StepOf, TimeLimit};
@@ -51,6 +52,10 @@ pub async fn hold(
     let action = describe(op.name(), &approval, turn.session().egress());
     let words: Vec<_> =
         [Some(action.op.clone()), action.element.clone(), action.detail.clone()].into_iter().flatten().collect();
+    let host =
+        url::Url::parse(&approval.scene().url).ok().and_then(|url| url.host_str().map(|host| format!(" on {host}")));
+    let gist = Some(gist_of(&action)).filter(|gist| !gist.is_empty()).map(|gist| format!(": {gist}"));
+    let whereabouts = [host, gist].into_iter().flatten().collect::<String>();
     let held = Held {
         op,
         approval,
@@ -61,7 +66,7 @@ pub async fn hold(
         run_id: request.run_id(),
     };
     let asked = GateRequest {
-        message: format!("{} asks to {:.300}", request.caller().id, words.join(" ")),
+        message: format!("{} asks to {:.300}{whereabouts}", request.caller().id, words.join(" ")),
         phase: Some("approval".into()),
         held: Some((Box::new(held), action)),
         ..GateRequest::default()

@@ -325,3 +325,24 @@ async fn an_item_waits_a_while_for_room_and_never_for_ever() {
     success(node.ask(on(&others[0], "close", json!({}))).await);
     assert_eq!(success(node.response(&id).await["payload"].take())["items"]["done"], 3);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_run_that_has_waited_for_its_turn_is_not_done_again_after_a_kill() {
+    let mut node = FakeNode::start("", portal()).await;
+    let pause = json!({"op": "wait", "ms": 1000});
+    node.send(looping(json!([pause]), json!({"once": "book"}))).await;
+    let mut second = looping(json!([pause]), json!({"once": "book"}));
+    second["steps"]
+        .as_array_mut()
+        .unwrap()
+        .splice(1..1, [json!({"op": "click", "text": "Save"}), json!({"op": "wait", "ms": 9000})]);
+    second["timeoutMs"] = json!(1);
+    let run = success(node.ask(second).await);
+    tokio::time::sleep(Duration::from_secs(6)).await;
+    let mut restarted = node.after_a_kill(portal()).await;
+    failure(
+        restarted.ask(json!({"op": "run.status", "runId": run["runId"], "waitMs": 20_000})).await,
+        "OUTCOME_UNKNOWN",
+    );
+    assert_eq!((saves(&node), saves(&restarted)), (1, 0));
+}

@@ -87,3 +87,19 @@ async fn a_folder_that_cannot_be_written_fails_the_run_and_one_that_is_not_named
     assert!(node.ask(exporting(&[])).await["errorMessage"].as_str().unwrap().contains("books"));
     assert!(node.site.received().is_empty());
 }
+
+#[tokio::test(start_paused = true)]
+async fn next_month_delivers_the_files_of_the_items_that_a_failed_run_has_done() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = format!("deliver.books.folder = {:?}", folder.path());
+    let mut node = FakeNode::start(&settings, portal().button("a")).await;
+    let export = json!({"op": "extract.table", "format": "csv", "fileName": "${item}"});
+    let steps = json!([export, {"op": "click", "text": "${item}", "waitMs": 0, "submits": false}]);
+    let each = json!({"op": "each", "in": ["a", "b"], "once": "book", "steps": steps});
+    let request = json!({"op": "run", "flow": {"deliver": "books", "steps": [open(), each]}});
+    failure(node.ask(request.clone()).await, "ELEMENT_NOT_FOUND");
+    let mut node = node.back_at(START_MS + 31 * 86_400_000, &settings, portal().button("b")).await;
+    pass(MINUTE).await;
+    success(node.ask(request).await);
+    assert_eq!(names_in(folder.path()), ["a.csv", "b.csv"]);
+}

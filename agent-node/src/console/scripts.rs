@@ -1,0 +1,22 @@
+//! The scripts of a gate's page. They are the same for everyone, so they need no token.
+
+use axum::extract::Path;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+const SCRIPTS: [(&str, &str); 7] = [
+    ("dom.js", include_str!("assets/dom.js")),
+    ("gate.js", include_str!("assets/gate.js")),
+    ("keys.js", include_str!("assets/keys.js")),
+    ("line.js", include_str!("assets/line.js")),
+    ("pointer.js", include_str!("assets/pointer.js")),
+    ("prompts.js", include_str!("assets/prompts.js")),
+    ("stage.js", include_str!("assets/stage.js")),
+];
+
+pub async fn script(Path(name): Path<String>) -> Response {
+    match SCRIPTS.iter().find(|(known, _)| *known == name) {
+        Some((_, source)) => ([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], *source).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}

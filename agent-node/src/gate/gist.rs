@@ -1,0 +1,48 @@
+//! What sets one held action apart from another, for a person who has only a line to read. No I/O.
+
+use agent_spi::results::HeldAction;
+use regex::Regex;
+use std::sync::LazyLock;
+
+const MAX_FACTS: usize = 4;
+
+static SUM: LazyLock<Regex> =
+    LazyLock::new(|| names("amount|total|sum|price|betrag|montant|importe|金额|金額|合计|总额|价"));
+static PARTY: LazyLock<Regex> = LazyLock::new(|| {
+    names(r"payee|recipient|beneficiary|vendor|supplier|iban|account|^to\b|empfänger|收款|户名|账号|帐号|供应商|对方")
+});
+
+fn names(pattern: &str) -> Regex {
+    Regex::new(&format!("(?i){pattern}")).expect("the pattern is a constant")
+}
+
+/// The fields of its form that say how much, and then those that say to whom.
+pub fn key_facts(action: &HeldAction) -> Vec<&(String, String)> {
+    let filled = || action.form.iter().filter(|(_, value)| !value.trim().is_empty());
+    let sums = filled().filter(|(name, _)| SUM.is_match(name)).take(MAX_FACTS / 2);
+    let parties = filled().filter(|(name, _)| PARTY.is_match(name) && !SUM.is_match(name));
+    sums.chain(parties).take(MAX_FACTS).collect()
+}
+
+/// Its key facts or, with none, the text around its control.
+pub fn gist_of(action: &HeldAction) -> String {
+    let facts: Vec<_> = key_facts(action).into_iter().map(|(name, value)| format!("{name:.30} {value:.60}")).collect();
+    if facts.is_empty() { format!("{:.160}", action.around.as_deref().unwrap_or_default()) } else { facts.join(", ") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_amount_and_payee_come_first_among_fifty_fields() {
+        let mut form: Vec<_> = (0..50).map(|at| (format!("Note {at}"), "x".to_owned())).collect();
+        form.extend(
+            [("收款人", "甲公司"), ("Fee amount", " "), ("Amount", "4,200.00")]
+                .map(|(name, value)| (name.into(), value.into())),
+        );
+        let action = HeldAction::default().around("Row 7".to_owned());
+        assert_eq!(gist_of(&action.clone().form(form)), "Amount 4,200.00, 收款人 甲公司");
+        assert_eq!(gist_of(&action), "Row 7");
+    }
+}
