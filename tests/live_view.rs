@@ -137,7 +137,7 @@ fn every_viewer_of_an_approval_reads_what_has_come_of_it_and_so_does_its_run() {
     for (form, verdict, of_run) in [
         ("action=/broken method=post>", "the site has answered with an error", "HTTP 500"),
         ("onsubmit=\"return confirm('Sure?')\">", "not finished", "DIALOG_OPEN"),
-        ("><label>Note <input required></label>", "Read what the site says", "it was approved, and the site says"),
+        ("><label>Note <input required></label>", "may not have gone through", "the form is not valid"),
     ] {
         let url = site.page("/form", &format!("<form {form}{fields}<button>Pay</button></form>"));
         let id = node.send(json!({"op": "run", "steps": [{"op": "open", "url": url}, {"op": "click", "text": "Pay"}]}));

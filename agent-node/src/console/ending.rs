@@ -52,6 +52,10 @@ fn of_approved(outcome: &Reply, v: &Visit) -> (&'static str, Vec<String>) {
             details.extend(report.refused_requests());
             v.t("Approved and sent, but the site has answered with an error.", "已批准并发送，但网站返回了错误。")
         }
+        (Ok(_), None) if !report.warnings.is_empty() => {
+            details.extend(report.warnings);
+            v.t("Approved and tried, but it may not have gone through:", "已批准并尝试执行，但可能未生效：")
+        }
         (Ok(_), None) if report.alerts.is_empty() => {
             v.t("Approved and done. The site has shown no message.", "已批准并执行，网站未显示提示。")
         }
