@@ -79,7 +79,7 @@ fn a_wrong_link_names_its_host_and_back_undoes_it_and_a_file_can_be_given() {
 
     click_picture(&page, 30.0, 200.0);
     let file = person.ok(json!({"op": "artifact.put", "name": "证书.txt", "base64": "a2V5"}));
-    page.ok("upload", json!({"selector": "#file", "artifactIds": [file["artifactId"]], "waitMs": 25_000}));
+    page.ok("upload", json!({"selector": "#file", "artifactIds": [file["artifact"]["artifactId"]], "waitMs": 25_000}));
     site.wait_told("证书.txt key");
     shows(&page, json!({"selector": "#chooser", "state": "hidden"}));
     let forged = text(&gate["gateUrl"]).replace("?token=", "/file?name=x&token=0");

@@ -7,6 +7,7 @@ mod approvals;
 mod approved_steps;
 mod brokers;
 mod chores;
+mod console;
 mod controls;
 mod day;
 mod disk;

@@ -241,7 +241,7 @@ fn a_wrong_used_or_other_token_gets_nothing() {
 }
 
 /// Opens the console of `node` in the person's browser.
-fn console_of<'a>(node: &Node, person: &'a Node) -> Tab<'a> {
+pub fn console_of<'a>(node: &Node, person: &'a Node) -> Tab<'a> {
     person.open(format!("{}/?token={}", node.url, node.token))
 }
 

@@ -23,43 +23,32 @@ fn of_approved(outcome: &Reply, v: &Visit) -> (&'static str, Vec<String>) {
     let text = match (outcome.clone().into_outcome(), &report.dialog) {
         (Err(error), _) => {
             let text = if Approval::was_not_done(&error) {
-                v.t(
-                    "Approved, but not done: the page had changed, or was not ready.",
-                    "已批准，但未执行：页面已变化或尚未就绪。",
-                )
+                v.t("Approved, but not done: the page had changed, or was not ready.")
             } else if matches!(
                 error.code,
                 ErrorCode::OutcomeUnknown | ErrorCode::Timeout | ErrorCode::SessionFrozen | ErrorCode::BrowserCrashed
             ) {
-                v.t(
-                    "Approved. Nobody knows whether the site has taken it: look there.",
-                    "已批准，但无法确定网站是否已受理，请到网站核实。",
-                )
+                v.t("Approved. Nobody knows whether the site has taken it: look there.")
             } else {
-                v.t("Approved, but the action has failed.", "已批准，但操作失败。")
+                v.t("Approved, but the action has failed.")
             };
             details.push(error.message);
             text
         }
         (Ok(_), Some(dialog)) => {
             details.push(dialog.message.clone());
-            v.t(
-                "Approved, but not finished: the site has asked this, and was not answered yet.",
-                "已批准，但尚未完成：网站提出了以下问题，尚未得到回答。",
-            )
+            v.t("Approved, but not finished: the site has asked this, and was not answered yet.")
         }
         (Ok(_), None) if report.refused_requests().next().is_some() => {
             details.extend(report.refused_requests());
-            v.t("Approved and sent, but the site has answered with an error.", "已批准并发送，但网站返回了错误。")
+            v.t("Approved and sent, but the site has answered with an error.")
         }
         (Ok(_), None) if !report.warnings.is_empty() => {
             details.extend(report.warnings);
-            v.t("Approved and tried, but it may not have gone through:", "已批准并尝试执行，但可能未生效：")
+            v.t("Approved and tried, but it may not have gone through:")
         }
-        (Ok(_), None) if report.alerts.is_empty() => {
-            v.t("Approved and done. The site has shown no message.", "已批准并执行，网站未显示提示。")
-        }
-        (Ok(_), None) => v.t("Approved and tried. Read what the site says:", "已批准并尝试执行，请查看网站的提示："),
+        (Ok(_), None) if report.alerts.is_empty() => v.t("Approved and done. The site has shown no message."),
+        (Ok(_), None) => v.t("Approved and tried. Read what the site says:"),
     };
     details.extend(report.alerts);
     (text, details)
@@ -73,30 +62,20 @@ impl Ending {
             (state, _) => (Self::in_words(state, is_approval, is_frozen, v), Vec::new()),
         };
         if is_frozen && gate.state != GateState::Cancelled {
-            details.push(
-                v.t(
-                    "The session was stopped after that, which undoes nothing.",
-                    "会话随后被终止，但这不会撤销已执行的操作。",
-                )
-                .into(),
-            );
+            details.push(v.t("The session was stopped after that, which undoes nothing.").into());
         }
         Self { state: gate.state, over: gate.is_over(), text, details }
     }
 
     fn in_words(state: GateState, is_approval: bool, is_frozen: bool, v: &Visit) -> &'static str {
         match state {
-            GateState::Confirmed if is_approval => v.t("Approved. It is being done…", "已批准，正在执行……"),
-            GateState::Confirmed if is_frozen => v.t("Confirmed.", "已确认。"),
-            GateState::Confirmed => {
-                v.t("Confirmed. The job goes on; you can close this page.", "已确认，任务将继续，可以关闭此页面。")
-            }
-            GateState::Skipped if is_approval => v.t("Declined. It was not done.", "已拒绝，操作未执行。"),
-            GateState::Skipped => {
-                v.t("Skipped. The job goes on without this step.", "已跳过，任务将不执行此步而继续。")
-            }
-            GateState::Timeout => v.t("The time ran out before anyone answered.", "已超时，无人处理。"),
-            _ => v.t("Stopped. The job does not go on.", "已终止，任务不会继续。"),
+            GateState::Confirmed if is_approval => v.t("Approved. It is being done…"),
+            GateState::Confirmed if is_frozen => v.t("Confirmed."),
+            GateState::Confirmed => v.t("Confirmed. The job goes on; you can close this page."),
+            GateState::Skipped if is_approval => v.t("Declined. It was not done."),
+            GateState::Skipped => v.t("Skipped. The job goes on without this step."),
+            GateState::Timeout => v.t("The time ran out before anyone answered."),
+            _ => v.t("Stopped. The job does not go on."),
         }
     }
 }

@@ -4,9 +4,11 @@ use super::audience::Audiences;
 use super::ending::Ending;
 use super::live::Seat;
 use super::scripts::script;
+use super::sign_in::SignIns;
 use super::visit::Visit;
 use crate::delivery::{Credential, Inbox};
 use crate::gate::{GateLinks, GateRecord, key_facts};
+use crate::policy::Role;
 use crate::session::{Gates, Sessions};
 use crate::store::Artifacts;
 use crate::{clock::Clock, door::http::refusal, signals::Shutdown};
@@ -15,9 +17,10 @@ use agent_spi::results::{GateState, Resumed};
 use askama::Template;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, Query, State, WebSocketUpgrade};
+use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router, http::StatusCode, http::request::Parts};
+use axum::{Extension, Json, Router, http::StatusCode, http::request::Parts};
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -52,10 +55,10 @@ impl GatePages {
         Self { gates, sessions, links, inbox, clock, shutdown, artifacts, audiences: Audiences::default() }
     }
 
-    pub fn routes(self) -> Router {
+    pub fn routes(self, sign_ins: SignIns) -> Router {
         Router::new()
             .route("/gate/{id}", get(page))
-            .route("/gate/{id}/answer", post(answer))
+            .route("/gate/{id}/answer", post(answer).layer(Extension(sign_ins)))
             .route("/gate/{id}/live", get(live_view))
             .route("/gate/{id}/file", post(take_file).layer(DefaultBodyLimit::max(MAX_FILE_BYTES)))
             .route("/scripts/{name}", get(script))
@@ -96,9 +99,8 @@ struct EndedPage<'a> {
 
 async fn page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) -> Response {
     let Some(gate) = pages.linked(&id, &v) else {
-        let text =
-            v.t("Check that you copied all of it, or ask for a new one.", "请检查链接是否完整，或索取新的链接。");
-        return v.notice(StatusCode::UNAUTHORIZED, v.t("This link does not work", "链接无效"), text);
+        let text = v.t("Check that you copied all of it, or ask for a new one.");
+        return v.notice(StatusCode::UNAUTHORIZED, v.t("This link does not work"), text);
     };
     if !gate.is_pending() {
         return v.render(StatusCode::GONE, &EndedPage { v: &v, ending: pages.ending_of(&gate, &v) });
@@ -137,6 +139,8 @@ struct Answered {
 async fn answer(
     State(pages): State<GatePages>,
     Path(id): Path<String>,
+    Extension(sign_ins): Extension<SignIns>,
+    headers: HeaderMap,
     visit: Visit,
     Json(press): Json<ButtonPress>,
 ) -> Response {
@@ -145,7 +149,10 @@ async fn answer(
     }
     let resume = json!({"op": "human.resume", "confirmId": id, "action": press.action, "token": visit.token});
     let mut answered = Answered::default();
-    match pages.inbox.call::<Resumed>(Credential::Person, resume).await {
+    // An approver who is signed in at the console answers under their own name.
+    let approver = sign_ins.by_cookie(&headers).filter(|viewer| viewer.caller.role == Role::Approver);
+    let credential = approver.map_or(Credential::Person, |approver| approver.credential());
+    match pages.inbox.call::<Resumed>(credential, resume).await {
         Ok(resumed) => answered.frozen = Some(resumed.frozen),
         Err(error) => answered.error_code = Some(error.code),
     }

@@ -1,16 +1,23 @@
-//! The pages for people: a gate's own, a run's, and the operator's console. They are rendered here, with no outside assets.
+//! The pages for people: a gate's own, a run's, and the console. They are rendered here, with no outside assets.
 
 mod audience;
+mod chores;
+mod desk;
 mod ending;
 mod gate;
 mod live;
 mod overview;
 mod panels;
+mod records;
 mod run;
+mod runs;
 mod scripts;
+mod sign_in;
 mod visit;
+mod words;
 
+pub use desk::Desk;
 pub use gate::GatePages;
-pub use overview::Overview;
 pub use panels::PanelSources;
 pub use run::RunPages;
+pub use sign_in::SignIns;

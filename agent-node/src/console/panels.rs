@@ -1,21 +1,20 @@
-//! What the operator's console shows.
+//! What the console's first page shows. It is read each second, so straight from the node's parts.
 
 use super::visit::Visit;
 use crate::audit::{Audit, AuditRecord};
 use crate::gate::{GateLinks, GateRecord};
-use crate::store::{ArtifactRecord, Filter, Store};
+use crate::store::{ArtifactRecord, EntryRecord, Filter, Holding, Store};
 use crate::{
-    clock,
     fleet::Fleet,
-    flow::{PICTURE_NAME, RunRecord, Scheduler},
+    flow::{PICTURE_NAME, RunRecord},
     notice::{Notices, Outbox},
-    policy::Caller,
+    policy::{Caller, Policy, Role},
     session::Sessions,
 };
-use agent_spi::results::{Schedule, SessionEntry, UndeliveredNotice};
+use agent_spi::results::{Gate, ItemState, SessionEntry, UndeliveredNotice};
 use agent_spi::{NodeRecord, Result, Status};
 use askama::Template;
-use std::{borrow::Borrow, sync::Arc};
+use std::sync::Arc;
 
 const MAX_SHOWN: usize = 15;
 const MAX_SESSIONS: usize = 100;
@@ -24,18 +23,19 @@ const MAX_SESSIONS: usize = 100;
 #[template(path = "panels.html")]
 pub struct Panels<'a> {
     v: &'a Visit,
-    /// Each with its link.
-    gates: Vec<(GateRecord, String)>,
+    node_id: String,
+    /// Each with its link, if the viewer may have that.
+    gates: Vec<(GateRecord, Option<String>)>,
+    gates_elsewhere: Vec<Gate>,
     nodes: Vec<NodeRecord>,
     sessions: Vec<SessionEntry>,
-    /// Each with its link.
-    runs: Vec<(RunRecord, String)>,
-    schedules: Vec<Schedule>,
+    runs: Vec<RunRecord>,
     undelivered: Vec<UndeliveredNotice>,
     artifacts: Vec<ArtifactRecord>,
     records: Vec<AuditRecord>,
     connected: bool,
     store_fault: Option<String>,
+    allows_no_host: bool,
 }
 
 /// The template's helpers.
@@ -44,21 +44,13 @@ impl Panels<'_> {
         if node.status == Status::Online { "online" } else { "offline" }
     }
 
-    /// Enough of an id to tell it from its neighbours.
-    fn short(id: &str) -> String {
-        format!("{:.8}", id.rsplit('.').next().unwrap_or_default())
+    fn node_of(gate: &Gate) -> &str {
+        gate.confirm_id.split('.').next().unwrap_or_default()
     }
 
-    fn time(at: impl Borrow<u64>) -> String {
-        clock::local(*at.borrow())
-    }
-
-    fn size(bytes: &u64) -> String {
-        match *bytes {
-            0..1024 => format!("{bytes} B"),
-            1024..1_048_576 => format!("{:.1} KiB", *bytes as f64 / 1024.0),
-            _ => format!("{:.1} MiB", *bytes as f64 / 1_048_576.0),
-        }
+    pub fn add_gates_elsewhere(&mut self, mut gates: Vec<Gate>) {
+        gates.retain(|gate| Self::node_of(gate) != self.node_id);
+        self.gates_elsewhere = gates;
     }
 }
 
@@ -70,7 +62,7 @@ pub struct PanelSources {
     audit: Arc<Audit>,
     outbox: Arc<Outbox>,
     notices: Arc<Notices>,
-    scheduler: Arc<Scheduler>,
+    policy: Arc<Policy>,
     links: GateLinks,
 }
 
@@ -82,52 +74,77 @@ impl PanelSources {
         audit: Arc<Audit>,
         outbox: Arc<Outbox>,
         notices: Arc<Notices>,
-        scheduler: Arc<Scheduler>,
+        policy: Arc<Policy>,
     ) -> Self {
         let links = GateLinks::new(store.key().clone(), ".".into());
-        Self { store, sessions, fleet, audit, outbox, notices, scheduler, links }
+        Self { store, sessions, fleet, audit, outbox, notices, policy, links }
     }
 
-    pub(super) fn read<'a>(&self, v: &'a Visit) -> Result<Panels<'a>> {
+    pub(super) fn node_id(&self) -> String {
+        self.store.node_id().to_string()
+    }
+
+    pub(super) fn has_gates_elsewhere(&self) -> bool {
+        self.fleet.others().iter().any(|node| node.status == Status::Online && node.pending_gates > 0)
+    }
+
+    /// The caller's ledgers on this node, each with how many of its items are unknown.
+    pub(super) fn ledgers_of(&self, caller: &Caller) -> Result<Vec<(String, usize)>> {
+        let mut ledgers = Vec::new();
+        for holding in self.store.list::<Holding>(Filter::default()) {
+            let holding = holding?;
+            if holding.is_ledger() && holding.owner == caller.profile_owner() {
+                let unknown =
+                    Filter { state: Some(ItemState::Unknown.to_string()), ..Filter::parts_of(&holding.tag()) };
+                ledgers.push((holding.name, self.store.count::<EntryRecord>(&unknown)?));
+            }
+        }
+        ledgers.sort();
+        Ok(ledgers)
+    }
+
+    pub(super) fn read<'a>(&self, v: &'a Visit, caller: &Caller) -> Result<Panels<'a>> {
         let mut gates = self.sessions.pending_gates();
+        gates.retain(|gate| caller.oversees(&gate.owner));
         gates.sort_by_key(|gate| gate.expires_at);
-        let in_language = |link: String| format!("{link}&lang={}", v.t("en", "zh"));
+        // A link gives the browser and the power to approve, which a caller must not get for its own gate.
+        let may_answer = matches!(caller.role, Role::Approver | Role::Operator);
         let with_link = |gate: GateRecord| {
-            let link = in_language(self.links.url(&gate.confirm_id));
+            let link = may_answer.then(|| format!("{}&lang={}", self.links.url(&gate.confirm_id), v.lang()));
             (gate, link)
         };
-        let run_with_link = |run: RunRecord| {
-            let link = in_language(self.links.run_url(&run.run_id));
-            (run, link)
-        };
-        let sessions = self.sessions.list(&Caller::operator()).take(MAX_SESSIONS).collect::<Result<_>>()?;
         let mut records = self.audit.recent();
+        records.retain(|record| caller.is_operator() || record.caller.as_ref() == Some(&caller.id));
         records.truncate(MAX_SHOWN);
         Ok(Panels {
             v,
+            node_id: self.node_id(),
             gates: gates.into_iter().map(with_link).collect(),
+            gates_elsewhere: Vec::new(),
             nodes: self.fleet.nodes(),
-            sessions,
-            runs: self.newest_runs()?.into_iter().map(run_with_link).collect(),
-            schedules: self.scheduler.list(&Caller::operator()).take(MAX_SESSIONS).collect::<Result<_>>()?,
-            undelivered: self.notices.undelivered(&Caller::operator())?,
-            artifacts: self.newest_files()?,
+            sessions: self.sessions.list(caller).take(MAX_SESSIONS).collect::<Result<_>>()?,
+            runs: self.newest_runs(caller)?,
+            undelivered: self.notices.undelivered(caller)?,
+            artifacts: self.newest_files(caller)?,
             records,
             connected: self.outbox.is_connected(),
             store_fault: self.store.disk().fault(),
+            allows_no_host: self.policy.rules().allow.is_empty(),
         })
     }
 
     /// Those that have not ended come first.
-    fn newest_runs(&self) -> Result<Vec<RunRecord>> {
-        let ended = self.store.list(Filter::ended_before(u64::MAX));
-        self.store.list(Filter::live()).chain(ended).take(MAX_SHOWN).collect()
+    fn newest_runs(&self, caller: &Caller) -> Result<Vec<RunRecord>> {
+        let own = |filter: Filter| self.store.list(Filter { owner: caller.used_owner(), ..filter });
+        own(Filter::live()).chain(own(Filter::ended_before(u64::MAX))).take(MAX_SHOWN).collect()
     }
 
-    fn newest_files(&self) -> Result<Vec<ArtifactRecord>> {
+    /// The node's own pictures are shown with their gates and runs.
+    fn newest_files(&self, caller: &Caller) -> Result<Vec<ArtifactRecord>> {
         let is_a_picture_of_ours = |file: &Result<ArtifactRecord>| {
-            file.as_ref().is_ok_and(|file| ["gate.jpg", PICTURE_NAME].contains(&file.name.as_str()))
+            file.as_ref().is_ok_and(|file| ["gate.jpg", "failure.jpg", PICTURE_NAME].contains(&file.name.as_str()))
         };
-        self.store.list(Filter::default()).filter(|file| !is_a_picture_of_ours(file)).take(MAX_SHOWN).collect()
+        let own = self.store.list(Filter { owner: caller.used_owner(), ..Filter::default() });
+        own.filter(|file| !is_a_picture_of_ours(file)).take(MAX_SHOWN).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::visit::Visit;
 use crate::flow::{RunRecord, lengths_of, picture_of, timeline_of};
 use crate::store::{Artifacts, Store};
-use crate::{clock, gate::GateLinks, policy::same_token};
+use crate::{gate::GateLinks, policy::same_token};
 use agent_spi::Result;
 use agent_spi::results::{RunState, StepEntry};
 use askama::Template;
@@ -12,10 +12,9 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Router, routing::get};
 use serde_json::Value;
-use std::borrow::Borrow;
 
 /// The page has a run's last steps, and the failures before them.
-const LAST_STEPS: usize = 200;
+pub const LAST_STEPS: usize = 200;
 
 #[derive(Clone)]
 pub struct RunPages {
@@ -29,17 +28,33 @@ pub struct RunPages {
 struct Page<'a> {
     v: &'a Visit,
     run: RunRecord,
-    steps: Vec<StepEntry>,
+    steps: Steps<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "steps.html")]
+pub struct Steps<'a> {
+    v: &'a Visit,
+    /// Each with the address of its picture.
+    steps: Vec<(StepEntry, Option<String>)>,
     left_out: u64,
     /// The step that a notice's link leads to.
     failed: Option<u64>,
-    token: String,
 }
 
-/// The template's helpers.
-impl Page<'_> {
-    fn time(at: impl Borrow<u64>) -> String {
-        clock::local(*at.borrow())
+impl<'a> Steps<'a> {
+    /// `shown` are some of the run's `count` steps.
+    pub fn new(
+        v: &'a Visit,
+        shown: Vec<StepEntry>,
+        count: u64,
+        has_failed: bool,
+        picture_of: impl Fn(&StepEntry) -> Option<String>,
+    ) -> Self {
+        let failed = shown.iter().rfind(|step| has_failed && step.error_message.is_some()).map(|step| step.number);
+        let left_out = count.saturating_sub(shown.len() as u64);
+        let pictures: Vec<_> = shown.iter().map(picture_of).collect();
+        Self { v, steps: shown.into_iter().zip(pictures).collect(), left_out, failed }
     }
 
     fn target(step: &StepEntry) -> String {
@@ -76,18 +91,11 @@ impl RunPages {
         for (at, step) in timeline_of(&self.store, run_id, 0).enumerate() {
             steps.extend(Some(step?).filter(|step| at + LAST_STEPS >= kept || step.error_message.is_some()));
         }
-        let failed = steps
-            .iter()
-            .rfind(|step| step.error_message.is_some() && run.status == RunState::Failed)
-            .map(|step| step.number);
-        Ok(Some(Page {
-            v,
-            run,
-            left_out: all.saturating_sub(steps.len() as u64),
-            steps,
-            failed,
-            token: self.links.run_token(run_id),
-        }))
+        let token = self.links.run_token(run_id);
+        let picture_of =
+            |step: &StepEntry| step.picture.as_ref().map(|_| format!("./{run_id}/{}?token={token}", step.number));
+        let steps = Steps::new(v, steps, all, run.status == RunState::Failed, picture_of);
+        Ok(Some(Page { v, run, steps }))
     }
 }
 
@@ -95,13 +103,10 @@ async fn page(State(pages): State<RunPages>, Path(id): Path<String>, v: Visit) -
     match crate::blocking::in_place(|| pages.page_of(&id, &v)) {
         Ok(Some(page)) => v.render(StatusCode::OK, &page),
         Ok(None) => {
-            let text =
-                v.t("The link is not whole, or the run is no longer kept.", "链接不完整，或该任务的记录已被清理。");
-            v.notice(StatusCode::NOT_FOUND, v.t("There is no such run", "找不到该任务"), text)
+            let text = v.t("The link is not whole, or the run is no longer kept.");
+            v.notice(StatusCode::NOT_FOUND, v.t("There is no such run"), text)
         }
-        Err(error) => {
-            v.notice(StatusCode::INTERNAL_SERVER_ERROR, v.t("The run cannot be read", "无法读取该任务"), &error.message)
-        }
+        Err(error) => v.notice(StatusCode::INTERNAL_SERVER_ERROR, v.t("The run cannot be read"), &error.message),
     }
 }
 

@@ -1,16 +1,21 @@
-//! The scripts of a gate's page. They are the same for everyone, so they need no token.
+//! The pages' scripts. They are the same for everyone, so they need no token.
 
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-const SCRIPTS: [(&str, &str); 7] = [
+const SCRIPTS: &[(&str, &str)] = &[
+    ("console.js", include_str!("assets/console.js")),
     ("dom.js", include_str!("assets/dom.js")),
+    ("flow_form.js", include_str!("assets/flow_form.js")),
     ("gate.js", include_str!("assets/gate.js")),
     ("keys.js", include_str!("assets/keys.js")),
     ("line.js", include_str!("assets/line.js")),
+    ("ops.js", include_str!("assets/ops.js")),
+    ("page.js", include_str!("assets/page.js")),
     ("pointer.js", include_str!("assets/pointer.js")),
     ("prompts.js", include_str!("assets/prompts.js")),
+    ("sign_in.js", include_str!("assets/sign_in.js")),
     ("stage.js", include_str!("assets/stage.js")),
 ];
 

@@ -1,11 +1,16 @@
 //! One visit to a page: its language, its token, and how it is sent.
 
+use super::words::in_chinese;
+use crate::clock;
 use crate::door::http::text_of;
 use askama::Template;
+use askama::filters::Safe;
 use axum::extract::{FromRequestParts, Query};
 use axum::http::{StatusCode, header, request::Parts};
 use axum::response::{Html, IntoResponse, Response};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
+use std::borrow::Borrow;
 
 #[derive(Default, Deserialize)]
 struct Asked {
@@ -14,8 +19,13 @@ struct Asked {
 }
 
 /// What every page needs: its language, the token in its link, and the nonce of its own script and style.
+#[derive(Default)]
 pub struct Visit {
     pub chinese: bool,
+    /// The language is in the address.
+    has_chosen: bool,
+    /// The way from this page to the first. It is relative, since a proxy may put the node under a path.
+    pub root: String,
     pub token: Option<String>,
     pub nonce: String,
 }
@@ -29,7 +39,8 @@ impl<S: Sync> FromRequestParts<S> for Visit {
             .as_deref()
             .or(text_of(&parts.headers, header::ACCEPT_LANGUAGE))
             .is_some_and(|lang| lang.starts_with("zh"));
-        Ok(Self { chinese, token, nonce: uuid::Uuid::new_v4().simple().to_string() })
+        let root = format!("./{}", "../".repeat(parts.uri.path().matches('/').count().saturating_sub(1)));
+        Ok(Self { chinese, has_chosen: lang.is_some(), root, token, nonce: uuid::Uuid::new_v4().simple().to_string() })
     }
 }
 
@@ -42,37 +53,49 @@ struct Notice<'a> {
 }
 
 impl Visit {
-    /// The text in the visitor's language.
-    pub fn t<'a>(&self, english: &'a str, chinese: &'a str) -> &'a str {
-        if self.chinese { chinese } else { english }
+    /// A text, or a word of the protocol, in the visitor's language.
+    pub fn t<'a>(&self, english: &'a str) -> &'a str {
+        in_chinese(english).filter(|_| self.chinese).unwrap_or(english)
     }
 
-    /// A state or status of the protocol, in words.
-    pub fn word<'a>(&self, word: &'a str) -> &'a str {
-        const CHINESE: [(&str, &str); 15] = [
-            ("unknown", "未知"),
-            ("WAITING", "等待人工"),
-            ("online", "在线"),
-            ("offline", "离线"),
-            ("open", "使用中"),
-            ("waiting", "等待人工"),
-            ("frozen", "已冻结"),
-            ("running", "运行中"),
-            ("completed", "已完成"),
-            ("failed", "失败"),
-            ("cancelled", "已取消"),
-            ("handover", "人工接管"),
-            ("approval", "审批"),
-            ("OK", "成功"),
-            ("PENDING", "等待中"),
-        ];
-        CHINESE.iter().find(|(english, _)| self.chinese && *english == word).map_or(word, |(_, chinese)| chinese)
+    pub fn lang(&self) -> &'static str {
+        if self.chinese { "zh" } else { "en" }
+    }
+
+    /// A link from this page to `path`, which has no leading slash. A language that was chosen is kept.
+    pub fn link(&self, path: &str) -> String {
+        let joint = if path.contains('?') { '&' } else { '?' };
+        let lang = if self.has_chosen { format!("{joint}lang={}", self.lang()) } else { String::new() };
+        format!("{}{path}{lang}", self.root)
+    }
+
+    /// As [`Self::link`], with a name after `path`.
+    pub fn link_to(&self, path: &str, name: &str) -> String {
+        self.link(&format!("{path}{}", utf8_percent_encode(name, NON_ALPHANUMERIC)))
+    }
+
+    /// The page's script shows it in the visitor's own zone.
+    pub fn time(&self, at: impl Borrow<u64>) -> Safe<String> {
+        Safe(format!("<time data-at={}>{}</time>", at.borrow(), clock::local(*at.borrow())))
+    }
+
+    /// Enough of an id to tell it from its neighbours.
+    pub fn short(&self, id: &str) -> String {
+        format!("{:.8}", id.rsplit('.').next().unwrap_or_default())
+    }
+
+    pub fn size(&self, bytes: &u64) -> String {
+        match *bytes {
+            0..1024 => format!("{bytes} B"),
+            1024..1_048_576 => format!("{:.1} KiB", *bytes as f64 / 1024.0),
+            _ => format!("{:.1} MiB", *bytes as f64 / 1_048_576.0),
+        }
     }
 
     pub fn render(&self, status: StatusCode, page: &impl Template) -> Response {
         let nonce = &self.nonce;
         let policy = format!(
-            "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+            "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
         );
         match page.render() {
             Ok(html) => (status, [(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response(),

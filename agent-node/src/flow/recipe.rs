@@ -90,6 +90,12 @@ impl Wants {
     }
 }
 
+/// The inputs that each run of a flow must be given.
+pub fn inputs_without_default(written: &Object) -> BTreeSet<String> {
+    let flow = definition::read(written, &Object::new(), &mut |name| Err(no_flow(name)), &mut Faults::default());
+    definition::missing_inputs(&flow, &flow.fixed_names(Default::default()))
+}
+
 /// Every name that a flow's text takes, or gives a default.
 pub fn input_names_of(written: &Object, given: &Object) -> BTreeSet<String> {
     let flow = definition::read(written, given, &mut |name| Err(no_flow(name)), &mut Faults::default());

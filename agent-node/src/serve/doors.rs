@@ -1,7 +1,7 @@
 //! Opens a node's doors: HTTP, and the bus.
 
 use super::parts::{Inside, Leaves, SessionParts};
-use crate::console::{GatePages, Overview, PanelSources, RunPages};
+use crate::console::{Desk, GatePages, PanelSources, RunPages, SignIns};
 use crate::door::mqtt::{Access, Announcer, Fault, Link, Receiver, Sender, broker};
 use crate::door::{a2a, http};
 use crate::{notice::Queue, policy::Policy, settings::Settings, store::OPERATOR};
@@ -61,15 +61,16 @@ pub fn serve_http(
         audit.clone(),
         outbox.clone(),
         leaves.notices.clone(),
-        inside.scheduler.clone(),
+        policy.clone(),
     );
+    let sign_ins = SignIns::new(policy.clone(), store.clone(), http_url);
     let routes = http::api::routes(inbox.clone())
         .merge(http::health::routes(store.disk().clone()))
         .merge(http::metrics::routes(metrics.clone(), sessions.clone(), outbox.clone(), policy.clone()))
         .merge(a2a::routes(tasks, settings.llm.model.is_some()))
-        .merge(gate_pages.routes())
+        .merge(gate_pages.routes(sign_ins.clone()))
         .merge(RunPages::new(store.clone(), leaves.artifacts.clone(), links.clone()).routes())
-        .merge(Overview::new(panels, policy.clone(), inbox.clone(), store, http_url).routes());
+        .merge(Desk::new(panels, sign_ins.clone(), inbox.clone()).routes());
     let tokens = http::TokenCheck::new(policy.clone(), audit.clone());
     AbortOnDropHandle::new(tokio::spawn(http::serve(listener, routes, tokens, settings.http.public_url.clone())))
 }

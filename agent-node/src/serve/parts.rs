@@ -7,7 +7,7 @@ use super::upkeep::Upkeep;
 use crate::audit::{Audit, Metrics};
 use crate::delivery::Inbox;
 use crate::dispatch::{Dispatcher, Executor, FleetFiles, FleetLists, Forwarder, Intake, Relay, Repeats, Router};
-use crate::flow::{Model, Performer, RunServices, Runs, Scheduler};
+use crate::flow::{Model, Performer, RunServices, Runs};
 use crate::notice::{Channel, GateNotices, Notices, Outbox, Queue, Webhook};
 use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Opener, Ops, PageServices, Pages};
 use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};
@@ -225,7 +225,6 @@ fn build_intake(
 
 pub struct Inside {
     pub inbox: Inbox,
-    pub scheduler: Arc<Scheduler>,
 }
 
 /// Starts all that lies behind the doors: registers the node, restores its gates and runs, and takes requests.
@@ -261,8 +260,5 @@ pub async fn start_inside(
         tokio::spawn(leaves.notices.clone().deliver(shutdown.clone())),
         tokio::spawn(leaves.mender().run()),
     ];
-    Ok((
-        Inside { inbox, scheduler: runs.scheduler().clone() },
-        intake.serve(lanes, shutdown).into_iter().chain(tasks).map(AbortOnDropHandle::new).collect(),
-    ))
+    Ok((Inside { inbox }, intake.serve(lanes, shutdown).into_iter().chain(tasks).map(AbortOnDropHandle::new).collect()))
 }

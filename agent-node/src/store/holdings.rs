@@ -43,6 +43,10 @@ impl Holding {
         Self::new("schedule", owner, name)
     }
 
+    pub fn is_ledger(&self) -> bool {
+        self.kind == "ledger"
+    }
+
     /// How the store and the roster name it. The roster is read by every caller.
     pub fn tag(&self) -> String {
         hex::encode(&Sha256::digest(format!("{}\n{}\n{}", self.kind, self.owner, self.name))[..12])

@@ -1,45 +1,80 @@
-// The console: keeps its panels fresh, and sends the stop button.
+// The console: sends its buttons, and keeps what is live fresh.
 
-const panels = /** @type {HTMLElement} */ (document.getElementById("panels"));
-const lost = /** @type {HTMLElement} */ (document.getElementById("lost"));
+import { all, byId } from "./dom.js";
+import { takeFlowForm } from "./flow_form.js";
+import { ask, post, press } from "./ops.js";
+import { showTimes } from "./page.js";
+
+const STALE_MS = 60_000;
 const title = document.title;
+const panels = document.getElementById("panels");
 
 // The cookie has taken over from the token, which should not stay in the address bar.
 const here = new URL(location.href);
 here.searchParams.delete("token");
 history.replaceState(null, "", here);
 
-async function refresh() {
-  const response = await fetch(`console/panels${here.search}`).catch(() => null);
-  lost.hidden = Boolean(response?.ok);
-  if (!response?.ok) return;
-  const fresh = document.createElement("template");
-  fresh.innerHTML = await response.text();
+/** Null if the node does not answer. @param {string | URL} url */
+async function fresh(url) {
+  const response = await fetch(url, { signal: AbortSignal.timeout(5000) }).catch(() => null);
+  if (response?.status === 401) location.reload();
+  const html = response?.ok ? await response.text().catch(() => null) : null;
+  byId("lost").hidden = html !== null;
+  if (html === null) return null;
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  showTimes(template.content);
+  return template.content;
+}
+
+/** @param {HTMLElement} panels */
+async function refreshPanels(panels) {
   // Only a panel that has changed is replaced, so that focus and selection stay in the others.
-  for (const [at, panel] of [...fresh.content.children].entries()) {
-    if (!panel.isEqualNode(panels.children[at])) panels.children[at].replaceWith(panel);
+  for (const [at, panel] of [...((await fresh(`console/panels${here.search}`))?.children ?? [])].entries()) {
+    const shown = panels.children[at];
+    // No other session's Stop may come to lie under the pointer.
+    const stops = (/** @type {Element} */ within) =>
+      [...within.querySelectorAll("[data-session-id]")].map((button) => button.getAttribute("data-session-id")).join();
+    const wouldMove =
+      matchMedia("(hover: hover)").matches && shown.matches(":hover") && !stops(panel).startsWith(stops(shown));
+    if (!wouldMove && !panel.isEqualNode(shown)) shown.replaceWith(panel);
   }
   const waiting = panels.querySelectorAll(".gate").length;
   document.title = waiting ? `(${waiting}) ${title}` : title;
 }
 
-panels.addEventListener("click", async ({ target }) => {
-  const sessionId = target instanceof HTMLElement ? target.dataset.stop : undefined;
-  if (!sessionId || !confirm(panels.dataset.confirm)) return;
-  const request = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ sessionId }),
-  };
-  const reply = await fetch("console/freeze", request).then(
-    (response) => response.json(),
-    () => ({ errorMessage: lost.textContent }),
-  );
-  if (!reply.success) alert(reply.errorMessage ?? reply.message);
-  await refresh();
-});
-
-for (;;) {
-  await refresh().catch(() => (lost.hidden = false));
-  await new Promise((resolve) => setTimeout(resolve, 1000));
+/** A run that has not ended. Steps that were unfolded stay so. @param {HTMLElement} shown */
+async function refreshRun(shown) {
+  const run = (await fresh(here))?.querySelector(".timeline");
+  if (!run) return;
+  const unfolded = [...shown.querySelectorAll("details[open] > summary")].map((summary) => summary.textContent);
+  for (const details of run.querySelectorAll("details"))
+    details.open ||= unfolded.includes(details.firstElementChild?.textContent ?? "");
+  if (!run.isEqualNode(shown)) shown.replaceWith(run);
 }
+
+// A button's other data are the parameters of its op.
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLElement) || !target.dataset.op) return;
+  const { confirm: question, ...request } = target.dataset;
+  const patience = request.op === "run.retry" ? { timeoutMs: 500 } : {};
+  const work = async () => {
+    const result = await ask({ ...request, ...patience });
+    return request.op === "run.retry" ? result : {};
+  };
+  if (!question || confirm(question)) press(target, work);
+});
+byId("sign-out").addEventListener("click", () => press(byId("sign-out"), () => post("sign-out", {}).then(() => ({}))));
+for (const link of all("nav a")) {
+  const path = new URL(link.getAttribute("href") ?? "", here).pathname;
+  if (path === here.pathname || (!path.endsWith("/") && here.pathname.startsWith(path))) link.ariaCurrent = "page";
+}
+const form = document.getElementById("flow");
+if (form instanceof HTMLFormElement) takeFlowForm(form);
+
+const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+while (panels || all("[data-live]").length) {
+  await (panels ? refreshPanels(panels) : refreshRun(all("[data-live]")[0]));
+  await pause(panels ? 1000 : 2000);
+}
+setTimeout(() => (byId("stale").hidden = false), STALE_MS);

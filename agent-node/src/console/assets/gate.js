@@ -127,9 +127,6 @@ function tick() {
   byId("left").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-const other = new URL(location.href);
-other.searchParams.set("lang", byId("language").dataset.lang ?? "");
-byId("language").setAttribute("href", other.href);
 for (const choice of all("[data-action]")) {
   const { action = "", confirm: question } = choice.dataset;
   choice.addEventListener("click", () => (question ? confirm(question) && stop() : answer(action)));

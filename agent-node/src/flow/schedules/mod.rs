@@ -4,3 +4,4 @@ mod scheduler;
 mod times;
 
 pub use scheduler::Scheduler;
+pub use times::coming_times;

@@ -14,6 +14,12 @@ pub struct Times {
     zone: TimeZone,
 }
 
+/// A schedule's next times.
+pub fn coming_times(schedule: &agent_spi::results::Schedule, count: usize) -> Vec<u64> {
+    let times = Times::new(&schedule.cron, &schedule.time_zone).ok();
+    std::iter::successors(schedule.next_at, |at| times.as_ref()?.after(*at)).take(count).collect()
+}
+
 /// A time that has come.
 #[derive(Debug, PartialEq)]
 pub struct Due {

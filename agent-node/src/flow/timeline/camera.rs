@@ -5,9 +5,9 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 /// Pictures share the browser with the steps, so they may be under way for one part in so many of a run's time.
-const SHARE: u32 = 8;
-/// A short run has them as fast as they come.
-const FIRST_PICTURES: usize = 8;
+const SHARE: u32 = 16;
+/// A run that is over sooner has only its last.
+const FIRST_AFTER: Duration = Duration::from_millis(500);
 const MAX_PICTURES: usize = 200;
 /// A picture stands for the steps since the one before, up to so many.
 const MAX_STEPS_A_PICTURE: usize = 20;
@@ -45,7 +45,7 @@ impl Camera {
 
     /// The steps that a picture taken now would stand for, the latest first. None if it is not the time for one.
     pub fn begin(&mut self, session_id: &str, now: Instant, is_last: bool) -> Vec<u64> {
-        let is_free = is_last || self.free_at.is_none_or(|free_at| now >= free_at);
+        let is_free = is_last || now >= *self.free_at.get_or_insert(now + FIRST_AFTER);
         let steps = if is_free && self.taken < MAX_PICTURES { self.take_steps(session_id) } else { Vec::new() };
         if !steps.is_empty() {
             self.taken += 1;
@@ -56,7 +56,7 @@ impl Camera {
 
     pub fn end(&mut self, began: Instant, now: Instant) {
         // A long run spreads what it has left ever more thinly.
-        let pauses = if self.taken < FIRST_PICTURES { 0 } else { SHARE * (1 + self.taken as u32 / 20) };
+        let pauses = SHARE * (1 + self.taken as u32 / 20);
         self.free_at = Some(now + (now - began) * pauses);
     }
 

@@ -1,0 +1,116 @@
+//! The console's pages of stored flows: running one from a form, its versions, and its schedules.
+
+use super::desk::AtDesk;
+use super::visit::Visit;
+use super::words::schedule_in_words;
+use crate::flow::{coming_times, inputs_without_default};
+use agent_spi::results::{FlowList, RunEntry, RunList, Schedule, ScheduleList, StoredFlow};
+use agent_spi::{Object, Result};
+use askama::Template;
+use axum::extract::{Path, Query};
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const TIMES_SHOWN: usize = 3;
+
+#[derive(Template)]
+#[template(path = "flows.html")]
+struct ListPage<'a> {
+    v: &'a Visit,
+    at: &'a AtDesk,
+    flows: FlowList,
+    schedules: Vec<Schedule>,
+}
+
+#[derive(Deserialize)]
+pub struct Asked {
+    offset: Option<usize>,
+    version: Option<u64>,
+}
+
+async fn schedules_of(at: &AtDesk) -> Vec<Schedule> {
+    let all = at.call::<ScheduleList>(json!({"op": "schedules", "limit": 1000})).await.unwrap_or_default().schedules;
+    let is_own = |schedule: &Schedule| schedule.owner.is_none() || !at.viewer.caller.is_operator();
+    all.into_iter().filter(is_own).collect()
+}
+
+pub async fn list(at: AtDesk, Query(asked): Query<Asked>) -> Response {
+    let flows = at.call(json!({"op": "flows", "offset": asked.offset})).await;
+    let schedules = schedules_of(&at).await;
+    at.show(flows.map(|flows| ListPage { v: &at.v, at: &at, flows, schedules }))
+}
+
+struct Input {
+    name: String,
+    /// `None` if it has no default.
+    default: Option<String>,
+    /// Its default is no text, so what is typed is read as JSON.
+    is_json: bool,
+}
+
+#[derive(Template)]
+#[template(path = "flow.html")]
+struct OnePage<'a> {
+    v: &'a Visit,
+    at: &'a AtDesk,
+    stored: StoredFlow,
+    latest: u64,
+    inputs: Vec<Input>,
+    /// Each with its next times.
+    schedules: Vec<(Schedule, Vec<u64>)>,
+    runs: Vec<RunEntry>,
+    source: String,
+}
+
+#[derive(Default, Deserialize)]
+struct Defaults {
+    #[serde(default)]
+    inputs: Object,
+}
+
+fn inputs_of(flow: &Object) -> Vec<Input> {
+    let defaults = Defaults::deserialize(json!(flow)).unwrap_or_default().inputs;
+    let with_default = |(name, value): (&String, &Value)| Input {
+        name: name.clone(),
+        default: (!value.is_null()).then(|| value.as_str().map_or_else(|| value.to_string(), Into::into)),
+        is_json: !value.is_string() && !value.is_null(),
+    };
+    let undeclared = inputs_without_default(flow).into_iter();
+    let needed = undeclared.map(|name| Input { name, default: None, is_json: false });
+    needed.chain(defaults.iter().map(with_default)).collect()
+}
+
+async fn read<'a>(at: &'a AtDesk, name: &str, version: Option<u64>) -> Result<OnePage<'a>> {
+    let mut stored: StoredFlow = at.call(json!({"op": "flow.get", "name": name})).await?;
+    let latest = stored.version;
+    if version.is_some() {
+        stored = at.call(json!({"op": "flow.get", "name": name, "version": version})).await?;
+    }
+    let flow = stored.flow.take().unwrap_or_default();
+    let with_times = |schedule: Schedule| {
+        let times = coming_times(&schedule, TIMES_SHOWN);
+        (schedule, times)
+    };
+    let schedules =
+        schedules_of(at).await.into_iter().filter(|schedule| schedule.flow == name).map(with_times).collect();
+    let runs = at
+        .call::<RunList>(json!({"op": "runs", "flow": name, "fleet": true, "limit": 5}))
+        .await
+        .unwrap_or_default()
+        .runs;
+    Ok(OnePage {
+        v: &at.v,
+        at,
+        stored,
+        latest,
+        inputs: inputs_of(&flow),
+        schedules,
+        runs,
+        source: format!("{:#}", json!(flow)),
+    })
+}
+
+pub async fn one(at: AtDesk, Path(name): Path<String>, Query(asked): Query<Asked>) -> Response {
+    at.show(read(&at, &name, asked.version).await)
+}
