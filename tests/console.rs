@@ -87,7 +87,18 @@ fn every_page_passes_axe_in_both_languages_and_fits_a_phone() {
         for url in &urls {
             let loaded = page.ask("navigate", json!({"url": format!("{url}&lang={lang}")}));
             assert!(loaded["result"]["alerts"].is_null(), "{loaded}");
-            assert_eq!(page.ok("evaluate", json!({"script": format!("{axe};{check}")}))["value"], json!([]), "{url}");
+            // It is longer than one script may be.
+            for piece in axe.chars().collect::<Vec<_>>().chunks(150_000).map(String::from_iter) {
+                page.ok(
+                    "evaluate",
+                    json!({"script": format!("window.source = (window.source ?? '') + {}; 0", json!(piece))}),
+                );
+            }
+            assert_eq!(
+                page.ok("evaluate", json!({"script": format!("(0, eval)(source); {check}")}))["value"],
+                json!([]),
+                "{url}"
+            );
         }
     }
 }
@@ -115,7 +126,7 @@ fn each_signs_in_with_their_own_token_and_an_approval_names_its_approver() {
                     callers.boss = {token = 'token of boss', approver = true}";
     let (site, person) = (Site::with("<title>Private title</title><button>Pay</button>"), person());
     let node = Home::new(settings).start_as("asker", Some("token of asker"));
-    let (_, gate) = node.open(site.url()).held("click", json!({"text": "Pay"}));
+    let gate = node.open(site.url()).fails("click", json!({"text": "Pay"}), "APPROVAL_REQUIRED")["result"].take();
     let page = person.open_with(json!({}));
     page.ask("navigate", json!({"url": node.url}));
     let sign_in = |token: &str| {

@@ -1,8 +1,8 @@
 //! The console's pages of stored flows: running one from a form, its versions, and its schedules.
 
 use super::desk::AtDesk;
+use super::timetable::schedule_in_words;
 use super::visit::Visit;
-use super::words::schedule_in_words;
 use crate::flow::{coming_times, inputs_without_default};
 use agent_spi::results::{FlowList, RunEntry, RunList, Schedule, ScheduleList, StoredFlow};
 use agent_spi::{Object, Result};

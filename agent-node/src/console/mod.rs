@@ -9,10 +9,12 @@ mod live;
 mod overview;
 mod panels;
 mod records;
+mod routes;
 mod run;
 mod runs;
 mod scripts;
 mod sign_in;
+mod timetable;
 mod visit;
 mod words;
 
