@@ -11,7 +11,7 @@ use crate::{
     policy::{Caller, Policy, Role},
     session::Sessions,
 };
-use agent_spi::results::{Gate, ItemState, SessionEntry, UndeliveredNotice};
+use agent_spi::results::{Gate, ItemState, RunEntry, SessionEntry, UndeliveredNotice};
 use agent_spi::{NodeRecord, Result, Status};
 use askama::Template;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub struct Panels<'a> {
     gates_elsewhere: Vec<Gate>,
     nodes: Vec<NodeRecord>,
     sessions: Vec<SessionEntry>,
-    runs: Vec<RunRecord>,
+    runs: Vec<RunEntry>,
     undelivered: Vec<UndeliveredNotice>,
     artifacts: Vec<ArtifactRecord>,
     records: Vec<AuditRecord>,
@@ -123,7 +123,7 @@ impl PanelSources {
             gates_elsewhere: Vec::new(),
             nodes: self.fleet.nodes(),
             sessions: self.sessions.list(caller).take(MAX_SESSIONS).collect::<Result<_>>()?,
-            runs: self.newest_runs(caller)?,
+            runs: self.newest_runs(caller)?.into_iter().map(RunRecord::entry).collect(),
             undelivered: self.notices.undelivered(caller)?,
             artifacts: self.newest_files(caller)?,
             records,

@@ -329,6 +329,7 @@ impl RunRecord {
     pub fn entry(self) -> RunEntry {
         RunEntry::default()
             .ended_at(self.is_over().then_some(self.changed_at))
+            .warning_count(Some(self.warnings.len()).filter(|count| *count > 0))
             .run_id(self.run_id)
             .flow(self.course.flow)
             .schedule(self.course.schedule)

@@ -80,6 +80,7 @@ results! {
         schedule: String,
         items: ItemCounts,
         error_code: ErrorCode,
+        warning_count: usize,
         error_message: String,
     }
 

@@ -34,7 +34,7 @@ async function inputsOf(form) {
   for (const row of /** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll("[data-input]"))) {
     const [text, chooser] = row.querySelectorAll("input");
     const name = row.dataset.input ?? "";
-    if (chooser.files?.length) inputFiles[name] = await upload(chooser.files[0]);
+    if (chooser?.files?.length) inputFiles[name] = await upload(chooser.files[0]);
     else if (text.value !== text.defaultValue)
       inputs[name] = "json" in row.dataset ? JSON.parse(text.value) : text.value;
   }
