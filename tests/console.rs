@@ -58,7 +58,7 @@ fn a_clerk_runs_a_flow_on_a_spreadsheet_settles_an_item_retries_and_schedules_it
     page.click("Version 1");
     page.ok("upload", upload);
     page.ok("select", json!({"selector": "#days", "value": "the last day of each month"}));
-    page.click("Schedule, with the values above");
+    page.click("Schedule, with these inputs");
     shows(&page, "On the last day of each month at 9:00");
     assert_eq!(node.ok(json!({"op": "schedules"}))["schedules"][0]["cron"], "0 9 L * *");
 }
@@ -147,6 +147,20 @@ fn each_signs_in_with_their_own_token_and_an_approval_names_its_approver() {
     let opened = page.ok("click", json!({"role": "link", "name": "Open", "waitMs": 25_000}));
     page.ok("tabs", json!({"action": "switch", "tab": opened["newTabs"][0]["tab"]}));
     page.click("Approve and do it");
-    shows(&page, "Approved and done");
+    shows(&page, "Approved and carried out");
     assert_eq!(node.ok(json!({"op": "gates", "confirmId": gate["confirmId"]}))["gates"][0]["decidedBy"], "boss");
+}
+
+#[test]
+fn the_first_page_gives_no_more_than_the_token_gets_on_the_bus() {
+    let settings = "policy.confirm = [{op = 'click'}]\ncallers.boss = {token = 'token of boss', approver = true}\n\
+                    callers.watcher = {token = 'token of watcher', approver = true, ops = ['health']}";
+    let site = Site::with("<title>Private title</title><button>Pay</button>");
+    let node = Home::new(settings).start_as("boss", Some("token of boss"));
+    node.open(site.url()).fails("click", json!({"text": "Pay"}), "APPROVAL_REQUIRED");
+    let page_of = |token: &str| http().get(&node.url).bearer_auth(token).send().unwrap().text().unwrap();
+    lacks(page_of("token of watcher"), "Private title");
+    has(page_of("token of boss"), "Private title");
+    lacks(page_of("token of boss"), "/gate/");
+    has(page_of(&node.token), "/gate/");
 }

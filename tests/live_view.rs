@@ -160,3 +160,18 @@ fn a_held_fill_shows_its_value_unless_that_is_a_password() {
         assert_eq!(gate.to_string().contains("987650"), is_shown, "{gate}");
     }
 }
+
+#[test]
+fn two_held_payments_in_rows_of_one_form_are_told_apart_by_their_rows() {
+    let rows = "<tr><td>甲公司<td>10.00<td><button>Pay</button><tr><td>乙公司<td>20.00<td><button>Pay</button>";
+    let site = Site::with(&format!(
+        "<form><label>Amount over <input value=5></label><table><tr><th>To<th>Sum<th>{rows}</table></form>"
+    ));
+    let node = Node::new("policy.confirm = [{op = 'click', name = 'Pay'}]");
+    for (row, other) in [("甲公司", "乙公司"), ("乙公司", "甲公司")] {
+        let message = node.open(site.url()).held("click", json!({"row": row, "text": "Pay"})).1["message"].take();
+        has(&message, row);
+        lacks(&message, other);
+        lacks(&message, "Amount over");
+    }
+}

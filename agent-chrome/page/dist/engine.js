@@ -1317,19 +1317,20 @@ parentNode?.firstElementChild;el;el=el.nextElementSibling)el!==row&&el.matches(R
 control),otherRows=new Map(rows.map(row2=>[row2,siblingRowsOf(row2)])),placed=[selfAndAncestors(control),form??[],...otherRows.values()].flat(),outline=new Outline(
 placed),scene={control,outline,origin:outline.spanOf(control).start},row=rows.find(candidate=>hasOtherText(scene,candidate,1)),around=row?visiblePlaces(scene,outline.
 spanOf(row),MAX_AROUND):placesOutsideRows(scene,form),passedOver=new Set(around);for(let other of(row&&otherRows.get(row))??[]){let{start,end}=outline.spanOf(other);
-for(let at=start;at<end;at++)passedOver.add(at)}return{around:seenTexts(outline,around),amounts:seenTexts(outline,amountPlaces(scene,passedOver))}}function placesOutsideRows(scene,form){
-if(!form)return sectionPlaces(scene);let span=scene.outline.spanOf(form),before=visiblePlaces(scene,{start:0,end:span.start},TEXTS_BEFORE_FORM,span.start),inside=visiblePlaces(
-scene,span,MAX_AROUND),section=isWithin(scene.control,form)&&hasOtherText(scene,form,MIN_SECTION_LETTERS)?[]:sectionPlaces(scene);return[...new Set([...before,...inside,
-...section])].slice(0,MAX_AROUND)}function sectionPlaces(scene){let section=ancestorsOf(scene.control).filter(box=>!box.matches("td,th,tr")).find(box=>hasOtherText(
-scene,box,MIN_SECTION_LETTERS));return visiblePlaces(scene,scene.outline.spanOf(section??document.documentElement),MAX_AROUND)}function visiblePlaces(scene,span,most,origin=scene.
-origin){let places=[];for(let at of nearestFirst(span,origin)){if(places.length===most)break;scene.outline.visibleTextAt(at)&&places.push(at)}return places}function hasOtherText(scene,box,fewestLetters){
-let{control,outline}=scene,letters=0;for(let at of visiblePlaces(scene,outline.spanOf(box),MAX_AROUND))if(!(box!==control&&spanHolds(outline.spanOf(control),at)||
-isCaption(outline.pieces[at],box))&&(letters+=outline.visibleTextAt(at).replace(/[^\p{L}\p{N}]/gu,"").length,letters>=fewestLetters))return!0;return!1}function isCaption(piece,box){
-for(let el=parentOf(piece);el&&el!==box;el=parentOf(el))if(isUsable(el)||el instanceof HTMLLabelElement&&el.control)return!0;return!1}function amountPlaces({outline,
-origin},passedOver){let places=[];for(let at of nearestFirst({start:0,end:outline.pieces.length},origin)){if(places.length===MAX_AMOUNTS)break;!passedOver.has(at)&&
-isAmountAt(outline,at)&&outline.visibleTextAt(at)&&places.push(at)}return places}function isAmountAt(outline,at){let text=outline.textAt(at);if(looksLikeAmount(
-text))return!0;if(!/^\s*-?[\d.,]+\s*$/.test(text))return!1;let before=at>0?outline.textAt(at-1):"",after=at+1<outline.pieces.length?outline.textAt(at+1):"";return hasCurrencyBeside(
-before,after)}function seenTexts(outline,places){return places.toSorted((a,b)=>a-b).map(at=>({text:outline.visibleTextAt(at),motion:motionOf(outline.pieces[at])}))}var MAX_INNER_ELEMENTS=5e3,MAX_FIELDS_SHOWN=40;function reachOf(id){let el=unchangedElement(id),form=formOrDialogOf(el),members=membersOf(form),buttons=members.
+for(let at=start;at<end;at++)passedOver.add(at)}return{around:seenTexts(outline,around),amounts:seenTexts(outline,amountPlaces(scene,passedOver)),inRow:row!==void 0}}
+function placesOutsideRows(scene,form){if(!form)return sectionPlaces(scene);let span=scene.outline.spanOf(form),before=visiblePlaces(scene,{start:0,end:span.start},
+TEXTS_BEFORE_FORM,span.start),inside=visiblePlaces(scene,span,MAX_AROUND),section=isWithin(scene.control,form)&&hasOtherText(scene,form,MIN_SECTION_LETTERS)?[]:
+sectionPlaces(scene);return[...new Set([...before,...inside,...section])].slice(0,MAX_AROUND)}function sectionPlaces(scene){let section=ancestorsOf(scene.control).
+filter(box=>!box.matches("td,th,tr")).find(box=>hasOtherText(scene,box,MIN_SECTION_LETTERS));return visiblePlaces(scene,scene.outline.spanOf(section??document.documentElement),
+MAX_AROUND)}function visiblePlaces(scene,span,most,origin=scene.origin){let places=[];for(let at of nearestFirst(span,origin)){if(places.length===most)break;scene.
+outline.visibleTextAt(at)&&places.push(at)}return places}function hasOtherText(scene,box,fewestLetters){let{control,outline}=scene,letters=0;for(let at of visiblePlaces(
+scene,outline.spanOf(box),MAX_AROUND))if(!(box!==control&&spanHolds(outline.spanOf(control),at)||isCaption(outline.pieces[at],box))&&(letters+=outline.visibleTextAt(
+at).replace(/[^\p{L}\p{N}]/gu,"").length,letters>=fewestLetters))return!0;return!1}function isCaption(piece,box){for(let el=parentOf(piece);el&&el!==box;el=parentOf(
+el))if(isUsable(el)||el instanceof HTMLLabelElement&&el.control)return!0;return!1}function amountPlaces({outline,origin},passedOver){let places=[];for(let at of nearestFirst(
+{start:0,end:outline.pieces.length},origin)){if(places.length===MAX_AMOUNTS)break;!passedOver.has(at)&&isAmountAt(outline,at)&&outline.visibleTextAt(at)&&places.
+push(at)}return places}function isAmountAt(outline,at){let text=outline.textAt(at);if(looksLikeAmount(text))return!0;if(!/^\s*-?[\d.,]+\s*$/.test(text))return!1;
+let before=at>0?outline.textAt(at-1):"",after=at+1<outline.pieces.length?outline.textAt(at+1):"";return hasCurrencyBeside(before,after)}function seenTexts(outline,places){
+return places.toSorted((a,b)=>a-b).map(at=>({text:outline.visibleTextAt(at),motion:motionOf(outline.pieces[at])}))}var MAX_INNER_ELEMENTS=5e3,MAX_FIELDS_SHOWN=40;function reachOf(id){let el=unchangedElement(id),form=formOrDialogOf(el),members=membersOf(form),buttons=members.
 filter(member=>roleOf(member)==="button"),fields=members.filter(member=>roleOf(member)!=="button"),clicked=activatedByClick(el),entered=activatedByEnter(el,form,
 buttons);return{clicks:clicked.flatMap(wordingsOf),submits:entered.flatMap(wordingsOf),loads:clickLoads(clicked),enterLoads:enterLoads(el,members),inForm:isInForm(
 el),plainLink:isPlainLink(el),showsValue:el.matches("input,textarea,[contenteditable]")&&!isSecret(el),form:fields.filter(isShown).slice(0,MAX_FIELDS_SHOWN).map(

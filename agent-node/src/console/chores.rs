@@ -29,16 +29,16 @@ pub struct Asked {
     version: Option<u64>,
 }
 
-async fn schedules_of(at: &AtDesk) -> Vec<Schedule> {
-    let all = at.call::<ScheduleList>(json!({"op": "schedules", "limit": 1000})).await.unwrap_or_default().schedules;
+async fn schedules_of(at: &AtDesk) -> Result<Vec<Schedule>> {
+    let all = at.part::<ScheduleList>(json!({"op": "schedules", "limit": 1000})).await?.schedules;
     let is_own = |schedule: &Schedule| schedule.owner.is_none() || !at.viewer.caller.is_operator();
-    all.into_iter().filter(is_own).collect()
+    Ok(all.into_iter().filter(is_own).collect())
 }
 
 pub async fn list(at: AtDesk, Query(asked): Query<Asked>) -> Response {
     let flows = at.call(json!({"op": "flows", "offset": asked.offset})).await;
     let schedules = schedules_of(&at).await;
-    at.show(flows.map(|flows| ListPage { v: &at.v, at: &at, flows, schedules }))
+    at.show(flows.and_then(|flows| Ok(ListPage { v: &at.v, at: &at, flows, schedules: schedules? })))
 }
 
 struct Input {
@@ -59,6 +59,8 @@ struct OnePage<'a> {
     inputs: Vec<Input>,
     /// Each with its next times.
     schedules: Vec<(Schedule, Vec<u64>)>,
+    /// The schedule that the form would replace, in words.
+    namesake: Option<String>,
     runs: Vec<RunEntry>,
     source: String,
 }
@@ -92,13 +94,10 @@ async fn read<'a>(at: &'a AtDesk, name: &str, version: Option<u64>) -> Result<On
         let times = coming_times(&schedule, TIMES_SHOWN);
         (schedule, times)
     };
-    let schedules =
-        schedules_of(at).await.into_iter().filter(|schedule| schedule.flow == name).map(with_times).collect();
-    let runs = at
-        .call::<RunList>(json!({"op": "runs", "flow": name, "fleet": true, "limit": 5}))
-        .await
-        .unwrap_or_default()
-        .runs;
+    let all = schedules_of(at).await?;
+    let namesake = all.iter().find(|schedule| schedule.name == name).map(|schedule| schedule_in_words(schedule, &at.v));
+    let schedules = all.into_iter().filter(|schedule| schedule.flow == name).map(with_times).collect();
+    let runs = at.part::<RunList>(json!({"op": "runs", "flow": name, "fleet": true, "limit": 5})).await?.runs;
     Ok(OnePage {
         v: &at.v,
         at,
@@ -106,6 +105,7 @@ async fn read<'a>(at: &'a AtDesk, name: &str, version: Option<u64>) -> Result<On
         latest,
         inputs: inputs_of(&flow),
         schedules,
+        namesake,
         runs,
         source: format!("{:#}", json!(flow)),
     })

@@ -67,6 +67,13 @@ impl AtDesk {
         self.ask(request).await.read()
     }
 
+    /// A part of a page. It is empty if the viewer may not have it.
+    pub async fn part<T: DeserializeOwned + Default>(&self, request: Value) -> agent_spi::Result<T> {
+        self.call(request)
+            .await
+            .or_else(|error| if error.code == ErrorCode::PolicyDenied { Ok(T::default()) } else { Err(error) })
+    }
+
     /// Sends a page, or why there is none.
     pub fn show(&self, page: agent_spi::Result<impl Template>) -> Response {
         let shown = match page {

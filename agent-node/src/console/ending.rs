@@ -47,7 +47,9 @@ fn of_approved(outcome: &Reply, v: &Visit) -> (&'static str, Vec<String>) {
             details.extend(report.warnings);
             v.t("Approved and tried, but it may not have gone through:")
         }
-        (Ok(_), None) if report.alerts.is_empty() => v.t("Approved and done. The site has shown no message."),
+        (Ok(_), None) if report.alerts.is_empty() => {
+            v.t("Approved and carried out on the page. No message from the site was seen; look there to be sure.")
+        }
         (Ok(_), None) => v.t("Approved and tried. Read what the site says:"),
     };
     details.extend(report.alerts);

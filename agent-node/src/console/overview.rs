@@ -4,7 +4,6 @@ use super::desk::AtDesk;
 use super::panels::Panels;
 use super::visit::Visit;
 use agent_spi::Result;
-use agent_spi::results::GateList;
 use askama::Template;
 use axum::response::Response;
 use serde_json::json;
@@ -21,7 +20,7 @@ async fn read(at: &AtDesk) -> Result<Panels<'_>> {
     let mut panels = at.desk.sources.read(&at.v, &at.viewer.caller)?;
     if at.desk.sources.has_gates_elsewhere() {
         let request = json!({"op": "gates", "state": "PENDING", "fleet": true});
-        panels.add_gates_elsewhere(at.call::<GateList>(request).await.unwrap_or_default().gates);
+        panels.add_gates_elsewhere(at.part(request).await);
     }
     Ok(panels)
 }

@@ -11,7 +11,8 @@ use crate::{
     policy::{Caller, Policy, Role},
     session::Sessions,
 };
-use agent_spi::results::{Gate, ItemState, RunEntry, SessionEntry, UndeliveredNotice};
+use agent_spi::ops::{self, Params};
+use agent_spi::results::{Gate, GateList, ItemState, RunEntry, SessionEntry, UndeliveredNotice};
 use agent_spi::{NodeRecord, Result, Status};
 use askama::Template;
 use std::sync::Arc;
@@ -36,6 +37,8 @@ pub struct Panels<'a> {
     connected: bool,
     store_fault: Option<String>,
     allows_no_host: bool,
+    /// Why the gates of other nodes are not known.
+    fleet_fault: Option<String>,
 }
 
 /// The template's helpers.
@@ -48,7 +51,9 @@ impl Panels<'_> {
         gate.confirm_id.split('.').next().unwrap_or_default()
     }
 
-    pub fn add_gates_elsewhere(&mut self, mut gates: Vec<Gate>) {
+    pub fn add_gates_elsewhere(&mut self, listed: Result<GateList>) {
+        let mut gates =
+            listed.inspect_err(|error| self.fleet_fault = Some(error.message.clone())).unwrap_or_default().gates;
         gates.retain(|gate| Self::node_of(gate) != self.node_id);
         self.gates_elsewhere = gates;
     }
@@ -90,6 +95,7 @@ impl PanelSources {
 
     /// The caller's ledgers on this node, each with how many of its items are unknown.
     pub(super) fn ledgers_of(&self, caller: &Caller) -> Result<Vec<(String, usize)>> {
+        self.policy.allows(caller, ops::Ledger::NAME)?;
         let mut ledgers = Vec::new();
         for holding in self.store.list::<Holding>(Filter::default()) {
             let holding = holding?;
@@ -105,18 +111,22 @@ impl PanelSources {
 
     pub(super) fn read<'a>(&self, v: &'a Visit, caller: &Caller) -> Result<Panels<'a>> {
         let mut gates = self.sessions.pending_gates();
-        gates.retain(|gate| caller.oversees(&gate.owner));
+        let may = |op: &str| self.policy.allows(caller, op).is_ok();
+        gates.retain(|gate| may(ops::Gates::NAME) && caller.oversees(&gate.owner));
         gates.sort_by_key(|gate| gate.expires_at);
         // A link gives the browser and the power to approve, which a caller must not get for its own gate.
-        let may_answer = matches!(caller.role, Role::Approver | Role::Operator);
+        let may_answer = matches!(caller.role, Role::Approver | Role::Operator) && may(ops::HumanResume::NAME);
         let with_link = |gate: GateRecord| {
-            let link = may_answer.then(|| format!("{}&lang={}", self.links.url(&gate.confirm_id), v.lang()));
+            let is_own_approval =
+                gate.action.is_some() && caller.role == Role::Approver && gate.origin.caller.id == caller.id;
+            let link = (may_answer && !is_own_approval)
+                .then(|| format!("{}&lang={}", self.links.url(&gate.confirm_id), v.lang()));
             (gate, link)
         };
         let mut records = self.audit.recent();
         records.retain(|record| caller.is_operator() || record.caller.as_ref() == Some(&caller.id));
         records.truncate(MAX_SHOWN);
-        Ok(Panels {
+        let mut panels = Panels {
             v,
             node_id: self.node_id(),
             gates: gates.into_iter().map(with_link).collect(),
@@ -130,7 +140,14 @@ impl PanelSources {
             connected: self.outbox.is_connected(),
             store_fault: self.store.disk().fault(),
             allows_no_host: self.policy.rules().allow.is_empty(),
-        })
+            fleet_fault: None,
+        };
+        panels.nodes.retain(|_| may(ops::Roster::NAME));
+        panels.sessions.retain(|_| may(ops::Sessions::NAME));
+        panels.runs.retain(|_| may(ops::Runs::NAME));
+        panels.artifacts.retain(|_| may(ops::ArtifactGet::NAME));
+        panels.undelivered.retain(|_| may(ops::Health::NAME));
+        Ok(panels)
     }
 
     /// Those that have not ended come first.

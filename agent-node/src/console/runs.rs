@@ -86,12 +86,12 @@ struct OnePage<'a> {
     steps: Steps<'a>,
 }
 
-async fn steps_of<'a>(at: &'a AtDesk, run: &Run) -> Steps<'a> {
+async fn steps_of<'a>(at: &'a AtDesk, run: &Run) -> Result<Steps<'a>> {
     let mut all: Vec<StepEntry> = Vec::new();
     let mut next = Some(0);
     while let Some(offset) = next {
         let request = json!({"op": "run.steps", "runId": run.run_id, "offset": offset, "limit": 1000});
-        let page = at.call::<Timeline>(request).await.unwrap_or_default();
+        let page = at.part::<Timeline>(request).await?;
         next = page.next.filter(|next| *next > offset);
         all.extend(page.steps);
     }
@@ -99,7 +99,7 @@ async fn steps_of<'a>(at: &'a AtDesk, run: &Run) -> Steps<'a> {
     all.retain(|step| step.number + LAST_STEPS as u64 >= count || step.error_message.is_some());
     let picture_of =
         |step: &StepEntry| Some(at.v.link(&format!("console/artifacts/{}", step.picture.as_ref()?.artifact_id)));
-    Steps::new(&at.v, all, count, run.status == RunState::Failed, picture_of)
+    Ok(Steps::new(&at.v, all, count, run.status == RunState::Failed, picture_of))
 }
 
 async fn preview_of(at: &AtDesk, run: &Run) -> Option<(String, TableFile)> {
@@ -121,7 +121,7 @@ async fn read<'a>(at: &'a AtDesk, run_id: &str) -> Result<OnePage<'a>> {
         .filter_map(|(name, output)| Some((name.clone(), Proved::deserialize(output).ok()?)))
         .collect();
     let preview = if run.status.is_over() { preview_of(at, &run).await } else { None };
-    Ok(OnePage { v: &at.v, at, error, tables, preview, steps: steps_of(at, &run).await, run })
+    Ok(OnePage { v: &at.v, at, error, tables, preview, steps: steps_of(at, &run).await?, run })
 }
 
 pub async fn one(at: AtDesk, Path(id): Path<String>) -> Response {

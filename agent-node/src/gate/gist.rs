@@ -16,17 +16,29 @@ fn names(pattern: &str) -> Regex {
     Regex::new(&format!("(?i){pattern}")).expect("the pattern is a constant")
 }
 
+/// The form around a row's button is not that row's, and a name that stands twice belongs to some row.
+fn own_fields(action: &HeldAction) -> impl Iterator<Item = &(String, String)> {
+    let is_unique = |name: &String| action.form.iter().filter(|(other, _)| other == name).count() == 1;
+    action
+        .form
+        .iter()
+        .filter(move |(name, value)| action.in_row.is_none() && !value.trim().is_empty() && is_unique(name))
+}
+
 /// The fields of its form that say how much, and then those that say to whom.
 pub fn key_facts(action: &HeldAction) -> Vec<&(String, String)> {
-    let filled = || action.form.iter().filter(|(_, value)| !value.trim().is_empty());
-    let sums = filled().filter(|(name, _)| SUM.is_match(name)).take(MAX_FACTS / 2);
-    let parties = filled().filter(|(name, _)| PARTY.is_match(name) && !SUM.is_match(name));
+    let sums = own_fields(action).filter(|(name, _)| SUM.is_match(name)).take(MAX_FACTS / 2);
+    let parties = own_fields(action).filter(|(name, _)| PARTY.is_match(name) && !SUM.is_match(name));
     sums.chain(parties).take(MAX_FACTS).collect()
 }
 
-/// Its key facts or, with none, the text around its control.
+/// Its key facts, or else its first fields, or else the text around its control.
 pub fn gist_of(action: &HeldAction) -> String {
-    let facts: Vec<_> = key_facts(action).into_iter().map(|(name, value)| format!("{name:.30} {value:.60}")).collect();
+    let mut facts = key_facts(action);
+    if facts.is_empty() {
+        facts.extend(own_fields(action).take(MAX_FACTS));
+    }
+    let facts: Vec<_> = facts.into_iter().map(|(name, value)| format!("{name:.30} {value:.60}")).collect();
     if facts.is_empty() { format!("{:.160}", action.around.as_deref().unwrap_or_default()) } else { facts.join(", ") }
 }
 

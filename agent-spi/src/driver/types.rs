@@ -70,6 +70,8 @@ data! {
         pub plain_link: bool,
         /// It is a field that does not hide what is typed into it.
         pub shows_value: bool,
+        /// It lies in one row of many.
+        pub in_row: bool,
         /// The text that belongs to it, such as its row or its form, in reading order.
         pub around: Vec<Wording>,
         /// The amounts that the page shows elsewhere.

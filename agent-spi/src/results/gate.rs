@@ -69,6 +69,8 @@ results! {
     optional {
         /// The page's text around the element.
         around: String,
+        /// The element lies in one row of many, whose text `around` is.
+        in_row: bool,
     }
 
     /// The payload of a `NOTIFICATION`.

@@ -18,6 +18,8 @@ export interface Context {
   around: SeenText[];
   /** What looks like money elsewhere in the frame. */
   amounts: SeenText[];
+  /** The control lies in one record of many. */
+  inRow: boolean;
 }
 
 /** The control, in the text of its frame. */
@@ -52,7 +54,11 @@ export function contextOf(control: Element): Context {
     const { start, end } = outline.spanOf(other);
     for (let at = start; at < end; at++) passedOver.add(at);
   }
-  return { around: seenTexts(outline, around), amounts: seenTexts(outline, amountPlaces(scene, passedOver)) };
+  return {
+    around: seenTexts(outline, around),
+    amounts: seenTexts(outline, amountPlaces(scene, passedOver)),
+    inRow: row !== undefined,
+  };
 }
 
 /** The places of the text for a control that stands in no record's row. */

@@ -27,7 +27,7 @@ async function upload(file) {
   return artifactId;
 }
 
-/** An input that is left as it was is not sent. @param {HTMLFormElement} form */
+/** An input that is empty, and has no default, is not sent. @param {HTMLFormElement} form */
 async function inputsOf(form) {
   /** @type {Record<string, unknown>[]} */
   const [inputs, inputFiles] = [{}, {}];
@@ -35,7 +35,7 @@ async function inputsOf(form) {
     const [text, chooser] = row.querySelectorAll("input");
     const name = row.dataset.input ?? "";
     if (chooser?.files?.length) inputFiles[name] = await upload(chooser.files[0]);
-    else if (text.value !== text.defaultValue)
+    else if (text.value || text.defaultValue)
       inputs[name] = "json" in row.dataset ? JSON.parse(text.value) : text.value;
   }
   return { inputs, inputFiles };
@@ -65,6 +65,7 @@ export function takeFlowForm(form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const button = /** @type {HTMLButtonElement} */ (event.submitter);
+    if (button.dataset.confirm && !confirm(button.dataset.confirm)) return;
     press(button, () => (button.value === "schedule" ? schedule(form) : run(form, button.value === "try")));
   });
 }

@@ -38,6 +38,7 @@ fn describe(op: &str, approval: &Approval, egress: &Egress) -> HeldAction {
         .element(element)
         .detail(approval.detail().map(shown))
         .form(form)
+        .in_row(scene.reaches.first().is_some_and(|reach| reach.in_row).then_some(true))
         .around(scene.text_around().map(shown))
 }
 
