@@ -142,7 +142,7 @@ fn every_viewer_of_an_approval_reads_what_has_come_of_it_and_so_does_its_run() {
         let url = site.page("/form", &format!("<form {form}{fields}<button>Pay</button></form>"));
         let id = node.send(json!({"op": "run", "steps": [{"op": "open", "url": url}, {"op": "click", "text": "Pay"}]}));
         let gate = node.notified(&success(node.reply(&id))["gate"], "PENDING");
-        has(&gate["message"], "on 127.0.0.1: Amount 42, Payee 甲公司");
+        assert_eq!(gate["held"]["gist"], "Amount 42, Payee 甲公司");
         let watcher = person.open(text(&gate["gateUrl"]));
         success(node.resume(&gate, "confirmed"));
         shows(&watcher, json!({"text": verdict}));
@@ -169,7 +169,7 @@ fn two_held_payments_in_rows_of_one_form_are_told_apart_by_their_rows() {
     ));
     let node = Node::new("policy.confirm = [{op = 'click', name = 'Pay'}]");
     for (row, other) in [("甲公司", "乙公司"), ("乙公司", "甲公司")] {
-        let message = node.open(site.url()).held("click", json!({"row": row, "text": "Pay"})).1["message"].take();
+        let message = node.open(site.url()).held("click", json!({"row": row, "text": "Pay"})).1["held"]["gist"].take();
         has(&message, row);
         lacks(&message, other);
         lacks(&message, "Amount over");

@@ -62,6 +62,7 @@ fn tell(common: &Common, notice: &GateNotice) {
 }
 
 fn row(GateNotice { gate, .. }: GateNotice) -> [String; 7] {
+    let line = gate.in_a_line();
     [
         gate.confirm_id,
         gate.kind.to_string(),
@@ -69,7 +70,7 @@ fn row(GateNotice { gate, .. }: GateNotice) -> [String; 7] {
         gate.requested_by,
         gate.decided_by.unwrap_or_default(),
         clock::local(gate.opened_at),
-        gate.message,
+        line,
     ]
 }
 

@@ -39,7 +39,7 @@ pub fn gate(notice: &GateNotice) -> String {
     let link = notice.gate_url.as_deref().unwrap_or("on its node's console; or run agent-node gates --watch");
     let lines = [
         format!("{id} PENDING until {}", clock::local(gate.expires_at)),
-        format!("  {} ({})", gate.message, gate.requested_by),
+        format!("  {} ({})", gate.in_a_line(), gate.requested_by),
         format!("  page  {} {}", gate.title, gate.url),
         format!("  open  {link}"),
     ];

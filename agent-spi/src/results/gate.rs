@@ -71,6 +71,8 @@ results! {
         around: String,
         /// The element lies in one row of many, whose text `around` is.
         in_row: bool,
+        /// A line that tells it from others, such as its amount and payee.
+        gist: String,
     }
 
     /// The payload of a `NOTIFICATION`.
@@ -92,6 +94,12 @@ results! {
 }
 
 impl Gate {
+    /// Its message, and after that of an approval the gist, for a list or a chat.
+    pub fn in_a_line(&self) -> String {
+        let gist = self.held.as_ref().and_then(|held| held.gist.as_ref());
+        gist.map_or_else(|| self.message.clone(), |gist| format!("{}: {gist}", self.message))
+    }
+
     /// Whether nothing more will happen: it has ended, and an approved action has its outcome.
     pub fn is_over(&self) -> bool {
         match (self.state, self.kind) {

@@ -86,7 +86,7 @@ impl News {
                 let page = format!("{}: {} {}", t("Page", "页面"), gate.title, gate.url);
                 (
                     t("a person is needed", "需要人工处理").into(),
-                    vec![gate.message.clone(), until, page],
+                    vec![gate.in_a_line(), until, page],
                     notice.gate_url.clone(),
                 )
             }

@@ -51,12 +51,10 @@ pub async fn hold(
     turn: &Turn,
 ) -> Result<Value> {
     let action = describe(op.name(), &approval, turn.session().egress());
+    let gist = Some(gist_of(&action)).filter(|gist| !gist.is_empty());
+    let action = action.gist(gist);
     let words: Vec<_> =
         [Some(action.op.clone()), action.element.clone(), action.detail.clone()].into_iter().flatten().collect();
-    let host =
-        url::Url::parse(&approval.scene().url).ok().and_then(|url| url.host_str().map(|host| format!(" on {host}")));
-    let gist = Some(gist_of(&action)).filter(|gist| !gist.is_empty()).map(|gist| format!(": {gist}"));
-    let whereabouts = [host, gist].into_iter().flatten().collect::<String>();
     let held = Held {
         op,
         approval,
@@ -67,7 +65,7 @@ pub async fn hold(
         run_id: request.run_id(),
     };
     let asked = GateRequest {
-        message: format!("{} asks to {:.300}{whereabouts}", request.caller().id, words.join(" ")),
+        message: format!("{} asks to {:.300}", request.caller().id, words.join(" ")),
         phase: Some("approval".into()),
         held: Some((Box::new(held), action)),
         ..GateRequest::default()
