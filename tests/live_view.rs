@@ -14,13 +14,8 @@ fn small_gate(node: &Node, site: &Site) -> Value {
 /// A gate's page, with its live view drawn.
 fn page_of<'a>(person: &'a Node, gate: &Value) -> Tab<'a> {
     let page = person.open(text(&gate["gateUrl"]));
-    shows(&page, json!({"selector": "#view.drawn"}));
+    page.shows(json!({"selector": "#view.drawn"}));
     page
-}
-
-fn shows(page: &Tab, mut target: Value) {
-    target["waitMs"] = json!(25_000);
-    page.ok("wait", target);
 }
 
 fn click_picture(page: &Tab, x: f64, y: f64) {
@@ -40,7 +35,7 @@ fn a_click_on_a_native_popup_never_reaches_what_lies_beneath() {
 
     let page = page_of(&person, &gate);
     click_picture(&page, 100.0, 15.0);
-    shows(&page, json!({"selector": "#options button", "nth": 2}));
+    page.shows(json!({"selector": "#options button", "nth": 2}));
     click_picture(&page, 100.0, 75.0);
     site.wait_told("b");
     view.click(100, 85);
@@ -70,18 +65,18 @@ fn a_wrong_link_names_its_host_and_back_undoes_it_and_a_file_can_be_given() {
     let gate = small_gate(&node, &site);
     let page = page_of(&person, &gate);
     click_picture(&page, 30.0, 240.0);
-    shows(&page, json!({"text": "has not allowed these hosts: blocked.test"}));
+    page.shows("has not allowed these hosts: blocked.test");
     site.on("/broken", |_| (StatusCode::BAD_GATEWAY, "down"));
     click_picture(&page, 30.0, 360.0);
-    shows(&page, json!({"text": "The page did not load: HTTP 502"}));
+    page.shows("The page did not load: HTTP 502");
     page.ok("click", json!({"role": "button", "name": "Back"}));
-    shows(&page, json!({"selector": "#failure", "state": "hidden"}));
+    page.shows(json!({"selector": "#failure", "state": "hidden"}));
 
     click_picture(&page, 30.0, 200.0);
     let file = person.ok(json!({"op": "artifact.put", "name": "证书.txt", "base64": "a2V5"}));
     page.ok("upload", json!({"selector": "#file", "artifactIds": [file["artifact"]["artifactId"]], "waitMs": 25_000}));
     site.wait_told("证书.txt key");
-    shows(&page, json!({"selector": "#chooser", "state": "hidden"}));
+    page.shows(json!({"selector": "#chooser", "state": "hidden"}));
     let forged = text(&gate["gateUrl"]).replace("?token=", "/file?name=x&token=0");
     assert_eq!(http().post(forged).body("x").send().unwrap().status(), 401);
 }
@@ -119,12 +114,12 @@ fn stop_asks_once_and_is_sent_until_it_holds() {
     let gate = small_gate(&node, &site);
     let page = page_of(&person, &gate);
     let home = node.stop(Signal::KILL);
-    shows(&page, json!({"selector": "#picture.dead"}));
+    page.shows(json!({"selector": "#picture.dead"}));
     page.click("Stop this session");
     page.ok("dialog", json!({"accept": true}));
-    shows(&page, json!({"text": "not stopped yet"}));
+    page.shows("not stopped yet");
     let node = home.start();
-    shows(&page, json!({"text": "Stopped."}));
+    page.shows("Stopped.");
     node.fails(json!({"op": "snapshot", "sessionId": gate["sessionId"]}), "SESSION_FROZEN");
 }
 
@@ -145,7 +140,7 @@ fn every_viewer_of_an_approval_reads_what_has_come_of_it_and_so_does_its_run() {
         assert_eq!(gate["held"]["gist"], "Amount 42, Payee 甲公司");
         let watcher = person.open(text(&gate["gateUrl"]));
         success(node.resume(&gate, "confirmed"));
-        shows(&watcher, json!({"text": verdict}));
+        watcher.shows(verdict);
         has(http().get(text(&gate["gateUrl"])).send().unwrap().text().unwrap(), verdict);
         has(node.last_status(&id), of_run);
     }
@@ -174,4 +169,62 @@ fn two_held_payments_in_rows_of_one_form_are_told_apart_by_their_rows() {
         lacks(&message, other);
         lacks(&message, "Amount over");
     }
+}
+
+#[test]
+fn fingers_slide_hold_and_pinch_and_composed_text_stays_in_its_field() {
+    let (site, node) = stage(include_str!("pages/person/phone.html"));
+    let person = Node::new("policy.allow_evaluate = true");
+    let page = page_of(&person, &small_gate(&node, &site));
+    let run = |script: &str| page.ok("evaluate", json!({"script": script}))["value"].take();
+    run(include_str!("pages/person/fingers.js"));
+    run("finger('down', 1, 20, 20), finger('move', 1, 120, 22), finger('move', 1, 220, 20), finger('up', 1, 220, 20)");
+    site.wait_told("slid 20");
+    run("finger('down', 1, 100, 70)");
+    site.wait_told("held");
+    run("finger('up', 1, 100, 70)");
+    site.wait_told("let go");
+
+    click_picture(&page, 100.0, 120.0);
+    run("keys.onblur = () => keys.dispatchEvent(new CompositionEvent('compositionend')); keys.value = ' 张三'");
+    click_picture(&page, 100.0, 170.0);
+    site.wait_told("in second");
+    assert_eq!(site.told()[3..], ["first 张三", "in second"]);
+
+    run("finger('down', 1, 280, 300), finger('down', 2, 320, 300), finger('move', 2, 400, 300)");
+    assert_eq!(run("picture.clientWidth"), 1800);
+    assert_eq!(site.told().len(), 5);
+}
+
+#[test]
+fn a_line_that_stalls_is_shown_as_dead_until_it_is_back() {
+    let ((site, node), person) = (stage(PAGE), Node::new(""));
+    let page = page_of(&person, &small_gate(&node, &site));
+    node.process.signal(Signal::STOP);
+    page.shows("The connection is lost");
+    page.shows(json!({"selector": "#picture.dead"}));
+    node.process.signal(Signal::CONT);
+    page.shows(json!({"selector": "#picture.dead", "state": "hidden"}));
+}
+
+#[test]
+fn a_confirmation_names_its_row_and_a_stop_that_comes_too_late_says_so() {
+    let site = Site::with(include_str!("pages/person/deleting.html"));
+    let node = Node::new("policy.confirm = [{op = 'click'}]");
+    let read = |gate: &Value| http().get(text(&gate["gateUrl"])).send().unwrap().text().unwrap();
+    let tab = node.open(site.url());
+    let (_, opening) = tab.held("click", json!({"row": "乙公司", "text": "Delete"}));
+    let whole = http().get(text(&opening["gateUrl"]).replace('?', "/whole?")).send().unwrap().bytes().unwrap();
+    let height = u32::from_be_bytes(whole[20..24].try_into().unwrap());
+    assert!(height > 2000, "{height}");
+    success(node.resume(&opening, "confirmed"));
+    has(read(&opening), "may ask for more: Delete this record?");
+
+    let (_, confirming) = tab.held("click", json!({"text": "Yes"}));
+    has(&confirming["held"]["gist"], "乙公司 20.00");
+    success(node.resume(&confirming, "confirmed"));
+    success(node.resume(&confirming, "cancelled"));
+    assert_eq!(site.told(), ["deleted"]);
+    has(read(&confirming), "carried out");
+    has(read(&confirming), "stopped after that, which undoes nothing");
 }

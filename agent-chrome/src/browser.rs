@@ -384,6 +384,10 @@ impl Viewing for RunningBrowser {
         self.relaying.open_list().await
     }
 
+    async fn modals(&self) -> Vec<String> {
+        self.relaying.modals().await
+    }
+
     async fn offstage(&self) -> Offstage {
         self.relaying.offstage().await
     }

@@ -64,6 +64,9 @@ pub struct NodeRecord {
     /// It reads all of the agent's inbox, and takes from there the requests for its own sessions, in their order.
     #[serde(default)]
     pub keeps_order: bool,
+    /// Where a person reaches its console.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub console_url: Option<String>,
 }
 
 impl NodeRecord {
@@ -83,6 +86,7 @@ impl NodeRecord {
             agents,
             store_fault: None,
             keeps_order: false,
+            console_url: None,
         }
     }
 

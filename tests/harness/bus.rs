@@ -218,6 +218,15 @@ impl Tab<'_> {
         self.ok("fill", json!({"label": label, "value": value}))
     }
 
+    /// Waits for a text, or for any target.
+    #[track_caller]
+    pub fn shows(&self, wanted: impl Into<Value>) {
+        let wanted = wanted.into();
+        let mut target = if wanted.is_string() { json!({"text": wanted}) } else { wanted };
+        target["waitMs"] = json!(25_000);
+        self.ok("wait", target);
+    }
+
     #[track_caller]
     pub fn snapshot(&self) -> String {
         text(&self.ok("snapshot", json!({}))["text"])

@@ -409,13 +409,13 @@ if(!squash(el.textContent).includes(wanted)||(isInChild=!0,UNDRAWN_TAGS.has(el.l
 ownTexts(el).some(text=>squash(text).includes(wanted)))&&holders.push(el)}return isInChild}function matchRole(role,name,scope){let inShadows=allRoots().slice(1).
 flatMap(root=>[...root.querySelectorAll("*")]),all=scope?queryWithin(scope,"*"):queryAll("body *").concat(inShadows),goesByStyle=/^(clickable|draggable|generic)$/.
 test(role),matches=[];for(let el of all)role&&hasRole(el,role,goesByStyle)&&matches.push([el,name?likeness(nameOf(el),name):0]);return matches}function hasRole(el,role,goesByStyle){
-return roleOfTag(el)===role?!0:!goesByStyle&&!el.matches(`${CONTROLS},area,[role],[contenteditable]`)?!1:el.getAttribute("role")===role||roleOf(el)===role}var SCROLL_BAR_ROOM=20;function openModals(){let dialogs=queryAll("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]").filter(isVisible),modal=dialogs.
-filter(el=>el.matches(":modal,[aria-modal=true],[role=alertdialog]")),outermost=modal.filter(el=>!modal.some(outer=>outer!==el&&outer.contains(el)));if(outermost.
-length)return outermost;let floating=floatingOnBackdrop();return floating?[floating]:dialogs.filter(el=>el.getAttribute("aria-modal")!=="false")}function floatingOnBackdrop(){
-let stack2=document.elementsFromPoint(innerWidth/2,innerHeight/2),backdropAt=stack2.findIndex(isBackdrop);if(!(backdropAt<0))return stack2.slice(0,backdropAt).findLast(
-el=>!el.contains(stack2[backdropAt]))}function isBackdrop(el){let{position,backgroundColor,opacity}=getComputedStyle(el),box=el.getBoundingClientRect(),isSeeThrough=/, 0\.\d+\)$/.
-test(backgroundColor)||Number(opacity)<1,coversViewport=box.width>=innerWidth-SCROLL_BAR_ROOM&&box.height>=innerHeight-SCROLL_BAR_ROOM;return position==="fixed"&&
-isSeeThrough&&coversViewport}var KEPT_SPACE="\0",BLOCK_EDGE="\r",ICON_FONT=/icon|symbols|awesome/i,SORT_MARKS=/[\p{Co}▲▼△▽▴▾↑↓↕⇅⇵⬆⬇]/gu;function cellText(cell){let text=drawnText(
+return roleOfTag(el)===role?!0:!goesByStyle&&!el.matches(`${CONTROLS},area,[role],[contenteditable]`)?!1:el.getAttribute("role")===role||roleOf(el)===role}var SCROLL_BAR_ROOM=20,MAX_MODAL_TEXT=400;function openModals(){let dialogs=queryAll("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]").filter(isVisible),
+modal=dialogs.filter(el=>el.matches(":modal,[aria-modal=true],[role=alertdialog]")),outermost=modal.filter(el=>!modal.some(outer=>outer!==el&&outer.contains(el)));
+if(outermost.length)return outermost;let floating=floatingOnBackdrop();return floating?[floating]:dialogs.filter(el=>el.getAttribute("aria-modal")!=="false")}function modalText(){
+let modal=openModals().at(-1);return modal?textOf(modal,MAX_MODAL_TEXT):null}function floatingOnBackdrop(){let stack2=document.elementsFromPoint(innerWidth/2,innerHeight/
+2),backdropAt=stack2.findIndex(isBackdrop);if(!(backdropAt<0))return stack2.slice(0,backdropAt).findLast(el=>!el.contains(stack2[backdropAt]))}function isBackdrop(el){
+let{position,backgroundColor,opacity}=getComputedStyle(el),box=el.getBoundingClientRect(),isSeeThrough=/, 0\.\d+\)$/.test(backgroundColor)||Number(opacity)<1,coversViewport=box.
+width>=innerWidth-SCROLL_BAR_ROOM&&box.height>=innerHeight-SCROLL_BAR_ROOM;return position==="fixed"&&isSeeThrough&&coversViewport}var KEPT_SPACE="\0",BLOCK_EDGE="\r",ICON_FONT=/icon|symbols|awesome/i,SORT_MARKS=/[\p{Co}▲▼△▽▴▾↑↓↕⇅⇵⬆⬇]/gu;function cellText(cell){let text=drawnText(
 cell,isIconWord);return!cell.firstElementChild&&!text?"":/^\p{Co}*$/u.test(text)?iconNames(cell):drawnSign(cell)+text}function headingText(cell){let words=tidy(
 drawnText(cell,isNoPartOfHeading).replace(SORT_MARKS,""));return words||cell.querySelector(`${FIELDS},[role=checkbox],[role=columnheader],[class*=filter i]`)?words:
 tidy(cellText(cell).replace(SORT_MARKS,""))}function linkIn(cell){return[cell.closest("a"),...cell.querySelectorAll("a")].filter(link=>link&&/^(https?|mailto):/.
@@ -748,7 +748,15 @@ box=null),/click|contextmenu/.test(event.type)&&(guard.hasClicked=!0,el?.isConne
 event)}function isOnTarget(el,event){return el!==null&&landsOn(el,{x:event.clientX,y:event.clientY})}function hasShifted(el,box){return el!==null&&box!==null&&isLaidOut(
 faceOf(el))&&!isSameBox(box,boxOf(faceOf(el)))}function guardTyping(field){typingInto=field}function checkTyping(event){typingInto&&event.isTrusted&&!isWithin(typingInto,
 focusedElement())&&cancel(event)}function holdForms(isHeld){holdsForms=isHeld}function checkSubmit(event){holdsForms&&cancel(event)}function cancel(event){event.
-preventDefault(),event.stopImmediatePropagation()}function formOwnerOf(el){let{form}=el;return form instanceof HTMLFormElement?form:null}function formOrDialogOf(el){return formOwnerOf(el)??selfAndAncestors(el).
+preventDefault(),event.stopImmediatePropagation()}function recordRowsAround(el){return selfAndAncestors(el).filter(part=>part.matches(ROWS)&&!isLayoutRow(part,el))}function isLayoutRow(row,control){let table=row instanceof
+HTMLTableRowElement?row.closest("table"):null;return table?table.matches("[role=presentation],[role=none]")||row.parentElement?.localName==="tfoot"?!0:hasColumnHeadings(
+table)?!1:![row.previousElementSibling,row.nextElementSibling].some(neighbour=>neighbour&&holdsTwin(neighbour,control)):!1}function hasColumnHeadings(table){return[
+...table.rows.item(0)?.cells??[]].filter(cell=>cell.localName==="th"||cell.parentElement?.parentElement===table.tHead).length>1}function holdsTwin(row,control){
+let name=nameOf(control);return[...row.getElementsByTagName(control.localName)].some(other=>nameOf(other)===name)}function siblingRowsOf(row){let siblings=[];for(let el=row.
+parentNode?.firstElementChild;el;el=el.nextElementSibling)el!==row&&el.matches(ROWS)&&siblings.push(el);return siblings}var MAX_CLICKS=20,MAX_ROW_LENGTH=300,POPUPS="[role=tooltip],[class*=popconfirm i],[class*=popover i]",clicked=[];function noteClick(event){let[el]=event.composedPath();
+!event.isTrusted||!(el instanceof Element)||(clicked.unshift(new WeakRef(el)),clicked.splice(MAX_CLICKS))}function openerRowOf(control){let box=openModals().find(
+modal=>isWithin(control,modal))??control.closest(POPUPS);if(!box)return null;for(let ref of clicked){let el=ref.deref();if(!el?.isConnected)return null;if(isWithin(
+el,box))continue;let[row]=recordRowsAround(el);return row&&!isWithin(control,row)?textOf(row,MAX_ROW_LENGTH):null}return null}function formOwnerOf(el){let{form}=el;return form instanceof HTMLFormElement?form:null}function formOrDialogOf(el){return formOwnerOf(el)??selfAndAncestors(el).
 find(part=>part.matches("form,dialog,[role=form],[role=dialog]"))??null}function isInForm(el){return formOwnerOf(el)!==null||selfAndAncestors(el).some(part=>part instanceof
 HTMLFormElement)}function membersOf(form){let all=queryAll("input,select,textarea,button,[role=button],[contenteditable]");return form?all.filter(el=>formOwnerOf(
 el)===form||isWithin(el,form)):all}function isSubmitButton(el){return(el instanceof HTMLButtonElement||el instanceof HTMLInputElement)&&/^(submit|image)$/.test(
@@ -760,9 +768,9 @@ nMessage"in target)||warnings.length>=MAX_WARNINGS)return;let why=isSecret(targe
  form is not valid, so the browser does not send it; see ${mention(target)}${why}`)}function takeValidationWarnings(){return submitting=null,warnings.splice(0)}var POINTER_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"],LISTENERS=[...POINTER_EVENTS.map(type=>[type,checkPointer]),
 ...["pointerdown","keydown","input"].map(type=>[type,noteInput]),...["pointerover","pointerdown","pointerup","keydown","keyup","input","change"].map(type=>[type,
 noteCause]),[TIMER_EVENT,noteTimer],["beforeinput",checkTyping],...["keypress","keyup","submit"].map(type=>[type,checkSubmit]),["submit",forgetAnswers],["click",
-noteSubmitting],["keydown",noteSubmitting],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){for(let[type,listener]of LISTENERS)addEventListener(
-type,listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,!0)}function reportPassword(){let el=focusedElement();
-el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function arm(id,notAfter){let el=id===null?null:elementOf(id);addListeners(),guardPointer(el,notAfter??1/0)}async function aimAndArm(id,mustBeEnabled,center,guarded,notAfter){
+noteClick],["click",noteSubmitting],["keydown",noteSubmitting],["input",reportPassword],["invalid",noteInvalidField]];function addListeners(){for(let[type,listener]of LISTENERS)
+addEventListener(type,listener,!0)}function removeListeners(){for(let[type,listener]of LISTENERS)removeEventListener(type,listener,!0)}function reportPassword(){
+let el=focusedElement();el&&isPassword(el)&&agentNodePassword(JSON.stringify([idOf(el),rawValue(el).toWellFormed()]))}function arm(id,notAfter){let el=id===null?null:elementOf(id);addListeners(),guardPointer(el,notAfter??1/0)}async function aimAndArm(id,mustBeEnabled,center,guarded,notAfter){
 let aimed=await aim(id,mustBeEnabled,center);return guarded&&"point"in aimed&&arm(id,notAfter),aimed}async function settle(ms){await untilQuiet(ms);let refused=[
 ...takeValidationWarnings(),...takeRangeWarnings()];return{verdict:disarm(),page:pageState(),refused,alerts:takeNewAnswers(),timers:timeToActionTimers()}}function fileField(id){let el=elementOf(id);return!(el instanceof HTMLInputElement)||el.type!=="file"?null:{many:el.multiple,disabled:isDisabled(el)}}var lastFilled=null;function noteFilled(field){lastFilled=new WeakRef(field)}function keyTarget(){let focused=focusedElement();if(focused&&focused!==document.body)
 return describe(focused);let filled=lastFilled?.deref();return filled?.isConnected&&isShown(filled)?describe(filled):describe(focused??document.documentElement)}
@@ -861,7 +869,7 @@ throw hands.outcome=null,await leave(work).catch(()=>{}),error}}async function o
 work),await popups.appear(OPEN_MS))?!0:popups.forgetClosed()?(await clickFace(work),popups.appear(OPEN_MS)):!1}async function open(work){if(await openByClick(work)||
 (await work.hands.settle(),await work.popups.appear(0)))return!0;for(let opener of openersOf(work.widget).slice(0,2))if(await tried(work.hands.click(opener))&&await work.
 popups.appear(OPEN_MS))return!0;return!1}async function clickFace({hands,widget}){let{shell}=widget,fields=fieldsOf(widget),el=fields.length===2&&fields.every(field=>isWithin(
-field,widget.el))?fields[0]:widget.el,clicked=el.isConnected&&isShown(el)&&!isCoveredWithin(el,shell)?el:shell;await hands.click(clicked,freeSpot(clicked))}function isCoveredWithin(el,shell){
+field,widget.el))?fields[0]:widget.el,clicked2=el.isConnected&&isShown(el)&&!isCoveredWithin(el,shell)?el:shell;await hands.click(clicked2,freeSpot(clicked2))}function isCoveredWithin(el,shell){
 let hits=pointsOn(el).map(({x,y})=>elementAt(x,y));return!hits.some(hit=>isWithin(hit,el))&&(hits.some(hit=>isWithin(hit,shell))||boxOf(el).width<3)}function freeSpot(box){
 let inner=presentIn(box);if(inner.some(clears))return inner.find(takesText)??inner.findLast(el=>/arrow|caret|suffix|dropdown/i.test(classOf(el))&&!clears(el))}async function confirm({
 hands,popups}){let button=popups.open().flatMap(popup=>presentIn(popup,"button,a,span,div,input[type=button]")).findLast(el=>CONFIRM.test(squash(captionOf2(el)))&&
@@ -979,7 +987,7 @@ one))};let shown=shownBy(this.#work).join();await this.#click(option);let now=th
 words));if(now&&this.#liesOpen&&(this.#picked[this.#picked.length-1]=now),!now||isChosen(now))return;let tick=tickOf(now);tick&&shownBy(this.#work).join()===shown?
 await tried(hands.click(tick,void 0,now.text)):wasMarked&&await tried(this.#click(now))}async#click({row,words,text}){words.scrollIntoView({block:"nearest",behavior:"\
 instant"}),await untilQuiet(100);let now=this.#seeker.options().filter(option=>option.text===text),fresh=now.find(option=>option.row===row)??now.at(0)??{row,words},
-usable=usableAround(fresh.words),clicked=isWithin(usable,fresh.row)&&usable!==fresh.words?usable:fresh.row;await this.#work.hands.click(clicked,fresh.words,text)}async#removeSurplus(){
+usable=usableAround(fresh.words),clicked2=isWithin(usable,fresh.row)&&usable!==fresh.words?usable:fresh.row;await this.#work.hands.click(clicked2,fresh.words,text)}async#removeSurplus(){
 let done=new Set(this.#picked.flatMap(({text,parts})=>[text,parts[0]])),isSurplus=text=>!done.has(text)&&(!this.#select||chosenIn(this.#select).some(choice=>choice.
 text===text));if(!(this.#select?!this.#select.multiple:this.#liesOpen&&this.#work.widget.el.matches(SINGLE_LISTBOX)))for(let count=0;count<MAX_SURPLUS_OPTIONS;count++){
 await this.#work.popups.still();let tag=(this.#liesOpen?[]:tagsOf(this.#work)).find(({text})=>isSurplus(text)&&isAmong(this.#shownBefore,text));tag&&!tag.cross&&
@@ -1308,12 +1316,7 @@ return this.spans.get(el)??{start:0,end:0}}textAt(at){let piece=this.pieces[at];
 alt:takesText(piece)?shownValue(piece):""}visibleTextAt(at){let piece=this.pieces[at],text=this.visibleTexts.get(piece);return text===void 0&&(text=(piece instanceof
 Text?isVisibleText(piece):isVisible(piece))?tidy(this.textAt(at)):"",this.visibleTexts.set(piece,text)),text}};function spanHolds(span,at){return at>=span.start&&
 at<span.end}function*nearestFirst(span,origin){let after=Math.min(Math.max(origin,span.start),span.end),before=after-1;for(;before>=span.start||after<span.end;)
-after<span.end&&(yield after++),before>=span.start&&(yield before--)}function recordRowsAround(el){return selfAndAncestors(el).filter(part=>part.matches(ROWS)&&!isLayoutRow(part,el))}function isLayoutRow(row,control){let table=row instanceof
-HTMLTableRowElement?row.closest("table"):null;return table?table.matches("[role=presentation],[role=none]")||row.parentElement?.localName==="tfoot"?!0:hasColumnHeadings(
-table)?!1:![row.previousElementSibling,row.nextElementSibling].some(neighbour=>neighbour&&holdsTwin(neighbour,control)):!1}function hasColumnHeadings(table){return[
-...table.rows.item(0)?.cells??[]].filter(cell=>cell.localName==="th"||cell.parentElement?.parentElement===table.tHead).length>1}function holdsTwin(row,control){
-let name=nameOf(control);return[...row.getElementsByTagName(control.localName)].some(other=>nameOf(other)===name)}function siblingRowsOf(row){let siblings=[];for(let el=row.
-parentNode?.firstElementChild;el;el=el.nextElementSibling)el!==row&&el.matches(ROWS)&&siblings.push(el);return siblings}var MAX_AROUND=400,MAX_AMOUNTS=500,TEXTS_BEFORE_FORM=8,MIN_SECTION_LETTERS=6;function contextOf(control){let rows=recordRowsAround(control),form=formOrDialogOf(
+after<span.end&&(yield after++),before>=span.start&&(yield before--)}var MAX_AROUND=400,MAX_AMOUNTS=500,TEXTS_BEFORE_FORM=8,MIN_SECTION_LETTERS=6;function contextOf(control){let rows=recordRowsAround(control),form=formOrDialogOf(
 control),otherRows=new Map(rows.map(row2=>[row2,siblingRowsOf(row2)])),placed=[selfAndAncestors(control),form??[],...otherRows.values()].flat(),outline=new Outline(
 placed),scene={control,outline,origin:outline.spanOf(control).start},row=rows.find(candidate=>hasOtherText(scene,candidate,1)),around=row?visiblePlaces(scene,outline.
 spanOf(row),MAX_AROUND):placesOutsideRows(scene,form),passedOver=new Set(around);for(let other of(row&&otherRows.get(row))??[]){let{start,end}=outline.spanOf(other);
@@ -1331,14 +1334,14 @@ el))if(isUsable(el)||el instanceof HTMLLabelElement&&el.control)return!0;return!
 push(at)}return places}function isAmountAt(outline,at){let text=outline.textAt(at);if(looksLikeAmount(text))return!0;if(!/^\s*-?[\d.,]+\s*$/.test(text))return!1;
 let before=at>0?outline.textAt(at-1):"",after=at+1<outline.pieces.length?outline.textAt(at+1):"";return hasCurrencyBeside(before,after)}function seenTexts(outline,places){
 return places.toSorted((a,b)=>a-b).map(at=>({text:outline.visibleTextAt(at),motion:motionOf(outline.pieces[at])}))}var MAX_INNER_ELEMENTS=5e3,MAX_FIELDS_SHOWN=40;function reachOf(id){let el=unchangedElement(id),form=formOrDialogOf(el),members=membersOf(form),buttons=members.
-filter(member=>roleOf(member)==="button"),fields=members.filter(member=>roleOf(member)!=="button"),clicked=activatedByClick(el),entered=activatedByEnter(el,form,
-buttons);return{clicks:clicked.flatMap(wordingsOf),submits:entered.flatMap(wordingsOf),loads:clickLoads(clicked),enterLoads:enterLoads(el,members),inForm:isInForm(
-el),plainLink:isPlainLink(el),showsValue:el.matches("input,textarea,[contenteditable]")&&!isSecret(el),form:fields.filter(isShown).slice(0,MAX_FIELDS_SHOWN).map(
-nameAndValue),digest:digestOfRequest([...clicked,...entered.filter(isSubmitButton)],form,fields),...contextOf(el)}}function activatedByClick(el){let path=selfAndAncestors(
-el),labelled=path.filter(part=>part instanceof HTMLLabelElement).flatMap(label=>label.control??[]),inner=isUsable(el)||isAimedAtBareSpot(el)?[]:[...el.querySelectorAll(
-"*")].slice(0,MAX_INNER_ELEMENTS);return[...isAimedAtBareSpot(el)?[]:[el,fieldBehind(el)??[]].flat(),...path.filter(isUsable),...labelled,...inner.filter(isUsable)]}
-function activatedByEnter(el,form,buttons){if(!el.matches(FIELDS))return[];let submit=form instanceof HTMLFormElement?buttons.find(isSubmitButton):void 0;if(submit)
-return[submit];for(let box of selfAndAncestors(el)){let near=buttons.filter(button=>box.contains(button));if(near.length)return near}return[]}function wordingsOf(el){
+filter(member=>roleOf(member)==="button"),fields=members.filter(member=>roleOf(member)!=="button"),clicked2=activatedByClick(el),entered=activatedByEnter(el,form,
+buttons);return{clicks:clicked2.flatMap(wordingsOf),submits:entered.flatMap(wordingsOf),loads:clickLoads(clicked2),enterLoads:enterLoads(el,members),inForm:isInForm(
+el),plainLink:isPlainLink(el),showsValue:el.matches("input,textarea,[contenteditable]")&&!isSecret(el),openedFrom:openerRowOf(el),form:fields.filter(isShown).slice(
+0,MAX_FIELDS_SHOWN).map(nameAndValue),digest:digestOfRequest([...clicked2,...entered.filter(isSubmitButton)],form,fields),...contextOf(el)}}function activatedByClick(el){
+let path=selfAndAncestors(el),labelled=path.filter(part=>part instanceof HTMLLabelElement).flatMap(label=>label.control??[]),inner=isUsable(el)||isAimedAtBareSpot(
+el)?[]:[...el.querySelectorAll("*")].slice(0,MAX_INNER_ELEMENTS);return[...isAimedAtBareSpot(el)?[]:[el,fieldBehind(el)??[]].flat(),...path.filter(isUsable),...labelled,
+...inner.filter(isUsable)]}function activatedByEnter(el,form,buttons){if(!el.matches(FIELDS))return[];let submit=form instanceof HTMLFormElement?buttons.find(isSubmitButton):
+void 0;if(submit)return[submit];for(let box of selfAndAncestors(el)){let near=buttons.filter(button=>box.contains(button));if(near.length)return near}return[]}function wordingsOf(el){
 let showsCaption=isUsable(el)&&!LABELLED_ROLES.has(roleOf(el));return[nameOf(el),showsCaption?textOf(el,600):"",captions.get(el)??""].filter(Boolean)}function nameAndValue(field){
 let checked=checkedOf(field),value=checked===null?shownValue(field):String(checked);return[nameOf(field)||tidy(field.getAttribute("name")),clip(value,200)]}function digestOfRequest(activated,form,fields){
 let controls=activated.map(el=>attributesOf(el,["href","formaction","formmethod","name","value"])),values=fields.map(field=>[field.getAttribute("name"),sentValue(
@@ -1640,9 +1643,9 @@ return count>0?Math.max(0,count-above):null}function serialOf(row){let serial=se
 elementOf(id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,
 arm,disarm,framePlace,keyTarget,nextKeyTarget,scrollAround,takeFocus,typedValue,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(
 id),text,commit)?{how:"job"}:beginFill(id,text,secret),endFill,fileField,mayNeedKeys,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,
-offstage,closePopup,offerPaste,readNative,isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,nextMove,beginReading,
-box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,findTables,nextFolded,
-nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
+offstage,modalText,closePopup,offerPaste,readNative,isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,
+nextMove,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,
+findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
 isLargePage=all.length>=LARGE_PAGE;return all.filter(el=>mayBeHost(el,isLargePage)&&!shadowOf(el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.
 includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
 try{return begin(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}

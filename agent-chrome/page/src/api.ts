@@ -8,6 +8,7 @@ import { exportStorage, importStorage } from "./dom/storage.ts";
 import { timeToLastTimer } from "./dom/timers.ts";
 import { controlOf } from "./finding/controls.ts";
 import { lastingTarget } from "./finding/lasting.ts";
+import { modalText } from "./finding/modals.ts";
 import { nearMatches } from "./finding/near.ts";
 import { findAt, findTarget } from "./finding/targets.ts";
 import { aimAndArm, arm, settle } from "./input/actions.ts";
@@ -85,6 +86,7 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   nativeOptions,
   openList,
   offstage,
+  modalText,
   closePopup,
   offerPaste,
   readNative,

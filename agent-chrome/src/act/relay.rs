@@ -139,6 +139,11 @@ impl Relaying {
         answers.into_iter().flat_map(|(_, options)| options).collect()
     }
 
+    pub async fn modals(&self) -> Vec<String> {
+        let answers = self.ask_all::<Option<String>>("modalText", json!([])).await.unwrap_or_default();
+        answers.into_iter().filter_map(|(_, text)| text).collect()
+    }
+
     pub async fn offstage(&self) -> Offstage {
         let mut offstage = Offstage::default();
         offstage.chooser = self.tracker.lock().chooser.as_ref().map(|chooser| chooser.takes_many);

@@ -53,6 +53,14 @@ pub struct AuditRecord {
 }
 
 impl AuditRecord {
+    /// Whether its caller, op, outcome, address, target or one of its ids holds `words`, in any letter case.
+    pub fn mentions(&self, words: &str) -> bool {
+        let words = words.trim().to_lowercase();
+        let fields =
+            [&self.caller, &self.op, &self.url, &self.target, &self.session_id, &self.run_id, &self.confirm_id];
+        fields.into_iter().flatten().chain([&self.outcome]).any(|field| field.to_lowercase().contains(&words))
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         let mut json = serde_json::json!(self);
         if let Some(fields) = json.as_object_mut() {
@@ -74,8 +82,12 @@ pub struct Audit {
 
 /// The log's files, the oldest first.
 pub fn files(data_dir: &Path) -> Vec<PathBuf> {
+    files_in(&data_dir.join("audit"))
+}
+
+fn files_in(dir: &Path) -> Vec<PathBuf> {
     let names = (1..=OLD_FILES).rev().map(|age| format!("audit.jsonl.{age}")).chain(["audit.jsonl".into()]);
-    names.map(|name| data_dir.join("audit").join(name)).filter(|file| file.exists()).collect()
+    names.map(|name| dir.join(name)).filter(|file| file.exists()).collect()
 }
 
 impl Audit {
@@ -134,6 +146,31 @@ impl Audit {
     /// The last few records, the newest first.
     pub fn recent(&self) -> Vec<AuditRecord> {
         self.recent.lock().iter().cloned().collect()
+    }
+
+    /// Up to `most` of the wanted records, the newest first, less the first `skip`. One file is in memory at a time.
+    pub fn newest(
+        &self,
+        is_wanted: impl Fn(&AuditRecord) -> bool,
+        skip: usize,
+        most: usize,
+    ) -> io::Result<Vec<AuditRecord>> {
+        let mut found = Vec::new();
+        let mut to_skip = skip;
+        for file in files_in(&self.dir).into_iter().rev() {
+            let bytes = fs::read(file)?;
+            let records = bytes.rsplit(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+            for record in records.filter(&is_wanted) {
+                match to_skip.checked_sub(1) {
+                    Some(fewer) => to_skip = fewer,
+                    None => found.push(record),
+                }
+                if found.len() == most {
+                    return Ok(found);
+                }
+            }
+        }
+        Ok(found)
     }
 
     /// Keeps a JPEG, in place of the oldest once there are enough, and returns its path.

@@ -1,7 +1,7 @@
 //! What the console's pages share. A page asks the node as its viewer, so it shows only what they may see.
 
-use super::panels::PanelSources;
 use super::sign_in::{SignIns, Viewer};
+use super::sources::Sources;
 use super::visit::Visit;
 use crate::delivery::Inbox;
 use agent_spi::{Error, ErrorCode, Reply};
@@ -14,13 +14,13 @@ use serde_json::Value;
 use std::sync::Arc;
 
 pub struct Desk {
-    pub(super) sources: PanelSources,
+    pub(super) sources: Sources,
     pub(super) sign_ins: SignIns,
     pub(super) inbox: Inbox,
 }
 
 impl Desk {
-    pub fn new(sources: PanelSources, sign_ins: SignIns, inbox: Inbox) -> Self {
+    pub fn new(sources: Sources, sign_ins: SignIns, inbox: Inbox) -> Self {
         Self { sources, sign_ins, inbox }
     }
 }
@@ -88,6 +88,9 @@ impl AtDesk {
                 self.v.render(status, &FailedPage { v: &self.v, at: self, error })
             }
         };
-        ([(header::SET_COOKIE, self.desk.sign_ins.set_cookie(Some(&self.viewer)))], shown).into_response()
+        // Only a sign-in link sets the cookie, so that an answer which is on its way undoes no signing out.
+        let cookie =
+            self.v.token.as_ref().map(|_| [(header::SET_COOKIE, self.desk.sign_ins.set_cookie(Some(&self.viewer)))]);
+        (cookie, shown).into_response()
     }
 }

@@ -12,20 +12,22 @@ use crate::policy::Role;
 use crate::session::{Gates, Sessions};
 use crate::store::Artifacts;
 use crate::{clock::Clock, door::http::refusal, signals::Shutdown};
-use agent_spi::ErrorCode;
+use agent_spi::ops::{self, Params};
 use agent_spi::results::{GateState, Resumed};
+use agent_spi::{ErrorCode, Object};
 use askama::Template;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, Query, State, WebSocketUpgrade};
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router, http::StatusCode, http::request::Parts};
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
+const PICTURE_LIMIT: Duration = Duration::from_secs(15);
 const MAX_FILE_BYTES: usize = 32 << 20;
 /// The most that one message from the live view may have, a paste included.
 const MAX_INPUT_BYTES: usize = 256 << 10;
@@ -59,6 +61,7 @@ impl GatePages {
         Router::new()
             .route("/gate/{id}", get(page))
             .route("/gate/{id}/answer", post(answer).layer(Extension(sign_ins)))
+            .route("/gate/{id}/whole", get(whole_page))
             .route("/gate/{id}/live", get(live_view))
             .route("/gate/{id}/file", post(take_file).layer(DefaultBodyLimit::max(MAX_FILE_BYTES)))
             .route("/scripts/{name}", get(script))
@@ -116,6 +119,26 @@ async fn page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) 
         host: url::Url::parse(&gate.url).ok().and_then(|url| url.host_str().map(Into::into)).unwrap_or_default(),
     };
     v.render(StatusCode::OK, &page)
+}
+
+/// A picture of all of the page that a pending approval is about, taken when it is asked for.
+async fn whole_page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) -> Response {
+    let gate = pages.linked(&id, &v).filter(GateRecord::is_pending);
+    let Some(session) = gate.and_then(|gate| pages.sessions.get(&gate.session_id)) else {
+        return v.notice(StatusCode::GONE, v.t("This link does not work"), v.t("This gate has ended"));
+    };
+    let drawing = async {
+        let options = ops::Screenshot::parse(Object::from_iter([
+            ("sessionId".into(), session.id().into()),
+            ("fullPage".into(), true.into()),
+        ]))?;
+        session.browser()?.screenshot(None, &options).await
+    };
+    match tokio::time::timeout(PICTURE_LIMIT, drawing).await {
+        Ok(Ok(picture)) => ([(header::CONTENT_TYPE, "image/png")], picture.png).into_response(),
+        Ok(Err(error)) => v.notice(StatusCode::BAD_GATEWAY, v.t("That did not work:"), &error.message),
+        Err(_) => v.notice(StatusCode::GATEWAY_TIMEOUT, v.t("That did not work:"), v.t("The page does not answer.")),
+    }
 }
 
 #[derive(Deserialize)]

@@ -1,9 +1,10 @@
 //! The console's pages of what a node keeps between runs: ledgers and logins.
 
 use super::desk::AtDesk;
+use super::sources::console_of;
 use super::visit::Visit;
-use agent_spi::Result;
 use agent_spi::results::{LedgerEntries, ProfileList};
+use agent_spi::{NodeRecord, Result};
 use askama::Template;
 use axum::extract::Query;
 use axum::response::Response;
@@ -18,6 +19,8 @@ struct LedgersPage<'a> {
     /// Each with how many of its items are unknown.
     ledgers: Vec<(String, usize)>,
     chosen: Option<(String, LedgerEntries)>,
+    /// The other nodes that may keep ledgers.
+    others: Vec<NodeRecord>,
 }
 
 #[derive(Deserialize)]
@@ -32,7 +35,9 @@ async fn read_ledgers(at: &AtDesk, name: Option<String>) -> Result<LedgersPage<'
         let unknown = at.call(json!({"op": "ledger", "name": name, "state": "unknown"})).await?;
         chosen = Some((name, unknown));
     }
-    Ok(LedgersPage { v: &at.v, at, ledgers, chosen })
+    let mut others = at.desk.sources.others_online();
+    others.retain(|node| !node.holdings.is_empty());
+    Ok(LedgersPage { v: &at.v, at, ledgers, chosen, others })
 }
 
 pub async fn ledgers(at: AtDesk, Query(asked): Query<Asked>) -> Response {
@@ -44,10 +49,17 @@ pub async fn ledgers(at: AtDesk, Query(asked): Query<Asked>) -> Response {
 struct LoginsPage<'a> {
     v: &'a Visit,
     at: &'a AtDesk,
-    list: ProfileList,
+    /// Each node's own, under its id.
+    lists: Vec<(String, Result<ProfileList>)>,
 }
 
 pub async fn logins(at: AtDesk) -> Response {
-    let list = at.call(json!({"op": "profiles", "headers": {"toNodeId": at.desk.sources.node_id()}})).await;
-    at.show(list.map(|list| LoginsPage { v: &at.v, at: &at, list }))
+    let others = at.desk.sources.others_online().into_iter().filter(|node| !node.profiles.is_empty());
+    let ids = [at.desk.sources.node_id()].into_iter().chain(others.map(|node| node.node_id.to_string()));
+    let list_of = async |id: String| {
+        let list = at.call(json!({"op": "profiles", "timeoutMs": 3000, "headers": {"toNodeId": id}})).await;
+        (id, list)
+    };
+    let lists = futures_util::future::join_all(ids.map(list_of)).await;
+    at.show(Ok(LoginsPage { v: &at.v, at: &at, lists }))
 }

@@ -1,7 +1,7 @@
 //! The console's addresses, and those of them that are no page.
 
 use super::desk::{AtDesk, Desk};
-use super::{chores, overview, records, runs};
+use super::{chores, operating, overview, records, runs};
 use crate::door::http::{api, refusal};
 use agent_spi::Reply;
 use axum::extract::{Path, State};
@@ -18,6 +18,10 @@ impl Desk {
         Router::new()
             .route("/", get(overview::page))
             .route("/console/panels", get(overview::panels))
+            .route("/console/gates/{id}", get(overview::gate))
+            .route("/console/sessions", get(operating::sessions))
+            .route("/console/nodes", get(operating::nodes))
+            .route("/console/audit", get(operating::audit))
             .route("/console/flows", get(chores::list))
             .route("/console/flows/{name}", get(chores::one))
             .route("/console/runs", get(runs::list))

@@ -1,7 +1,7 @@
 //! A run's own page: how it went, and its timeline. Its link shows that run, and can do nothing.
 
 use super::visit::Visit;
-use crate::flow::{RunRecord, lengths_of, picture_of, timeline_of};
+use crate::flow::{RunRecord, picture_of, timeline_of};
 use crate::store::{Artifacts, Store};
 use crate::{gate::GateLinks, policy::same_token};
 use agent_spi::Result;
@@ -14,7 +14,7 @@ use axum::{Router, routing::get};
 use serde_json::Value;
 
 /// The page has a run's last steps, and the failures before them.
-pub const LAST_STEPS: usize = 200;
+const LAST_STEPS: u64 = 200;
 
 #[derive(Clone)]
 pub struct RunPages {
@@ -43,18 +43,19 @@ pub struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    /// `shown` are some of the run's `count` steps.
+    /// Keeps the last of a run's steps, and the failures before them.
     pub fn new(
         v: &'a Visit,
-        shown: Vec<StepEntry>,
-        count: u64,
+        mut steps: Vec<StepEntry>,
         has_failed: bool,
         picture_of: impl Fn(&StepEntry) -> Option<String>,
     ) -> Self {
-        let failed = shown.iter().rfind(|step| has_failed && step.error_message.is_some()).map(|step| step.number);
-        let left_out = count.saturating_sub(shown.len() as u64);
-        let pictures: Vec<_> = shown.iter().map(picture_of).collect();
-        Self { v, steps: shown.into_iter().zip(pictures).collect(), left_out, failed }
+        let count = steps.last().map_or(0, |last| last.number + 1);
+        steps.retain(|step| step.number + LAST_STEPS >= count || step.error_message.is_some());
+        let failed = steps.iter().rfind(|step| has_failed && step.error_message.is_some()).map(|step| step.number);
+        let left_out = count.saturating_sub(steps.len() as u64);
+        let pictures: Vec<_> = steps.iter().map(picture_of).collect();
+        Self { v, steps: steps.into_iter().zip(pictures).collect(), left_out, failed }
     }
 
     fn target(step: &StepEntry) -> String {
@@ -86,15 +87,11 @@ impl RunPages {
         let Some(run) = self.store.get::<RunRecord>(run_id)?.filter(|_| self.is_linked(run_id, v)) else {
             return Ok(None);
         };
-        let (kept, all) = lengths_of(&self.store, run_id)?;
-        let mut steps = Vec::new();
-        for (at, step) in timeline_of(&self.store, run_id, 0).enumerate() {
-            steps.extend(Some(step?).filter(|step| at + LAST_STEPS >= kept || step.error_message.is_some()));
-        }
+        let steps = timeline_of(&self.store, run_id, 0).collect::<Result<_>>()?;
         let token = self.links.run_token(run_id);
         let picture_of =
             |step: &StepEntry| step.picture.as_ref().map(|_| format!("./{run_id}/{}?token={token}", step.number));
-        let steps = Steps::new(v, steps, all, run.status == RunState::Failed, picture_of);
+        let steps = Steps::new(v, steps, run.status == RunState::Failed, picture_of);
         Ok(Some(Page { v, run, steps }))
     }
 }

@@ -1,7 +1,7 @@
 //! The console's pages of runs.
 
 use super::desk::AtDesk;
-use super::run::{LAST_STEPS, Steps};
+use super::run::Steps;
 use super::visit::Visit;
 use agent_spi::results::{Run, RunEntry, RunList, RunState, StepEntry, Summary, TableFile, Timeline};
 use agent_spi::{Error, Result};
@@ -95,11 +95,9 @@ async fn steps_of<'a>(at: &'a AtDesk, run: &Run) -> Result<Steps<'a>> {
         next = page.next.filter(|next| *next > offset);
         all.extend(page.steps);
     }
-    let count = all.last().map_or(0, |last| last.number + 1);
-    all.retain(|step| step.number + LAST_STEPS as u64 >= count || step.error_message.is_some());
     let picture_of =
         |step: &StepEntry| Some(at.v.link(&format!("console/artifacts/{}", step.picture.as_ref()?.artifact_id)));
-    Ok(Steps::new(&at.v, all, count, run.status == RunState::Failed, picture_of))
+    Ok(Steps::new(&at.v, all, run.status == RunState::Failed, picture_of))
 }
 
 async fn preview_of(at: &AtDesk, run: &Run) -> Option<(String, TableFile)> {

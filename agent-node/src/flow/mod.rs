@@ -34,4 +34,4 @@ pub use record::RunRecord;
 pub use recorder::RunServices;
 pub use runs::{Runs, remove_run};
 pub use schedules::coming_times;
-pub use timeline::{PICTURE_NAME, lengths_of, picture_of, timeline_of};
+pub use timeline::{PICTURE_NAME, picture_of, timeline_of};

@@ -32,8 +32,16 @@ pub fn key_facts(action: &HeldAction) -> Vec<&(String, String)> {
     sums.chain(parties).take(MAX_FACTS).collect()
 }
 
-/// Its key facts, or else its first fields, or else the text around its control.
+/// What its own form or dialog says, after the row that has opened that dialog.
 pub fn gist_of(action: &HeldAction) -> String {
+    match &action.opened_from {
+        Some(row) => format!("{row:.100}; {}", own_gist(action)),
+        None => own_gist(action),
+    }
+}
+
+/// Its key facts, or else its first fields, or else the text around its control.
+fn own_gist(action: &HeldAction) -> String {
     let mut facts = key_facts(action);
     if facts.is_empty() {
         facts.extend(own_fields(action).take(MAX_FACTS));

@@ -19,6 +19,10 @@ impl GateLinks {
         Self { key, http_url }
     }
 
+    pub fn http_url(&self) -> &str {
+        &self.http_url
+    }
+
     pub fn token(&self, confirm_id: &str) -> String {
         self.key.gate_token(confirm_id)
     }

@@ -1,7 +1,7 @@
 //! Opens a node's doors: HTTP, and the bus.
 
 use super::parts::{Inside, Leaves, SessionParts};
-use crate::console::{Desk, GatePages, PanelSources, RunPages, SignIns};
+use crate::console::{Desk, GatePages, RunPages, SignIns, Sources};
 use crate::door::mqtt::{Access, Announcer, Fault, Link, Receiver, Sender, broker};
 use crate::door::{a2a, http};
 use crate::{notice::Queue, policy::Policy, settings::Settings, store::OPERATOR};
@@ -54,7 +54,7 @@ pub fn serve_http(
         shutdown.clone(),
         leaves.artifacts.clone(),
     );
-    let panels = PanelSources::new(
+    let sources = Sources::new(
         store.clone(),
         sessions.clone(),
         fleet.clone(),
@@ -70,7 +70,7 @@ pub fn serve_http(
         .merge(a2a::routes(tasks, settings.llm.model.is_some()))
         .merge(gate_pages.routes(sign_ins.clone()))
         .merge(RunPages::new(store.clone(), leaves.artifacts.clone(), links.clone()).routes())
-        .merge(Desk::new(panels, sign_ins.clone(), inbox.clone()).routes());
+        .merge(Desk::new(sources, sign_ins.clone(), inbox.clone()).routes());
     let tokens = http::TokenCheck::new(policy.clone(), audit.clone());
     AbortOnDropHandle::new(tokio::spawn(http::serve(listener, routes, tokens, settings.http.public_url.clone())))
 }

@@ -127,6 +127,7 @@ impl SessionParts {
             leaves.holdings.clone(),
             launcher,
             shutdown.clone(),
+            links.http_url().into(),
         ));
         Ok(Self { sessions, profiles, browsers, endings, gates, own })
     }

@@ -17,6 +17,7 @@ pub struct OwnRecord {
     holdings: Holdings,
     launcher: Arc<dyn Launcher>,
     shutdown: Shutdown,
+    console_url: String,
     keeps_order: AtomicBool,
 }
 
@@ -27,8 +28,9 @@ impl OwnRecord {
         holdings: Holdings,
         launcher: Arc<dyn Launcher>,
         shutdown: Shutdown,
+        console_url: String,
     ) -> Self {
-        Self { sessions, profiles, holdings, launcher, shutdown, keeps_order: false.into() }
+        Self { sessions, profiles, holdings, launcher, shutdown, console_url, keeps_order: false.into() }
     }
 
     /// It depends on the broker, and on whether there is a fleet.
@@ -66,6 +68,7 @@ impl OwnRecord {
         record.keeps_order = self.keeps_order.load(Relaxed);
         record.profiles = self.profiles.tags();
         record.holdings = self.holdings.tags();
+        record.console_url = Some(self.console_url.clone());
         record.with_status(status)
     }
 }

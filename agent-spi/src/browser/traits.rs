@@ -157,6 +157,10 @@ pub trait Viewing: Send + Sync {
     async fn offstage(&self) -> Offstage {
         Offstage::default()
     }
+    /// What the modal dialogs that the page draws itself say.
+    async fn modals(&self) -> Vec<String> {
+        Vec::new()
+    }
     /// Passes on a person's input as it is.
     async fn relay(&self, relay: Permit<'_, Relay>) -> Result<()>;
 }

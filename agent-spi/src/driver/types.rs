@@ -72,6 +72,8 @@ data! {
         pub shows_value: bool,
         /// It lies in one row of many.
         pub in_row: bool,
+        /// It lies in a modal dialog, and the last click outside of that went to a row with this text.
+        pub opened_from: Option<String>,
         /// The text that belongs to it, such as its row or its form, in reading order.
         pub around: Vec<Wording>,
         /// The amounts that the page shows elsewhere.

@@ -71,6 +71,8 @@ results! {
         around: String,
         /// The element lies in one row of many, whose text `around` is.
         in_row: bool,
+        /// The element lies in a modal dialog, which a click in the row with this text has opened.
+        opened_from: String,
         /// A line that tells it from others, such as its amount and payee.
         gist: String,
     }

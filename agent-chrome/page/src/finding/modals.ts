@@ -1,8 +1,10 @@
+import { textOf } from "../dom/text.ts";
 import { queryAll } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 
 /** A backdrop may leave this many pixels of the viewport to a scroll bar. */
 const SCROLL_BAR_ROOM = 20;
+const MAX_MODAL_TEXT = 400;
 
 /** The open modal dialogs, the topmost last. */
 export function openModals(): Element[] {
@@ -14,6 +16,12 @@ export function openModals(): Element[] {
   if (floating) return [floating];
   // A date picker's panel is a dialog by role, but nothing is behind it.
   return dialogs.filter((el) => el.getAttribute("aria-modal") !== "false");
+}
+
+/** What the topmost modal says, if one is open. */
+export function modalText(): string | null {
+  const modal = openModals().at(-1);
+  return modal ? textOf(modal, MAX_MODAL_TEXT) : null;
 }
 
 /** With no role, a modal is what floats on a see-through sheet that covers the viewport. */

@@ -6,6 +6,7 @@ import { focusedElement } from "../dom/tree.ts";
 import { idOf } from "../naming/refs.ts";
 import { isPassword } from "../naming/secrets.ts";
 import { rawValue } from "../naming/values.ts";
+import { noteClick } from "../reach/openers.ts";
 import { forgetAnswers } from "../reading/alerts.ts";
 import { checkPointer, checkSubmit, checkTyping } from "./guard.ts";
 import { noteInvalidField, noteSubmitting } from "./validation.ts";
@@ -31,6 +32,7 @@ const LISTENERS: [string, EventListener][] = [
   ["beforeinput", checkTyping],
   ...["keypress", "keyup", "submit"].map((type): [string, EventListener] => [type, checkSubmit]),
   ["submit", forgetAnswers],
+  ["click", noteClick],
   ["click", noteSubmitting],
   ["keydown", noteSubmitting],
   ["input", reportPassword],

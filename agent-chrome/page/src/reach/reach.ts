@@ -18,6 +18,7 @@ import { isSecret } from "../naming/secrets.ts";
 import { type Context, contextOf } from "./context.ts";
 import { formOrDialogOf, isInForm, isSubmitButton, membersOf } from "./forms.ts";
 import { clickLoads, enterLoads, isPlainLink } from "./loads.ts";
+import { openerRowOf } from "./openers.ts";
 
 interface Reach extends Context {
   /** The names of what a click could activate. */
@@ -29,6 +30,7 @@ interface Reach extends Context {
   inForm: boolean;
   plainLink: boolean;
   showsValue: boolean;
+  openedFrom: string | null;
   /** The visible fields, each as its name and value, for a person to check. */
   form: [string, string][];
   /** Changes when what would be sent changes. */
@@ -54,6 +56,7 @@ export function reachOf(id: number): Reach {
     inForm: isInForm(el),
     plainLink: isPlainLink(el),
     showsValue: el.matches("input,textarea,[contenteditable]") && !isSecret(el),
+    openedFrom: openerRowOf(el),
     form: fields.filter(isShown).slice(0, MAX_FIELDS_SHOWN).map(nameAndValue),
     digest: digestOfRequest([...clicked, ...entered.filter(isSubmitButton)], form, fields),
     ...contextOf(el),

@@ -27,30 +27,32 @@ async function fresh(url) {
   return template.content;
 }
 
+/** Only what has changed is replaced, so that focus and selection stay in the rest. @param {Element} shown @param {Element} next */
+function replace(shown, next) {
+  // No other session's Stop may come to lie under the pointer.
+  const stops = (/** @type {Element} */ within) =>
+    [...within.querySelectorAll("[data-session-id]")].map((button) => button.getAttribute("data-session-id")).join();
+  const wouldMove =
+    matchMedia("(hover: hover)").matches && shown.matches(":hover") && !stops(next).startsWith(stops(shown));
+  if (!wouldMove && !next.isEqualNode(shown)) shown.replaceWith(next);
+}
+
 /** @param {HTMLElement} panels */
 async function refreshPanels(panels) {
-  // Only a panel that has changed is replaced, so that focus and selection stay in the others.
-  for (const [at, panel] of [...((await fresh(`console/panels${here.search}`))?.children ?? [])].entries()) {
-    const shown = panels.children[at];
-    // No other session's Stop may come to lie under the pointer.
-    const stops = (/** @type {Element} */ within) =>
-      [...within.querySelectorAll("[data-session-id]")].map((button) => button.getAttribute("data-session-id")).join();
-    const wouldMove =
-      matchMedia("(hover: hover)").matches && shown.matches(":hover") && !stops(panel).startsWith(stops(shown));
-    if (!wouldMove && !panel.isEqualNode(shown)) shown.replaceWith(panel);
-  }
+  const next = [...((await fresh(`console/panels${here.search}`))?.children ?? [])];
+  for (const [at, panel] of next.entries()) replace(panels.children[at], panel);
   const waiting = panels.querySelectorAll(".gate").length;
   document.title = waiting ? `(${waiting}) ${title}` : title;
 }
 
-/** A run that has not ended. Steps that were unfolded stay so. @param {HTMLElement} shown */
-async function refreshRun(shown) {
-  const run = (await fresh(here))?.querySelector(".timeline");
-  if (!run) return;
+/** The live part of any other page. What was unfolded stays so. @param {HTMLElement} shown */
+async function refreshPart(shown) {
+  const next = (await fresh(here))?.querySelector("[data-live]");
+  if (!next) return;
   const unfolded = [...shown.querySelectorAll("details[open] > summary")].map((summary) => summary.textContent);
-  for (const details of run.querySelectorAll("details"))
+  for (const details of next.querySelectorAll("details"))
     details.open ||= unfolded.includes(details.firstElementChild?.textContent ?? "");
-  if (!run.isEqualNode(shown)) shown.replaceWith(run);
+  replace(shown, next);
 }
 
 // A button's other data are the parameters of its op.
@@ -73,8 +75,9 @@ const form = document.getElementById("flow");
 if (form instanceof HTMLFormElement) takeFlowForm(form);
 
 const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
-while (panels || all("[data-live]").length) {
-  await (panels ? refreshPanels(panels) : refreshRun(all("[data-live]")[0]));
+const livePart = () => all('[data-live=""]')[0];
+while (panels || livePart()) {
+  await (panels ? refreshPanels(panels) : refreshPart(livePart()));
   await pause(panels ? 1000 : 2000);
 }
 setTimeout(() => (byId("stale").hidden = false), STALE_MS);

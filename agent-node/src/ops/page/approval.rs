@@ -6,7 +6,7 @@ use crate::gate::gist_of;
 use crate::ops::accounts::Finished;
 use crate::policy::{ActionGuard, Approval, Authority, Egress};
 use crate::request::{Origin, Request, StepOf, TimeLimit};
-use crate::session::{GateRequest, HeldOp, Turn};
+use crate::session::{GateRequest, HeldOp, Session, Turn};
 use agent_spi::driver::Element;
 use agent_spi::results::HeldAction;
 use agent_spi::{Call, ErrorCode, Result};
@@ -14,6 +14,8 @@ use async_trait::async_trait;
 use serde_json::Value;
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep_until};
+
+const LOOK_LIMIT: Duration = Duration::from_millis(500);
 
 struct Held {
     op: Arc<dyn AnyPageOp>,
@@ -39,6 +41,7 @@ fn describe(op: &str, approval: &Approval, egress: &Egress) -> HeldAction {
         .detail(approval.detail().map(shown))
         .form(form)
         .in_row(scene.reaches.first().is_some_and(|reach| reach.in_row).then_some(true))
+        .opened_from(scene.reaches.first().and_then(|reach| reach.opened_from.clone()).map(shown))
         .around(scene.text_around().map(shown))
 }
 
@@ -78,6 +81,11 @@ pub async fn hold(
     Err(ErrorCode::ApprovalRequired.because(message).showing(&gate))
 }
 
+async fn modals_of(session: &Session) -> Vec<String> {
+    let Ok(browser) = session.browser() else { return Vec::new() };
+    tokio::time::timeout(LOOK_LIMIT, browser.modals()).await.unwrap_or_default()
+}
+
 impl Held {
     /// Runs the op under its approval. If nothing has been sent by `begin_by`, nothing ever is.
     async fn run_approved(&self, request: &Request, turn: &mut Turn, begin_by: Instant) -> Result<Value> {
@@ -85,6 +93,7 @@ impl Held {
         let authority = Authority::Approved { approval: Box::new(self.approval.clone()), begin_by };
         let guard =
             ActionGuard::new(request.admission(), self.op.name(), session.egress(), session.browser()?, authority);
+        let modals_before = modals_of(&session).await;
         let too_late = async {
             sleep_until(begin_by).await;
             if guard.has_begun() {
@@ -101,6 +110,10 @@ impl Held {
             matches!(error.code, ElementNotFound | AmbiguousTarget | StaleRef | DialogOpen) && !guard.has_begun()
         };
         let outcome = outcome.map_err(|error| if lost_its_element(&error) { Approval::void() } else { error });
+        // Such as "Are you sure?": the approver must not take the action for finished.
+        for modal in modals_of(&session).await.into_iter().filter(|modal| !modals_before.contains(modal)) {
+            turn.workspace().warnings.push(format!("the page has opened a dialog, which may ask for more: {modal}"));
+        }
         finish(outcome, &self.services, request, turn).await
     }
 }
