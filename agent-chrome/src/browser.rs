@@ -40,17 +40,18 @@ use crate::visits::Visits;
 use crate::wait::active_page::ActivePage;
 use crate::wait::changes::Changes;
 use crate::wait::settling::Settling;
+use crate::watching::Watching;
 use agent_spi::browser::gesture::{
     AnswerDialog, Check, Choose, Click, Collect, Drag, Evaluate, Fill, Hover, Load, Press, Purpose, Relay, Scroll,
     Travel, Type, Upload,
 };
 use agent_spi::browser::{Acting, Finding, Logins, Pages, Permit, Reading, Tabs, Viewing};
 use agent_spi::driver::{
-    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Offstage, Page, Pending, Picture, Progress, Reach,
-    Rows, Scope, Scrolled, Tab, Table, TableQuery,
+    Aim, Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Offstage, Page, Pending, Picture, Progress,
+    Reach, Rows, Scope, Scrolled, Seen, Tab, Table, TableQuery, Usage,
 };
 use agent_spi::ops::{Budget, Screenshot};
-use agent_spi::{Result, Target};
+use agent_spi::{Hints, Result, Target};
 use async_trait::async_trait;
 use serde_json::Value;
 use std::sync::Arc;
@@ -81,6 +82,7 @@ pub struct RunningBrowser {
     dialogs: Dialogs,
     scripts: Scripts,
     relaying: Relaying,
+    watching: Watching,
     text: TextReader,
     tables: TableReader,
     pictures: Pictures,
@@ -140,6 +142,7 @@ impl RunningBrowser {
             scrolling: Scrolling::new(tracker, &engine, &frames, &settling),
             scripts: Scripts::new(connection, tracker, &input, &page, &settling),
             relaying: Relaying::new(tracker, &input, &engine, &frames, &dialogs),
+            watching: Watching::new(tracker, &engine, &revealer),
             text: TextReader::new(tracker, &engine, &refs, &revealer, &frames, host),
             tables: TableReader::new(
                 tracker,
@@ -193,6 +196,7 @@ impl Pages for RunningBrowser {
     }
 
     async fn history(&self, travel: Permit<'_, Travel>) -> Result<Option<u16>> {
+        self.watching.note_travel(travel.step);
         self.navigation.travel(&travel).await
     }
 
@@ -268,6 +272,18 @@ impl Finding for RunningBrowser {
 
     async fn lasting(&self, element: &Element) -> Result<Target> {
         self.inspector.lasting_target(element).await
+    }
+
+    async fn aim(&self, element: &Element, usage: Usage) -> Result<Aim> {
+        self.inspector.aim(element, usage).await
+    }
+
+    async fn hints(&self, element: &Element) -> Option<Hints> {
+        self.inspector.hints(element).await.ok()
+    }
+
+    async fn find_by_hints(&self, target: &Target) -> Result<Option<Element>> {
+        self.finder.find_by_hints(target).await
     }
 }
 
@@ -390,6 +406,23 @@ impl Viewing for RunningBrowser {
 
     async fn offstage(&self) -> Offstage {
         self.relaying.offstage().await
+    }
+
+    async fn watch_person(&self, watches: bool) -> Result<()> {
+        if watches {
+            self.watching.watch().await
+        } else {
+            self.watching.unwatch().await
+        }
+        Ok(())
+    }
+
+    async fn keep_watching(&self) {
+        self.watching.keep_up().await;
+    }
+
+    fn take_seen(&self) -> Vec<Seen> {
+        self.watching.take_seen()
     }
 
     async fn relay(&self, relay: Permit<'_, Relay>) -> Result<()> {

@@ -20,6 +20,7 @@ mod tabs;
 mod tracking;
 mod visits;
 mod wait;
+mod watching;
 
 pub use chrome::Chrome;
 pub use options::Options;

@@ -28,6 +28,7 @@ pub mod settings;
 mod sheets;
 mod signals;
 mod store;
+mod teaching;
 
 pub use cli::{MakeLauncher, command_line};
 pub use serve::Node;

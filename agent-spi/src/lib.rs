@@ -22,4 +22,4 @@ pub use json::Object;
 pub use names::{AGENT_ID, NAMESPACE, NodeId, Topics, did_you_mean};
 pub use reply::{Reply, Route};
 pub use roster::{Agent, NodeRecord, Status};
-pub use target::Target;
+pub use target::{Hints, Target};

@@ -56,6 +56,38 @@ pub struct Target {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = 3_600_000))]
     pub wait_ms: Option<u64>,
+    /// Other ways to know it, as session.export writes them. They are used only if it is not found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Object>")]
+    pub hints: Option<Box<Hints>>,
+}
+
+/// What was true of an element when a step was recorded.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Hints {
+    pub role: String,
+    pub tag: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wording: Option<String>,
+    /// It has no field's role, and goes by a label all the same.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub drawn: bool,
+    /// By attributes that say which element it is.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub selectors: Vec<String>,
+    /// A selector by its class or type.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub looks: Option<String>,
+    /// The names of the controls on either side of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<String>,
+    /// The wordings of others of its kind nearby, which it must not be taken for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<String>,
 }
 
 /// The most targets that may lie within each other.
@@ -70,6 +102,17 @@ fn inner_target<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box
 }
 
 impl Target {
+    /// The keys that say which element is meant.
+    pub const NAMING_KEYS: [&str; 15] = [
+        "ref", "x", "y", "selector", "label", "text", "role", "name", "nth", "within", "row", "column", "exact",
+        "frame", "hints",
+    ];
+
+    /// Its keys, as a step holds them.
+    pub fn to_keys(&self) -> Object {
+        serde_json::json!(self).as_object().cloned().unwrap_or_default()
+    }
+
     pub fn by_ref(reference: u64) -> Self {
         Self { reference: Some(reference), ..Self::default() }
     }
@@ -128,6 +171,8 @@ impl Target {
             "a ref or a point is one element already, so row and within cannot go with it".into()
         } else if self.within.is_some() && self.given().is_none() {
             "within narrows a target, and is none by itself".into()
+        } else if self.hints.as_ref().is_some_and(|hints| hints.role.is_empty() || hints.tag.is_empty()) {
+            "hints need a role and a tag, as session.export writes them".into()
         } else if self.nesting().count() > MAX_DEPTH {
             format!("at most {MAX_DEPTH} targets may lie within each other")
         } else {
@@ -145,7 +190,7 @@ impl Target {
 
 impl std::fmt::Display for Target {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let shown = Self { wait_ms: None, ..self.clone() };
+        let shown = Self { wait_ms: None, hints: None, ..self.clone() };
         write!(f, "{:.300}", serde_json::to_string(&shown).map_err(|_| std::fmt::Error)?)
     }
 }

@@ -28,7 +28,7 @@ const LAYERS: [&[&str]; 17] = [
     &["ops"],
     &["session"],
     &["notice"],
-    &["gate"],
+    &["gate", "teaching"],
     &["request", "audit", "fleet"],
     &["delivery", "outbound"],
     &["policy"],

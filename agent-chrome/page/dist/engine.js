@@ -40,7 +40,7 @@ loading:["yükleniyor"],actions:["yazdır","kaydet","indir","ara"]},vi:{next:["(
 ?(trước|đầu)"],page:["trang"],of:["trên","của"],rows:["kết quả","bản ghi"],total:["tổng( cộng)?"],noData:["không có (dữ liệu|kết quả)"],
 loading:["đang tải"],actions:["xuất","lưu","tải xuống","tìm kiếm"]}};var pattern=String.raw;function anywhere(words){return new RegExp(Object.values(words).flat().join("|"),"i")}function anyOf(...kinds2){return`(?:${Object.values(
 LANGUAGES).flatMap(language=>kinds2.flatMap(kind=>language[kind])).join("|").replace(/\((?!\?)/g,"(?:")})`}function whole(words,suffix=""){return new RegExp(`^${words.
-replaceAll(" ","")}${suffix}$`,"u")}function inOrder(entries){return entries.map(([,source])=>new RegExp(source,"iu"))}var NEGATION=anywhere({en:[pattern`\b(?:not |don't |un|dis)`],
+replaceAll(" ","")}${suffix}$`,"u")}function inOrder(entries2){return entries2.map(([,source])=>new RegExp(source,"iu"))}var NEGATION=anywhere({en:[pattern`\b(?:not |don't |un|dis)`],
 zh:["(?:[不未非无]|取消) ?"]}),SECRET_FIELD=anywhere({en:["passw(or)?d",pattern`\bpwd\b`,pattern`\bpin\b`,pattern`\bt?otp\b`,pattern`\b[2m]fa\b`,pattern`\bcv[vc]2?\b`,
 pattern`card.?(number|num|no\b)`,pattern`(sms|verif\w*|security|one.time|auth\w*).?code`],zh:["密码","口令","(短信|手机|动态|邮箱)(验证|校验)?码",
 "卡号"]}),CURRENCY=anywhere({en:[pattern`(?<![a-z])(usd|eur|gbp|cny|rmb|jpy|hkd|twd|sgd|chf|cad|aud|nzd|inr|krw|brl|mxn|sek|nok|dkk|pln|czk|zar|aed|rub) ?-?\d`,
@@ -93,8 +93,8 @@ nodeValue?"counting":"changing"}var changeListeners=new Set,watchedRoots=new Wea
 changes++;let now=performance.now();for(let record of records)record.type==="attributes"&&attributesChangedAt.set(record.target,now);document.readyState!=="load\
 ing"&&noteTextChanges(records);for(let listener of changeListeners)listener(records)}function watchChanges(root){watchedRoots.has(root)||(watchedRoots.add(root),
 observer.observe(root,{subtree:!0,childList:!0,characterData:!0,characterDataOldValue:!0,attributes:!0}))}function changeCount(){return changes}function wasRestyledWithin(el,ms){
-return(attributesChangedAt.get(el)??-1/0)>performance.now()-ms}function nextChange(ms){return new Promise(resolve=>{let timer=setTimeout(finish,ms);changeListeners.
-add(finish);function finish(){changeListeners.delete(finish),clearTimeout(timer),resolve()}})}var closedRoots=new WeakMap;function addClosedRoot(root){closedRoots.set(root.host,root)}function shadowOf(el){let root=el.shadowRoot??closedRoots.get(el);return root&&
+return(attributesChangedAt.get(el)??-1/0)>performance.now()-ms}function nextChange(ms){return new Promise(resolve=>{let timer2=setTimeout(finish,ms);changeListeners.
+add(finish);function finish(){changeListeners.delete(finish),clearTimeout(timer2),resolve()}})}var closedRoots=new WeakMap;function addClosedRoot(root){closedRoots.set(root.host,root)}function shadowOf(el){let root=el.shadowRoot??closedRoots.get(el);return root&&
 watchChanges(root),root}function childrenOf(el){let assigned=el instanceof HTMLSlotElement?el.assignedNodes():[];if(assigned.length)return assigned;let children=[];
 for(let node=(shadowOf(el)??el).firstChild;node;node=node.nextSibling)children.push(node);return children}function parentOf(node){let parent=node.parentNode;if(parent instanceof
 ShadowRoot)return parent.host;if(!(parent instanceof Element))return null;for(let slot of shadowOf(parent)?.querySelectorAll("slot")??[])if(slot.assignedNodes().
@@ -104,7 +104,7 @@ el).includes(outer)}function follows(later,earlier){return!!(earlier.compareDocu
 document.body||el===document.documentElement}function byIdBeside(el,id){return el.getRootNode().getElementById(id??"")}var foundRoots=null;function allRoots(){if(foundRoots)
 return foundRoots;let roots=[document];for(let root of roots){let walker=document.createTreeWalker(root,NodeFilter.SHOW_ELEMENT);for(let el=walker.nextNode();el;el=
 walker.nextNode()){let shadow=shadowOf(el);shadow&&roots.push(shadow)}}return foundRoots=roots,queueMicrotask(()=>foundRoots=null),roots}function queryAll(selector){
-let all=[];for(let root of allRoots()){let found2=root.querySelectorAll(selector);for(let at=0,count=found2.length;at<count;at++)all.push(found2[at])}return all}
+let all=[];for(let root of allRoots()){let found2=root.querySelectorAll(selector);for(let at=0,count2=found2.length;at<count2;at++)all.push(found2[at])}return all}
 function elementAt(x,y){let el=document.elementFromPoint(x,y);for(;el;){let inner=shadowOf(el)?.elementFromPoint(x,y);if(!inner||inner.getRootNode()===el.getRootNode())
 break;el=inner}return el}function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(el)?.activeElement;if(!inner)break;el=inner}return el}
 function commonAncestor(elements){let path=selfAndAncestors(elements[0]);for(let el of elements){let meeting=selfAndAncestors(el).find(box=>path.includes(box));
@@ -167,9 +167,9 @@ let table=field.closest("td")?.closest("table");if(!table)return null;let row=[.
 "[type=hidden]","[type=hidden],[type=checkbox]")}`)}function drawnHeadings(field,own){for(let part of selfAndAncestors(field,MAX_LEVELS)){let above=siblingsAbove(
 part,own);if(!above.length)continue;let cells=above.length>1?above:[...above[0].children],fields=[...(above.length>1?part.parentElement:part)?.querySelectorAll(
 FIELDS)??[]].filter(other=>isOnLine(own,boxOf(other)));return cells.length>1&&cells.every(cell=>isOnLine(boxOf(cells[0]),boxOf(cell)))&&fields.length>1?cells:[]}
-return[]}function siblingsAbove(part,own){let line=[],sibling=part.previousElementSibling;for(let count=0;sibling&&count<MAX_SIBLINGS;count++,sibling=sibling.previousElementSibling){
-let box=sibling.getBoundingClientRect();if(!(!box.height||box.bottom>own.top+1)){if(line.length&&!isOnLine(boxOf(line[0]),box))break;hasNoField(sibling)&&line.push(
-sibling)}}return line}function isOnLine(a,b){return a.top<b.bottom&&b.top<a.bottom}var LABELLED_ROLES=new Set(["textbox","searchbox","combobox","listbox","slider","spinbutton","file","canvas"]),CHECKED_ROLES=new Set(["checkbox","radio","switch",
+return[]}function siblingsAbove(part,own){let line=[],sibling=part.previousElementSibling;for(let count2=0;sibling&&count2<MAX_SIBLINGS;count2++,sibling=sibling.
+previousElementSibling){let box=sibling.getBoundingClientRect();if(!(!box.height||box.bottom>own.top+1)){if(line.length&&!isOnLine(boxOf(line[0]),box))break;hasNoField(
+sibling)&&line.push(sibling)}}return line}function isOnLine(a,b){return a.top<b.bottom&&b.top<a.bottom}var LABELLED_ROLES=new Set(["textbox","searchbox","combobox","listbox","slider","spinbutton","file","canvas"]),CHECKED_ROLES=new Set(["checkbox","radio","switch",
 "menuitemcheckbox","menuitemradio"]),USABLE_ROLES=new Set([...LABELLED_ROLES,...CHECKED_ROLES,"button","link","option","tab","menuitem","treeitem","clickable","\
 draggable"]),INPUT_ROLES={button:"button",submit:"button",reset:"button",image:"button",checkbox:"checkbox",radio:"radio",range:"slider",number:"spinbutton",search:"\
 searchbox",file:"file"},TAG_ROLES={button:"button",summary:"button",textarea:"textbox",option:"option",canvas:"canvas",img:"img",table:"table",tr:"row",td:"cell",
@@ -343,8 +343,16 @@ return Math.max(0,Math.max(...among.map(({due})=>due))+40-performance.now())}fun
 return timeToLast([...timers.values()].filter(({holdsAction})=>holdsAction))}function controlOf(id,selector){let el=elementOf(id),standIn=el.matches(TICKS)?null:standInOf(el);if(standIn)return describe(controlInStandIn(standIn,el));if(el.
 matches(selector))return describe(el);let candidates=[el.closest("label")?.control,onlyControlIn(el,selector),el.closest(selector),controlDrawnAround(el,selector)];
 return describe(candidates.find(control=>control?.matches(selector))??el)}function onlyControlIn(el,selector){let inner=[...(shadowOf(el)??el).querySelectorAll(
-selector)],shown=inner.filter(isShown);return shown.length===1?shown[0]:inner.length===1&&!inner[0].matches("input[type=text],input:not([type]),select")?inner[0]:
-void 0}function controlDrawnAround(el,selector){return[...el.parentElement?.parentElement?.querySelectorAll(selector)??[]].find(field=>shellOf(field).contains(el))}function keepsValue(typedText,heldText){let typed=normalize(typedText),held=normalize(heldText);if(runsLinesTogether(typed,held))return!1;if(squash(typed)===squash(
+selector)],shown2=inner.filter(isShown);return shown2.length===1?shown2[0]:inner.length===1&&!inner[0].matches("input[type=text],input:not([type]),select")?inner[0]:
+void 0}function controlDrawnAround(el,selector){return[...el.parentElement?.parentElement?.querySelectorAll(selector)??[]].find(field=>shellOf(field).contains(el))}var SCROLL_BAR_ROOM=20,MAX_MODAL_TEXT=400;function openModals(){let dialogs=queryAll("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]").filter(isVisible),
+modal=dialogs.filter(el=>el.matches(":modal,[aria-modal=true],[role=alertdialog]")),outermost=modal.filter(el=>!modal.some(outer=>outer!==el&&outer.contains(el)));
+if(outermost.length)return outermost;let floating=floatingOnBackdrop();return floating?[floating]:dialogs.filter(el=>el.getAttribute("aria-modal")!=="false")}function modalText(){
+let modal=openModals().at(-1);return modal?textOf(modal,MAX_MODAL_TEXT):null}function floatingOnBackdrop(){let stack2=document.elementsFromPoint(innerWidth/2,innerHeight/
+2),backdropAt=stack2.findIndex(isBackdrop);if(!(backdropAt<0))return stack2.slice(0,backdropAt).findLast(el=>!el.contains(stack2[backdropAt]))}function isBackdrop(el){
+let{position,backgroundColor,opacity}=getComputedStyle(el),box=el.getBoundingClientRect(),isSeeThrough=/, 0\.\d+\)$/.test(backgroundColor)||Number(opacity)<1,coversViewport=box.
+width>=innerWidth-SCROLL_BAR_ROOM&&box.height>=innerHeight-SCROLL_BAR_ROOM;return position==="fixed"&&isSeeThrough&&coversViewport}var MAX_COMPARED=3e3,MAX_LISTED=5,MIN_SIMILARITY=.5;function nearMatches(wording){return queryAll(`${CONTROLS},[role],[onclick],[contenteditable]`).slice(0,MAX_COMPARED).
+filter(isShown).map(el=>({el,score:similarity(nameOf(el),wording)})).filter(({score})=>score>=MIN_SIMILARITY).sort((a,b)=>b.score-a.score).slice(0,MAX_LISTED).map(
+({el})=>describe(el))}function keepsValue(typedText,heldText){let typed=normalize(typedText),held=normalize(heldText);if(runsLinesTogether(typed,held))return!1;if(squash(typed)===squash(
 held)||addsOnlyUnit(typed,held))return!0;let typedAmount=canonicalAmount(withDecimalPoint(typed)),heldAmount=canonicalAmount(withDecimalPoint(held));if(typedAmount&&
 heldAmount){let losesLeadingZero=/^0\d/.test(typed)&&!held.startsWith("0");return typedAmount===heldAmount&&!losesLeadingZero}let isSignedOrDecimal=/^-|\./.test(
 typed);return typedAmount&&isSignedOrDecimal?!1:isSameDate(typed,held)||isMasked(typed,held)}function normalize(text){return text.normalize("NFKC").toLowerCase().
@@ -389,8 +397,8 @@ elector cannot test a part of a value while a password is in the page");try{let 
 scope?.matches(selector)?[scope]:inside}catch{throw new Refusal("INVALID_PARAMS",`${quote(selector)} is no CSS selector; to find by wording, use text, label or \
 role`)}}function matchLabel(label,scope){let all=select(`${FIELDS},[role],[contenteditable],[aria-label],[aria-labelledby],label button`,scope).map(el=>[el,Math.
 min(...labelTexts(el).map(text=>likeness(text,label)))]),matches=withStandIns(all.filter(([,like])=>like!==3));return matches.some(([el,like])=>like<=1&&isShown(
-el))?firstOfRange(matches):[...matches,...matchCaptions(label,scope)]}function withStandIns(matches){let hidden=matches.flatMap(([el])=>{let field=el.matches(TICKS)||
-!standInOf(el)?null:fieldBehind(el)??el,standIn=field&&standInOf(field);return field&&standIn?{field,standIn}:[]});return matches.map(([el,like])=>{let own=hidden.
+el))?firstOfRange(matches):[...matches,...matchCaptions(label,scope)]}function withStandIns(matches){let hidden2=matches.flatMap(([el])=>{let field=el.matches(TICKS)||
+!standInOf(el)?null:fieldBehind(el)??el,standIn=field&&standInOf(field);return field&&standIn?{field,standIn}:[]});return matches.map(([el,like])=>{let own=hidden2.
 find(({field,standIn})=>el===field||isWithin(el,standIn)||isWithin(standIn,el));return[own?controlInStandIn(own.standIn,own.field):el,like]})}function firstOfRange(matches){
 let ends=matches.map(([el,like])=>like<=1&&takesText(el)&&endOfRange(el));return matches.filter(([el])=>!ends.includes(el))}function matchCaptions(label,scope){
 let matches=[];for(let caption of holdersOf(squash(bareLabel(label)),scope).slice(0,MAX_CAPTIONS)){let like=likeness(textOf(caption,200),label),control=like<=1&&
@@ -409,13 +417,7 @@ if(!squash(el.textContent).includes(wanted)||(isInChild=!0,UNDRAWN_TAGS.has(el.l
 ownTexts(el).some(text=>squash(text).includes(wanted)))&&holders.push(el)}return isInChild}function matchRole(role,name,scope){let inShadows=allRoots().slice(1).
 flatMap(root=>[...root.querySelectorAll("*")]),all=scope?queryWithin(scope,"*"):queryAll("body *").concat(inShadows),goesByStyle=/^(clickable|draggable|generic)$/.
 test(role),matches=[];for(let el of all)role&&hasRole(el,role,goesByStyle)&&matches.push([el,name?likeness(nameOf(el),name):0]);return matches}function hasRole(el,role,goesByStyle){
-return roleOfTag(el)===role?!0:!goesByStyle&&!el.matches(`${CONTROLS},area,[role],[contenteditable]`)?!1:el.getAttribute("role")===role||roleOf(el)===role}var SCROLL_BAR_ROOM=20,MAX_MODAL_TEXT=400;function openModals(){let dialogs=queryAll("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]").filter(isVisible),
-modal=dialogs.filter(el=>el.matches(":modal,[aria-modal=true],[role=alertdialog]")),outermost=modal.filter(el=>!modal.some(outer=>outer!==el&&outer.contains(el)));
-if(outermost.length)return outermost;let floating=floatingOnBackdrop();return floating?[floating]:dialogs.filter(el=>el.getAttribute("aria-modal")!=="false")}function modalText(){
-let modal=openModals().at(-1);return modal?textOf(modal,MAX_MODAL_TEXT):null}function floatingOnBackdrop(){let stack2=document.elementsFromPoint(innerWidth/2,innerHeight/
-2),backdropAt=stack2.findIndex(isBackdrop);if(!(backdropAt<0))return stack2.slice(0,backdropAt).findLast(el=>!el.contains(stack2[backdropAt]))}function isBackdrop(el){
-let{position,backgroundColor,opacity}=getComputedStyle(el),box=el.getBoundingClientRect(),isSeeThrough=/, 0\.\d+\)$/.test(backgroundColor)||Number(opacity)<1,coversViewport=box.
-width>=innerWidth-SCROLL_BAR_ROOM&&box.height>=innerHeight-SCROLL_BAR_ROOM;return position==="fixed"&&isSeeThrough&&coversViewport}var KEPT_SPACE="\0",BLOCK_EDGE="\r",ICON_FONT=/icon|symbols|awesome/i,SORT_MARKS=/[\p{Co}▲▼△▽▴▾↑↓↕⇅⇵⬆⬇]/gu;function cellText(cell){let text=drawnText(
+return roleOfTag(el)===role?!0:!goesByStyle&&!el.matches(`${CONTROLS},area,[role],[contenteditable]`)?!1:el.getAttribute("role")===role||roleOf(el)===role}var KEPT_SPACE="\0",BLOCK_EDGE="\r",ICON_FONT=/icon|symbols|awesome/i,SORT_MARKS=/[\p{Co}▲▼△▽▴▾↑↓↕⇅⇵⬆⬇]/gu;function cellText(cell){let text=drawnText(
 cell,isIconWord);return!cell.firstElementChild&&!text?"":/^\p{Co}*$/u.test(text)?iconNames(cell):drawnSign(cell)+text}function headingText(cell){let words=tidy(
 drawnText(cell,isNoPartOfHeading).replace(SORT_MARKS,""));return words||cell.querySelector(`${FIELDS},[role=checkbox],[role=columnheader],[class*=filter i]`)?words:
 tidy(cellText(cell).replace(SORT_MARKS,""))}function linkIn(cell){return[cell.closest("a"),...cell.querySelectorAll("a")].filter(link=>link&&/^(https?|mailto):/.
@@ -553,7 +555,7 @@ piece))}let distinct=panes.filter(pane=>!panes.some(other=>isCopyOfHeadings(pane
 piece)?{...piece,head:[],rows:piece.head}:void 0}function asHeadingsOf(piece,below){let[row,...others]=piece.rows;if(!row||others.length||piece.head.length||!below||
 below.head.length||below.rows.length<2)return;let cells=piece.cellsOf(row),headings={...piece,head:[row],rows:[]};return cells.length>1&&below.rows.slice(0,3).some(
 other=>below.cellsOf(other).length===cells.length)&&cells.every(couldBeHeading)&&continues(paneOf(headings),below)?headings:void 0}function paneOf(top2){return{
-top:top2,body:[top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count,piece)=>count+piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.
+top:top2,body:[top2],foot:[]}}function rowCountOf(pane){return pane.body.reduce((count2,piece)=>count2+piece.rows.length,0)}function widthOf({top:top2}){let counts=(top2.
 head.length?top2.head:top2.rows.slice(0,3)).map(row=>top2.cellsOf(row).filter(cell=>cell.textContent.trim()).length);return Math.max(0,...counts)}function addPlainRows(pane){
 let{box,head,cellsOf}=pane.top,body=plainRowsUnder(box,head.flatMap(cellsOf));body&&pane.body.push(body)}function isNamedFoot({box}){let names=[box,...ancestorsOf(
 box,2)].map(el=>el.getAttribute("class")?.split(" ")[0]);return/foot|summary|total|ftable/i.test(names.join(" "))}function edgesOfPair(a,b){let wrapper=commonAncestor(
@@ -593,21 +595,21 @@ looks.lastIndexOf(looks[at])),candidates=unlike.length>1?unlike.filter(el=>!el.m
 void 0}function hasUsableRun(numbers){return numbers.some((el,at)=>neighboursInRun(numbers,at).length>0&&isPartOfUsable(el)&&!looksDisabled(el))}function neighboursInRun(numbers,at){
 let neighbours=[];for(let step of[-1,1]){let neighbour=numbers[at+step];neighbour&&pageNumberOf(neighbour)===pageNumberOf(numbers[at])+step&&neighbours.push(neighbour)}
 return neighbours}function isMarkedCurrent(el,numbers){for(let box of selfAndAncestors(el,3))if((box.matches(CURRENT)||CURRENT_CLASS.test(box.getAttribute("clas\
-s")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}function lastOfRun(numbers,page){let shown=new Set(numbers.map(pageNumberOf));
-if(page===null||!shown.has(page)||!hasUsableRun(numbers))return null;let last=page;for(;shown.has(last+1);)last++;return last}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
+s")??""))&&numbers.every(other=>other===el||!box.contains(other)))return!0;return!1}function lastOfRun(numbers,page){let shown2=new Set(numbers.map(pageNumberOf));
+if(page===null||!shown2.has(page)||!hasUsableRun(numbers))return null;let last=page;for(;shown2.has(last+1);)last++;return last}var NEXT_SIGN=/^([>›→❯▶►▸⟩〉＞]|chevron_right|navigate_next|keyboard_arrow_right|arrow_forward(_ios)?)$/,BACK_SIGN=/^([<‹←❮«◀◄◂⟨〈＜]|<<|chevron_left|navigate_before|keyboard_arrow_left|arrow_back(_ios)?)$/,
 DOUBLE_ARROW=/^(»|>>)$/,ELLIPSIS=/^(\.\.\.|…)$/,NEXT_NAME=/(?<!jump|quick)(^|[-_ /])next(page)?($|[-_ .])/i,NEXT_ICON=/(angle|chevron|arrow|caret|icon)[-_]right($| )/i,
 BACK_ICON=/(^|[-_ /])prev(ious)?(page)?($|[-_ .])|(?<!double[-_])(angle|chevron|arrow|caret|icon)[-_]left($| )/i,LEAP=/jump|quick|more|last|ellipsis|double|d-arrow/i,
-DECORATION=/\(.\)$|[<>‹›«»←→[\]….]/g;function readPager(parts,ways){let numbers=pageNumbersAmong(parts),current=currentAmong(numbers),page=current?pageNumberOf(
-current):null,next=wayOn(parts,numbers,current)??ways?.next,wordedBack=next?void 0:parts.find(el=>says(el,BACK)&&!HOME.test(captionOf(el))&&works(el)),anchor=next??
-current??wordedBack??ways?.back[0]??null,found2=anchor!==null&&(anchor!==current||numbers.length>1),back=page===1?void 0:[...waysBack(parts,numbers,current),...ways?.
-back??[]].find(el=>works(el)&&isBeside(el,anchor));return{anchor,found:found2,page:found2?page:null,next:next&&works(next)?next:null,back:back??null,numbers}}function isPagerRow(row){
-return row.querySelector("a,button,input,[class*=pag i]")?readPager(pagerParts(row,new Set)).found:!1}function wayOn(parts,numbers,current){let plain=parts.find(
-el=>says(el,NEXT))??parts.find(el=>NEXT_SIGN.test(captionOf(el)))??parts.find(el=>showsIcon(el,NEXT_NAME))??parts.find(el=>showsIcon(el,NEXT_ICON)&&!showsIcon(el,
-LEAP)&&!opensOrSorts(el))??(current&&linksToPage(pageNumberOf(current)+1,numbers,current)[0]);return plain||(current&&numbers.length>1?parts.find(el=>ELLIPSIS.test(
-captionOf(el))&&follows(el,current)):parts.find(el=>DOUBLE_ARROW.test(captionOf(el))))}function opensOrSorts(el){return usableAround(el).matches("[aria-expanded\
-],[aria-haspopup],[role=menuitem],[role=treeitem],[role=tab]")}function waysBack(parts,numbers,current){return[...current?linksToPage(1,numbers,current):[],...parts.
-filter(el=>says(el,BACK)),...parts.filter(el=>BACK_SIGN.test(captionOf(el))),...parts.filter(el=>showsIcon(el,BACK_ICON))]}function linksToPage(page,numbers,current){
-let wrappers=ancestorsOf(current,4);return numbers.filter(el=>el!==current&&pageNumberOf(el)===page&&wrappers.some(box=>box.contains(el)))}function wordingsOfPart(el){
+DECORATION=/\(.\)$|[<>‹›«»←→[\]….]/g;function readPager(parts,ways){let numbers=pageNumbersAmong(parts),current2=currentAmong(numbers),page=current2?
+pageNumberOf(current2):null,next=wayOn(parts,numbers,current2)??ways?.next,wordedBack=next?void 0:parts.find(el=>says(el,BACK)&&!HOME.test(captionOf(el))&&works(
+el)),anchor=next??current2??wordedBack??ways?.back[0]??null,found2=anchor!==null&&(anchor!==current2||numbers.length>1),back=page===1?void 0:[...waysBack(parts,
+numbers,current2),...ways?.back??[]].find(el=>works(el)&&isBeside(el,anchor));return{anchor,found:found2,page:found2?page:null,next:next&&works(next)?next:null,
+back:back??null,numbers}}function isPagerRow(row){return row.querySelector("a,button,input,[class*=pag i]")?readPager(pagerParts(row,new Set)).found:!1}function wayOn(parts,numbers,current2){
+let plain=parts.find(el=>says(el,NEXT))??parts.find(el=>NEXT_SIGN.test(captionOf(el)))??parts.find(el=>showsIcon(el,NEXT_NAME))??parts.find(el=>showsIcon(el,NEXT_ICON)&&
+!showsIcon(el,LEAP)&&!opensOrSorts(el))??(current2&&linksToPage(pageNumberOf(current2)+1,numbers,current2)[0]);return plain||(current2&&numbers.length>1?parts.find(
+el=>ELLIPSIS.test(captionOf(el))&&follows(el,current2)):parts.find(el=>DOUBLE_ARROW.test(captionOf(el))))}function opensOrSorts(el){return usableAround(el).matches(
+"[aria-expanded],[aria-haspopup],[role=menuitem],[role=treeitem],[role=tab]")}function waysBack(parts,numbers,current2){return[...current2?linksToPage(1,numbers,
+current2):[],...parts.filter(el=>says(el,BACK)),...parts.filter(el=>BACK_SIGN.test(captionOf(el))),...parts.filter(el=>showsIcon(el,BACK_ICON))]}function linksToPage(page,numbers,current2){
+let wrappers=ancestorsOf(current2,4);return numbers.filter(el=>el!==current2&&pageNumberOf(el)===page&&wrappers.some(box=>box.contains(el)))}function wordingsOfPart(el){
 let wrapper=el.parentElement?.childElementCount===1?el.parentElement:null,stated=[el,wrapper,...el.querySelectorAll("img")].flatMap(part=>attributesOf(part,["ar\
 ia-label","title","alt","rel"]));return[el instanceof HTMLInputElement?el.value:captionOf(el),...stated]}function saysBack(el){return says(el,BACK)||BACK_SIGN.test(
 captionOf(el))||showsIcon(el,BACK_ICON)}function says(el,words){return wordingsOfPart(el).some(text=>words.test(squash(text).replace(DECORATION,"")))}function showsIcon(el,icon){
@@ -658,14 +660,14 @@ if(query.shape!==null&&!query.shape.includes(PLAIN))return grids;let plain=plain
 el);if(nodes.some(node=>node instanceof Text&&/[^\s|·•,;/–—-]/.test(node.data))||el.matches(FIELDS)){let text=cellText(el);text&&leaves.push({el,path:`${above}${el.
 localName}.${el===block?"":el.classList[0]??""}`,text});return}for(let node of nodes)node instanceof Element&&collect(node,`${above}${el.localName} `)}}var NO_LIST="nav,[role=navigation],[role=menu],[role=tablist],select,svg,thead,[class*=pagination i]",SHARE_OF_TEXT=.7;function shapeOf(el){return[...ancestorsOf(
 el,3).map(box=>`${box.localName}.${box.classList[0]?.replace(/\d+/g,"")??""}`).reverse(),el.localName].join(" > ")}function blocksShaped(shape,scope){let tag=CSS.
-escape(shape.split(" > ").at(-1)??"");return alike(queryAll(tag).filter(el=>shapeOf(el)===shape&&(!scope||isWithin(el,scope))))}function alike(elements){let shown=elements.
-filter(el=>isVisible(el)&&!el.closest(NO_LIST)),paths=shown.map(el=>new Set(leavesOf(el).map(({path})=>path))),usual=[...Map.groupBy(paths.flatMap(own=>[...own]),
-path=>path)].filter(([,uses])=>uses.length*2>shown.length).map(([path])=>path);if(!usual.length)return shown.filter((_,at)=>paths[at].size>0&&shown.length<=2);let typical=shown.
-filter((_,at)=>usual.filter(path=>paths[at].has(path)).length*2>=usual.length),classes=new Set(typical.map(el=>el.classList[0]??el.localName)),isTypical=new Set(
-typical),isOfTheirKind=el=>(el.classList.length>0||el.matches("li,article"))&&classes.has(el.classList[0]??el.localName);return shown.filter((el,at)=>isTypical.
-has(el)||paths[at].size>0&&isOfTheirKind(el))}function repeatsIn(scope){let elements=[...scope.querySelectorAll("*")].filter(el=>!UNDRAWN_TAGS.has(el.localName)&&
-el.textContent.trim()),repeats=[...Map.groupBy(elements,shapeOf)].filter(([,members])=>members.length>1).map(([shape,members])=>({shape,blocks:alike(members)})).
-filter(({blocks})=>blocks.length>1&&!areLinesOfBlocks(blocks)),innermost2=repeats.filter(outer=>!repeats.some(inner=>standsFor(inner,outer)));return innermost2.
+escape(shape.split(" > ").at(-1)??"");return alike(queryAll(tag).filter(el=>shapeOf(el)===shape&&(!scope||isWithin(el,scope))))}function alike(elements){let shown2=elements.
+filter(el=>isVisible(el)&&!el.closest(NO_LIST)),paths=shown2.map(el=>new Set(leavesOf(el).map(({path})=>path))),usual=[...Map.groupBy(paths.flatMap(own=>[...own]),
+path=>path)].filter(([,uses])=>uses.length*2>shown2.length).map(([path])=>path);if(!usual.length)return shown2.filter((_,at)=>paths[at].size>0&&shown2.length<=2);
+let typical=shown2.filter((_,at)=>usual.filter(path=>paths[at].has(path)).length*2>=usual.length),classes=new Set(typical.map(el=>el.classList[0]??el.localName)),
+isTypical=new Set(typical),isOfTheirKind=el=>(el.classList.length>0||el.matches("li,article"))&&classes.has(el.classList[0]??el.localName);return shown2.filter(
+(el,at)=>isTypical.has(el)||paths[at].size>0&&isOfTheirKind(el))}function repeatsIn(scope){let elements=[...scope.querySelectorAll("*")].filter(el=>!UNDRAWN_TAGS.
+has(el.localName)&&el.textContent.trim()),repeats=[...Map.groupBy(elements,shapeOf)].filter(([,members])=>members.length>1).map(([shape,members])=>({shape,blocks:alike(
+members)})).filter(({blocks})=>blocks.length>1&&!areLinesOfBlocks(blocks)),innermost2=repeats.filter(outer=>!repeats.some(inner=>standsFor(inner,outer)));return innermost2.
 filter(inner=>!innermost2.some(outer=>outer!==inner&&holds(outer,inner)))}function holds(outer,inner){let[first]=inner.blocks;return outer.blocks.some(block=>block!==
 first&&block.contains(first))}function standsFor(inner,outer){return!holds(outer,inner)||inner.blocks.length<=outer.blocks.length?!1:(leavesOf(inner.blocks[0]).
 length>1||inner.blocks[0].matches("li"))&&lengthOf(inner.blocks)>=SHARE_OF_TEXT*lengthOf(outer.blocks)}function lengthOf(blocks){return blocks.reduce((length,block)=>length+
@@ -675,12 +677,12 @@ size<=mostInOne+1&&blocks.length>starts.size}var LABEL_WITH_VALUE=/^(\p{L}[^:：
 block).flatMap(byLines)),labels=new Set(known2.length?known2:constantLabels(leaves));return leaves.map((own,at)=>valuesOf(own,blocks[at],labels))}function byLines(leaf){
 let lines=leaf.text.split(`
 `);return lines.slice(1).some(line=>LABEL_WITH_VALUE.test(line))?lines.filter(Boolean).map(text=>({...leaf,text})):[leaf]}function constantLabels(leaves){let firstOfPairs=leaves.
-flatMap(own=>own.filter((_,at)=>standsBeforeValue(own,at))),uses=Map.groupBy(firstOfPairs,leaf=>leaf.text),isUsual=count=>count>1&&count>=leaves.length*.9;return[
+flatMap(own=>own.filter((_,at)=>standsBeforeValue(own,at))),uses=Map.groupBy(firstOfPairs,leaf=>leaf.text),isUsual=count2=>count2>1&&count2>=leaves.length*.9;return[
 ...uses].filter(([text,all])=>isUsual(all.length)&&text.length<=MAX_LABEL_LENGTH2).map(([text])=>text)}function standsBeforeValue(leaves,at){let[label,value]=[leaves[at],
 leaves[at+1]],line=value&&ancestorsOf(label.el,4).find(box=>box.contains(value.el));return!line||label.el.closest("a,button")?!1:![leaves[at-1],leaves[at+2]].some(
 other=>other&&line.contains(other.el))}function valuesOf(leaves,block,labels){let values=new Map;function isLabel({el,text}){let isMarked=/[:：]$/.test(text)||
-el.closest("dt,th")!==null;return text.length<=MAX_LABEL_LENGTH2+1&&(isMarked||labels.has(text))}function add(name,cell){let free=name;for(let count=2;values.has(
-free);count++)free=`${name} ${count}`;values.set(free,cell)}for(let at=0;at<leaves.length;at++){let leaf=leaves[at],inOne=LABEL_WITH_VALUE.exec(leaf.text);if(isLabel(
+el.closest("dt,th")!==null;return text.length<=MAX_LABEL_LENGTH2+1&&(isMarked||labels.has(text))}function add(name,cell){let free=name;for(let count2=2;values.has(
+free);count2++)free=`${name} ${count2}`;values.set(free,cell)}for(let at=0;at<leaves.length;at++){let leaf=leaves[at],inOne=LABEL_WITH_VALUE.exec(leaf.text);if(isLabel(
 leaf)){let value=leaves[at+1]&&!isLabel(leaves[at+1])?leaves[++at]:{el:leaf.el,text:""};add(bareLabel(leaf.text),value)}else inOne&&!leaf.el.closest("h1,h2,h3,h\
 4,h5,h6,a")?add(inOne[1].trim(),{el:leaf.el,text:inOne[2]}):add(nameByMarkup(leaf.el,block),leaf)}return values}function nameByMarkup(el,block){if(el.closest("h\
 1,h2,h3,h4,h5,h6"))return"Title";let path=[el,...ancestorsOf(el)];return path.slice(0,Math.min(path.indexOf(block),2)).map(box=>/[a-z]{2,}$/i.exec(box.classList[0]??
@@ -705,10 +707,10 @@ set(block,cardOf(block,values))}return[...rows.values()]}function loneBlockAroun
 test(box.classList[0]??""))}function cardOf(block,values){function cellsUnder(heading){let cell=values.get(tidy(heading));return cell?[cell.el]:[]}return{parts:[
 block],covered:[],headings:[...values.keys()],cellsUnder}}function scopesIn(row,column){if(column===void 0)return row.parts;if(row.headings.includes(tidy(column)))
 return row.cellsUnder(column);let drawn=row.headings.filter(Boolean).map(quote).join(", ");throw new Refusal("ELEMENT_NOT_FOUND",`that row has no column ${quote(
-column)}; those that are drawn are ${drawn.slice(0,500)}`)}var MAX_LISTED=10,MAX_COMPARED=50;function findTarget(target,within=null){forgetSpots();let byWording=!target.selector&&target.nth===void 0,scope=within===null?
+column)}; those that are drawn are ${drawn.slice(0,500)}`)}var MAX_LISTED2=10,MAX_COMPARED2=50;function findTarget(target,within=null){forgetSpots();let byWording=!target.selector&&target.nth===void 0,scope=within===null?
 null:elementOf(within),ranks=rankMatches(target.row?matchesInRow(target,target.row,scope):matchesOf(target,scope),byWording),rank=255;for(let one of ranks.values())
-rank=Math.min(rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&best.sort((a,b)=>follows(b,a)?-1:1),byWording&&best.length<MAX_COMPARED&&
-(best=innermost(best));let elements=best.slice(0,(target.nth??0)+MAX_LISTED).map(el=>({...describe(el),near:best.length>1?rowWords(el).join(" "):""})),isPartial=rank!==
+rank=Math.min(rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&best.sort((a,b)=>follows(b,a)?-1:1),byWording&&best.length<MAX_COMPARED2&&
+(best=innermost(best));let elements=best.slice(0,(target.nth??0)+MAX_LISTED2).map(el=>({...describe(el),near:best.length>1?rowWords(el).join(" "):""})),isPartial=rank!==
 255&&!!(rank&32);return{rank,shown:!(rank&16),isPartial,count:best.length,elements}}function matchesInRow(target,text,scope){let rows=rowsWithCell(text,scope);if(!(target.
 selector??target.label??target.text??target.role))return rows.flatMap(row2=>scopesIn(row2,target.column).slice(0,target.column?1/0:1)).map(el=>[el,0]);if(rows.length>
 1)throw new Refusal("AMBIGUOUS_TARGET",`${rows.length} rows have a cell ${quote(text)}; nothing was done, name the row by another cell, or add within`);let[row]=rows;
@@ -717,26 +719,14 @@ let modal=openModals().at(-1),ranks=new Map;for(let[match,like]of matches){if(li
 isShown(el)||(rank+=16),byWording&&modal&&!isWithin(el,modal)&&(rank+=4),byWording&&!isUsable(el)&&(rank+=2),like===1&&(rank+=1),ranks.set(el,Math.min(rank,ranks.
 get(el)??rank))}return ranks}function innermost(elements){return elements.filter(el=>!elements.some(inner=>inner!==el&&el.contains(inner)))}function drawnInsteadOf(el){
 let standIn=el instanceof HTMLSelectElement?standInOf(el):null;return standIn&&controlInStandIn(standIn,el)}function findAt(x,y){let el=elementAt(x,y);if(!el)throw new Refusal(
-"ELEMENT_NOT_FOUND",`nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);return describe(el.matches("iframe,frame")?el:usableAround(el))}var MAX_PLACE=500;function lastingTarget(id){let el=elementOf(id);if(el.matches(TABLES))return tableTarget(el,id);let{role,name}=describe(el),wording=withoutEllipsis(
-name),worded={...wordedTarget(role,wording),...wording&&wording===name?{exact:!0}:{}},targets=attributeTargets(el,["data-testid","name","id","href"]);return wording&&
-targets.unshift(worded),firstUnique(targets,id)??firstByPlace([...targets,{selector:el.localName}],id)??worded}function tableTarget(table,id){let hasOwnName=statedName(
-table)||table instanceof HTMLTableElement&&table.caption?.textContent.trim(),targets=attributeTargets(table,["data-testid","id","name"]),name=hasOwnName?withoutEllipsis(
-nameOf(table)):"";name&&targets.unshift({role:"table",name});let ofItsKind=table instanceof HTMLTableElement?{selector:"table"}:attributeTargets(table,["role"])[0];
-return firstUnique(targets,id)??firstByPlace([ofItsKind],id)??ofItsKind}function withoutEllipsis(name){return name.replace(/…$/,"")}function wordedTarget(role,wording){
-return LABELLED_ROLES.has(role)&&role!=="canvas"?{label:wording}:USABLE_ROLES.has(role)?{role,name:wording}:{text:wording}}function attributeTargets(el,attributes){
-let targets=[];for(let attribute of attributes){let value=el.getAttribute(attribute);value&&targets.push({selector:`${el.localName}[${attribute}="${CSS.escape(value)}\
-"]`})}return targets}function firstUnique(targets,id){return targets.find(target=>{let{count,elements}=findTarget(target);return count===1&&elements[0].id===id})}
-function firstByPlace(targets,id){for(let target of targets){let{elements}=findTarget({...target,nth:MAX_PLACE}),nth=elements.findIndex(found2=>found2.id===id);
-if(nth>=0)return{...target,nth}}}var MAX_COMPARED2=3e3,MAX_LISTED2=5,MIN_SIMILARITY=.5;function nearMatches(wording){return queryAll(`${CONTROLS},[role],[onclick],[contenteditable]`).slice(0,MAX_COMPARED2).
-filter(isShown).map(el=>({el,score:similarity(nameOf(el),wording)})).filter(({score})=>score>=MIN_SIMILARITY).sort((a,b)=>b.score-a.score).slice(0,MAX_LISTED2).
-map(({el})=>describe(el))}var ERRORS="[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]",NOTICE_CLASSES=["toast","snackbar","notification","-mes\
+"ELEMENT_NOT_FOUND",`nothing is at that point; the viewport is ${innerWidth} by ${innerHeight}`);return describe(el.matches("iframe,frame")?el:usableAround(el))}var ERRORS="[role=alert],[aria-live=assertive],[class*=error i]:not(td,th,tr),[class*=invalid-feedback]",NOTICE_CLASSES=["toast","snackbar","notification","-mes\
 sage","messagelist","alert","flash","layer-msg","-notice","feedback","explain","validation"],ANSWERS=[ERRORS,"[role=status]",...NOTICE_CLASSES.map(name=>`[class\
 *=${name} i]`)].join(),MAX_CANDIDATES=200,MAX_ALERTS=5,MAX_ANSWERS=20,MAX_ALERT_LENGTH=400,told=new WeakMap,lookedAt=-1;function alertTexts(){let texts=messages(
 ERRORS).map(el=>textOf(el));return[...new Set(texts.filter(Boolean))].slice(0,MAX_ALERTS)}function takeNewAnswers(){if(lookedAt===changeCount())return[];lookedAt=
-changeCount();let shown=messages(ANSWERS).filter(el=>el.getBoundingClientRect().width>2),outermost=shown.filter(el=>!shown.some(outer=>outer!==el&&outer.contains(
-el)&&isOneMessage(outer,shown))),texts=new Map(outermost.filter(el=>isOneMessage(el,shown)).map(el=>[el,textOf(el)])),fresh=[...texts].filter(([el,text])=>told.
-get(el)!==text&&/\p{L}/u.test(text));return told=new WeakMap(texts),[...new Set(fresh.map(([,text])=>text))].slice(0,MAX_ANSWERS)}function isOneMessage(box,shown){
-let children=[...box.children].filter(child=>shown.includes(child));return children.length<2||children[0].classList[0]!==children[1].classList[0]}function forgetAnswers(){
+changeCount();let shown2=messages(ANSWERS).filter(el=>el.getBoundingClientRect().width>2),outermost=shown2.filter(el=>!shown2.some(outer=>outer!==el&&outer.contains(
+el)&&isOneMessage(outer,shown2))),texts=new Map(outermost.filter(el=>isOneMessage(el,shown2)).map(el=>[el,textOf(el)])),fresh=[...texts].filter(([el,text])=>told.
+get(el)!==text&&/\p{L}/u.test(text));return told=new WeakMap(texts),[...new Set(fresh.map(([,text])=>text))].slice(0,MAX_ANSWERS)}function isOneMessage(box,shown2){
+let children=[...box.children].filter(child=>shown2.includes(child));return children.length<2||children[0].classList[0]!==children[1].classList[0]}function forgetAnswers(){
 told=new WeakMap,lookedAt=-1}function messages(selector){return queryAll(selector).slice(0,MAX_CANDIDATES).filter(isMessage)}function isMessage(el){return isVisible(
 el)&&!el.querySelector(FIELDS)&&!el.matches(`${CONTROLS},label[for]:not(.error)`)&&el.textContent.length<MAX_ALERT_LENGTH}var guard=null,typingInto=null,holdsForms=!1;function guardPointer(el,notAfter){let needsClick=el!==null&&actsOnClick(el)&&!isWorkingOnControl();guard={el,box:el&&
 boxOf(faceOf(el)),verdict:"unseen",needsClick,hasClicked:!1,notAfter}}function actsOnClick(el){return/^(button|link)$/.test(roleOf(el))&&!el.matches("[aria-hasp\
@@ -813,11 +803,54 @@ instant"})}else el?.scrollIntoView({block:"center",inline:"nearest",behavior:"in
 return{x:Math.round(box.scrollLeft),y:Math.round(box.scrollTop),moved:scrollLeft!==box.scrollLeft||scrollTop!==box.scrollTop,atEnd:isBackward?position<=0:position>=
 overflowOf(box,axis)-1}}function boxToScroll(el,direction,axis){if(el)return(direction?largestScrollerIn(el,axis):void 0)??scrollerOf(el,axis);let page=pageScroller();
 return overflowOf(page,axis)>1?page:largestScrollerIn(page,axis)}function largestScrollerIn(outer,axis){let page=pageScroller(),boxes=[outer,...outer.querySelectorAll(
-"*")].filter(box=>box!==page&&canScroll(box,axis));return boxes.sort((a,b)=>b.clientHeight*b.clientWidth-a.clientHeight*a.clientWidth),boxes[0]}var Stopped=class extends Error{};async function tried(attempt){try{return await attempt,!0}catch(error){if(error instanceof Refusal)return!1;throw error}}var Hands=class{outcome=null;#send;constructor(send){
+"*")].filter(box=>box!==page&&canScroll(box,axis));return boxes.sort((a,b)=>b.clientHeight*b.clientWidth-a.clientHeight*a.clientWidth),boxes[0]}var FETCHES=/search|query|find|filter|show|view|refresh|export|download|print|^go$|such|查询|查詢|搜索|检索|查找|筛选|查看|刷新|导出|匯出|下载|下載|打印|统计|詳情|详情/,
+COMMITS=/submit|save|send|pay|confirm|approve|reject|decline|delete|remove|cancel|void|reset|clear|order|sign|transfer|提交|保存|发送|支付|付款|确认|同意|批准|通过|拒绝|驳回|删除|移除|取消|作废|撤销|重置|清空|申报|签/g,
+LOGS_IN=/log-?(in|on)|sign-?(in|on)|anmelden|登录|登陆|登入|ログイン/,USER_FIELD=/user|login|account|e-?mail|用户|账号|帐号|账户|手机号|工号/,
+SIDES=[/start|begin|from|min|起|始|最小|最低/,/end|until|^to|to$|max|止|结束|至|最大|最高/];var IDENTITIES=["data-testid","data-test","name","href"],ATTRIBUTES=["data-testid","data-test","name","id","href","placeholder","title","alt"],STATE_CLASS=/^(is|has|ng|js)-|active|hover|focus|open|select(ed)$|checked|disabled|current|valid|empty|dirty|filled|error/i,
+MAX_VALUE_LENGTH=100;function looksGenerated(word){let own=word.replace(/ctl\d\d/g,""),changesOfCase=own.match(/[a-z][A-Z]/g)?.length??0;return/[\d:«]/.test(own)||
+/[b-df-hj-np-tv-xz]{6}/.test(own)||changesOfCase>own.length/4}function lasts(attribute,value){return value.length>MAX_VALUE_LENGTH?!1:attribute==="id"?!looksGenerated(
+value):attribute==="href"?!/\d|^#$|^javascript:/.test(value):!/\d{3}|^[«:]/.test(value)}function attributeSelector(el,attribute){let value=el.getAttribute(attribute);
+return!value||!lasts(attribute,value)?null:`${el.localName}[${attribute}="${value.replace(/["\\]/g,"\\$&").replace(/\n/g,"\\a ")}"]`}function attributeSelectors(el){
+let selectors=ATTRIBUTES.flatMap(attribute=>attributeSelector(el,attribute)??[]),[name,value]=[attributeSelector(el,"name"),attributeSelector(el,"value")];return el.
+matches("button,[type=radio],[type=checkbox]")&&name&&value?[...selectors,name+value.slice(el.localName.length)]:selectors}function lookSelectors(el){let classes=[
+...el.classList].filter(name=>!looksGenerated(name)&&!STATE_CLASS.test(name)),type=attributeSelector(el,"type");return[...classes.map(name=>`${el.localName}.${CSS.
+escape(name)}`),...type?[type]:[]]}function matchesOnly(selector,el){let all=queryAll(selector);return all.length===1&&all[0]===el}var MAX_LEVELS3=10,MAX_CAPTION_LENGTH=60;function goesByLabel(el){let role=roleOf(el);return LABELLED_ROLES.has(role)&&role!=="canvas"}function labelsFor(el){let role=roleOf(
+el),isTick=CHECKED_ROLES.has(role)||looksLikeTick(el),behind=fieldBehind(el),own=goesByLabel(el)||el.matches(FIELDS)?fieldNames(el):CHECKED_ROLES.has(role)?[nameOf(
+el)]:[],stated=[...behind?fieldNames(behind).slice(0,1):[],...own],captions2=[...isTick?captionsBeside(el,"nextElementSibling"):[],...captionsBeside(el,"previou\
+sElementSibling")],shown2=isTick?"":textOf(el,MAX_CAPTION_LENGTH),isPassing=label=>shown2!==""&&label.includes(shown2)||label===el.getAttribute("placeholder");return[
+...new Set([...stated.filter(label=>!isPassing(label)),...captions2,...stated])].filter(Boolean)}function captionsBeside(el,side){let captions2=[];for(let box of selfAndAncestors(
+el,MAX_LEVELS3)){let beside=box[side];for(;beside&&!isVisible(beside);)beside=beside[side];if(!beside||beside.matches(FIELDS)||beside.querySelector(FIELDS))continue;
+let text=bareLabel(textOf(beside,MAX_CAPTION_LENGTH+1));hasLetterOrDigit(text)&&text.length<=MAX_CAPTION_LENGTH&&captions2.push(text)}return captions2.slice(0,2)}
+function wordingOf(el,isField2){return isField2||goesByLabel(el)?labelsFor(el)[0]??"":nameOf(el)}var MAX_OTHERS_A_SIDE=4,MAX_CONTROLS_A_SIDE=20;function hintsFor(el,isField2){let role=roleOf(el),wording=wordingOf(el,isField2),selectors=attributeSelectors(el).
+filter(selector=>matchesOnly(selector,el)),looks=lookSelectors(el).find(selector=>matchesOnly(selector,el)),sides=sidesOf(el,queryAll(CONTROLS)),[after,before]=namesBeside(
+sides),alike2=sides.flatMap(side=>side.filter(other=>roleOf(other)===role).slice(0,MAX_OTHERS_A_SIDE)),others=new Set(alike2.map(other=>wordingOf(other,!1)));for(let known2 of[
+"",wording,after,before])others.delete(known2);return{role,tag:el.localName,...wording&&{wording},...isField2&&wording!==wordingOf(el,!1)&&{drawn:!0},...selectors.
+length&&{selectors},...looks&&{looks},...after&&{after},...before&&{before},...others.size&&{others:[...others]}}}function sidesOf(el,controls){let own=controls.
+indexOf(el),later=own>=0?own:controls.findIndex(control=>follows(control,el)),at=later<0?controls.length:later;return[controls.slice(Math.max(0,at-MAX_CONTROLS_A_SIDE),
+at).reverse(),controls.slice(at,at+MAX_CONTROLS_A_SIDE)].map(side=>side.filter(other=>!isWithin(other,el)&&!isWithin(el,other)&&isShown(other)))}function namesBeside(sides){
+return sides.map(([nearest])=>nearest?nameOf(nearest):"")}var MAX_CANDIDATES2=2e3;function findByHints(target,hints,within){let candidates=candidatesFor(target,hints,within===null?null:elementOf(within));if(candidates.
+length>MAX_CANDIDATES2)return null;let wordings=new Map(candidates.map(el=>[el,wordingOf(el,!!hints.drawn)])),bySelectors=(hints.selectors??[]).map(selector=>select(
+selector,null)),votes=[...bySelectors.map(elements=>({elements,isTelling:!0})),{elements:candidates.filter(el=>isRewording(hints,wordings.get(el)??"")),isTelling:!0},
+{elements:hints.looks?select(hints.looks,null):[],isTelling:!1},{elements:target.row?candidates.filter(el=>roleOf(el)===hints.role):inItsPlace(hints,candidates),
+isTelling:!1}],votesFor=el=>votes.filter(({elements})=>elements.includes(el)&&elements.every(other=>areNested(el,other))),agreed=candidates.filter(el=>votesFor(
+el).length>1&&votesFor(el).some(vote=>vote.isTelling)),[best]=agreed.toSorted((a,b)=>votesFor(b).length-votesFor(a).length);return!best||agreed.some(other=>!areNested(
+best,other))||bySelectors.some(elements=>elements.length>0&&!elements.includes(best))||isAnother(best,hints)||meansOtherwise(hints,wordings.get(best)??"")?null:
+describe(best)}function candidatesFor(target,hints,scope){let rows=target.row?rowsWithCell(target.row,scope):[];if(target.row&&rows.length!==1)return[];let ofItsTag=(target.
+row?scopesIn(rows[0],target.column):[scope??openModals().at(-1)??null]).flatMap(part=>select(hints.tag,part)),kindOf2=role=>role==="clickable"?"generic":role;return ofItsTag.
+filter(el=>kindOf2(roleOf(el))===kindOf2(hints.role)&&isShown(el))}function areNested(one,other){return isWithin(one,other)||isWithin(other,one)}function wasAnothers(hints,wording){
+return wording!==hints.wording&&[hints.after,hints.before,...hints.others??[]].includes(wording)}function isRewording(hints,wording){let[was,now]=[squash(hints.
+wording??""),squash(wording)];return was!==""&&now.length>1&&!wasAnothers(hints,wording)&&(now.includes(was)||was.includes(now))}function inItsPlace({after="",before=""},candidates){
+if(!after&&!before)return[];let controls=queryAll(CONTROLS);return candidates.filter(el=>namesBeside(sidesOf(el,controls)).join(`
+`)===`${after}
+${before}`)}function isAnother(el,{selectors=[]}){let differs=attribute=>el.hasAttribute(attribute)&&selectors.some(noted=>noted.includes(`[${attribute}=`)&&!el.
+matches(noted));return IDENTITIES.some(differs)}function meansOtherwise(hints,wording){let[was,now]=[squash(hints.wording??""),squash(wording)],sideOf=text=>SIDES.
+findIndex(side=>side.test(text)),hasChangedSides=sideOf(was)>=0&&sideOf(now)>=0&&sideOf(was)!==sideOf(now),commitsAnew=(now.match(COMMITS)??[]).some(word=>!was.
+includes(word)),numbersIn2=text=>text.match(/\d+/g)?.join()??"";return wasAnothers(hints,wording)||hasChangedSides||commitsAnew&&hints.role!=="textbox"||numbersIn2(
+was)!==numbersIn2(now)||NEGATION.test(hints.wording??"")!==NEGATION.test(wording)}var Stopped=class extends Error{};async function tried(attempt){try{return await attempt,!0}catch(error){if(error instanceof Refusal)return!1;throw error}}var Hands=class{outcome=null;#send;constructor(send){
 this.#send=send}async click(el,spot,name){preferSpot(el,spot??null);let element=describe(el);await this.#make({move:"click",element:{...element,name:name??element.
-name}})}async hover(el){await this.#make({move:"hover",element:describe(el)})}async press(el,key,count=1){await this.#make({move:"press",element:describe(el),key,
-count})}async type(el,text){await this.#make({move:"type",element:describe(el),text})}async insert(el,text){await this.#make({move:"insert",element:describe(el),
-text})}async fill(el,text){return this.#make({move:"fill",element:describe(el),text})}async choose(select2,options){return this.#make({move:"choose",element:describe(
+name}})}async hover(el){await this.#make({move:"hover",element:describe(el)})}async press(el,key,count2=1){await this.#make({move:"press",element:describe(el),key,
+count:count2})}async type(el,text){await this.#make({move:"type",element:describe(el),text})}async insert(el,text){await this.#make({move:"insert",element:describe(
+el),text})}async fill(el,text){return this.#make({move:"fill",element:describe(el),text})}async choose(select2,options){return this.#make({move:"choose",element:describe(
 select2),options})}async drag(el,by){await this.#make({move:"drag",element:describe(el),by})}async inFrame(frame,job){return this.#make({move:"inFrame",element:describe(
 frame),job})}async settle(){await this.#make({move:"settle"})}async#make(move){let{error,isFinal,outcome}=await this.#send({...move,outcome:this.outcome});if(isFinal)
 throw new Stopped;if(error)throw new Refusal(error.code,error.message);return outcome??{}}};var CONFIRM=/^(ok|apply|confirm|done|set|确定|確定|确认|確認|完成|应用|決定|適用|확인|적용|übernehmen|anwenden|valider|appliquer|aceptar|aplicar|применить|ок)$/,
@@ -859,8 +892,8 @@ onFace:[el]}function shownTexts(widget,popups){let values=fieldsOf(widget).map(f
 filter(node=>node instanceof Text&&isVisibleText(node)&&!isIconText(node));return[...values,...texts.map(text=>text.textContent)].map(tidy).filter(Boolean)}function isIconText(text){
 let parent=parentOf(text);return/[^\s\p{Co}]/u.test(text.textContent??"")?parent!==null&&parent.matches("i[class*=icon],.material-icons,[class*=material-symbols\
 ]"):!0}function hiddenValues({shell}){return queryWithin(shell,"input[type=hidden]").map(field=>field.value)}function openersOf({shell}){let around=parentOf(shell)??
-shell,openers=presentIn(around,`:not(${FIELDS})`).filter(el=>isSmall(el)&&isBeside2(el,shell)).filter(el=>OPENER.test(hintsOf(el))&&!selfAndAncestors(el,2).some(
-clears));return openers.filter(el=>!openers.some(inner=>inner!==el&&el.contains(inner)&&canBePointedAt(inner)))}function isSmall(el){return boxOf(el).width<60&&
+shell,openers2=presentIn(around,`:not(${FIELDS})`).filter(el=>isSmall(el)&&isBeside2(el,shell)).filter(el=>OPENER.test(hintsOf(el))&&!selfAndAncestors(el,2).some(
+clears));return openers2.filter(el=>!openers2.some(inner=>inner!==el&&el.contains(inner)&&canBePointedAt(inner)))}function isSmall(el){return boxOf(el).width<60&&
 !el.querySelector(`${FIELDS},${TICKS}`)}function isBeside2(el,shell){let[own,field]=[boxOf(el),boxOf(shell)];return own.top<field.bottom&&own.bottom>field.top&&
 distanceBetween(own,field)<MAX_OPENER_DISTANCE}function clears(el){return boxOf(el).width<60&&CLEARER.test(hintsOf(el))||/^[×✕✖x]$/.test(tidy(el.textContent))}
 function hintsOf(el){let attributes=["class","id","title","aria-label","name","data-icon","data-action","data-handler","data-testid","alt"],ligature=el.matches(
@@ -885,9 +918,9 @@ matches("dialog,[role=dialog]")||floats(box))break}return!1}function isInert(el)
 el)||hasHandler(el)?!1:/^(auto|default)$/.test(getComputedStyle(el).cursor)&&!/select|picker|input/i.test(el.classList[0]??"x")}async function clickToShut(work){
 let{shell}=work.widget,isInReach=pointsOn(shell).some(({x,y})=>isWithin(elementAt(x,y),shell));return isInReach&&await clickFace(work),isInReach}async function pressEscape({
 hands,widget}){let isInDialog=ancestorsOf(widget.shell).some(box=>box.matches("dialog,[role=dialog],[aria-modal=true]"));return await hands.press(focusedElement()??
-document.body,isInDialog?"Tab":"Escape"),!0}var CHANGE_MS=500;function ticksOf(el){let shown=(el instanceof HTMLInputElement&&el.type==="radio"&&el.name!==""?[...(el.form??document).querySelectorAll(`inpu\
-t[type=radio][name="${CSS.escape(el.name)}"]`)]:descendantsOf(el).filter(part=>part.matches(`${TICKS},[role=radio],[role=checkbox]`))).filter(isShown);return shown.
-filter(tick=>!shown.some(inner=>inner!==tick&&tick.contains(inner)))}async function chooseInGroup(hands,group,wanted){let ticks=ticksOf(group),takesOne=ticks.every(
+document.body,isInDialog?"Tab":"Escape"),!0}var CHANGE_MS=500;function ticksOf(el){let shown2=(el instanceof HTMLInputElement&&el.type==="radio"&&el.name!==""?[...(el.form??document).querySelectorAll(`inp\
+ut[type=radio][name="${CSS.escape(el.name)}"]`)]:descendantsOf(el).filter(part=>part.matches(`${TICKS},[role=radio],[role=checkbox]`))).filter(isShown);return shown2.
+filter(tick=>!shown2.some(inner=>inner!==tick&&tick.contains(inner)))}async function chooseInGroup(hands,group,wanted){let ticks=ticksOf(group),takesOne=ticks.every(
 tick=>roleOf(tick)==="radio");if(takesOne&&wanted.length!==1)throw new Refusal("VALUE_REJECTED",`${mention(group)} takes exactly one option`);let kept=wanted.map(
 text=>tickNamed(group,ticks,text)),chosen=kept.map(tick=>({text:nameOf(tick),value:tick.getAttribute("value")??nameOf(tick)})),isWrong=tick=>checkedOf(tick)===!0!==
 kept.includes(tick),changed=(takesOne?kept:ticks).filter(isWrong);for(let tick of changed)tick===changed.at(-1)&&(hands.outcome={chosen}),isWrong(tick)&&await hands.
@@ -919,19 +952,19 @@ work,this.#lists=lists}options(){let options=optionsIn(this.#lists());for(let{te
 this.options().filter(fits),wanted);if(named.length<=1)return named.at(0);let listed=named.slice(0,10).map(({row})=>mention(row));throw new Refusal("AMBIGUOUS_T\
 ARGET",`several options read ${quote(wanted)}; click one: ${listed.join(", ")}`)}async seek(wanted){let ways=[()=>this.scrolled(()=>this.drawn(wanted),SHORT_LIST_SCREENS),
 ()=>this.#unfolded(wanted),()=>this.#searchedFor(wanted),()=>this.#awaited(wanted),()=>this.scrolled(()=>this.drawn(wanted),1/0)];for(let way of ways){let option=await way();
-if(option)return option}}async scrolled(look,maxScreens,among){let found2=look(),options=among??this.options(),box=scrollerOf(options.at(-1)?.row,"vertical"),isOwn=box&&
-this.#lists().some(list=>isWithin(box,list));if(found2||!isOwn||box.scrollHeight>maxScreens*box.clientHeight)return found2;let drawsAll=boxOf(options[options.length-
-1].row).bottom-boxOf(options[0].row).top>box.scrollHeight-box.clientHeight/2;if(drawsAll&&maxScreens!==1/0)return;let top2=drawsAll?box.scrollHeight-box.clientHeight:
-0;for(let steps=0;!found2&&steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),await until(()=>this.#fills(box),REDRAW_MS),top2+=
-box.clientHeight,top2>=box.scrollHeight&&maxScreens===1/0&&await this.#work.hands.settle(),found2=look();return found2}#fills(box){let rows=this.options().map(({
-row})=>boxOf(row)),{top:top2,bottom}=boxOf(box);return rows.some(row=>row.top<top2+row.height)&&rows.some(row=>row.bottom>bottom-row.height)}async#awaited(wanted){
+if(option)return option}}async scrolled(look2,maxScreens,among){let found2=look2(),options=among??this.options(),box=scrollerOf(options.at(-1)?.row,"vertical"),
+isOwn=box&&this.#lists().some(list=>isWithin(box,list));if(found2||!isOwn||box.scrollHeight>maxScreens*box.clientHeight)return found2;let drawsAll=boxOf(options[options.
+length-1].row).bottom-boxOf(options[0].row).top>box.scrollHeight-box.clientHeight/2;if(drawsAll&&maxScreens!==1/0)return;let top2=drawsAll?box.scrollHeight-box.
+clientHeight:0;for(let steps=0;!found2&&steps<MAX_SCROLL_STEPS&&top2<box.scrollHeight;steps++)await scrollBox(box,{top:top2}),await until(()=>this.#fills(box),REDRAW_MS),
+top2+=box.clientHeight,top2>=box.scrollHeight&&maxScreens===1/0&&await this.#work.hands.settle(),found2=look2();return found2}#fills(box){let rows=this.options().
+map(({row})=>boxOf(row)),{top:top2,bottom}=boxOf(box);return rows.some(row=>row.top<top2+row.height)&&rows.some(row=>row.bottom>bottom-row.height)}async#awaited(wanted){
 let wasSearched=this.#searched!==null;return await this.undoSearch(),await this.#work.hands.settle(),until(()=>this.drawn(wanted),wasSearched?0:OPTION_MS)}searchField(){
 let{widget}=this.#work,inLists=this.#lists().flatMap(list=>presentIn(list,"input")),focused=focusedElement();return[...[widget.shell,...this.#lists()].some(box=>isWithin(
 focused,box))&&focused?[focused]:[],...inLists,...fieldsOf(widget)].filter(takesText).find(field=>!field.readOnly&&!field.disabled)}async#searchedFor(wanted){let field=this.
 searchField();if(field&&(this.#searched??={field,before:field.value},!!await this.#replace(field,wanted)))return await this.#work.hands.settle(),await this.#work.
 popups.still(),until(()=>this.drawn(wanted),OPTION_MS)}async undoSearch(){let searched=this.#searched;this.#searched=null,searched?.field.isConnected&&searched.
 field.value&&await this.#replace(searched.field,searched.before)}keepSearch(){this.#searched=null}async#replace(field,text){return field.focus(),field.select(),
-tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count=0;count<MAX_UNFOLDED;count++){
+tried(this.#work.hands.insert(field,text))}async#unfolded(wanted){let wasSeen=!1;for(let stopsAtFind of[!1,!0]){let done=new Set;for(let count2=0;count2<MAX_UNFOLDED;count2++){
 let branch=this.options().find((option,at,all)=>!done.has(placeOf(option))&&isFolded(option,all[at+1]));if(!branch||(done.add(placeOf(branch)),await this.unfold(
 branch),wasSeen||=this.drawn(wanted)!==void 0,stopsAtFind&&this.drawn(wanted)))break}let found2=done.size?await this.scrolled(()=>this.drawn(wanted),1/0):void 0;
 if(found2||!wasSeen)return found2}}async unfold(branch){let all=this.options(),next=all.at(all.findIndex(({row})=>row===branch.row)+1),folder=isFolded(branch,next)?
@@ -941,21 +974,21 @@ function isFolded(option,next){return!(next!==void 0&&boxOf(next.words).left>box
 words}=option,row=option.row.closest("[role=treeitem]")??option.row,line=boxOf(words),tick=tickOf(option),folder=presentIn(row).filter(el=>{let box=boxOf(el);return box.
 right<=line.left+1&&box.top<line.bottom&&box.bottom>line.top&&!(tick&&isWithin(el,tick))}).find(el=>FOLDER.test(classOf(el)));return!folder||OF_LEAF.test(classOf(
 folder))||LEAF_ROW.test(classOf(row))||!folder.checkVisibility({visibilityProperty:!0})||!folder.childElementCount&&folder.matches("[class*=tree__icon],[class*=\
-switcher]")?void 0:folder}var MAX_LEVELS3=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
+switcher]")?void 0:folder}var MAX_LEVELS4=4;function tagsOf({widget,popups}){let open2=popups.open();return optionsIn([widget.shell]).filter(({words})=>!open2.some(popup=>isWithin(words,
 popup))).map(option=>toTag(option,widget.shell)).filter(({text})=>text&&!/^\+ ?\d+( ?\.\.\.)?$/.test(text))}function toTag({words,text},shell){let bare=text.replace(
-/^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g,""),cross=selfAndAncestors(words,MAX_LEVELS3).filter(box=>box!==shell&&isWithin(box,shell)).filter(box=>/tag|chip|choice|token|item|label|value/i.
+/^[×✕✖]\s*|\s*([×✕✖]|Remove item)$/g,""),cross=selfAndAncestors(words,MAX_LEVELS4).filter(box=>box!==shell&&isWithin(box,shell)).filter(box=>/tag|chip|choice|token|item|label|value/i.
 test(box.className)&&optionsIn([box]).length<=2).flatMap(box=>presentIn(box)).find(el=>clears(el)&&!isWithin(words,el));return{text:bare,words,cross:clears(words)?
 words:cross}}async function removeTag({hands,widget},{words,cross}){if(cross){await tried(hands.click(cross));return}await tried(hands.click(words))&&await tried(
 hands.press(fieldsOf(widget).at(0)??words,"Backspace"))}function selectBehind({native}){return native instanceof HTMLSelectElement?native:null}function chosenIn(select2){let chosen=[...select2.selectedOptions].map(option=>({
 text:optionText(option),value:option.value}));return select2.multiple?chosen.filter(({value})=>value!==""):chosen}function shownBy({widget,popups}){return shownTexts(
-widget,popups.open())}function isAmong(shown,text){let items=shown.flatMap(one=>[one,...one.split(/[,，、;；/×>]+/),...one.split(/\s+/)]);return[shown.join(
+widget,popups.open())}function isAmong(shown2,text){let items=shown2.flatMap(one=>[one,...one.split(/[,，、;；/×>]+/),...one.split(/\s+/)]);return[shown2.join(
 ""),...items].some(item=>squash(item)===squash(text))}function isSameOption(choice,option){return[option.text,...option.parts].some(text=>squash(text)===squash(
-choice.text))}function whyNotTaken(work,options,before){let select2=selectBehind(work.widget),shown=select2?chosenIn(select2).map(({text})=>text):shownBy(work),
-hasChanged=shown.join()!==before.join();function isTaken(option){return select2&&chosenIn(select2).some(choice=>isSameOption(choice,option))||!select2&&[option.
-text,option.parts[0]].some(text=>isAmong(shown,text))||hasChanged&&shown.some(text=>overlap(text,option.text))?!0:!select2&&isChosen(option)&&(hasChanged||work.
-widget.el.matches("[role=listbox]")||!shown.length)}let missing=options.find(option=>!isTaken(option)),says2=`${mention(work.widget.el)} shows ${quote(shown.join(
-", "))}`;return missing?`${says2} after ${quote(missing.text)} was clicked`:select2&&shown.length>options.length?`${says2}: an option that was chosen before cou\
-ld not be taken out`:null}function overlap(a,b){return a!==""&&(likeness(a,b)!==3||likeness(b,a)!==3)}var MAX_SURPLUS_OPTIONS=100,SINGLE_LISTBOX="[role=listbox]:not([aria-multiselectable=true])",DROPS_DOWN=/select|dropdown|combo|cascader|picker|chosen|choices/i;
+choice.text))}function whyNotTaken(work,options,before){let select2=selectBehind(work.widget),shown2=select2?chosenIn(select2).map(({text})=>text):shownBy(work),
+hasChanged=shown2.join()!==before.join();function isTaken(option){return select2&&chosenIn(select2).some(choice=>isSameOption(choice,option))||!select2&&[option.
+text,option.parts[0]].some(text=>isAmong(shown2,text))||hasChanged&&shown2.some(text=>overlap(text,option.text))?!0:!select2&&isChosen(option)&&(hasChanged||work.
+widget.el.matches("[role=listbox]")||!shown2.length)}let missing=options.find(option=>!isTaken(option)),says2=`${mention(work.widget.el)} shows ${quote(shown2.join(
+", "))}`;return missing?`${says2} after ${quote(missing.text)} was clicked`:select2&&shown2.length>options.length?`${says2}: an option that was chosen before co\
+uld not be taken out`:null}function overlap(a,b){return a!==""&&(likeness(a,b)!==3||likeness(b,a)!==3)}var MAX_SURPLUS_OPTIONS=100,SINGLE_LISTBOX="[role=listbox]:not([aria-multiselectable=true])",DROPS_DOWN=/select|dropdown|combo|cascader|picker|chosen|choices/i;
 async function choose(hands,el,wanted){return isGroup(el)?{chosen:await chooseInGroup(hands,el,wanted)}:workOn(hands,el,work=>new Choosing(work).choose(wanted))}
 function isGroup(el){return!el.matches("[role=combobox],[role=listbox]")&&ticksOf(el).length>1}function liesOpen(widget){let{el,shell,native}=widget;return roleOf(
 el)==="listbox"?!native:native||fieldsOf(widget).length||el.matches("[role=combobox],[aria-haspopup],button")?!1:![shell,...presentIn(shell)].some(part=>DROPS_DOWN.
@@ -978,21 +1011,21 @@ step)),option)continue;let offered=[...this.#seeker.offered];throw await this.#s
 step,offered))}option&&await this.#pick(option)}#isKept(text){let isInSelect=this.#select?.multiple&&chosenIn(this.#select).some(choice=>choice.text===text),tag=tagsOf(
 this.#work).find(one=>one.text===text&&(isInSelect||one.cross));return tag?(this.#picked.push({row:tag.words,words:tag.words,text,parts:[text]}),!0):!1}#split(wanted){
 let steps=wanted.split(PATH_SEPARATOR).filter(Boolean);return steps.length>1&&!this.#seeker.drawn(wanted)&&this.#seeker.drawn(steps[0])?steps:[wanted]}async#descend(branch,step){
-let{hands,popups}=this.#work,isBelow2=option=>!branch.words.checkVisibility()||boxOf(option.words).left>boxOf(branch.words).left+4,look=()=>this.#seeker.drawn(step,
-isBelow2);return this.#seeker.offered.clear(),folderOf(branch)?await this.#seeker.unfold(branch):await this.#click(branch),await popups.still(),look()||await hands.
-settle(),await until(look,OPTION_MS)??this.#seeker.scrolled(look,1/0,this.#seeker.options().filter(isBelow2))}async#pick(option){let{hands}=this.#work;if(isOptionDisabled(
+let{hands,popups}=this.#work,isBelow2=option=>!branch.words.checkVisibility()||boxOf(option.words).left>boxOf(branch.words).left+4,look2=()=>this.#seeker.drawn(
+step,isBelow2);return this.#seeker.offered.clear(),folderOf(branch)?await this.#seeker.unfold(branch):await this.#click(branch),await popups.still(),look2()||await hands.
+settle(),await until(look2,OPTION_MS)??this.#seeker.scrolled(look2,1/0,this.#seeker.options().filter(isBelow2))}async#pick(option){let{hands}=this.#work;if(isOptionDisabled(
 option))throw new Refusal("VALUE_REJECTED",`the option ${quote(option.text)} is disabled`);this.#picked.push(option);let wasMarked=isChosen(option);if(wasMarked&&
 (this.#liesOpen||isAmong(this.#shownBefore,option.text)))return this.#seeker.undoSearch();this.#seeker.keepSearch(),hands.outcome={chosen:this.#picked.map(one=>this.#toChoice(
-one))};let shown=shownBy(this.#work).join();await this.#click(option);let now=this.#seeker.options().find(({text,words})=>text===option.text&&isNear2(words,option.
-words));if(now&&this.#liesOpen&&(this.#picked[this.#picked.length-1]=now),!now||isChosen(now))return;let tick=tickOf(now);tick&&shownBy(this.#work).join()===shown?
+one))};let shown2=shownBy(this.#work).join();await this.#click(option);let now=this.#seeker.options().find(({text,words})=>text===option.text&&isNear2(words,option.
+words));if(now&&this.#liesOpen&&(this.#picked[this.#picked.length-1]=now),!now||isChosen(now))return;let tick=tickOf(now);tick&&shownBy(this.#work).join()===shown2?
 await tried(hands.click(tick,void 0,now.text)):wasMarked&&await tried(this.#click(now))}async#click({row,words,text}){words.scrollIntoView({block:"nearest",behavior:"\
 instant"}),await untilQuiet(100);let now=this.#seeker.options().filter(option=>option.text===text),fresh=now.find(option=>option.row===row)??now.at(0)??{row,words},
 usable=usableAround(fresh.words),clicked2=isWithin(usable,fresh.row)&&usable!==fresh.words?usable:fresh.row;await this.#work.hands.click(clicked2,fresh.words,text)}async#removeSurplus(){
 let done=new Set(this.#picked.flatMap(({text,parts})=>[text,parts[0]])),isSurplus=text=>!done.has(text)&&(!this.#select||chosenIn(this.#select).some(choice=>choice.
-text===text));if(!(this.#select?!this.#select.multiple:this.#liesOpen&&this.#work.widget.el.matches(SINGLE_LISTBOX)))for(let count=0;count<MAX_SURPLUS_OPTIONS;count++){
+text===text));if(!(this.#select?!this.#select.multiple:this.#liesOpen&&this.#work.widget.el.matches(SINGLE_LISTBOX)))for(let count2=0;count2<MAX_SURPLUS_OPTIONS;count2++){
 await this.#work.popups.still();let tag=(this.#liesOpen?[]:tagsOf(this.#work)).find(({text})=>isSurplus(text)&&isAmong(this.#shownBefore,text));tag&&!tag.cross&&
-await this.#open();let look=()=>this.#seeker.options().find(one=>isSurplus(one.text)&&isChosen(one)&&!one.row.matches("[aria-expanded]")),marked=tag?.cross?void 0:
-await this.#seeker.scrolled(look,200);if(marked)await this.#click(marked);else if(tag&&(tag.cross||this.#select))await removeTag(this.#work,tag);else if(!tag)return;
+await this.#open();let look2=()=>this.#seeker.options().find(one=>isSurplus(one.text)&&isChosen(one)&&!one.row.matches("[aria-expanded]")),marked=tag?.cross?void 0:
+await this.#seeker.scrolled(look2,200);if(marked)await this.#click(marked);else if(tag&&(tag.cross||this.#select))await removeTag(this.#work,tag);else if(!tag)return;
 done.add(marked?.text??tag?.text??"")}}};function isNear2(a,b){return a===b||!b.isConnected}function labelsIn(popups){let labels=[];for(let node of popups.flatMap(popup=>[...presentNodes(popup)])){let label=node instanceof Text?labelOfText(node):labelOfField(
 node);if(!label)continue;let last=labels.at(-1);last?.el===label.el&&!isField(label)?last.text=tidy(ownTexts(label.el).join("")):labels.push(label)}return labels}
 function labelOfText(text){let el=parentOf(text);if(!el||isIconText(text)||!isVisibleText(text))return null;let overlay2=el.querySelector(":scope > select");if(overlay2&&
@@ -1024,8 +1057,8 @@ date.month-1||date.day===0)||time&&(time.hour>23||time.minute>59||(time.second??
 test(text.trim())}function two(number){return String(number).padStart(2,"0")}function timeText({hour,minute,second},withSeconds){return[hour,minute,...withSeconds?
 [second??0]:[]].map(two).join(":")}function timesIn(text){return[...text.matchAll(TIME_SHOWN)].map(match=>{let after=/^\s*([a-z.]{2,4})/i.exec(text.slice(match.
 index+match[0].length))?.[1]??"",before=text.slice(0,match.index).trimEnd().slice(-2),hour=Number(match[1]);return[before,after].some(word=>AFTER_NOON.test(word))&&
-(hour=hour%12+12),[before,after].some(word=>BEFORE_NOON.test(word))&&(hour%=12),{hour,minute:Number(match[2]),second:match[3]?Number(match[3]):null}})}function isSameTime(shown,wanted){
-let hasSecond=wanted.second===null||(shown.second??0)===wanted.second;return shown.hour===wanted.hour&&shown.minute===wanted.minute&&hasSecond}function dateNumbers(text){
+(hour=hour%12+12),[before,after].some(word=>BEFORE_NOON.test(word))&&(hour%=12),{hour,minute:Number(match[2]),second:match[3]?Number(match[3]):null}})}function isSameTime(shown2,wanted){
+let hasSecond=wanted.second===null||(shown2.second??0)===wanted.second;return shown2.hour===wanted.hour&&shown2.minute===wanted.minute&&hasSecond}function dateNumbers(text){
 return(text.replace(TIME_SHOWN," ").match(/\d+|[一二三四五六七八九十]+月|\p{L}+\.?/gu)??[]).flatMap(word=>/^\d{8}$/.test(word)?[word.slice(0,4),word.
 slice(4,6),word.slice(6)]:word).flatMap(word=>/^\d/.test(word)?Number(word):monthNamed(word)??[])}function numbersOf({year,month,day}){return day===null?[year,month]:
 [year,month,day]}function showsMoments(text,moments){let numbers=dateNumbers(text),times=timesIn(text),each=Math.floor(numbers.length/moments.length);return moments.
@@ -1036,8 +1069,8 @@ length-1?void 0:(at+1)*each),date)})}function holdsDay(numbers,date){let left=[.
 exec(text)?.[0]??"").replace(/\d+/g,digits=>digits.length===4?"yyyy":Number(digits)===day?"dd":Number(digits)>12?"yy":"mm");return["yy","mm","dd"].every(part=>format.
 includes(part))?format:null}function inFormat(format,{year,month,day}){return format.replace(FORMAT_PART,part=>{if(/yy|jjjj|aaaa/i.test(part))return part.length===
 2?two(year%100):String(year);let number=/m/i.test(part)?month:day??1;return part.length===1?String(number):two(number)})}function withTimes(text,times){let at=0;
-return text.replace(TIME_SHOWN,(shown,_hour,_minute,second)=>{let time=times.at(at++);return time?timeText(time,second!==void 0):shown})}function keepsMoment(typed,held){
-let[time]=timesIn(typed);return!time||keepsValue(typed,held)?keepsValue(typed,held):timesIn(held).some(shown=>isSameTime(shown,time))&&dateNumbers(typed).join()===
+return text.replace(TIME_SHOWN,(shown2,_hour,_minute,second)=>{let time=times.at(at++);return time?timeText(time,second!==void 0):shown2})}function keepsMoment(typed,held){
+let[time]=timesIn(typed);return!time||keepsValue(typed,held)?keepsValue(typed,held):timesIn(held).some(shown2=>isSameTime(shown2,time))&&dateNumbers(typed).join()===
 dateNumbers(held).join()}var MIN_DAYS=28,MIN_YEARS=6,MAX_TITLE_DISTANCE=130;function sheetsAmong(labels){let plain=labels.filter(label=>!isField(label)),days=runsIn(plain,dayNumber,1).filter(
 run=>run.size>=MIN_DAYS&&run.size<=31&&hasWeeks(run)),months2=runsIn(plain,monthNumber,1).filter(run=>run.size===12&&!isPlainNumbers(run,days.length)),sheets=[[
 "year",runsIn(plain,yearNumber,null).filter(run=>run.size>=MIN_YEARS)],["month",months2],["day",days]].flatMap(([unit,all])=>all.map(cells2=>untitled(unit,cells2))),
@@ -1100,8 +1133,8 @@ return all.length?all:void 0}function isoOf({year,month,day}){return[year,two(mo
 !await showClock(picker))return!1;await picker.popups.still();for(let way of WAYS)if(await way(picker,time,end))return!0}return!1}async function showClock({hands,
 popups}){let open2=popups.open(),labels=labelsIn(open2),worded=labels.find(({text})=>SHOW_CLOCK.test(squash(text)))??labels.find(({text})=>timesIn(text).length),
 icons=open2.flatMap(popup=>presentIn(popup,"a,button,i,span,svg")),button=worded?.el??icons.find(el=>/clock|togglepicker|[-_]time\b/i.test(hintsOf(el)));return button!==
-void 0&&tried(hands.click(button))}function ofEnd(all,{at,count}){let each=all.length/count;return Number.isInteger(each)&&each>=1&&count>1?all.slice(at*each,(at+
-1)*each):all}function numbersFor({hour,minute,second},hasHalves){return[hasHalves?hour%12||12:hour,minute,second??0]}function namesHalf(text,{hour}){return(hour<
+void 0&&tried(hands.click(button))}function ofEnd(all,{at,count:count2}){let each=all.length/count2;return Number.isInteger(each)&&each>=1&&count2>1?all.slice(at*
+each,(at+1)*each):all}function numbersFor({hour,minute,second},hasHalves){return[hasHalves?hour%12||12:hour,minute,second??0]}function namesHalf(text,{hour}){return(hour<
 12?BEFORE_NOON:AFTER_NOON).test(text)}function isHalf(text){return BEFORE_NOON.test(text)||AFTER_NOON.test(text)}async function bySelects({hands,popups},time,end){
 let textsOf=select2=>[...select2.options].map(optionText),isOfClock=select2=>!/month/i.test(hintsOf(select2))&&textsOf(select2).every(text=>/^\d\d?$/.test(text)||
 isHalf(text)),selects=()=>ofEnd(popups.open().flatMap(popup=>presentIn(popup,"select")).filter(isOfClock),end);if(selects().length<2)return!1;let numbers=numbersFor(
@@ -1180,9 +1213,9 @@ if(wanted<least||wanted>most)throw new Refusal("VALUE_REJECTED",`${mention(this.
 this.#gauges[0]().toFixed(9))}async#probe(nudge){for(let sign of[1,-1,1]){let before=this.#gauges.map(gauge2=>gauge2()),moved=()=>this.#gauges.filter((gauge2,at)=>Math.
 abs(gauge2()-before[at])>0);if(!await nudge(sign))return 0;if(!await until(()=>moved().length,ANSWER_MS))continue;let[gauge]=moved(),change=Math.abs(gauge()-before[this.#gauges.
 indexOf(gauge)]);return this.#gauges=[gauge],change}return 0}async#moved(move){let before=this.#value();return await move()&&!!await until(()=>this.#value()!==before,
-ANSWER_MS)}async#press(sign,count){let focusable=[...selfAndAncestors(this.#handle,6),...queryWithin(this.#slider,"[tabindex]")].find(part=>part.matches("[tabin\
-dex],a[href],button")&&this.#slider.contains(part)),keys=this.#isUpright?["ArrowDown","ArrowUp"]:["ArrowLeft","ArrowRight"];return focusable!==void 0&&tried(this.#hands.
-press(focusable,keys[sign>0?1:0],count))}async#drag(pixels){let handle=this.#handle.isConnected?this.#handle:handleOf(this.#slider,this.#slider);await until(()=>!isAnimating(
+ANSWER_MS)}async#press(sign,count2){let focusable=[...selfAndAncestors(this.#handle,6),...queryWithin(this.#slider,"[tabindex]")].find(part=>part.matches("[tabi\
+ndex],a[href],button")&&this.#slider.contains(part)),keys=this.#isUpright?["ArrowDown","ArrowUp"]:["ArrowLeft","ArrowRight"];return focusable!==void 0&&tried(this.#hands.
+press(focusable,keys[sign>0?1:0],count2))}async#drag(pixels){let handle=this.#handle.isConnected?this.#handle:handleOf(this.#slider,this.#slider);await until(()=>!isAnimating(
 this.#slider),600);let by=this.#isUpright?{x:0,y:-pixels}:{x:pixels,y:0};return handle!==void 0&&tried(this.#hands.drag(handle,by))}async#dragTo(wanted,tolerance){
 let perPixel=await this.#probe(sign=>this.#drag(sign*PROBE_PIXELS))/PROBE_PIXELS;if(!perPixel)throw new Refusal("NOT_ACTIONABLE",`${mention(this.#el)} is a slid\
 er that shows no number, or does not move; use drag`);let{width,height}=boxOf(this.#slider),length=Math.max(width,height);for(let drags=0;drags<MAX_DRAGS&&Math.
@@ -1294,8 +1327,8 @@ near,paged):{});!pager.found&&mayGoBySymmetry&&(pager=readPager(parts,waysAt(gue
 void 0||!isOnlyPage&&range!==null,isOnlyPage,drawn});return{pager,parts,position,field,isProven,texts}}function withGuesses(stated,guessed){return{page:stated.page??
 guessed.page??null,pageCount:stated.pageCount??guessed.pageCount??null,range:stated.range??guessed.range??null,total:stated.total??guessed.total??null}}function waysAt({
 page,pageCount,range,total},near){return page?waysBySymmetry(near,page===1,page===pageCount):range?waysBySymmetry(near,range[0]<=1,range[1]===total):void 0}function withControls(position,pager,field){
-let shown=[position.range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&pageIn(field)].find(page=>page&&fitsRange(page,position.range)),pageCount=field instanceof
-HTMLSelectElement?field.length:null;return withGuesses(position,{page:shown,pageCount,total:djangoCount(pager)})}function fitsRange(page,range){if(!range)return!0;
+let shown2=[position.range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&pageIn(field)].find(page=>page&&fitsRange(page,position.range)),pageCount=field instanceof
+HTMLSelectElement?field.length:null;return withGuesses(position,{page:shown2,pageCount,total:djangoCount(pager)})}function fitsRange(page,range){if(!range)return!0;
 let[first,last]=range;return first<=1?page===1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:
 near.filter(part=>isBelow(part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){
 let text=tidy(wordsIn2(box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function areasAround(table,others){
@@ -1363,8 +1396,8 @@ return hint&&words.push(`hint=${quote(clip(hint,40))}`),words.join(" ")}function
 "textbox"&&el.type!=="text"&&words.push(`type=${el.type}`);let value=LABELLED_ROLES.has(role)&&role!=="canvas"?shownValue(el):"",placeholder=value?"":placeholderOf(
 el);return value&&words.push(`value=${quote(clip(value,500))}`),placeholder&&placeholder!==name&&words.push(`placeholder=${quote(clip(placeholder,80))}`),el instanceof
 HTMLSelectElement&&words.push(`options=(${optionList(el)})`),words}function placeholderOf(el){let shell=shellOf(el);return tidy(el.getAttribute("placeholder"))||
-(shell===el?"":textOf(shell,80))}function optionList(select2){let shown=[...select2.options].slice(0,MAX_OPTIONS_SHOWN),list=shown.map(option=>quote(optionText(
-option)));return select2.length>shown.length&&list.push(`${select2.length-shown.length} more`),list.join(", ")}function stateWords(el,role){let words=[],checked=checkedOf(
+(shell===el?"":textOf(shell,80))}function optionList(select2){let shown2=[...select2.options].slice(0,MAX_OPTIONS_SHOWN),list=shown2.map(option=>quote(optionText(
+option)));return select2.length>shown2.length&&list.push(`${select2.length-shown2.length} more`),list.join(", ")}function stateWords(el,role){let words=[],checked=checkedOf(
 el);checked==="mixed"&&words.push("mixed"),checked===!0&&words.push("checked"),checked===!1&&words.push("unchecked");let expanded=el.localName==="summary"?String(
 el.parentElement?.hasAttribute("open")):el.getAttribute("aria-expanded");return expanded==="true"&&words.push("expanded"),expanded==="false"&&role!=="combobox"&&
 words.push("collapsed"),el.matches("[aria-selected=true]")&&words.push("selected"),el.matches(CURRENT)&&words.push("current"),el.matches("[required],[aria-requi\
@@ -1407,14 +1440,154 @@ el,point))}function drawMarks(marks){if(overlay?.remove(),overlay=null,!marks.le
 tial;position:absolute;left:0;top:0;overflow:visible;pointer-events:none";let root=overlay.attachShadow({mode:"closed"});for(let{label,box}of marks)root.append(
 markFor(label,box));overlay.popover="manual",document.documentElement.append(overlay),overlay.showPopover()}function markFor(label,box){let frame=document.createElement(
 "div"),place=`left:${box.x+scrollX}px;top:${box.y+scrollY}px;width:${box.width}px;height:${box.height}px`;frame.style.cssText=`position:absolute;outline:2px sol\
-id ${COLOUR};${place}`;let tag=frame.appendChild(document.createElement("span")),top2=box.y<LABEL_HEIGHT?0:-LABEL_HEIGHT,look=`background:${COLOUR};color:#fff;f\
-ont:bold 12px/${LABEL_HEIGHT}px sans-serif;white-space:pre`;return tag.style.cssText=`position:absolute;left:-2px;top:${top2}px;${look}`,tag.textContent=label&&
+id ${COLOUR};${place}`;let tag=frame.appendChild(document.createElement("span")),top2=box.y<LABEL_HEIGHT?0:-LABEL_HEIGHT,look2=`background:${COLOUR};color:#fff;\
+font:bold 12px/${LABEL_HEIGHT}px sans-serif;white-space:pre`;return tag.style.cssText=`position:absolute;left:-2px;top:${top2}px;${look2}`,tag.textContent=label&&
 ` ${label} `,frame}function saveAs(url,name){let link=document.createElementNS("http://www.w3.org/1999/xhtml","a");link.href=url,link.download=name,link.click()}var FILE_URL=/^(blob:|data:application\/)|\.(pdf|ofd)([?#]|$)/i,passed=new Set;function urlOf(el){if(!el.matches("embed,object"))return null;let url=el instanceof
 HTMLObjectElement?el.data:el.src;return url&&(FILE_URL.test(url)||/pdf|ofd/.test(el.getAttribute("type")??""))?url:null}function shownFiles(){return window===top&&
 !/html/.test(document.contentType)?[location.href]:queryAll("embed,object").flatMap(el=>isVisible(el)&&urlOf(el)||[])}function embeddedFile(id){return urlOf(elementOf(
 id))}function passShownFiles(){for(let url of shownFiles())passed.add(url)}function newShownFiles(){return[...new Set(shownFiles())].filter(url=>!passed.has(url))}
 function saveShownFile(url){passed.add(url),saveAs(url,"")}async function readyToPrint(){for(;document.readyState!=="complete";)await nextChange(20);for(let image of document.
-images)image.loading="eager";await Promise.allSettled([...document.images].map(image=>image.decode())),await document.fonts.ready}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
+images)image.loading="eager";await Promise.allSettled([...document.images].map(image=>image.decode())),await document.fonts.ready}var MAX_PLACE=500;function matchesOf2(target){try{let outer=target.within&&findTarget(target.within);if(outer&&outer.count!==1)return{count:0,elements:[]};let{count:count2,
+elements,isPartial}=findTarget(target,outer?.elements[0].id);return isPartial&&target.exact?{count:0,elements:[]}:{count:count2,elements:elements.map(({id})=>elementOf(
+id))}}catch(error){if(!(error instanceof Refusal))throw error;return{count:0,elements:[]}}}function onlyMatchOf(target){let{count:count2,elements}=matchesOf2(target);
+return count2===1?elements[0]:null}function firstUnique(targets,el){for(let target of targets)if(onlyMatchOf(target)===el)return target}function firstByPlace(targets,el){
+for(let target of targets){let nth=matchesOf2({...target,nth:MAX_PLACE}).elements.indexOf(el);if(nth>=0)return{...target,nth}}}var MAX_LEVELS5=8,MAX_TRIES=6,MAX_CELLS=60,MAX_ROW_LENGTH2=3e3;function textsIn(box){let leaves=[...box.querySelectorAll("*")].filter(el=>!el.childElementCount||
+el.matches("td,th,[role$=cell]"));return[...new Set(leaves.map(el=>textOf(el,200)))].filter(Boolean).slice(0,MAX_CELLS)}function rowAround2(el,leavesOutOwn){let boxes=selfAndAncestors(
+el,MAX_LEVELS5).filter(box2=>box2.textContent.length<MAX_ROW_LENGTH2),box=boxes.find(one=>one.matches("tr,[role=row]"))??boxes.find(one=>textsIn(one).length>2),
+texts=box?textsIn(box).filter(text=>!leavesOutOwn||text!==textOf(el,200)):[],isNumber=text=>Number(/^\d{1,3}$/.test(text));for(let text of texts.toSorted((a,b)=>isNumber(
+a)-isNumber(b)).slice(0,MAX_TRIES)){let rows=rowsWithCell(text,null);if(rows.length===1&&rows[0].parts.some(part=>isWithin(el,part)))return[rows[0],text]}return null}
+function inRowOf(el,isRead){let found2=rowAround2(el,isRead);if(!found2)return null;let[row,text]=found2,[role,name]=[roleOf(el),nameOf(el)],column=row.headings.
+find(heading=>heading&&row.cellsUnder(heading).some(cell=>isWithin(el,cell))),isData2=isRead||rowsWithCell(name,null).length===1||/\d/.test(name),worded=USABLE_ROLES.
+has(role)?{role,name,exact:!0}:{text:name,exact:!0},targets=[...name&&!isData2?[worded]:[],...column?[{column},{column,role},{column,selector:el.localName}]:[],
+{role},...[...attributeSelectors(el),...lookSelectors(el),el.localName].map(selector=>({selector}))].map(part=>({row:text,...part})),target=(column&&row.cellsUnder(
+column).some(cell=>tidy(cell.textContent)===tidy(el.textContent))&&!USABLE_ROLES.has(role)?{row:text,column}:void 0)??firstUnique(targets,el);return target?{target,
+cells:row.parts.flatMap(textsIn)}:null}var MAX_ANCHORS=3,MAX_PARTS=12;function lastingTarget(el){if(el.matches(TABLES))return tableTarget(el);let worded=wordedTargets(el);return firstUnique(worded,el)??
+unwordedTarget(el,worded,!1)}function valueTarget(el){return(goesByLabel(el)?firstUnique(wordedTargets(el),el):void 0)??unwordedTarget(el,[],!0)}function wordedTargets(el){
+if(goesByLabel(el))return labelsFor(el).map(label=>({label,exact:!0}));let[role,name]=[roleOf(el),nameOf(el)],holdsThings=!USABLE_ROLES.has(role)&&(el.querySelectorAll(
+"*").length>MAX_PARTS||el.querySelector(CONTROLS));if(!name||holdsThings)return[];let wording=name.replace(/…$/,""),exact=wording===name,byText={text:wording,
+exact};if(!USABLE_ROLES.has(role))return[byText];let byRole={role,name:wording,exact};return role==="clickable"?[byText,byRole]:CHECKED_ROLES.has(role)?[byRole,
+{label:wording,exact}]:[byRole,byText]}function unwordedTarget(el,worded,isRead){let bySelector=selector=>({selector}),stated=attributeSelectors(el).map(bySelector),
+unique=firstUnique(stated,el)??inRowOf(el,isRead)?.target;if(unique)return unique;let looks=lookSelectors(el).map(bySelector),isEditor=isWholePage(el)&&el.hasAttribute(
+"contenteditable"),ofItsKind=bySelector(isEditor?"body[contenteditable]":el.localName),anchors=anchorsOf(el),anchored=targets=>anchors.flatMap(within=>targets.map(
+one=>({...one,within}))),isRare=isEditor||el.matches("canvas,iframe,textarea,select,h1,main,form"),lastResorts=[...anchored(worded),...looks,...anchored([...stated,
+...looks,ofItsKind]),...isRare?[ofItsKind]:[]];return firstUnique(lastResorts,el)??firstByPlace([...worded,...stated,...anchored([ofItsKind])],el)??null}function anchorsOf(el){
+let anchors=[];for(let box of ancestorsOf(el).filter(one=>!isWholePage(one))){let[role,isNamed]=[roleOf(box),statedName(box)||box.matches("fieldset:has(> legend\
+)")],byRole=role==="generic"?[]:isNamed?[{role,name:nameOf(box),exact:!0}]:[],selectors=[...attributeSelectors(box),...lookSelectors(box)].map(selector=>({selector})),
+asLandmark=/^(dialog|navigation|main|form)$/.test(role)?[{role}]:[],anchor=[...byRole,...selectors,...asLandmark].find(target=>onlyMatchOf(target)===box);if(anchor&&
+anchors.push(anchor)===MAX_ANCHORS)break}return anchors}function tableTarget(table){let hasOwnName=statedName(table)||table instanceof HTMLTableElement&&table.caption?.
+textContent.trim(),targets=["data-testid","id","name"].flatMap(attribute=>attributeSelector(table,attribute)??[]).map(selector=>({selector})),name=hasOwnName?nameOf(
+table).replace(/…$/,""):"";name&&targets.unshift({role:"table",name});let ofItsKind={selector:table instanceof HTMLTableElement?"table":attributeSelector(table,
+"role")??"table"};return firstUnique(targets,table)??firstByPlace([ofItsKind],table)??ofItsKind}var DROPS_DOWN2=/select(?!ed|ion|able)|dropdown|combo|cascader|picker|chosen|choices/i,MAX_LEVELS6=6,MAX_FIELD_HEIGHT2=120;function fieldAround(touched){let el=touched.
+closest("a[href]")?touched:touched.closest("label")?.control??touched,path=selfAndAncestors(el,MAX_LEVELS6).filter(part=>!isWholePage(part)),tick=tickAround(el,
+path);if(tick)return{kind:"tick",el:tick};if(el.matches("input[type=file]"))return null;if(el.matches("input[type=range]"))return{kind:"text",el};if(isEditable(
+el))return{kind:"text",el:selfAndAncestors(el).findLast(isEditable)??el};if(!el.matches(FIELDS)&&isWithin(el,sliderAround(el)??null))return{kind:"slider",el:presentIn(
+sliderAround(el)??el,"[role=slider]").at(0)??sliderAround(el)??el};let select2=el.closest("select");if(select2)return{kind:"list",el:select2};let behind=fieldBehind(
+el),standIn=behind&&standInOf(behind);if(behind instanceof HTMLSelectElement&&standIn)return{kind:"list",el:controlInStandIn(standIn,behind)};let input=takesText(
+el)?el:inputDrawnAround(el,path);if(input)return{kind:"text",el:startOfRange(input)??input};let stated=path.find(part=>part.matches("[role=combobox],[aria-haspo\
+pup=listbox]"));if(stated)return{kind:"list",el:stated};let drawn=path.findLast(part=>DROPS_DOWN2.test(classOf(part))&&boxOf(part).height<MAX_FIELD_HEIGHT2);return drawn&&
+!path.some(floats)?{kind:"menu",el:drawn}:null}function tickAround(el,path){let byRole=path.find(part=>CHECKED_ROLES.has(roleOf(part)));if(byRole)return byRole;
+let behind=fieldBehind(el);if(behind?.matches(TICKS))return behind;let drawn=path.slice(0,3).filter(part=>looksLikeTick(part)&&drawnTickState(part)!==null);return drawn.
+flatMap(box=>[...box.querySelectorAll(TICKS)]).at(0)??drawn.findLast(box=>!/toggle/i.test(classOf(box))&&!box.matches("a[href],button"))}function inputDrawnAround(el,path){
+let box=path.find(part=>part.querySelector("input")&&boxOf(part).height<MAX_FIELD_HEIGHT2),inputs=box?[...box.querySelectorAll("input")].filter(input=>takesText(
+input)&&input.checkVisibility()):[],isOwnButton=usableAround(el).matches("button,a[href]");return inputs.find(input=>{let widget=widgetOf(input);return openersOf(
+widget).some(opener=>isWithin(el,opener)||isWithin(opener,el))||!isOwnButton&&isWithin(el,widget.shell)})}function startOfRange(input){return ancestorsOf(input,
+4).flatMap(box=>box.querySelector(FIELDS)??[]).find(other=>endOfRange(other)===input)}function isSameField({el,kind},found2){return found2===el?!0:kind==="tick"?
+isWithin(el,found2)?found2.querySelectorAll(TICKS).length<2:fieldBehind(found2)===el:takesText(found2)&&takesText(el)?!1:isWithin(found2,widgetOf(el).shell)||isWithin(
+el,widgetOf(found2).shell)}function aimAt(el){return aimWith(lastingTarget(el),el,!1)}function aimAtField(field){for(let label of labelsFor(field.el)){let found2=onlyMatchOf({label,exact:!0});
+if(found2&&isSameField(field,found2))return{...aimWith({label,exact:!0},found2,!0),wording:label}}return aimWith(lastingTarget(field.el),field.el,!0)}function hintsInRow({
+role,tag,wording}){return{role,tag,wording}}function aimWith(target,el,isField2){let hints=hintsFor(el,isField2),row=inRowOf(el,!1),inRow=row&&{...row.target,hints:hintsInRow(
+hints)};return{target:target?.row?inRow:target&&{...target,hints},inRow,cells:row?.cells??[],wording:wordingOf(el,isField2)}}function aimFor(id,purpose){let el=elementOf(
+id);if(purpose==="click")return aimAt(usableAround(el));if(purpose==="field"){let field=fieldAround(el);return field?aimAtField(field):aimAt(el)}let row=inRowOf(
+el,!0),wording=isSecret(el)?"":textOf(el,200);return{target:valueTarget(el),inRow:row?.target??null,cells:row?.cells??[],wording}}function targetWithHints(el){let target=lastingTarget(
+el);if(!target)return firstByPlace([{selector:el.localName}],el)??{selector:el.localName,nth:0};if(el.matches(TABLES))return target;let hints=hintsFor(el,!1);return{
+...target,hints:target.row?hintsInRow(hints):hints}}function intentOf(el){let wording=squash(nameOf(el));if(LOGS_IN.test(wording))return"logsIn";let pager=el.closest(MARKED_PAGER);return wordingsOfPart(el).some(text=>NEXT.
+test(squash(text)))&&/page|页|頁/i.test(wording)||pager&&!isWholePage(pager)&&!pager.querySelector("table table,tr + tr")?"turnsPage":wording.search(COMMITS)>=
+0&&!FETCHES.test(wording)?"commits":FETCHES.test(wording)?"fetches":roleOf(el)==="button"?"plain":void 0}function clickOn(el){return{op:"click",aim:aimAt(el),intent:intentOf(
+el)}}var DOUBLE_CLICK_MS=400,ANSWER_MS2=600,MAX_WORDS_LENGTH=60,Clicking=class{#el;#hovers;#began=performance.now();#changesBefore=changeCount();#click;#isInDoubt;constructor(touched,hovers,mayOnlyLeave){
+this.#el=usableAround(touched),this.#hovers=hovers;let rowListens=selfAndAncestors(touched,4).some(part=>part.matches("tr,li,[role=row]")&&hasClickListener(part));
+this.#isInDoubt=!isUsable(this.#el)&&!rowListens&&getComputedStyle(touched).cursor!=="pointer";let isBlank2=isWholePage(touched)||textOf(touched,MAX_WORDS_LENGTH+
+1).length>MAX_WORDS_LENGTH||touched.childElementCount>2;this.#click=this.#isInDoubt&&(mayOnlyLeave||isBlank2)?null:clickOn(this.#el)}acts(){return performance.now()-
+this.#began<ANSWER_MS2&&changeCount()!==this.#changesBefore&&(this.#isInDoubt=!1),this.#click&&!this.#isInDoubt?[...this.#hovers,this.#click]:[]}noteLeaving(){performance.
+now()-this.#began<ANSWER_MS2&&(this.#isInDoubt=!1)}noteDrop(onto){this.#click&&(this.#click={op:"drag",aim:this.#click.aim,to:aimAt(usableAround(onto))}),this.#isInDoubt=
+!1}takesPress(el){let isSecond=isWithin(el,this.#el)&&performance.now()-this.#began<DOUBLE_CLICK_MS;return isSecond&&this.#click&&(this.#click={...this.#click,parameters:{
+count:2}}),isSecond}takesKeysIn(){return!1}};var BETWEEN_ENDS2=/\s*(?:~|～|至| to | - | – |→)\s*/;function isoFrom(text,format,clicked2){let ends=text.split(BETWEEN_ENDS2).map(end=>isoOfEnd(end,format,
+clicked2.map(Number))),iso=ends.join("/");return!ends.includes(null)&&parseMoments(iso)?iso:null}function isoOfEnd(text,format,clicked2){let[time]=timesIn(text),
+clock=time?timeText(time,time.second!==null):null,numbers=dateNumbers(text);if(!numbers.length)return clock;let yearAt=numbers.findIndex(number=>number>1e3),rest=numbers.
+filter((_,at)=>at!==yearAt);if(yearAt<0||rest.length<1||rest.length>2)return null;let inOrder2=yearAt===0||rest.length===1?rest:monthAndDay(rest,text,format,clicked2);
+return inOrder2&&[numbers[yearAt],...inOrder2.map(two)].join("-")+(clock?`T${clock}`:"")}function monthAndDay([first,second],text,format,clicked2){let named=(text.
+match(/\p{L}+/gu)??[]).map(monthNamed).find(Boolean);return named?[named,first===named?second:first]:first>12||first===second?[second,first]:second>12?[first,second]:
+format?/^m/i.test(format)?[first,second]:[second,first]:clicked2.includes(first)===clicked2.includes(second)?null:clicked2.includes(first)?[second,first]:[first,
+second]}var MAX_CLICKS2=60,Entering=class{aim;#field;#widget;#popups;#select;#end;#before;#hovers;#clicks;#picks=[];#hasUsedPopup=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
+let{el}=field;this.#field=field,this.aim=aimAtField(field),this.#widget=widgetOf(el),this.#popups=new Popups(this.#widget);let select2=el instanceof HTMLSelectElement?
+el:selectBehind(this.#widget);this.#select=select2;let end=takesText(el)?endOfRange(el):null;this.#end=end&&{el:end,aim:aimAtField({kind:"text",el:end}),before:rawValue(
+end)},this.#before={value:rawValue(el),shown:shownTexts(this.#widget,[]),chosen:this.#chosen()},this.#hovers=hovers,this.#clicks=click?[click]:[]}get hasPopup(){
+return this.#popups.open().length>0||this.#field.el.matches("select:open")}#isOnFace(el){let isOther=takesText(el)&&takesText(this.#field.el)&&el!==this.#field.
+el&&el!==this.#end?.el,isOnOpener=openersOf(this.#widget).some(opener=>isWithin(el,opener)||isWithin(opener,usableAround(el))&&!el.contains(this.#field.el)),isOwnButton=usableAround(
+el).matches("[type=submit]:is(input,form button:not([tabindex='-1']))")&&this.#field.kind==="text";return!isOther&&(isOnOpener||isWithin(el,this.#widget.shell)&&
+!isOwnButton)}takesPress(el){let popups=this.#popups.open();if(!popups.some(popup=>isWithin(el,popup)))return this.#field.kind!=="menu"&&this.#isOnFace(el);this.#hasUsedPopup=
+!0,this.#isCascader||=el.closest("[class*=cascade i]")!==null;let option=optionsIn(popups).findLast(({row})=>isWithin(el,row)),onlyUnfolds=el.closest("[class*=s\
+witcher i],[class*=expand-icon i]")!==null;return option&&!onlyUnfolds&&this.#picks.push(option.row.matches("tr")&&/^\d\d?$/.test(el.textContent.trim())?el.textContent.
+trim():option.text),!takesText(el)&&this.#clicks.length<MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}takesKeysIn(el){let takes=el===this.#field.
+el||this.#isOnFace(el)||this.#popups.open().some(popup=>isWithin(el,popup));return this.#hasTyped||=takes,takes}acts(){if(this.#widget.shell.isConnected){let entered=this.#entered(),
+clicksCount=this.#hasUsedPopup||this.#field.kind==="menu";this.#last=entered.length||!clicksCount?entered:this.#clicks}return this.#last.length?[...this.#hovers,
+...this.#last]:[]}#chosen(){return this.#select?chosenIn(this.#select).map(({text})=>text):[]}#entered(){let{el,kind}=this.#field,aim2=this.aim,act=(op,value)=>[
+{op,aim:aim2,parameters:{value}}];if(this.#select){let chosen=this.#chosen();return chosen.join()!==this.#before.chosen.join()||this.#picks.some(pick=>chosen.includes(
+pick))?act("select",this.#select.multiple?chosen:chosen[0]??""):[]}if(isSecret(el))return rawValue(el)===this.#before.value?[]:[{op:"fill",aim:aim2,isSecret:!0}];
+let shown2=isEditable(el)?[]:shownTexts(this.#widget,this.#popups.open()),moment=this.#hasUsedPopup?this.#pickedMoment(shown2):null;if(moment)return act("fill",
+moment);let choice=this.#choice(shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&!rawValue(el);return kind!=="text"||isSearch||el.
+matches(READ_ONLY)&&this.#hasUsedPopup?[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.value},...this.#end?[this.#end]:[]].
+filter(({el,before})=>rawValue(el)!==before||this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,parameters:{value:rawValue(el)}}))}#pickedMoment(shown2){
+let{el}=this.#field,texts=takesText(el)?[el,this.#end?.el??[]].flat().map(rawValue):[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||
+texts.includes(""))return null;let format=formatIn(attributesOf(el,["placeholder","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,
+this.#picks)}#choice(shown2){let words=shown2.filter(hasLetterOrDigit),last=this.#picks.at(-1),path=words.join("/").split(PATH_SEPARATOR).filter(Boolean);if(last&&
+this.#isCascader&&squash(path.at(-1)??"")===squash(last))return(path.length>1?path:[...new Set(this.#picks)]).join("/");let picked=this.#picks.filter(pick=>isAmong(
+shown2,pick)),kept=this.#before.shown.flatMap(text=>text.split(/\s*[,，、]\s*/)).filter(text=>hasLetterOrDigit(text)&&isAmong(shown2,text));if(picked.length){
+let chosen=[...new Set([...kept.filter(text=>text!==this.aim.wording&&!/^\+? ?\d+$/.test(text)),...picked])];return chosen.length>1?chosen:chosen[0]}let isList=this.#field.
+kind==="list"||this.#field.el.matches(`[role=combobox],${READ_ONLY}`),isNew=words.join()!==this.#before.shown.filter(hasLetterOrDigit).join(),isOwnTyping=takesText(
+this.#field.el)&&!this.#field.el.matches(READ_ONLY)&&rawValue(this.#field.el)!=="";return!isList||!isNew||isOwnTyping||!words.length||this.hasPopup||this.#hasUsedPopup&&
+this.#field.kind==="text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
+unshift(el),trail.splice(MAX_TRAIL)}function notePress(el){pressed=usableAround(el)}function lookForOpened(){let now=new Set(possiblePopups()),fresh=[...now].filter(
+box=>shown&&!shown.has(box));for(let box of fresh){let opener=openerOf(box,fresh);opener?openers.set(box,opener):openers.delete(box)}shown=now;for(let control of hidden){
+let row=control.closest(ROWS);row?.matches(":hover")&&!isWithin(pressed,row)&&isVisible(control)&&!openers.has(control)&&openers.set(control,row.querySelector("\
+td:not(:empty),[role=gridcell]")??row)}hidden=new Set(queryAll(`:is(${ROWS}) :is(${CONTROLS})`).filter(control=>!isVisible(control)&&!control.closest("ul ul")))}
+function openerOf(box,fresh){if(fresh.some(outer=>outer!==box&&isWithin(box,outer)))return null;let outside=trail.filter(el=>el.isConnected&&!isWithin(el,box)).
+map(usableAround),isBeside3=el=>boxOf(el).height<MAX_OPENER_HEIGHT&&distanceBetween(boxOf(el),boxOf(box))<MAX_GAP3,opener=outside.find(el=>isBeside3(el)&&(isUsable(
+el)||textOf(el,1)!=="")),isByPress=pressed&&opener&&(isWithin(pressed,opener)||isWithin(opener,pressed)||isBeside3(pressed)&&!isInOpened(opener));return opener&&
+!isByPress?opener:null}function isInOpened(el){return selfAndAncestors(el).some(box=>shown?.has(box)&&getComputedStyle(box).position==="absolute")}function hoversBefore(el){
+let hovers=[],inner=el;for(;hovers.length<MAX_DEPTH3;){let box=selfAndAncestors(inner).find(part=>openers.has(part));if(inner=box&&openers.get(box),!inner?.isConnected)
+break;hovers.unshift({op:"hover",aim:aimAt(inner)})}return hovers}var MAX_FIELDS=5;function isInLogin(el){let form=formOrDialogOf(el),members=membersOf(form).filter(isVisible),fields=members.filter(takesText);if(!fields.length||
+fields.length>MAX_FIELDS)return!1;let buttons=[...members.filter(member=>!takesText(member)),...form?form.querySelectorAll("a"):queryAll("a")],saysLogin=LOGS_IN.
+test(squash(document.title+location.pathname+location.hash))||buttons.some(button=>LOGS_IN.test(squash(nameOf(button)))),secrets=fields.filter(isSecret);return saysLogin?
+secrets.length>0||fields.length<3&&fields.some(takesAccount):fields.length<4&&secrets.length===1&&fields.some(takesAccount)}function takesAccount(field){let names=[
+...attributesOf(field,["name","id","autocomplete"]),...fieldNames(field)];return!isSecret(field)&&USER_FIELD.test(squash(names.join()))}var Switching=class{#field;#aim;#gauges;#before;#hovers;#act;#believed=1/0;constructor(field,hovers,click){let{el,kind}=field;this.#field=field,this.#aim=aimAtField(
+field),this.#gauges=kind==="slider"?gaugesOf(el,sliderAround(el)??el):[()=>(checkedOf(el)??drawnTickState(el))===!0],this.#before=this.#gauges.map(gauge=>gauge()),
+this.#hovers=hovers;let isChosenAlready=el.matches("[type=radio],[role=radio]")&&this.#before[0]===!0;this.#act=isChosenAlready?this.#actFor(!0):click}#actFor(state){
+let aim2=this.#aim;return typeof state=="boolean"?{op:"check",aim:aim2,parameters:{checked:state}}:{op:"fill",aim:aim2,parameters:{value:String(state)}}}acts(){
+let states=this.#field.el.isConnected?this.#gauges.map(gauge=>gauge()):[],moved=states.findIndex((state,at)=>!Number.isNaN(state)&&(state!==this.#before[at]||at===
+this.#believed));return moved>=0&&moved<=this.#believed&&(this.#believed=moved,this.#act=this.#actFor(states[moved])),this.#act?[...this.#hovers,this.#act]:[]}takesPress(el){
+return this.#believed<1/0&&fieldAround(el)?.el===this.#field.el}takesKeysIn(el){return isWithin(el,sliderAround(this.#field.el)??this.#field.el)}};var LOOK_MS2=120,LINGER_MS=600,entries=[],count=0,timer=0,nextLookAt=0,isKeyTold=!1;function tell(entry){let acts=entry.doing.acts(),told2=JSON.stringify(entry.
+isLogin?acts.map(({op,aim:aim2})=>({op,aim:aim2})):acts);told2!==entry.told&&(entry.told=told2,agentNodeSaw(`{"type":"acts","group":"${entry.number}","isLogin":${entry.
+isLogin},"acts":${told2.toWellFormed()}}`))}function look(){entries.forEach(tell),entries=entries.filter(entry=>entry.endsAt>performance.now())}function current(){
+return entries.find(entry=>entry.endsAt===1/0)?.doing}function begin(doing,el){look();for(let entry of entries)entry.endsAt=Math.min(entry.endsAt,performance.now()+
+LINGER_MS);entries.push({number:++count,doing,isLogin:isInLogin(el),told:"",endsAt:1/0}),look()}function endEarlier(){look(),entries=entries.slice(-1)}function workOn2(field,hovers,click){
+return field.kind==="tick"||field.kind==="slider"?new Switching(field,hovers,click):new Entering(field,hovers,click)}function targetOf(event){let[first]=event.composedPath();
+return(event instanceof PointerEvent&&event.type!=="click"?elementAt(event.clientX,event.clientY):null)??(first instanceof Element?first:null)}function onPress(event){
+let el=targetOf(event);if(!el||event.button!==0)return;isKeyTold=!1,lookForOpened();let doing=current();if(!doing?.takesPress(el)){let[field,hovers]=[fieldAround(
+el),hoversBefore(el)];begin(field?workOn2(field,hovers,clickOn(usableAround(el))):new Clicking(el,hovers,doing instanceof Entering),el)}notePress(el)}function onClick(event){
+let el=targetOf(event);event.pointerType===""&&el!==null&&!isKeyTold&&!fieldAround(el)&&!current()?.takesKeysIn(el)&&begin(new Clicking(el,[],!1),el),current()instanceof
+Clicking&&current()?.acts().length&&endEarlier()}function turnToFocus(){let el=focusedElement();if(!el||isWholePage(el)&&!isEditable(el)||current()?.takesKeysIn(
+el))return;let field=fieldAround(el);if(!field||field.kind==="menu")return;let doing=workOn2(field,[],null);doing.takesKeysIn(el),begin(doing,el)}function onKey(event){
+let{key,isComposing}=event;if(isKeyTold=!1,/^(Tab|Shift|Control|Alt|Meta|Escape)$/.test(key))return;turnToFocus();let[el,doing]=[focusedElement(),current()];if(key!==
+"Enter"||isComposing||!(el instanceof HTMLInputElement)||!takesText(el)||!(doing instanceof Entering)||doing.hasPopup)return;let submit=membersOf(formOrDialogOf(
+el)).find(isSubmitButton),press={op:"press",aim:doing.aim,parameters:{key},intent:submit?intentOf(submit):"plain"};begin({acts:()=>[press],takesPress:()=>!1,takesKeysIn:()=>!1},
+el),endEarlier(),isKeyTold=!0}function onChange(event){let el=targetOf(event);el instanceof HTMLInputElement&&el.type==="file"&&el.files?.length&&agentNodeSaw('\
+{"type":"files"}'),look()}function onOver(event){let el=targetOf(event);el&&noteOver(el),lookAround()}function lookAround(){let began=performance.now();began<nextLookAt||
+(lookForOpened(),nextLookAt=performance.now()+5*(performance.now()-began))}function onDrop(event){let[doing,el]=[current(),targetOf(event)];doing instanceof Clicking&&
+el&&doing.noteDrop(el)}function onLeaving(){let doing=current();doing instanceof Clicking&&doing.noteLeaving(),look()}var HANDLERS={pointerdown:onPress,pointerover:onOver,
+click:onClick,keydown:onKey,beforeinput:turnToFocus,input:look,change:onChange,drop:onDrop,beforeunload:onLeaving};function listen(event){(event.isTrusted||event.
+type==="input")&&HANDLERS[event.type](event)}function watch(){for(let type of Object.keys(HANDLERS))addEventListener(type,listen,!0);timer||=setInterval(()=>{look(),
+document.documentElement&&lookAround()},LOOK_MS2)}function unwatch(){look();for(let type of Object.keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(
+timer),timer=0,entries=[]}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
 repeat,query))}function repeatsFor({shape,selector},scope){let outer=selector&&scope&&!scope.matches(selector)?scope:null,selected=selector?select(selector,outer).
 filter(isVisible):[];if(shape===SELECTED||shape===null&&selected.length>(outer?0:1))return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?
 blocksShaped(shape,scope).filter(block=>block!==scope):[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);
@@ -1422,8 +1595,8 @@ if(!scope)return onPage;let around=onPage.find(({blocks})=>blocks.some(block=>is
 2>lengthOf([scope])),isContainer=inside.some(({blocks})=>blocks.length>2&&blocks.every(block=>block.firstElementChild));if(around&&!(isContainer&&around.blocks.
 length<inside[0].blocks.length&&around.blocks.length<3))return[around];if(inside.length)return inside;let only=scope.childElementCount===1?scope.children[0]:scope;
 return scope.textContent.trim()?[{shape:shapeOf(only),blocks:[only]}]:[]}function listingOf({shape,blocks},query){let ordered=getComputedStyle(blocks[0]).position===
-"absolute"?levelRows([blocks]).flat():blocks,values=query.fields.length?namedValues(ordered,query.fields,query.like):inferredValues(ordered,query.like),shown=query.
-fields.length?query.fields.map(({heading})=>heading):values.flatMap(own=>[...own.keys()]),names=[...new Set([...query.like,...shown])],box=commonAncestor([blocks[0],
+"absolute"?levelRows([blocks]).flat():blocks,values=query.fields.length?namedValues(ordered,query.fields,query.like):inferredValues(ordered,query.like),shown2=query.
+fields.length?query.fields.map(({heading})=>heading):values.flatMap(own=>[...own.keys()]),names=[...new Set([...query.like,...shown2])],box=commonAncestor([blocks[0],
 blocks[blocks.length-1]].map(block=>selfAndAncestors(block,2).at(-1)??block));function*read2(){for(let[at,el]of ordered.entries()){let cells=names.map(name=>values[at].
 get(name)??{el:document.createElement("span"),text:""});yield{el,cells,isFoot:!1,mayBePartial:!1,stray:""}}}let columns=names.map(name=>({name,heading:null}));return{
 root:box,box,shape,isList:!0,headRows:[],rows:ordered.map(block=>[block]),columns,read:read2}}var ASIDE="aside,nav,[role=navigation],[role=complementary],[role=menu]",ASIDE_NAME=/^([a-z]+[-_])?(side[-_]?(bar|nav|menu)|sider|aside|date-?picker)$/i,MAX_WIDTH=.34,
@@ -1457,38 +1630,38 @@ listing,"vertical"):void 0;return bar!==void 0&&bar.scrollTop<overflowOf(bar,"ve
 at(-1)?.[0];if(!last)return!1;let scrollBar=scrollBarOf(listing,"vertical");if(scrollBar)return movesRows(last,()=>scrollBar.scrollBy({top:heights*scrollBar.clientHeight,
 behavior:"instant"}));let frame=selfAndAncestors(last).filter(box=>boxesAround(listing).includes(box)&&getComputedStyle(box).overflowY==="hidden").sort((a,b)=>a.
 clientHeight-b.clientHeight).at(0);if(!frame)return!1;let edges=boxOf(frame),areRowsCutOff=boxOf(last).bottom>edges.bottom+2||boxOf(listing.rows[0][0]).top<edges.
-top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,SAME_PLACE=40,MAX_STEPS2=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look){
-if(!reachesOutOfView(look()))return null;await slide2(look,-FAR);let atLeft=drawingOf(look()),moved=await slide2(look,FAR);drawingOf(look())===atLeft&&hasUndrawnRoom(
-look())&&await untilRedrawn();let atRight=drawingOf(look());return await slide2(look,-FAR),atLeft!==atRight?!0:moved?!1:null}function hasUndrawnRoom({columns,box}){
-let view=boxOf(box);return columns.some(({name,heading})=>!name&&heading&&boxOf(heading).width>Math.max(MIN_SPACER_WIDTH,Math.min(view.width,innerWidth)))}function hasGapInSight({
-columns,box}){let view=boxOf(box);return columns.flatMap(({name,heading})=>!name&&heading?[boxOf(heading)]:[]).some(({left,right})=>Math.min(right,view.right)-Math.
-max(left,view.left)>MAX_NAMELESS_WIDTH)}async function untilRedrawn(){let before=changeCount();return await nextChange(REDRAW_DELAY_MS),await untilQuiet(100),changeCount()!==
-before}function drawingOf({columns,rows}){return[...namesOf(columns),...rows.slice(0,3).map(textOfRow)].join(`
+top-2;return(probe||areRowsCutOff)&&sendWheel(listing,{deltaY:heights*frame.clientHeight})}var FAR=1e6,SAME_PLACE=40,MAX_STEPS2=400,STEP2=.6,MAX_LOOKS=8,REDRAW_DELAY_MS=400,MIN_SPACER_WIDTH=400,MAX_NAMELESS_WIDTH=100;async function drawsColumnsInView(look2){
+if(!reachesOutOfView(look2()))return null;await slide2(look2,-FAR);let atLeft=drawingOf(look2()),moved=await slide2(look2,FAR);drawingOf(look2())===atLeft&&hasUndrawnRoom(
+look2())&&await untilRedrawn();let atRight=drawingOf(look2());return await slide2(look2,-FAR),atLeft!==atRight?!0:moved?!1:null}function hasUndrawnRoom({columns,
+box}){let view=boxOf(box);return columns.some(({name,heading})=>!name&&heading&&boxOf(heading).width>Math.max(MIN_SPACER_WIDTH,Math.min(view.width,innerWidth)))}
+function hasGapInSight({columns,box}){let view=boxOf(box);return columns.flatMap(({name,heading})=>!name&&heading?[boxOf(heading)]:[]).some(({left,right})=>Math.
+min(right,view.right)-Math.max(left,view.left)>MAX_NAMELESS_WIDTH)}async function untilRedrawn(){let before=changeCount();return await nextChange(REDRAW_DELAY_MS),
+await untilQuiet(100),changeCount()!==before}function drawingOf({columns,rows}){return[...namesOf(columns),...rows.slice(0,3).map(textOfRow)].join(`
 `)}function reachesOutOfView(listing){if(!listing.rows.length)return!1;let right=Math.min(...boxesAround(listing).filter(cutsOff).map(box=>boxOf(box).right));return!!sideScroller(
 listing)||listing.columns.some(({heading})=>heading&&boxOf(heading).right>right+2)}function cutsOff(box){return getComputedStyle(box).overflowX!=="visible"}function sideScroller(listing){
 return(listing.rows[0]??[]).flatMap(part=>selfAndAncestors(part,8)).filter(box=>box!==document.documentElement).find(box=>canScroll(box,"horizontal")&&getComputedStyle(
-box).overflowX!=="hidden")??scrollBarOf(listing,"horizontal")}async function slide2(look,distance){let listing=look(),scroller=sideScroller(listing);if(scroller)
-return scrollSideways(scroller,distance);let before=leftsByName(listing);await sendWheel(listing,{deltaX:distance});let shift=[...leftsByName(look())].map(([name,
-left])=>(before.get(name)??left)-left).find(one=>Math.abs(one)>=1);if(shift!==void 0||namesOf(look().columns).join()!==namesOf(listing.columns).join())return shift??
+box).overflowX!=="hidden")??scrollBarOf(listing,"horizontal")}async function slide2(look2,distance){let listing=look2(),scroller=sideScroller(listing);if(scroller)
+return scrollSideways(scroller,distance);let before=leftsByName(listing);await sendWheel(listing,{deltaX:distance});let shift=[...leftsByName(look2())].map(([name,
+left])=>(before.get(name)??left)-left).find(one=>Math.abs(one)>=1);if(shift!==void 0||namesOf(look2().columns).join()!==namesOf(listing.columns).join())return shift??
 0;let cutting=boxesAround(listing).find(box=>canScroll(box,"horizontal"));return cutting?scrollSideways(cutting,distance):0}async function scrollSideways(box,distance){
 let from=box.scrollLeft,to=Math.max(0,Math.min(from+distance,overflowOf(box,"horizontal")));return Math.abs(to-from)>=1&&await scrollBox(box,{left:to}),box.scrollLeft-
 from}function leftsByName({columns}){let unique=columns.filter(({name})=>name&&columns.filter(other=>other.name===name).length===1);return new Map(unique.map(({
-name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(look,visit){await slide2(look,-FAR);let moved=0;for(let step=0;step<MAX_STEPS2;step++){
-hasGapInSight(look())&&await untilRedrawn(),await visit(moved);let listing=look(),view=sideScroller(listing)??listing.box,distance=await slide2(look,STEP2*Math.
-min(view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide2(look,-FAR)}async function allColumns(look){let all=[];await eachView(look,moved=>{
-for(let{name,heading}of look().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?moved>known2.
-moved+SAME_PLACE&&isNear3(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look().box),middle=left+
-Math.min(width,innerWidth)/2;return all.filter(column=>!isLeftOver(column,all)).sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function isLeftOver(column,all){
+name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(look2,visit){await slide2(look2,-FAR);let moved=0;for(let step=0;step<MAX_STEPS2;step++){
+hasGapInSight(look2())&&await untilRedrawn(),await visit(moved);let listing=look2(),view=sideScroller(listing)??listing.box,distance=await slide2(look2,STEP2*Math.
+min(view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide2(look2,-FAR)}async function allColumns(look2){let all=[];await eachView(look2,
+moved=>{for(let{name,heading}of look2().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?
+moved>known2.moved+SAME_PLACE&&isNear3(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look2().box),
+middle=left+Math.min(width,innerWidth)/2;return all.filter(column=>!isLeftOver(column,all)).sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function isLeftOver(column,all){
 let others=all.filter(other=>other!==column);return others.some(other=>!other.isFrozen&&Math.abs(other.left+other.moved-column.left-column.moved)<SAME_PLACE)&&others.
 some(({name})=>name===column.name)}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+FAR:left-FAR:left+moved}function isNear3(a,b){
 return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.name!==name?1/0:Math.min(Math.abs(column.left-
-left),Math.abs(column.left+column.moved-left-moved))),least=Math.min(...distances);return least<SAME_PLACE?distances.indexOf(least):-1}async function widen(look,columns,rows){
-let wide=rows.map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(el).top}));function take(moved){let listing=look(),
+left),Math.abs(column.left+column.moved-left-moved))),least=Math.min(...distances);return least<SAME_PLACE?distances.indexOf(least):-1}async function widen(look2,columns,rows){
+let wide=rows.map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(el).top}));function take(moved){let listing=look2(),
 view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===null?isNear3(boxOf(el).top,top2):el.ariaRowIndex===
 index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(heading):{},to=placeAmong(columns,name,left,moved),
 isInSight2=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){let cell=twins[at]?.cells[from];cell!==void 0&&!row.
-cells[to]?.text&&(row.cells[to]=cell),isInSight2&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(look,async moved=>{for(let looks=1;!take(moved)&&
-looks<MAX_LOOKS&&await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look());return wide}function lostText(narrow,wide,{
+cells[to]?.text&&(row.cells[to]=cell),isInSight2&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(look2,async moved=>{for(let looks=1;!take(
+moved)&&looks<MAX_LOOKS&&await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look2());return wide}function lostText(narrow,wide,{
 columns}){let first=narrow.cells.find((cell,at)=>cell?.text&&columns[at]?.name)?.text??"";return wide.cells.some(cell=>cell?.text===first)?"":first}var CONTROL_NAME=/(?<![a-z])(tree|expand|unfold|toggler|group-toggle)|展开/i,OTHER_NAME=/del(ete)?(?![a-z])|remove|trash|edit|(?<![a-z])add|drag|check|删除|编辑|新增|添加/i,
 OPEN_NAME=/expanded|(^|[-_ ])(is-)?open($|[-_ ])/i,FOLDED_NAME=/plus|collapsed|closed/i,MIN_INDENT=2.5,OTHER_CONTROLS="[aria-haspopup],[role=switch],[role=check\
 box],[role=combobox],input,[class*=dropdown],[data-bs-toggle=dropdown]",TREE_COLUMNS=4,tried2=new Set;function forgetTried(){tried2.clear()}function markTried({
@@ -1540,8 +1713,8 @@ isEmpty=boxOf(el).height<2;return el.checkVisibility({opacityProperty:!0})&&!isF
 right>table.left&&box.top<table.bottom+ROOM_BELOW2&&box.bottom>table.top}var SAMPLED_ROWS2=3;function unreadColumns(table){let detail=whyColumnsAreUnread(table);return detail?[{name:"columns",detail}]:[]}function whyColumnsAreUnread(table){
 let listing=table.look();if(!listing.rows.length||listing.isList)return null;if((table.wide??listing.columns).every(({name})=>!name))return"none of the grid's h\
 eadings was read";if(listing.shape&&hasCellsBeside(listing))return"cells stand beside the rows that were read";if(table.wide)return null;if(hasUndrawnRoom(listing))
-return"the grid has room for columns that it does not draw";let count=ariaCount(listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.
-map(column=>Number(ariaIndexOf(column))));return!table.wasMoved&&count>last?`the grid announces ${count} columns, and draws ${listing.columns.length}`:null}function ariaCount({
+return"the grid has room for columns that it does not draw";let count2=ariaCount(listing,"aria-colcount"),last=Math.max(listing.columns.length,...listing.columns.
+map(column=>Number(ariaIndexOf(column))));return!table.wasMoved&&count2>last?`the grid announces ${count2} columns, and draws ${listing.columns.length}`:null}function ariaCount({
 root},attribute){let holder=selfAndAncestors(root,6).find(el=>el.hasAttribute(attribute));return Number(holder?.getAttribute(attribute))}function hasCellsBeside({
 box,rows}){let wrapper=ancestorsOf(box,3).findLast(el=>!isWholePage(el))??box,own=new Set(rows.flat()),others=[...wrapper.querySelectorAll("div")].filter(el=>el.
 textContent.trim()&&!selfAndAncestors(el,5).some(part=>own.has(part)));return rows.length>=SAMPLED_ROWS2&&rows.slice(0,SAMPLED_ROWS2).every(([row])=>others.some(
@@ -1556,8 +1729,8 @@ amounts=[...texts.keys()].filter(at=>unitsIn(texts[at])!==0&&!(at===0&&unitsIn(t
 this.sums[at]),addsUp=met.length>0&&(lacksCells||met.length===amounts.length);if(!isLabelled)return addsUp&&lacksCells&&this.records>2&&(spans||!label||this.isSetOff(
 row));if(!ALSO_A_NAME.test(word))return isLast||texts.some(isBlank);if(spans||addsUp)return!0;let hasOnlyAmounts=texts.filter(text=>text!==label&&!isBlank(text)).
 every(text=>AMOUNT.test(text));if(row.el.querySelector("a[href]")||!(hasOnlyAmounts||lacksCells))return!1;let exceedsSum=texts.some((text,at)=>unitsIn(text)>=this.
-sums[at]&&this.sums[at]>0);return this.isSetOff(row)||isLast&&hasOnlyAmounts&&(exceedsSum||lacksCells&&this.records>2)}isSetOff(row){let[look,...others]=[row,...this.
-lastRecords].map(one=>lookOf(one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look)&&!row.el.matches(":hover,[class*=hover]")}};
+sums[at]&&this.sums[at]>0);return this.isSetOff(row)||isLast&&hasOnlyAmounts&&(exceedsSum||lacksCells&&this.records>2)}isSetOff(row){let[look2,...others]=[row,...this.
+lastRecords].map(one=>lookOf(one.el,one.cells.findLast(Boolean)?.el));return others.length>1&&!others.includes(look2)&&!row.el.matches(":hover,[class*=hover]")}};
 function isBlank(text){return/^[-—/]*$/.test(text)}function unitsIn(text){if(!AMOUNT.test(text))return 0;let units=Number(text.replace(/\D/g,""));return/[-−(]/.
 test(text)?-units:units}function*readRows(listing){let headers=namesOf(listing.columns),totals=new TotalFinder,left=listing.rows.length;for(let drawn of listing.read()){left--;let texts=headers.
 map((_,at)=>drawn.cells[at]?.text??"");if(listing.isList){yield{drawn,texts,kind:"data"};continue}let isAtEdge=left===0||left===listing.rows.length-1,kind=kindOf(
@@ -1586,8 +1759,8 @@ abs(boxOf(row.drawn.el).top-origin-this.offset),isInPlace=origin!==0&&distance<2
 nearestDistance=distance)}return nearest}tailEndsAt(keys,at){let compared=Math.min(this.tail.length,at+1);for(let back=0;back<compared;back++)if(keys[at-back]!==
 this.tail.at(-1-back))return!1;return!0}keyOf({texts,drawn}){if(!this.isWide)return texts.filter(Boolean).join("	");let cells=drawn.cells.flatMap(cell=>cell?.text?
 [cell]:[]);return cells.sort((a,b)=>boxOf(a.el).left-boxOf(b.el).left),cells.slice(0,KEY_CELLS_IF_WIDE).map(cell=>cell.text).join("	")}};function isData(row){return row.
-kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,FEW_MISSES=10,MISSES_BEFORE_WHEEL=4,MAX_EMPTY_ROWS=2,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;followsBox=!1;hasGrown=!1;probe=!1;constructor(look,wide){
-this.look=look,this.wide=wide,this.bookmark=new Bookmark(wide!==null)}async next(probe){return this.probe=probe,!this.hasBegun&&(this.hasBegun=!0,await this.goToTop())?
+kind==="data"}var BATCH_SIZE=2e3,MAX_MISSES=40,FEW_MISSES=10,MISSES_BEFORE_WHEEL=4,MAX_EMPTY_ROWS=2,HEIGHTS_TO_TOP=-1e4,MAX_TURNS_TO_TOP=500,Walk=class{look;wide;bookmark;tree=new TreeReader;unread=null;trailing=[];misses=0;hasBegun=!1;isWheeled=!1;followsBox=!1;hasGrown=!1;probe=!1;constructor(look2,wide){
+this.look=look2,this.wide=wide,this.bookmark=new Bookmark(wide!==null)}async next(probe){return this.probe=probe,!this.hasBegun&&(this.hasBegun=!0,await this.goToTop())?
 this.batchOf([],"scrolled"):this.isWheeled?this.endOrWheelOn():(this.bookmark.lastRow||(this.unread??=readRows(this.look())),this.unread?this.firstRows(this.unread):
 this.laterRows())}async goToTop(){let{box,isVirtual}=viewportOf(this.look());return isVirtual?box.scrollTop<=0?!1:(await scrollBox(box,{top:0}),await nextFrame(),
 !0):this.wheelToTop()}async wheelToTop(){let turns=0,first;do if(first=textOfRow(this.look().rows[0]??[]),!await wheelList(this.look(),HEIGHTS_TO_TOP,this.probe))
@@ -1609,10 +1782,10 @@ rows);this.trailing=whole2.slice(end);let batch=toBatch([...carried,...whole2.sl
 return rows.map((row,at)=>row.kind==="note"?row:{...row,drawn:drawn[at]})}headers(){return(this.wide??this.look().columns).map(({name})=>name)}batchOf(rows,then){
 return toBatch(rows,this.headers(),then)}scrollOn({box,isVirtual}){let margin=Math.min(box.clientHeight/3,80);return scrollBox(box,{top:isVirtual?this.bookmark.
 offset-margin:box.scrollHeight})}async waitForRows(viewport,hasLostPlace){let{box,isVirtual,roomBelow}=viewport,isAtBottom=box.scrollTop+box.clientHeight>=box.scrollHeight-
-2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer=this.probe?timeToLastTimer():0;if(seemsEnded&&
-this.misses>0&&!timer)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,!this.followsBox&&getComputedStyle(box).overflowY==="hidden"&&this.misses>
+2,expectsMore=hasLostPlace||isVirtual&&roomBelow>0||isBusy(this.look()),seemsEnded=isAtBottom&&!expectsMore,timer2=this.probe?timeToLastTimer():0;if(seemsEnded&&
+this.misses>0&&!timer2)return isVirtual?this.end():this.endOrWheelOn();if(this.misses++,!this.followsBox&&getComputedStyle(box).overflowY==="hidden"&&this.misses>
 MISSES_BEFORE_WHEEL)return this.changeToWheel(box);if(this.misses>MAX_MISSES)return this.giveUp("scrolling did not draw the next rows of the list");let before=changeCount(),
-lastLookMs=this.probe?Math.max(500,timer):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&
+lastLookMs=this.probe?Math.max(500,timer2):50;if(await nextChange(seemsEnded?lastLookMs:300),hasLostPlace){let hasWaitedEnough=this.misses%4===0;isVirtual&&hasWaitedEnough&&
 await scrollBox(box,{top:this.bookmark.offset-box.clientHeight/2})}else!isAtBottom&&(changeCount()===before||this.misses>1)&&await scrollBox(box,{top:box.scrollTop+
 (isVirtual?box.clientHeight/4:box.scrollHeight)});return this.batchOf([],"scrolled")}async changeToWheel(box){await scrollBox(box,{top:0}),this.misses=0;let hasMoved=await wheelList(
 this.look(),.5,!0);return this.isWheeled=hasMoved,this.followsBox=!hasMoved,this.batchOf([],"scrolled")}async endOrWheelOn(){let wasRedrawn=this.bookmark.lastRow!==
@@ -1637,17 +1810,17 @@ id),rivals,rows:new Set,drawn})}function mayBeRecord(parts,isAtEdge){let[row]=pa
 row.querySelector(":scope > [colspan]")&&isPagerRow(row))}function isPagerHead(row){return isSpanningRow(row)&&isPagerRow(row)}function isSpanningRow(row){return row.
 childElementCount===1&&spanOf(row.children[0],"col")>1}function noticeIn(rows){let notices=rows.filter(row=>isSpanningRow(row)&&!isPagerRow(row));return tidy(notices.
 map(row=>textOf(row,200)).join(" "))}function saysNoData({box},notice){return notice?NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,
-500)))}function announcedRows(listing){let count=ariaCount(listing,"aria-rowcount"),headLevels=new Set(listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.
+500)))}function announcedRows(listing){let count2=ariaCount(listing,"aria-rowcount"),headLevels=new Set(listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.
 getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;
-return count>0?Math.max(0,count-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,lastingTarget,nearMatches,reachOf,checked:id=>checkedOf(
-elementOf(id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aim:aimAndArm,aimThrough,
-arm,disarm,framePlace,keyTarget,nextKeyTarget,scrollAround,takeFocus,typedValue,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(
-id),text,commit)?{how:"job"}:beginFill(id,text,secret),endFill,fileField,mayNeedKeys,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,
-offstage,modalText,closePopup,offerPaste,readNative,isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,
-nextMove,beginReading,box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,
-findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
+return count2>0?Math.max(0,count2-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,nearMatches,reachOf,checked:id=>checkedOf(elementOf(
+id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aimFor,findByHints,hintsFor:id=>hintsFor(
+elementOf(id),!1),lastingTarget:id=>targetWithHints(elementOf(id)),unwatch,watch,aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,nextKeyTarget,scrollAround,
+takeFocus,typedValue,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(id),text,commit)?{how:"job"}:beginFill(id,text,secret),
+endFill,fileField,mayNeedKeys,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,offstage,modalText,closePopup,offerPaste,readNative,
+isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,nextMove,beginReading,box:elementBox,drawMarks,labelSpots,
+readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
 isLargePage=all.length>=LARGE_PAGE;return all.filter(el=>mayBeHost(el,isLargePage)&&!shadowOf(el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.
-includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
-try{return begin(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}
-begin();globalThis.agentNode={begin,call,elementOf,idOf,possibleHosts,addListening,addRoot:addClosedRoot};
+includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin2(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
+try{return begin2(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}
+begin2();globalThis.agentNode={begin:begin2,call,elementOf,idOf,possibleHosts,addListening,addRoot:addClosedRoot};
 })()

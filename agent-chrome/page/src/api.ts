@@ -7,7 +7,6 @@ import { pageState } from "./dom/page-state.ts";
 import { exportStorage, importStorage } from "./dom/storage.ts";
 import { timeToLastTimer } from "./dom/timers.ts";
 import { controlOf } from "./finding/controls.ts";
-import { lastingTarget } from "./finding/lasting.ts";
 import { modalText } from "./finding/modals.ts";
 import { nearMatches } from "./finding/near.ts";
 import { findAt, findTarget } from "./finding/targets.ts";
@@ -21,6 +20,8 @@ import { disarm } from "./input/guard.ts";
 import { readBack } from "./input/read-back.ts";
 import { scrollAround } from "./input/scroll.ts";
 import { forgetSpots } from "./input/spots.ts";
+import { findByHints } from "./lasting/healing.ts";
+import { type Hints, hintsFor } from "./lasting/hints.ts";
 import { beginJob, endJob, nextMove } from "./moves/jobs.ts";
 import { describe, type Described, unchangedElement } from "./naming/describe.ts";
 import { isShown } from "./naming/faces.ts";
@@ -33,6 +34,8 @@ import { elementBox, pageBoxes } from "./reading/boxes.ts";
 import { beginReading, readOn } from "./reading/cursor.ts";
 import { drawMarks, labelSpots } from "./reading/marks.ts";
 import { embeddedFile, newShownFiles, passShownFiles, readyToPrint, saveShownFile } from "./reading/shown-files.ts";
+import { aimFor, targetWithHints } from "./recording/aims.ts";
+import { unwatch, watch } from "./recording/watching.ts";
 import { findTables } from "./tables/candidates.ts";
 import { nextFolded, nextRows, pagerAround, tableState } from "./tables/state.ts";
 import { mayNeedKeys, needsJob } from "./widgets/filling.ts";
@@ -50,7 +53,6 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   controlOf,
   findAt,
   findTarget,
-  lastingTarget,
   nearMatches,
   reachOf,
   checked: (id: number): boolean | string | null => checkedOf(elementOf(id)) ?? drawnTickState(elementOf(id)),
@@ -59,6 +61,14 @@ export const API: Record<string, (...args: never[]) => unknown> = {
     return describe(unchangedElement(id));
   },
   shown: (id: number): boolean => isShown(elementOf(id)),
+
+  // Targets that last, and watching a person
+  aimFor,
+  findByHints,
+  hintsFor: (id: number): Hints => hintsFor(elementOf(id), false),
+  lastingTarget: (id: number): unknown => targetWithHints(elementOf(id)),
+  unwatch,
+  watch,
 
   // Mouse and keys
   aim: aimAndArm,

@@ -50,7 +50,7 @@ events! {
     "Page.lifecycleEvent" => Lifecycle(Milestone),
     "Page.frameStoppedLoading" => LoadingStopped(FrameChange),
     "Page.javascriptDialogOpening" => DialogOpened(NewDialog),
-    "Page.javascriptDialogClosed" => DialogClosed(Nothing),
+    "Page.javascriptDialogClosed" => DialogClosed(ClosedDialog),
     "Page.fileChooserOpened" => ChooserOpened(NewChooser),
     "Network.requestWillBeSent" => RequestSent(RequestStart),
     "Network.requestWillBeSentExtraInfo" => RequestLeaving(OnTheWire),
@@ -102,6 +102,7 @@ parameters! {
     }
 
     NewDialog { r#type: String, message: String, default_prompt: String }
+    ClosedDialog { result: bool, user_input: String }
     NewChooser { frame_id: String, backend_node_id: i64, mode: String }
 
     RequestStart {

@@ -172,7 +172,7 @@ impl Engine {
     }
 }
 
-fn engine_call(world: &World, name: &str, args: Value) -> CallFunctionOnParams {
+pub fn engine_call(world: &World, name: &str, args: Value) -> CallFunctionOnParams {
     let mut call =
         function_call(world, "(name, args) => globalThis.agentNode?.call(name, args)", vec![name.into(), args]);
     call.return_by_value = Some(true);

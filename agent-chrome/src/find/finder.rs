@@ -116,6 +116,19 @@ impl Finder {
         Ok(false)
     }
 
+    /// Hints that fit something in each of two frames leave a doubt.
+    pub async fn find_by_hints(&self, target: &Target) -> Result<Option<Element>> {
+        let Some((frames, within)) = self.places(target, Search::Thorough).await? else { return Ok(None) };
+        let arguments = json!([target, target.hints, within]);
+        let ask = async |world: Arc<World>| {
+            self.engine.call::<Option<Described>>(&world, "findByHints", arguments.clone()).await
+        };
+        let answers = self.frames.ask_each(&frames, ask).await?;
+        let mut found =
+            answers.into_iter().filter_map(|(world, described)| Some(self.refs.element(&world, described?)));
+        Ok(found.next().filter(|_| found.next().is_none()))
+    }
+
     /// The element that has the focus, in whichever frame.
     pub async fn focused(&self) -> Result<Element> {
         let mut world = self.engine.top_world().await?;

@@ -6,10 +6,10 @@ use crate::engine::refs::Refs;
 use crate::engine::reveal::Revealer;
 use crate::state::frame::{Frame, Handle};
 use crate::state::tracker::Tracker;
-use agent_spi::driver::{Element, Reach};
-use agent_spi::{Result, Target};
+use crate::tracking::person::place_in_frame;
+use agent_spi::driver::{Aim, Element, Reach, Usage};
+use agent_spi::{Hints, Result, Target};
 use serde_json::json;
-use url::Url;
 
 pub struct Inspector {
     tracker: Tracker,
@@ -50,20 +50,20 @@ impl Inspector {
     pub async fn lasting_target(&self, element: &Element) -> Result<Target> {
         let handle = self.refs.handle(element.reference)?;
         let mut target: Target = self.engine.call_on(&handle, "lastingTarget", json!([])).await?;
-        if let Some(frame) = self.tracker.lock().frames.get(&handle.world.frame)
-            && !frame.is_top()
-        {
-            target.frame = lasting_name(frame);
-        }
+        target.frame = self.tracker.lock().frames.get(&handle.world.frame).and_then(Frame::lasting_name);
         Ok(target)
     }
-}
 
-/// A frame's name, or else the path of its URL.
-fn lasting_name(frame: &Frame) -> Option<String> {
-    if !frame.name.is_empty() {
-        return Some(frame.name.clone());
+    pub async fn hints(&self, element: &Element) -> Result<Hints> {
+        self.engine.call_on(&self.refs.handle(element.reference)?, "hintsFor", json!([])).await
     }
-    let url = Url::parse(&frame.url).ok()?;
-    url.has_host().then(|| url.path().to_owned())
+
+    pub async fn aim(&self, element: &Element, usage: Usage) -> Result<Aim> {
+        let handle = self.refs.handle(element.reference)?;
+        let mut aim = self.engine.call_on(&handle, "aimFor", json!([usage])).await?;
+        if let Some(frame) = self.tracker.lock().frames.get(&handle.world.frame) {
+            place_in_frame(&mut aim, frame);
+        }
+        Ok(aim)
+    }
 }

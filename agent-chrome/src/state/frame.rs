@@ -41,6 +41,20 @@ impl Frame {
         self.parent.is_none()
     }
 
+    /// What finds it on a later visit: its name, or else its path, less any numbers, which may be others then.
+    pub fn lasting_name(&self) -> Option<String> {
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        if self.is_top() {
+            return None;
+        }
+        if !self.name.is_empty() && self.name.matches(is_digit).count() < 3 {
+            return Some(self.name.clone());
+        }
+        let url = url::Url::parse(&self.url).ok().filter(|url| url.has_host())?;
+        let parts = url.path().split_inclusive('/').take_while(|part| !part.starts_with(is_digit));
+        Some(parts.collect())
+    }
+
     /// How far its navigation has come; `None` if there is none.
     pub fn stage(&self) -> Option<Stage> {
         self.loading.map(|loading| loading.stage)

@@ -5,3 +5,4 @@ pub mod journal;
 pub mod model;
 pub mod tab;
 pub mod tracker;
+pub mod watch;

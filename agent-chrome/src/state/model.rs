@@ -3,6 +3,7 @@
 use super::frame::{Frame, Handle, Stage, World};
 use super::journal::Journal;
 use super::tab::Tab;
+use super::watch::Watch;
 use crate::cdp::connection::Fault;
 use agent_spi::driver::{Download, News, Page, Sent};
 use agent_spi::{Error, ErrorCode, Result};
@@ -63,6 +64,7 @@ pub struct State {
     pub visiting: bool,
     /// Set while no form may be sent.
     pub form_ban: Option<FormBan>,
+    pub watch: Watch,
 }
 
 pub struct Request {

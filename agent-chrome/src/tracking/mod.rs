@@ -7,6 +7,7 @@ pub mod downloads;
 pub mod file_names;
 pub mod loading;
 pub mod login_prompts;
+pub mod person;
 pub mod pump;
 pub mod requests;
 pub mod targets;

@@ -3,15 +3,18 @@
 use super::documents::Documents;
 use super::downloads::Downloads;
 use super::login_prompts::LoginPrompts;
-use super::targets::{PRINT_BINDING, Targets};
+use super::targets::{PRINT_BINDING, Targets, WATCH_BINDING};
 use super::traffic::TrafficReporter;
-use super::{contexts, dialogs, loading, requests};
+use super::{contexts, dialogs, loading, person, requests};
 use crate::cdp::connection::{Connection, Incoming};
 use crate::cdp::events::Event;
 use crate::cdp::process::Process;
+use crate::engine::calls::engine_call;
+use crate::state::model::State;
 use crate::state::tracker::Tracker;
-use agent_spi::driver::{Host, Launch};
+use agent_spi::driver::{Host, Launch, Seen};
 use futures_util::StreamExt;
+use serde_json::json;
 use std::sync::{Arc, Weak};
 
 pub struct Pump {
@@ -22,6 +25,7 @@ pub struct Pump {
     documents: Documents,
     downloads: Downloads,
     login_prompts: LoginPrompts,
+    is_headed: bool,
 }
 
 impl Pump {
@@ -40,6 +44,7 @@ impl Pump {
             documents: Documents::new(connection, host),
             downloads: Downloads::new(connection, host, launch),
             login_prompts: LoginPrompts::new(connection, host),
+            is_headed: launch.headed,
         }
     }
 
@@ -61,8 +66,28 @@ impl Pump {
         }
     }
 
+    /// It comes first, since it needs the state as it was before the event.
+    fn watch(&self, state: &mut State, session: &str, event: &Event) {
+        match event {
+            Event::BindingCalled(call) if call.name == WATCH_BINDING => person::told(state, session, call),
+            Event::DialogClosed(closed) => person::answered_dialog(state, session, closed),
+            Event::NavigationStarted(change) if self.is_headed => person::began_to_load(state, change),
+            Event::RequestSent(start) => person::sent(state, start),
+            Event::DownloadBegan(began) => state.watch.note(Seen::Download { name: began.suggested_filename.clone() }),
+            Event::Lifecycle(milestone) => {
+                if let Some(world) = state.frames.get(&milestone.frame_id).and_then(|frame| frame.world.as_ref()) {
+                    self.connection.post(&world.session, engine_call(world, "watch", json!([])));
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn apply(&self, session: &str, event: Event) {
         let state = &mut *self.tracker.lock();
+        if state.watch.is_on {
+            self.watch(state, session, &event);
+        }
         match event {
             Event::Attached(attachment) => self.targets.attached(state, attachment),
             Event::Detached(attachment) => self.targets.detached(state, &attachment.session_id),
@@ -74,6 +99,7 @@ impl Pump {
             Event::ContextDestroyed(gone) => contexts::destroyed(state, &gone.execution_context_unique_id),
             Event::ContextsCleared(_) => contexts::cleared(state, session),
             Event::BindingCalled(call) if call.name == PRINT_BINDING => contexts::printed(state, session, &call),
+            Event::BindingCalled(call) if call.name == WATCH_BINDING => {}
             Event::BindingCalled(call) => contexts::password_typed(&*self.host, session, &call),
 
             Event::FrameAttached(change) => loading::frame_attached(state, session, change),

@@ -14,6 +14,8 @@ use chromiumoxide::cdp::js_protocol::runtime;
 
 /// The function by which the engine reports what a password field holds.
 const PASSWORD_BINDING: &str = "agentNodePassword";
+/// The one by which it tells what a person has done.
+pub const WATCH_BINDING: &str = "agentNodeSaw";
 /// The function by which a page's own world hands over what it prints.
 pub const PRINT_BINDING: &str = "agentNodePrinted";
 /// While new frames are waited for, so are workers, which run only once they are attached to and told to.
@@ -145,9 +147,11 @@ impl Targets {
     }
 
     fn install_engine(&self, session: &str) {
-        let mut binding = runtime::AddBindingParams::new(PASSWORD_BINDING);
-        binding.execution_context_name = Some(WORLD_NAME.into());
-        self.connection.post(session, binding);
+        for name in [PASSWORD_BINDING, WATCH_BINDING] {
+            let mut binding = runtime::AddBindingParams::new(name);
+            binding.execution_context_name = Some(WORLD_NAME.into());
+            self.connection.post(session, binding);
+        }
         let mut script = page::AddScriptToEvaluateOnNewDocumentParams::new(SCRIPT);
         script.world_name = Some(WORLD_NAME.into());
         self.connection.post(session, script);

@@ -1,8 +1,8 @@
 //! What the viewers of one gate share. It lasts as long as any of them watches.
 
+use agent_spi::results::Artifact;
 use parking_lot::Mutex;
 use std::collections::{HashMap, VecDeque};
-use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 const MAX_ALERTS: usize = 10;
@@ -13,7 +13,7 @@ pub struct Audience {
     /// The browser tells of an alert once, to whoever asks first. Each has its number, from 1.
     alerts: Mutex<VecDeque<(u64, String)>>,
     /// Those that have come for the open chooser.
-    files: Mutex<Vec<PathBuf>>,
+    files: Mutex<Vec<Artifact>>,
 }
 
 impl Audience {
@@ -40,11 +40,11 @@ impl Audience {
         self.files.lock().len() < MAX_FILES
     }
 
-    pub fn add_file(&self, path: PathBuf) {
-        self.files.lock().push(path);
+    pub fn add_file(&self, file: Artifact) {
+        self.files.lock().push(file);
     }
 
-    pub fn take_files(&self) -> Vec<PathBuf> {
+    pub fn take_files(&self) -> Vec<Artifact> {
         std::mem::take(&mut self.files.lock())
     }
 }

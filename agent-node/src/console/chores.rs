@@ -8,7 +8,8 @@ use agent_spi::results::{FlowList, RunEntry, RunList, Schedule, ScheduleList, St
 use agent_spi::{Object, Result};
 use askama::Template;
 use axum::extract::{Path, Query};
-use axum::response::Response;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -47,6 +48,8 @@ struct Input {
     default: Option<String>,
     /// Its default is no text, so what is typed is read as JSON.
     is_json: bool,
+    /// A step uploads it.
+    is_file: bool,
 }
 
 #[derive(Template)]
@@ -73,13 +76,18 @@ struct Defaults {
 
 fn inputs_of(flow: &Object) -> Vec<Input> {
     let defaults = Defaults::deserialize(json!(flow)).unwrap_or_default().inputs;
+    let written = json!(flow).to_string();
+    let uploads: Vec<_> =
+        written.split(r#""artifactIds":"#).skip(1).filter_map(|rest| rest.split(']').next()).collect();
+    let is_file = |name: &str| uploads.iter().any(|files| files.contains(&format!("${{{name}}}")));
     let with_default = |(name, value): (&String, &Value)| Input {
         name: name.clone(),
         default: (!value.is_null()).then(|| value.as_str().map_or_else(|| value.to_string(), Into::into)),
         is_json: !value.is_string() && !value.is_null(),
+        is_file: is_file(name),
     };
     let undeclared = inputs_without_default(flow).into_iter();
-    let needed = undeclared.map(|name| Input { name, default: None, is_json: false });
+    let needed = undeclared.map(|name| Input { is_file: is_file(&name), name, default: None, is_json: false });
     needed.chain(defaults.iter().map(with_default)).collect()
 }
 
@@ -113,4 +121,14 @@ async fn read<'a>(at: &'a AtDesk, name: &str, version: Option<u64>) -> Result<On
 
 pub async fn one(at: AtDesk, Path(name): Path<String>, Query(asked): Query<Asked>) -> Response {
     at.show(read(&at, &name, asked.version).await)
+}
+
+/// The flow as a file that `agent-node run` and `flows put` take.
+pub async fn export(at: AtDesk, Path(name): Path<String>, Query(asked): Query<Asked>) -> Response {
+    match at.call::<StoredFlow>(json!({"op": "flow.get", "name": name, "version": asked.version})).await {
+        Ok(stored) => {
+            ([(header::CONTENT_TYPE, "application/json")], format!("{:#}\n", json!(stored.flow))).into_response()
+        }
+        Err(error) => at.show(Err::<OnePage<'_>, _>(error)),
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::sign_in::{SignIns, Viewer};
 use super::sources::Sources;
+use super::teaching::Teaching;
 use super::visit::Visit;
 use crate::delivery::Inbox;
 use agent_spi::{Error, ErrorCode, Reply};
@@ -15,13 +16,14 @@ use std::sync::Arc;
 
 pub struct Desk {
     pub(super) sources: Sources,
+    pub(super) teaching: Teaching,
     pub(super) sign_ins: SignIns,
     pub(super) inbox: Inbox,
 }
 
 impl Desk {
-    pub fn new(sources: Sources, sign_ins: SignIns, inbox: Inbox) -> Self {
-        Self { sources, sign_ins, inbox }
+    pub fn new(sources: Sources, teaching: Teaching, sign_ins: SignIns, inbox: Inbox) -> Self {
+        Self { sources, teaching, sign_ins, inbox }
     }
 }
 

@@ -5,6 +5,7 @@ use super::ending::Ending;
 use super::live::Seat;
 use super::scripts::script;
 use super::sign_in::SignIns;
+use super::teaching::TEACHING;
 use super::visit::Visit;
 use crate::delivery::{Credential, Inbox};
 use crate::gate::{GateLinks, GateRecord, key_facts};
@@ -14,10 +15,10 @@ use crate::store::Artifacts;
 use crate::{clock::Clock, door::http::refusal, signals::Shutdown};
 use agent_spi::ops::{self, Params};
 use agent_spi::results::{GateState, Resumed};
-use agent_spi::{ErrorCode, Object};
+use agent_spi::{ErrorCode, Object, Target};
 use askama::Template;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, Query, State, WebSocketUpgrade};
+use axum::extract::{DefaultBodyLimit, FromRef, FromRequestParts, Path, Query, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -35,12 +36,12 @@ const MAX_INPUT_BYTES: usize = 256 << 10;
 #[derive(Clone)]
 pub struct GatePages {
     gates: Arc<Gates>,
-    sessions: Arc<Sessions>,
+    pub(super) sessions: Arc<Sessions>,
     links: GateLinks,
     inbox: Inbox,
     clock: Clock,
     shutdown: Shutdown,
-    artifacts: Artifacts,
+    pub(super) artifacts: Artifacts,
     audiences: Audiences,
 }
 
@@ -59,7 +60,7 @@ impl GatePages {
 
     pub fn routes(self, sign_ins: SignIns) -> Router {
         Router::new()
-            .route("/gate/{id}", get(page))
+            .route("/gate/{id}", get(page).layer(Extension(sign_ins.clone())))
             .route("/gate/{id}/answer", post(answer).layer(Extension(sign_ins)))
             .route("/gate/{id}/whole", get(whole_page))
             .route("/gate/{id}/live", get(live_view))
@@ -91,6 +92,22 @@ struct Page<'a> {
     headed: bool,
     key_facts: Vec<&'a (String, String)>,
     host: String,
+    is_operator: bool,
+}
+
+/// What a person would call the element of a target.
+pub fn wording_of(target: &Target) -> String {
+    let hinted = target.hints.as_ref().and_then(|hints| hints.wording.as_ref());
+    let own = [&target.label, &target.name, &target.text, &target.column, &target.selector].into_iter().flatten();
+    hinted.into_iter().chain(own).next().cloned().unwrap_or_default()
+}
+
+impl Page<'_> {
+    /// Where a new chore is tried and saved, once it has been shown.
+    fn review_link(&self) -> Option<String> {
+        let is_new_chore = self.gate.records && self.gate.phase.as_deref() == Some(TEACHING);
+        is_new_chore.then(|| self.v.link_to("console/teach/", &self.gate.confirm_id))
+    }
 }
 
 #[derive(Template)]
@@ -100,7 +117,13 @@ struct EndedPage<'a> {
     ending: Ending,
 }
 
-async fn page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) -> Response {
+async fn page(
+    State(pages): State<GatePages>,
+    Path(id): Path<String>,
+    Extension(sign_ins): Extension<SignIns>,
+    headers: HeaderMap,
+    v: Visit,
+) -> Response {
     let Some(gate) = pages.linked(&id, &v) else {
         let text = v.t("Check that you copied all of it, or ask for a new one.");
         return v.notice(StatusCode::UNAUTHORIZED, v.t("This link does not work"), text);
@@ -114,6 +137,7 @@ async fn page(State(pages): State<GatePages>, Path(id): Path<String>, v: Visit) 
         gate: &gate,
         left_ms: pages.clock.until(gate.expires_at).as_millis(),
         picture: jpeg.map(|jpeg| BASE64_STANDARD.encode(jpeg)),
+        is_operator: sign_ins.by_cookie(&headers).is_some_and(|viewer| viewer.caller.is_operator()),
         headed: pages.sessions.get(&gate.session_id).is_some_and(|session| session.setup().headed),
         key_facts: gate.action.as_ref().map(key_facts).unwrap_or_default(),
         host: url::Url::parse(&gate.url).ok().and_then(|url| url.host_str().map(Into::into)).unwrap_or_default(),
@@ -193,12 +217,16 @@ struct FileName {
 }
 
 /// The gate of a link through which a person has the browser. It is checked before a file's body is read.
-struct HandedOver(GateRecord);
+pub struct HandedOver(pub GateRecord);
 
-impl FromRequestParts<GatePages> for HandedOver {
+impl<S: Sync> FromRequestParts<S> for HandedOver
+where
+    GatePages: FromRef<S>,
+{
     type Rejection = Response;
 
-    async fn from_request_parts(parts: &mut Parts, pages: &GatePages) -> Result<Self, Response> {
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Response> {
+        let pages = &GatePages::from_ref(state);
         let Ok(visit) = Visit::from_request_parts(parts, pages).await;
         let id = Path::<String>::from_request_parts(parts, pages).await.map_err(IntoResponse::into_response)?;
         let gate = pages.linked(&id, &visit).filter(|gate| gate.is_pending() && gate.action.is_none());
@@ -219,7 +247,7 @@ async fn take_file(
     }
     match crate::blocking::in_place(|| pages.artifacts.add(&gate.owner, &gate.session_id, &file.name, &bytes)) {
         Ok(kept) => {
-            audience.add_file(pages.artifacts.view(&kept).path.into());
+            audience.add_file(pages.artifacts.view(&kept));
             StatusCode::NO_CONTENT.into_response()
         }
         Err(error) => refusal(StatusCode::INSUFFICIENT_STORAGE, &error.message),

@@ -14,7 +14,7 @@ use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use std::{sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, timeout};
 
@@ -76,6 +76,8 @@ struct About {
     failure: Option<String>,
     blocked: Vec<String>,
     reopened: bool,
+    /// It changes with the steps that have been recorded.
+    lesson: Option<u64>,
 }
 
 struct View {
@@ -105,13 +107,18 @@ impl View {
                 (Some(FromViewer::Tab { tab }), Some(browser)) => {
                     drop(timeout(CALL_LIMIT, browser.switch_tab(tab)).await)
                 }
-                (Some(FromViewer::Travel { step }), Some(browser)) => {
+                (Some(FromViewer::Travel { step }), Some(browser)) if !self.may_only_look() => {
                     // A page that is slow to come goes on loading, and holds up no further input.
                     let outcome = timeout(CALL_LIMIT, self.travel(&*browser, step)).await;
                     *self.refusal.lock() = outcome.ok().and_then(Result::err).map(|error| error.message);
                 }
                 (Some(FromViewer::Files { cancels }), Some(browser)) => {
-                    let paths = Some(self.audience.take_files()).filter(|_| !cancels).unwrap_or_default();
+                    let files = Some(self.audience.take_files()).filter(|_| !cancels).unwrap_or_default();
+                    let (ids, paths): (Vec<_>, _) =
+                        files.into_iter().map(|file| (file.artifact_id, PathBuf::from(file.path))).unzip();
+                    if let Some(lesson) = self.session.lesson().filter(|_| !ids.is_empty()) {
+                        lesson.lock().take_files(ids);
+                    }
                     drop(timeout(CALL_LIMIT, self.relay(&*browser, Input::Files { paths })).await)
                 }
                 (Some(FromViewer::Input(input)), Some(browser)) => {
@@ -123,7 +130,15 @@ impl View {
         }
     }
 
+    /// A step that submits is done by its run, which must know of it, and never by hand.
+    fn may_only_look(&self) -> bool {
+        self.session.gate().and_then(|gate| gate.repair).is_some_and(|repair| repair.submits)
+    }
+
     async fn relay(&self, browser: &dyn Browser, input: Input) -> agent_spi::Result<()> {
+        if !matches!(input, Input::Move { held: false, .. } | Input::Wheel { .. }) && self.may_only_look() {
+            return Ok(());
+        }
         let guard = PersonGuard(self.session.egress());
         let progress = Progress::on_clock(clock::instant() + CALL_LIMIT, clock::instant);
         browser.relay(Permit::ask(&guard, Relay::new(input), &progress).await?).await
@@ -145,7 +160,11 @@ impl View {
         let (page, tabs, offstage) =
             tokio::join!(browser.page(), browser.tabs(), timeout(CALL_LIMIT, browser.offstage()));
         self.session.note_page(page.clone());
+        if self.session.lesson().is_some() {
+            let _ = timeout(CALL_LIMIT, browser.keep_watching()).await;
+        }
         About {
+            lesson: self.session.lesson().map(|lesson| lesson.lock().version),
             options: timeout(CALL_LIMIT, browser.open_list()).await.unwrap_or_default(),
             url: page.url,
             title: page.title,

@@ -1,15 +1,16 @@
-//! The console's pages of sessions, nodes and the audit log.
+//! The console's pages of sessions, nodes with their hosts, and the audit log.
 
 use super::desk::AtDesk;
 use super::visit::Visit;
 use crate::audit::AuditRecord;
-use agent_spi::NodeRecord;
 use agent_spi::results::{SessionEntry, SessionList};
+use agent_spi::{NodeRecord, Reply};
 use askama::Template;
-use axum::extract::Query;
 use axum::response::Response;
+use axum::{Json, extract::Query};
 use serde::Deserialize;
 use serde_json::json;
+use std::time::Duration;
 
 const RECORDS_A_PAGE: usize = 100;
 
@@ -36,10 +37,32 @@ struct NodesPage<'a> {
     v: &'a Visit,
     at: &'a AtDesk,
     nodes: Vec<NodeRecord>,
+    added_hosts: Vec<String>,
 }
 
 pub async fn nodes(at: AtDesk) -> Response {
-    at.show(Ok(NodesPage { v: &at.v, at: &at, nodes: at.desk.sources.nodes(&at.viewer.caller) }))
+    let nodes = at.desk.sources.nodes(&at.viewer.caller);
+    let added_hosts = if at.viewer.caller.is_operator() { at.desk.teaching.hosts.list() } else { Ok(Vec::new()) };
+    at.show(added_hosts.map(|added_hosts| NodesPage { v: &at.v, at: &at, nodes, added_hosts }))
+}
+
+#[derive(Deserialize)]
+pub struct HostChange {
+    host: String,
+    allows: bool,
+}
+
+pub async fn change_host(at: AtDesk, Json(change): Json<HostChange>) -> Json<Reply> {
+    let caller = &at.viewer.caller;
+    let outcome = crate::blocking::in_place(|| at.desk.teaching.hosts.change(caller, &change.host, change.allows));
+    at.desk.sources.note(AuditRecord {
+        caller: Some(caller.id.clone()),
+        op: Some(if change.allows { "host.allow" } else { "host.remove" }.into()),
+        target: Some(format!("{:.300}", change.host)),
+        outcome: outcome.as_ref().map_or_else(|error| error.code.to_string(), |()| "OK".into()),
+        ..AuditRecord::default()
+    });
+    Json(Reply::new(outcome.map(|()| json!({})), Duration::ZERO))
 }
 
 #[derive(Default, Deserialize)]

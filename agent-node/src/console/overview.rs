@@ -95,14 +95,24 @@ pub async fn panels(mut at: AtDesk) -> Response {
     at.show(read(&at).await)
 }
 
-/// Leads a viewer who may answer a gate of this node to its page.
+/// Leads a viewer who may answer a gate to its page, or to the console of its node.
 pub async fn gate(at: AtDesk, Path(id): Path<String>) -> Response {
     let pending = at.desk.sources.pending_gates(&at.viewer.caller);
     let error = match pending.iter().find(|gate| gate.confirm_id == id).map(|gate| link_to(&at, gate)) {
         Some(Some(link)) => return Redirect::to(&link).into_response(),
         Some(None) => ErrorCode::PolicyDenied
             .because(at.v.t("Only the operator, or an approver who has not asked for it, can open this gate here.")),
-        None => ErrorCode::NotFound.because(at.v.t("This gate has ended")),
+        None => match at
+            .desk
+            .sources
+            .others_online()
+            .iter()
+            .find(|node| id.starts_with(&format!("{}.", node.node_id)))
+            .and_then(console_of)
+        {
+            Some(url) => return Redirect::to(&format!("{url}/?lang={}", at.v.lang())).into_response(),
+            None => ErrorCode::NotFound.because(at.v.t("This gate has ended")),
+        },
     };
     at.show(Err::<Page<'_>, _>(error))
 }

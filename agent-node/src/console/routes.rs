@@ -1,7 +1,7 @@
 //! The console's addresses, and those of them that are no page.
 
 use super::desk::{AtDesk, Desk};
-use super::{chores, operating, overview, records, runs};
+use super::{chores, operating, overview, records, runs, teaching};
 use crate::door::http::{api, refusal};
 use agent_spi::Reply;
 use axum::extract::{Path, State};
@@ -24,6 +24,11 @@ impl Desk {
             .route("/console/audit", get(operating::audit))
             .route("/console/flows", get(chores::list))
             .route("/console/flows/{name}", get(chores::one))
+            .route("/console/flows/{name}/export", get(chores::export))
+            .route("/console/teach", get(teaching::form).post(teaching::begin))
+            .route("/console/teach/{id}", get(teaching::review))
+            .route("/console/teach/{id}/steps", get(teaching::steps).post(teaching::edit))
+            .route("/console/hosts", post(operating::change_host))
             .route("/console/runs", get(runs::list))
             .route("/console/runs/{id}", get(runs::one))
             .route("/console/ledgers", get(records::ledgers))

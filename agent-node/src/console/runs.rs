@@ -9,7 +9,7 @@ use askama::Template;
 use axum::extract::{Path, Query};
 use axum::response::Response;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 const RUNS_A_PAGE: usize = 50;
 const PREVIEW_ROWS: usize = 10;
@@ -73,6 +73,11 @@ struct Proved {
     proof: Vec<String>,
 }
 
+#[derive(Deserialize)]
+struct Read {
+    text: String,
+}
+
 #[derive(Template)]
 #[template(path = "one_run.html")]
 struct OnePage<'a> {
@@ -81,6 +86,8 @@ struct OnePage<'a> {
     run: Run,
     error: Option<Error>,
     tables: Vec<(String, Proved)>,
+    /// The texts that it has read, each under its name.
+    values: Vec<(String, String)>,
     /// The start of the first of its files that is a small table, under that file's name.
     preview: Option<(String, TableFile)>,
     steps: Steps<'a>,
@@ -118,8 +125,12 @@ async fn read<'a>(at: &'a AtDesk, run_id: &str) -> Result<OnePage<'a>> {
         .iter()
         .filter_map(|(name, output)| Some((name.clone(), Proved::deserialize(output).ok()?)))
         .collect();
+    let text_of = |(name, output): (&String, &Value)| {
+        Some((name.clone(), format!("{:.500}", Read::deserialize(output).ok()?.text)))
+    };
+    let values = run.outputs.iter().filter_map(text_of).collect();
     let preview = if run.status.is_over() { preview_of(at, &run).await } else { None };
-    Ok(OnePage { v: &at.v, at, error, tables, preview, steps: steps_of(at, &run).await?, run })
+    Ok(OnePage { v: &at.v, at, error, tables, values, preview, steps: steps_of(at, &run).await?, run })
 }
 
 pub async fn one(at: AtDesk, Path(id): Path<String>) -> Response {

@@ -10,13 +10,17 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("flow_form.js", include_str!("assets/flow_form.js")),
     ("gate.js", include_str!("assets/gate.js")),
     ("keys.js", include_str!("assets/keys.js")),
+    ("lesson.js", include_str!("assets/lesson.js")),
     ("line.js", include_str!("assets/line.js")),
     ("ops.js", include_str!("assets/ops.js")),
     ("page.js", include_str!("assets/page.js")),
     ("pointer.js", include_str!("assets/pointer.js")),
+    ("pointing.js", include_str!("assets/pointing.js")),
     ("prompts.js", include_str!("assets/prompts.js")),
+    ("review.js", include_str!("assets/review.js")),
     ("sign_in.js", include_str!("assets/sign_in.js")),
     ("stage.js", include_str!("assets/stage.js")),
+    ("teach.js", include_str!("assets/teach.js")),
 ];
 
 pub async fn script(Path(name): Path<String>) -> Response {

@@ -4,7 +4,7 @@ use crate::audit::{Audit, AuditRecord};
 use crate::flow::{PICTURE_NAME, RunRecord};
 use crate::gate::{GateLinks, GateRecord};
 use crate::notice::{Notices, Outbox};
-use crate::policy::{Caller, Policy, Role};
+use crate::policy::{Caller, Place, Policy, Role};
 use crate::store::{ArtifactRecord, EntryRecord, Filter, Holding, Store};
 use crate::{fleet::Fleet, session::Sessions};
 use agent_spi::ops::{self, Params};
@@ -70,6 +70,16 @@ impl Sources {
         self.policy.rules().allow.is_empty()
     }
 
+    pub(super) fn allows(&self, place: &Place) -> bool {
+        self.policy.rules().allow.covers(place)
+    }
+
+    /// The host that was last refused to the caller, if that was after `time`.
+    pub(super) fn refused_since(&self, caller: &Caller, time: u64) -> Option<String> {
+        let refused = self.policy.refused().seen_by(caller).into_iter().filter(|host| host.last_at >= time);
+        refused.max_by_key(|host| host.last_at).map(|host| host.host)
+    }
+
     pub(super) fn nodes(&self, caller: &Caller) -> Vec<NodeRecord> {
         if self.may(caller, ops::Roster::NAME) { self.fleet.nodes() } else { Vec::new() }
     }
@@ -93,7 +103,20 @@ impl Sources {
             matches!(caller.role, Role::Approver | Role::Operator) && self.may(caller, ops::HumanResume::NAME);
         let is_own_approval =
             gate.action.is_some() && caller.role == Role::Approver && gate.origin.caller.id == caller.id;
-        (may_answer && !is_own_approval).then(|| self.links.url(&gate.confirm_id).trim_start_matches('/').into())
+        let is_own_lesson = gate.records && gate.owner == caller.id && self.gains_nothing_by_hand(caller);
+        (is_own_lesson || (may_answer && !is_own_approval))
+            .then(|| self.links.url(&gate.confirm_id).trim_start_matches('/').into())
+    }
+
+    /// Whether a person's hands could do no more in a session than this caller's own ops.
+    fn gains_nothing_by_hand(&self, caller: &Caller) -> bool {
+        let rules = self.policy.rules();
+        let ops = [ops::Click::NAME, ops::Fill::NAME, ops::Press::NAME, ops::Upload::NAME, ops::Screenshot::NAME];
+        rules.confirm.is_empty() && rules.gate.is_empty() && ops.iter().all(|op| self.may(caller, op))
+    }
+
+    pub(super) fn note(&self, record: AuditRecord) {
+        self.audit.write(record);
     }
 
     pub(super) fn sessions(&self, caller: &Caller, most: usize) -> Result<Vec<SessionEntry>> {

@@ -58,6 +58,15 @@ impl Visit {
         in_chinese(english).filter(|_| self.chinese).unwrap_or(english)
     }
 
+    /// A text of the catalogue, with each `{key}` filled. What is filled in is not looked at again.
+    pub fn fill(&self, text: &str, values: &[(&str, &str)]) -> String {
+        let fill_piece = |piece: &str| {
+            let (key, rest) = piece.split_once('}')?;
+            values.iter().find(|(own, _)| *own == key).map(|(_, value)| format!("{value}{rest}"))
+        };
+        text.split('{').map(|piece| fill_piece(piece).unwrap_or_else(|| piece.into())).collect()
+    }
+
     pub fn lang(&self) -> &'static str {
         if self.chinese { "zh" } else { "en" }
     }

@@ -19,6 +19,9 @@ pub struct Options {
     /// Starts only the portal, for trying requests by hand
     #[arg(long, conflicts_with_all = ["unattended", "out"])]
     portal_only: bool,
+    /// You show the chore yourself, in the console
+    #[arg(long, conflicts_with_all = ["unattended", "out", "portal_only"])]
+    teach: bool,
     /// Where the portal alone listens
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8090", requires = "portal_only")]
     listen: SocketAddr,
@@ -33,6 +36,19 @@ async fn portal_alone(listen: SocketAddr) -> anyhow::Result<()> {
         portal.url,
         portal.url.trim_start_matches("http://")
     ));
+    tell_codes(&portal).await
+}
+
+async fn teach(node: &Node, portal: &portal::Portal) -> anyhow::Result<()> {
+    let page = format!("/console/teach?name=Invoices&address={}/invoices&token=", portal.url);
+    say(format!("To show the chore, open {}", node.console_url().replace("/?token=", &page)));
+    say(
+        "Log in, enter the first and the last day of last month, press 查询, and point at the table. Ctrl-C ends the demo.",
+    );
+    tell_codes(portal).await
+}
+
+async fn tell_codes(portal: &portal::Portal) -> anyhow::Result<()> {
     let mut codes = portal.codes.subscribe();
     loop {
         say(format!("The one-time code for the next login is {}", codes.borrow_and_update().code));
@@ -59,9 +75,16 @@ pub async fn run(options: Options, launcher: Arc<dyn Launcher>) -> anyhow::Resul
     say(format!("portal   {}\nbroker   {}\nconsole  {}\n", portal.url, node.broker_url(), node.console_url()));
 
     let unattended = options.unattended || !std::io::stdin().is_terminal();
-    let telling =
-        async { Story::begin(node.broker_url(), &settings, portal, unattended).await?.tell(options.out).await };
-    let told = tokio::select! { told = telling => told, () = stop => Err(anyhow!("the demo was interrupted")) };
+    let telling = async {
+        if options.teach {
+            return teach(&node, &portal).await;
+        }
+        Story::begin(node.broker_url(), &settings, portal, unattended).await?.tell(options.out).await?;
+        say("To teach such a chore by showing it once, run the demo with --teach.");
+        Ok(())
+    };
+    let interruption = if options.teach { Ok(()) } else { Err(anyhow!("the demo was interrupted")) };
+    let told = tokio::select! { told = telling => told, () = stop => interruption };
     node.shut_down().await;
     told.map(|()| true)
 }

@@ -6,6 +6,7 @@ use super::performer::Placed;
 use super::plan::{PlanOf, WaitingAt};
 use super::record::{Event, RunRecord};
 use super::recorder::{Progress, Recorder};
+use super::repairing::keep_repair;
 use super::timeline::Begun;
 use crate::blocking;
 use agent_spi::results::ItemState;
@@ -107,6 +108,13 @@ impl Hands {
         Ok(result)
     }
 
+    fn event_of(&self, note: Note) -> Event {
+        let Note::Repaired { place, was, target } = note else { return Event::Noted(note) };
+        let text =
+            blocking::in_place(|| keep_repair(&self.recorder.services, &self.recorder.now(), &place, &was, &target));
+        Event::Noted(Note::Warning { place, item: None, text })
+    }
+
     async fn put_on_timeline(&self, notes: &[Note]) {
         for note in notes {
             let Note::Decided { label, session_id, error } = note else { continue };
@@ -150,7 +158,7 @@ impl Driver {
             self.hands.put_on_timeline(&notes).await;
             let ended =
                 notes.iter().find_map(|note| if let Note::Ended(error) = note { Some(error.clone()) } else { None });
-            let mut events: Vec<_> = notes.into_iter().map(Event::Noted).collect();
+            let mut events: Vec<_> = notes.into_iter().map(|note| self.hands.event_of(note)).collect();
             if let Some(error) = ended {
                 recorder.apply(events)?;
                 return error.map_or_else(|| recorder.check_not_frozen(), Err);

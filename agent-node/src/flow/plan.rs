@@ -48,6 +48,6 @@ pub fn recipe_of(steps: Vec<FilledStep>, now: u64) -> Recipe {
         })
     };
     let mut steps: Value = steps.into_iter().map(written).collect();
-    crate::ops::make_literal(&mut steps);
+    crate::teaching::make_literal(&mut steps);
     Recipe::new(Object::from_iter([("steps".into(), steps)]), Object::new(), now)
 }

@@ -216,7 +216,7 @@ impl RunRecord {
             Note::MayRestart(may_restart) => course.may_restart = may_restart,
             Note::Submitted(has_submitted) => course.has_submitted = has_submitted,
             // These are for others.
-            Note::Pictured { .. } | Note::Decided { .. } | Note::Ended(_) => {}
+            Note::Pictured { .. } | Note::Decided { .. } | Note::Repaired { .. } | Note::Ended(_) => {}
         }
         Ok(())
     }

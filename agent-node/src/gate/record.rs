@@ -3,7 +3,7 @@
 use crate::request::Origin;
 use crate::store::{ArtifactRecord, Artifacts, Index, Record};
 use agent_spi::ops::Until;
-use agent_spi::results::{Gate, GateKind, GateOption, GateState, HeldAction};
+use agent_spi::results::{Gate, GateKind, GateOption, GateState, HeldAction, Repair};
 use agent_spi::{Error, ErrorCode, Reply, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -24,6 +24,11 @@ pub struct GateRecord {
     /// It confirms itself once `until` holds.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub auto: bool,
+    /// What the person does is noted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub records: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Repair>,
     /// Set in an approval; a handover has none.
     pub action: Option<HeldAction>,
     pub state: GateState,
@@ -69,7 +74,11 @@ pub fn not_found(confirm_id: &str) -> Error {
 
 impl GateRecord {
     pub fn kind(&self) -> GateKind {
-        if self.action.is_some() { GateKind::Approval } else { GateKind::Handover }
+        match (&self.action, &self.repair) {
+            (Some(_), _) => GateKind::Approval,
+            (_, Some(_)) => GateKind::Repair,
+            _ => GateKind::Handover,
+        }
     }
 
     pub fn is_pending(&self) -> bool {
@@ -102,6 +111,7 @@ impl GateRecord {
     fn options(&self) -> Vec<GateOption> {
         let (confirm, skip) = match self.kind() {
             GateKind::Approval => ("Approve and do it", "Do not do it"),
+            GateKind::Repair => ("Try the step again", "Let the step fail"),
             _ => ("Done, continue", "Skip this step"),
         };
         let option = |action: &str, label: &str| GateOption::default().action(action).label(label);
@@ -133,6 +143,8 @@ impl GateRecord {
             .conversation_id(self.origin.conversation_id.clone())
             .until(self.until.clone())
             .auto(self.auto.then_some(true))
+            .record(self.records.then_some(true))
+            .repair(self.repair.clone())
             .held(self.action.clone())
             .reopened(self.reopened.then_some(true))
             .decided_by(self.decided_by.clone())

@@ -15,6 +15,6 @@ pub use node::{
     AutoConfirm, Files, Human, LedgerOps, Lifecycle, Lists, NodeStatus, Opener, ProfileOps, RosterOps, TableFiles,
     items_needed, page_from, page_of,
 };
-pub use page::{ForFlow, PageServices, Pages, Probe, RowSearch, Sight, Whereabouts, make_literal};
+pub use page::{ForFlow, PageServices, Pages, Pointing, Probe, RowSearch, Sight, Teacher, Whereabouts};
 pub use spec::{Kind, Spec};
 pub use tools::{TARGETS, page_tools, tool_name, tool_schema};

@@ -34,8 +34,10 @@ const EXPLAINED: [&str; 16] = [
 ];
 
 /// Every tool's schema is sent with every call of the model. These keys work, and are left out for their size.
-const UNLISTED: [&str; 11] =
-    ["snapshot", "auto", "expect", "within", "exact", "column", "layout", "numbers", "require", "ignore", "empty"];
+const UNLISTED: [&str; 13] = [
+    "hints", "record", "snapshot", "auto", "expect", "within", "exact", "column", "layout", "numbers", "require",
+    "ignore", "empty",
+];
 /// These are left out too where a table is read, and all that are not its own where a list is.
 const UNLISTED_FOR_TABLE: [&str; 9] = ["label", "role", "name", "x", "y", "row", "key", "columns", "links"];
 const LISTED_FOR_LIST: [&str; 4] = ["ref", "selector", "fields", "next"];

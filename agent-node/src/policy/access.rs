@@ -1,7 +1,7 @@
 //! Who a caller is, which ops it may use, and how often.
 
 use super::caller::{Caller, Role};
-use super::hosts::Place;
+use super::hosts::{HostList, Place};
 use super::own::OwnAddresses;
 use super::rates::Windows;
 use super::refused::RefusedHosts;
@@ -43,6 +43,8 @@ pub(super) fn denied(why: impl Into<String>) -> Error {
 
 pub struct Policy {
     rules: watch::Sender<Arc<Rules>>,
+    /// What `rules` is made of: the settings, and the hosts that the operator has allowed at the console.
+    sources: Mutex<(Rules, HostList)>,
     operator_token: SecretString,
     rates: Mutex<Windows>,
     /// When each paced host may next be used.
@@ -55,7 +57,8 @@ pub struct Policy {
 impl Policy {
     pub fn new(rules: Rules, operator_token: SecretString, clock: Clock) -> Self {
         Self {
-            rules: watch::Sender::new(Arc::new(rules)),
+            rules: watch::Sender::new(Arc::new(rules.clone())),
+            sources: Mutex::new((rules, HostList::default())),
             operator_token,
             rates: Mutex::default(),
             paced: Mutex::default(),
@@ -70,6 +73,18 @@ impl Policy {
     }
 
     pub fn reload(&self, rules: Rules) {
+        self.change_sources(|(of_settings, _)| *of_settings = rules);
+    }
+
+    pub(super) fn set_added_hosts(&self, hosts: HostList) {
+        self.change_sources(|(_, added)| *added = hosts);
+    }
+
+    fn change_sources(&self, change: impl FnOnce(&mut (Rules, HostList))) {
+        let mut sources = self.sources.lock();
+        change(&mut sources);
+        let mut rules = sources.0.clone();
+        rules.allow.extend(&sources.1);
         self.rules.send_replace(Arc::new(rules));
     }
 

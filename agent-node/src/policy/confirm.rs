@@ -30,6 +30,7 @@ impl Effect {
 }
 
 /// An action that a person must approve.
+#[derive(Clone)]
 pub struct ConfirmRule {
     ops: BTreeSet<&'static str>,
     name: Option<Regex>,

@@ -9,7 +9,7 @@ use super::hosts::Place;
 use super::scene::Scene;
 use agent_spi::browser::gesture::{Click, Gesture, Purpose};
 use agent_spi::browser::{Asker, Browser, Guard};
-use agent_spi::driver::Progress;
+use agent_spi::driver::{Element, Progress};
 use agent_spi::ops::{self, Params};
 use agent_spi::{ErrorCode, Result};
 use async_trait::async_trait;
@@ -34,6 +34,8 @@ struct Memory {
     own: Option<Gesture>,
     /// Set once a gesture has been held: the names of what it would have used.
     held: Option<Vec<String>>,
+    /// Its element was found by hints.
+    is_guess: bool,
     /// How far an approved op has come, and how far it was before its last clearance.
     stage: Stage,
     stage_before: Stage,
@@ -84,6 +86,16 @@ impl<'a> ActionGuard<'a> {
     /// Fails on a page where the agent may only look, before a target is waited for there.
     pub async fn check_page(&self) -> Result<()> {
         self.egress.check_may_act(&self.page_url().await)
+    }
+
+    /// Whether an element that only hints have found may be used, where the step knew it by `old_names`. From now on
+    /// the op is refused where it would be held.
+    pub async fn allows_guess(&self, element: &Element, old_names: Vec<String>) -> bool {
+        self.memory.lock().is_guess = true;
+        let places = [self.page_url().await, element.origin.clone()];
+        let names = [old_names, vec![element.name.clone()]].concat();
+        let effects = [self.op, ops::Click::NAME].map(|op| Effect::Named { op, names: names.clone() });
+        !self.egress.rules().confirm.iter().any(|rule| effects.iter().any(|effect| rule.covers(effect, &places)))
     }
 
     /// What a person must approve, if a gesture has been held. It is read now, after the driver has closed what it
@@ -151,6 +163,10 @@ impl<'a> ActionGuard<'a> {
         let all: Vec<_> = rules.confirm.iter().collect();
         if self.covered_effects(gesture, url, &all).await?.is_empty() {
             return Ok(());
+        }
+        if self.memory.lock().is_guess {
+            let message = "its target finds nothing, and what a [policy] confirm rule covers is never guessed";
+            return Err(ErrorCode::ElementNotFound.because(message));
         }
         if matches!(self.authority, Authority::MayAsk) {
             // What the driver asks for afterwards only closes what it has opened.

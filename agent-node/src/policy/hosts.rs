@@ -153,6 +153,10 @@ impl HostList {
         entries.into_iter().map(|entry| entry.parse()).collect::<Result<_, _>>().map(Self)
     }
 
+    pub fn extend(&mut self, more: &Self) {
+        self.0.extend(more.0.iter().cloned());
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

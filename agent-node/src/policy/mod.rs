@@ -2,6 +2,7 @@
 //! [`ActionGuard`] or a [`PersonGuard`]. Only this folder makes any of them.
 
 mod access;
+mod added_hosts;
 mod approval;
 mod caller;
 mod confirm;
@@ -22,6 +23,7 @@ mod sent_once;
 mod spellings;
 
 pub use access::{Admission, Intent, Policy, same_token};
+pub use added_hosts::AddedHosts;
 pub use approval::Approval;
 pub use caller::{Caller, Role};
 pub use egress::{Egress, Visitor};

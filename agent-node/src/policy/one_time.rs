@@ -2,6 +2,7 @@
 
 use totp_rs::{Builder, Secret, Totp};
 
+#[derive(Clone)]
 pub struct OneTimeCodes(Totp);
 
 impl OneTimeCodes {

@@ -21,6 +21,7 @@ pub struct OpNames {
     pub actions: Vec<&'static str>,
 }
 
+#[derive(Clone)]
 pub struct Rules {
     pub allow: HostList,
     pub deny: HostList,
@@ -39,6 +40,7 @@ pub struct Rules {
     pub deliver: BTreeMap<String, PathBuf>,
 }
 
+#[derive(Clone)]
 pub struct CallerRules {
     pub token: SecretString,
     pub ops: BTreeSet<&'static str>,
@@ -46,6 +48,7 @@ pub struct CallerRules {
     pub approver: bool,
 }
 
+#[derive(Clone)]
 pub struct Secret {
     /// With a user, it also answers login prompts.
     pub user: Option<String>,

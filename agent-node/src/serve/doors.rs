@@ -1,7 +1,7 @@
 //! Opens a node's doors: HTTP, and the bus.
 
 use super::parts::{Inside, Leaves, SessionParts};
-use crate::console::{Desk, GatePages, RunPages, SignIns, Sources};
+use crate::console::{Desk, GatePages, LessonPages, RunPages, SignIns, Sources, Teaching};
 use crate::door::mqtt::{Access, Announcer, Fault, Link, Receiver, Sender, broker};
 use crate::door::{a2a, http};
 use crate::{notice::Queue, policy::Policy, settings::Settings, store::OPERATOR};
@@ -63,14 +63,17 @@ pub fn serve_http(
         leaves.notices.clone(),
         policy.clone(),
     );
+    let lessons = LessonPages::new(gate_pages.clone(), inside.teacher.clone(), store.clone());
+    let teaching = Teaching::new(inside.teacher.clone(), sessions.clone(), gates.clone(), leaves.added_hosts.clone());
     let sign_ins = SignIns::new(policy.clone(), store.clone(), http_url);
     let routes = http::api::routes(inbox.clone())
         .merge(http::health::routes(store.disk().clone()))
         .merge(http::metrics::routes(metrics.clone(), sessions.clone(), outbox.clone(), policy.clone()))
         .merge(a2a::routes(tasks, settings.llm.model.is_some()))
         .merge(gate_pages.routes(sign_ins.clone()))
+        .merge(lessons.routes())
         .merge(RunPages::new(store.clone(), leaves.artifacts.clone(), links.clone()).routes())
-        .merge(Desk::new(sources, sign_ins.clone(), inbox.clone()).routes());
+        .merge(Desk::new(sources, teaching, sign_ins.clone(), inbox.clone()).routes());
     let tokens = http::TokenCheck::new(policy.clone(), audit.clone());
     AbortOnDropHandle::new(tokio::spawn(http::serve(listener, routes, tokens, settings.http.public_url.clone())))
 }

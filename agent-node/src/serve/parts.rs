@@ -13,7 +13,7 @@ use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Ope
 use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};
 use crate::signals::{Changes, Shutdown};
 use crate::store::{Artifacts, Holdings, Ledgers, Store, StoredFlows, StoredRoster};
-use crate::{clock::Clock, fleet::Fleet, gate::GateLinks, policy::Policy, settings::Settings};
+use crate::{clock::Clock, fleet::Fleet, gate::GateLinks, policy::AddedHosts, policy::Policy, settings::Settings};
 use agent_spi::browser::Launcher;
 use agent_spi::{Status, Topics};
 use anyhow::Context;
@@ -27,6 +27,7 @@ pub struct Leaves {
     pub clock: Clock,
     pub artifacts: Artifacts,
     pub holdings: Holdings,
+    pub added_hosts: AddedHosts,
     pub ledgers: Ledgers,
     pub notices: Arc<Notices>,
     pub audit: Arc<Audit>,
@@ -58,6 +59,7 @@ impl Leaves {
         let leaves = Self {
             ledgers: Ledgers::new(store.clone(), holdings.clone()),
             holdings,
+            added_hosts: AddedHosts::load(store.clone(), policy.clone())?,
             notices: Arc::new(Notices::new(Channel::all_of(&settings.notify)?, store.clone(), policy.clone(), clock)?),
             artifacts: Artifacts::open(store.clone(), clock, settings.limits.max_artifacts_mb)?,
             audit: Arc::new(audit),
@@ -226,6 +228,7 @@ fn build_intake(
 
 pub struct Inside {
     pub inbox: Inbox,
+    pub teacher: ops::Teacher,
 }
 
 /// Starts all that lies behind the doors: registers the node, restores its gates and runs, and takes requests.
@@ -239,6 +242,7 @@ pub async fn start_inside(
     let SessionParts { sessions, browsers, endings, gates, own, .. } = parts;
     let accounts = Arc::new(Accounts::new(audit.clone(), metrics.clone(), sessions.clone(), ops::SPECS));
     let ops = Arc::new(build_ops(leaves, parts, &accounts));
+    let teacher = ops::Teacher::new(ops.pages.clone(), gates.clone());
     let performer = Performer::new(ops.clone(), policy.clone(), accounts.clone());
     let runs = Arc::new(build_runs(settings, leaves, parts, performer)?);
     let intake = build_intake(settings, leaves, own.clone(), ops, runs.clone(), accounts);
@@ -261,5 +265,8 @@ pub async fn start_inside(
         tokio::spawn(leaves.notices.clone().deliver(shutdown.clone())),
         tokio::spawn(leaves.mender().run()),
     ];
-    Ok((Inside { inbox }, intake.serve(lanes, shutdown).into_iter().chain(tasks).map(AbortOnDropHandle::new).collect()))
+    Ok((
+        Inside { inbox, teacher },
+        intake.serve(lanes, shutdown).into_iter().chain(tasks).map(AbortOnDropHandle::new).collect(),
+    ))
 }

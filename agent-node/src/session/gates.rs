@@ -8,8 +8,8 @@ use crate::gate::{self, Effect, GateRecord};
 use crate::store::{Artifacts, Batch, Need};
 use crate::{notice::GateNotices, request::Request};
 use agent_spi::ops::{Decision, Until};
-use agent_spi::results::{Gate, GateState, HeldAction};
-use agent_spi::{Reply, Result};
+use agent_spi::results::{Gate, GateState, HeldAction, Repair};
+use agent_spi::{Reply, Result, Target};
 use std::{sync::Arc, time::Duration};
 
 const PICTURE_LIMIT: Duration = Duration::from_secs(3);
@@ -23,6 +23,8 @@ pub struct GateRequest {
     pub timeout_seconds: Option<u64>,
     pub until: Option<Until>,
     pub auto: bool,
+    pub records: bool,
+    pub repair: Option<Repair>,
     /// For an approval: the op, and how it is shown.
     pub held: Option<(Box<dyn HeldOp>, HeldAction)>,
 }
@@ -108,6 +110,8 @@ impl Gates {
             message: session.egress().redacted(asked.message),
             until: asked.until,
             auto: asked.auto,
+            records: asked.records,
+            repair: asked.repair,
             action,
             state: GateState::Pending,
             opened_at: 0,
@@ -177,6 +181,13 @@ impl Gates {
         }
         self.notices.call_person(&gate).await;
         Ok(Some(gate))
+    }
+
+    /// Notes what a person has pointed at, while the session's repair is pending.
+    pub fn note_pointed(&self, session: &Session, target: Target) -> Result<()> {
+        let _records = self.sessions.lock_records();
+        session.change_gate(|gate| gate.repair.iter_mut().for_each(|repair| repair.pointed = Some(target.clone())));
+        session.gate().map_or(Ok(()), |gate| self.sessions.store().put(&gate, Need::Outcome))
     }
 
     /// Sends the notification of each pending gate again, for those who missed it while the broker was away.

@@ -6,6 +6,7 @@ use super::workspace::Workspace;
 use crate::gate::GateRecord;
 use crate::policy::{Caller, Egress, HostList, Policy, Visitor};
 use crate::request::{Request, TimeLimit};
+use crate::teaching::SharedLesson;
 use agent_spi::browser::Browser;
 use agent_spi::driver::{Element, Page};
 use agent_spi::{Error, ErrorCode, Result};
@@ -63,6 +64,8 @@ struct State {
     busy: bool,
     /// The login as it was last taken, for a browser that must be started again.
     login: Option<Value>,
+    /// What a person is showing, until the next op takes it into the recording.
+    lesson: Option<SharedLesson>,
 }
 
 pub struct Session {
@@ -379,6 +382,21 @@ impl Session {
     /// Whether a person has had the browser since this was last asked.
     pub fn take_handed_over(&self) -> bool {
         std::mem::take(&mut self.state.lock().handed_over)
+    }
+
+    /// The lesson, with all that the browser has seen so far.
+    pub fn lesson(&self) -> Option<SharedLesson> {
+        let shared = self.state.lock().lesson.clone()?;
+        if let Ok(browser) = self.browser() {
+            let mut lesson = shared.lock();
+            browser.take_seen().into_iter().for_each(|seen| lesson.take_in(seen));
+            lesson.url = self.page().url;
+        }
+        Some(shared)
+    }
+
+    pub fn set_lesson(&self, lesson: Option<SharedLesson>) {
+        self.state.lock().lesson = lesson;
     }
 
     pub(super) fn hold(&self, held: Option<Box<dyn HeldOp>>) {

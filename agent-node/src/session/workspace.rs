@@ -28,6 +28,9 @@ pub struct TrackedDownload {
 #[derive(Default)]
 pub struct Recording {
     pub steps: Vec<Object>,
+    /// These two come from a person who was recorded.
+    pub inputs: Object,
+    pub login: Option<Object>,
     /// Why these are not all of them, if they are not.
     pub gap: Option<&'static str>,
 }

@@ -6,11 +6,11 @@ use super::gesture::{
 };
 use super::permit::Permit;
 use crate::driver::{
-    Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Offstage, Page, Pending, Picture, Progress, Reach,
-    Rows, Scope, Scrolled, Tab, Table, TableQuery,
+    Aim, Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Offstage, Page, Pending, Picture, Progress,
+    Reach, Rows, Scope, Scrolled, Seen, Tab, Table, TableQuery, Usage,
 };
 use crate::ops::{Budget, Screenshot};
-use crate::{ErrorCode, Result, Target};
+use crate::{ErrorCode, Hints, Result, Target};
 use async_trait::async_trait;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -85,6 +85,17 @@ pub trait Finding: Send + Sync {
     async fn reach(&self, element: &Element) -> Result<Reach>;
     /// A target that will find `element` again on a later visit: never a ref.
     async fn lasting(&self, element: &Element) -> Result<Target>;
+    /// As [`Self::lasting`], for an element that a person has pointed at.
+    async fn aim(&self, element: &Element, _usage: Usage) -> Result<Aim> {
+        Ok(Aim { target: Some(self.lasting(element).await?), wording: element.name.clone(), ..Aim::default() })
+    }
+    async fn hints(&self, _element: &Element) -> Option<Hints> {
+        None
+    }
+    /// The one element that the hints of `target` agree on, if there is no doubt of it.
+    async fn find_by_hints(&self, _target: &Target) -> Result<Option<Element>> {
+        Ok(None)
+    }
 }
 
 /// Sends input. Each method returns once what it started has settled; one that cannot be sure of hitting its element
@@ -159,6 +170,20 @@ pub trait Viewing: Send + Sync {
     }
     /// What the modal dialogs that the page draws itself say.
     async fn modals(&self) -> Vec<String> {
+        Vec::new()
+    }
+    /// Begins to watch what a person does, in the live view or in a real window; or ends that.
+    async fn watch_person(&self, watches: bool) -> Result<()> {
+        if watches {
+            Err(ErrorCode::InvalidParams.because("this node's driver cannot record a person"))
+        } else {
+            Ok(())
+        }
+    }
+    /// Takes in frames and listeners that have come since. It does nothing unless a person is being watched.
+    async fn keep_watching(&self) {}
+    /// What has been seen of them since the last call.
+    fn take_seen(&self) -> Vec<Seen> {
         Vec::new()
     }
     /// Passes on a person's input as it is.

@@ -7,11 +7,13 @@ mod progress;
 mod tables;
 mod traffic;
 mod types;
+mod watching;
 
 pub use progress::Progress;
 pub use tables::*;
 pub use traffic::{RequestPurpose, Traffic};
 pub use types::*;
+pub use watching::*;
 
 use crate::ops::{Budget, Button, Direction, History, Screenshot};
 use crate::{Result, Target};

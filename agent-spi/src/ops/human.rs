@@ -30,6 +30,8 @@ session_op! {
         pub until: Option<Until>,
         /// True confirms the gate as soon as until holds.
         pub auto: Option<bool>,
+        /// True notes what the person does, as steps that session.export then holds.
+        pub record: Option<bool>,
     }
     check |op| {
         if [&op.message, &op.phase].into_iter().flatten().any(|text| text.chars().count() > 4000) {

@@ -88,13 +88,14 @@ session_op! {
         pub action: TabAction,
         /// The tab's number, for switch and close. Close defaults to the active tab.
         pub tab: Option<u32>,
-        /// The page for a new tab.
+        /// The page for a new tab. For switch and close, in place of tab: a part of the address of the newest such tab.
         pub url: Option<String>,
     }
     check |op| match op.action {
-        TabAction::Switch if op.tab.is_none() => Err(invalid("switch needs tab")),
+        TabAction::Switch if op.tab.is_none() && op.url.is_none() => Err(invalid("switch needs tab or url")),
         TabAction::List | TabAction::New if op.tab.is_some() => Err(invalid("tab goes with the actions switch and close")),
-        action if action != TabAction::New && op.url.is_some() => Err(invalid("url goes with the action new")),
+        TabAction::List if op.url.is_some() => Err(invalid("url goes with the actions new, switch and close")),
+        _ if op.url.is_some() && op.tab.is_some() => Err(invalid("give tab or url, not both")),
         _ => Ok(()),
     }
 }

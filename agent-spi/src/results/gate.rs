@@ -1,13 +1,13 @@
 //! A gate, as replies and notifications show it.
 
-use crate::Reply;
 use crate::ops::Until;
+use crate::{Reply, Target};
 
 states! { GateState in "SCREAMING_SNAKE_CASE" { Pending, Confirmed, Skipped, Cancelled, Timeout } }
 
 states! {
-    /// A `handover` gives a person the browser; an `approval` holds one action.
-    GateKind in "lowercase" { Handover, Approval }
+    /// A `handover` gives a person the browser; an `approval` holds one action; at a `repair` they point at what a step has not found.
+    GateKind in "lowercase" { Handover, Approval, Repair }
 }
 
 results! {
@@ -38,6 +38,10 @@ results! {
         until: Until,
         /// The gate confirms itself once `until` holds.
         auto: bool,
+        /// What the person does is noted.
+        record: bool,
+        /// The step that is stuck.
+        repair: Repair,
         /// The action to approve.
         held: HeldAction,
         /// The page was loaded anew, after a restart.
@@ -49,6 +53,20 @@ results! {
         outcome: Reply,
         screenshot_path: String,
         screenshot_id: String,
+    }
+
+    /// A step that has not found its element.
+    pub struct Repair {
+        place: String,
+        op: String,
+        #[schemars(with = "crate::Object")]
+        target: Target,
+        submits: bool,
+    }
+    optional {
+        /// A target for what the person has pointed at.
+        #[schemars(with = "Option<crate::Object>")]
+        pointed: Target,
     }
 
     /// An answer that a gate takes.

@@ -159,6 +159,10 @@ results! {
         inputs: Object,
         steps: Vec<Object>,
     }
+    optional {
+        /// Set if a person who was recorded has logged in.
+        login: Object,
+    }
 }
 gives!(ops::SessionExport => OnPage<Exported>,
     "{}",

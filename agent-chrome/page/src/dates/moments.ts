@@ -77,7 +77,7 @@ export function isSameTime(shown: Time, wanted: Time): boolean {
 }
 
 /** The numbers of the dates in a text, in their order, with a month's name as its number. */
-function dateNumbers(text: string): number[] {
+export function dateNumbers(text: string): number[] {
   const words = text.replace(TIME_SHOWN, " ").match(/\d+|[一二三四五六七八九十]+月|\p{L}+\.?/gu) ?? [];
   const parts = words.flatMap((word) =>
     /^\d{8}$/.test(word) ? [word.slice(0, 4), word.slice(4, 6), word.slice(6)] : word,

@@ -43,7 +43,7 @@ function numberIn(text: string | null | undefined): number {
 }
 
 /** ARIA first, then the fields that a form would send, and last the numbers that are shown beside it. */
-function gaugesOf(el: Element, slider: Element): Gauge[] {
+export function gaugesOf(el: Element, slider: Element): Gauge[] {
   const stated = [el, slider, ...queryWithin(slider, "*")].filter((part) => part.hasAttribute("aria-valuenow"));
   if (stated.length) return [(): number => numberIn(stated[0].getAttribute("aria-valuenow"))];
   const around = ancestorsOf(slider, 2).findLast((box) => box.querySelectorAll("*").length < 200) ?? slider;

@@ -21,7 +21,7 @@ export function floats(el: Element): boolean {
   return /absolute|fixed/.test(getComputedStyle(el).position);
 }
 
-function possiblePopups(): Element[] {
+export function possiblePopups(): Element[] {
   const elements = [...presentNodes(document.documentElement)].filter((node) => node instanceof Element);
   return elements.filter((el) => (floats(el) || el.matches(LISTS)) && isInSight(el));
 }

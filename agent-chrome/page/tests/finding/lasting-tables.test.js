@@ -6,7 +6,7 @@ const inPage = pageBeside(import.meta.url, "lasting-tables.html");
 
 async function targetOf(selector) {
   const [table] = await tablesIn(selector);
-  return engine.lastingTarget(table.id);
+  return engine.lastingTarget(engine.elementOf(table.id));
 }
 
 /** Gives every table other rows, then follows the target as `extract.table` does. */

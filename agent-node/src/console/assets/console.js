@@ -2,8 +2,7 @@
 
 import { all, byId } from "./dom.js";
 import { takeFlowForm } from "./flow_form.js";
-import { ask, post, press } from "./ops.js";
-import { showTimes } from "./page.js";
+import { ask, changeHost, fresh, post, press } from "./ops.js";
 
 const STALE_MS = 60_000;
 const title = document.title;
@@ -13,19 +12,6 @@ const panels = document.getElementById("panels");
 const here = new URL(location.href);
 here.searchParams.delete("token");
 history.replaceState(null, "", here);
-
-/** Null if the node does not answer. @param {string | URL} url */
-async function fresh(url) {
-  const response = await fetch(url, { signal: AbortSignal.timeout(5000) }).catch(() => null);
-  if (response?.status === 401) location.reload();
-  const html = response?.ok ? await response.text().catch(() => null) : null;
-  byId("lost").hidden = html !== null;
-  if (html === null) return null;
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  showTimes(template.content);
-  return template.content;
-}
 
 /** Only what has changed is replaced, so that focus and selection stay in the rest. @param {Element} shown @param {Element} next */
 function replace(shown, next) {
@@ -66,6 +52,10 @@ document.addEventListener("click", ({ target }) => {
   };
   if (!question || confirm(question)) press(target, work);
 });
+for (const button of all("[data-host]")) {
+  const { host = "", confirm: question } = button.dataset;
+  button.addEventListener("click", () => confirm(question) && press(button, () => changeHost(host, false)));
+}
 byId("sign-out").addEventListener("click", () => press(byId("sign-out"), () => post("sign-out", {}).then(() => ({}))));
 for (const link of all("nav a")) {
   const path = new URL(link.getAttribute("href") ?? "", here).pathname;
@@ -80,4 +70,5 @@ while (panels || livePart()) {
   await (panels ? refreshPanels(panels) : refreshPart(livePart()));
   await pause(panels ? 1000 : 2000);
 }
-setTimeout(() => (byId("stale").hidden = false), STALE_MS);
+// A form that is being filled in has nothing that goes stale.
+if (!all("#teach, #review").length) setTimeout(() => (byId("stale").hidden = false), STALE_MS);

@@ -34,7 +34,7 @@ async function inputsOf(form) {
   for (const row of /** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll("[data-input]"))) {
     const [text, chooser] = row.querySelectorAll("input");
     const name = row.dataset.input ?? "";
-    if (chooser?.files?.length) inputFiles[name] = await upload(chooser.files[0]);
+    if (chooser?.files?.length) ("file" in row.dataset ? inputs : inputFiles)[name] = await upload(chooser.files[0]);
     else if (text.value || text.defaultValue)
       inputs[name] = "json" in row.dataset ? JSON.parse(text.value) : text.value;
   }
@@ -47,10 +47,15 @@ async function schedule(form) {
   // A schedule keeps its inputs, where a file would be pruned.
   for (const [name, artifactId] of Object.entries(inputFiles))
     inputs[name] = (await ask({ op: "table.read", artifactId })).records;
+  return putSchedule(form.dataset.flow ?? "", inputs);
+}
+
+/** At the day and time that the page's form has. @param {string} flow @param {object} inputs */
+export function putSchedule(flow, inputs) {
   const [hour, minute] = inputById("time").value.split(":").map(Number);
   const cron = `${minute} ${hour} ${inputById("days").value}`;
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-  return ask({ op: "schedule.put", name: form.dataset.flow, flow: form.dataset.flow, cron, timeZone, inputs });
+  return ask({ op: "schedule.put", name: flow, flow, cron, timeZone, inputs });
 }
 
 /** @param {HTMLFormElement} form @param {boolean} dryRun */

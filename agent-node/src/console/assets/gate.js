@@ -2,14 +2,16 @@
 
 import { all, byId, focusKeys, route, tell } from "./dom.js";
 import { passKeys } from "./keys.js";
+import { showSteps } from "./lesson.js";
 import { connect, send } from "./line.js";
 import { passFingers, passMouse } from "./pointer.js";
+import { offerHosts, takePointing } from "./pointing.js";
 import { showPrompts } from "./prompts.js";
 import { centerOn, toggleZoom } from "./stage.js";
 
 /** @typedef {{tab: number, title: string, url: string, active: boolean}} Tab */
-/** @typedef {{url: string, title: string, tabs: Tab[], loading: boolean, failure: string | null, blocked: string[], reopened: boolean, formAt: number[] | null}} Page */
-/** @typedef {{text: string, details: string[], over: boolean}} Ending */
+/** @typedef {{url: string, title: string, tabs: Tab[], loading: boolean, failure: string | null, blocked: string[], reopened: boolean, formAt: number[] | null, lesson: number | null}} Page */
+/** @typedef {{state: string, text: string, details: string[], over: boolean}} Ending */
 
 const STOP_LIMIT_MS = 5000;
 const view = /** @type {HTMLCanvasElement | null} */ (document.getElementById("view"));
@@ -20,6 +22,8 @@ let isStopping = false;
 /** Where the page's form is, until the view has been moved there. @type {number[] | null} */
 let formAt = null;
 let centeredUrl = "";
+/** @type {number | null} */
+let shownLesson = null;
 
 /** @param {string} name */
 function note(name) {
@@ -28,7 +32,9 @@ function note(name) {
 }
 
 /** @param {Ending} ending */
-function end({ text, details, over }) {
+function end({ state, text, details, over }) {
+  const { review } = byId("gate").dataset;
+  if (review && state !== "CANCELLED" && !isOver) location.replace(review);
   if (isOver && !over) return;
   isOver = over;
   byId("gate").hidden = byId("clock").hidden = byId("language").hidden = true;
@@ -82,6 +88,9 @@ function describe(page) {
   tabs.hidden = page.tabs.length < 2;
   tabs.replaceChildren(...page.tabs.map((tab) => new Option(tab.title || tab.url, String(tab.tab), false, tab.active)));
   if (page.formAt && page.url !== centeredUrl) [formAt, centeredUrl] = [page.formAt, page.url];
+  offerHosts(page.blocked);
+  if (page.lesson !== shownLesson) showSteps();
+  shownLesson = page.lesson;
   showPrompts(page);
 }
 
@@ -141,6 +150,7 @@ for (const button of all("[data-travel]")) {
 byId("zoom").addEventListener("click", toggleZoom);
 tabs.addEventListener("change", () => send({ type: "tab", tab: Number(tabs.value) }));
 if (view) {
+  if (all("[data-point]").length) takePointing();
   passMouse();
   passFingers();
   passKeys(/** @type {HTMLTextAreaElement} */ (byId("keys")));

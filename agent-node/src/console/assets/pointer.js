@@ -11,7 +11,7 @@ const SLACK_PX = 10;
 const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
 
 /** @param {MouseEvent} event */
-const at = (event) => {
+export const at = (event) => {
   const box = canvas.getBoundingClientRect();
   return {
     x: ((event.clientX - box.left) * canvas.width) / box.width,

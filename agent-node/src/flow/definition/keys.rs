@@ -35,6 +35,11 @@ pub const OF_FLOW: &[Key] = &[
     takes("inputs", Shape::Object, "The defaults of its inputs."),
     takes("timeZone", Shape::Text, "The zone of its dates, such as Asia/Shanghai; by default the node's."),
     takes("login", Shape::Login, "What to do whenever the site asks for a login."),
+    takes(
+        "onStuck",
+        Shape::Word(&["fail", "person"]),
+        "What follows a step that cannot find its element; default fail.",
+    ),
     takes("deliver", Shape::Text, "The [deliver] folder that a completed run's files are copied to."),
     takes("$schema", Shape::Text, "For an editor."),
 ];

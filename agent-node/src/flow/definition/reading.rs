@@ -41,7 +41,16 @@ pub fn read<'a>(written: &Object, given: &Object, library: Library<'a>, faults: 
     let time_zone = reader.text("flow", &mut written, "timeZone");
     let name = name.map(|name| name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned());
     let deliver = reader.text("flow", &mut written, "deliver");
-    Flow { name, time_zone, inputs, blocks: reader.blocks, login: login.or(reader.called_login), deliver }
+    let calls_for_repair = reader.choice("flow", &mut written, "onStuck", ["fail", "person"]).unwrap_or(false);
+    Flow {
+        name,
+        time_zone,
+        calls_for_repair,
+        inputs,
+        blocks: reader.blocks,
+        login: login.or(reader.called_login),
+        deliver,
+    }
 }
 
 impl Reader<'_> {

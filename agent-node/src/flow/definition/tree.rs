@@ -29,6 +29,8 @@ pub struct Flow {
     pub login: Option<Login>,
     /// The `[deliver]` folder that its files go to.
     pub deliver: Option<String>,
+    /// `onStuck: "person"`.
+    pub calls_for_repair: bool,
 }
 
 pub struct Login {

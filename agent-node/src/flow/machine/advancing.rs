@@ -121,8 +121,9 @@ impl Worker {
                 Ok(())
             }
             Waits::Condition => self.take_sight(run, outer, answer),
-            Waits::LoginCheck(checked) => self.take_login_check(run, checked, answer.outcome),
+            Waits::LoginCheck(checked) => self.take_login_check(run, outer, checked, answer.outcome),
             Waits::LoginOver => self.take_login_over(run, answer),
+            Waits::Repair(failure) => self.take_repair(run, failure, answer),
             Waits::ItemBegun => self.take_item_begun(answer.outcome),
             Waits::RowFound => self.take_row_found(answer.outcome.clone().map_err(failure)),
             Waits::Rows { op, start_url, url_says_all } => {
@@ -140,7 +141,7 @@ impl Worker {
     /// The page may have failed a step only because it wants a login.
     fn fail(&mut self, run: &mut Context<'_>, outer: &Outer, failure: Failure) {
         if !self.must_check_login(run) || self.cannot_go_on_after(&failure.error) {
-            return self.give_up_step(run, failure);
+            return self.repair_or_give_up(run, outer, failure);
         }
         if let Err(failure) = self.check_login(run, outer, Checked::AfterFailure(failure)) {
             self.give_up_step(run, failure);
@@ -186,7 +187,7 @@ impl Worker {
     }
 
     /// The frame of the innermost optional step that it is in. A login that fails is never passed over.
-    fn nearest_optional(&self, run: &Context<'_>) -> Option<usize> {
+    pub fn nearest_optional(&self, run: &Context<'_>) -> Option<usize> {
         let outside_login =
             self.frames.iter().enumerate().rev().take_while(|(_, frame)| !matches!(frame, Frame::Login));
         for (depth, frame) in outside_login {

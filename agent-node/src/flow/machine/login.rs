@@ -55,7 +55,13 @@ impl Worker {
     }
 
     /// A page that cannot be looked at, as behind a dialog, is left for the step itself to find fault with.
-    pub fn take_login_check(&mut self, run: &mut Context<'_>, checked: Checked, outcome: Result<Value>) -> Stepped {
+    pub fn take_login_check(
+        &mut self,
+        run: &mut Context<'_>,
+        outer: &Outer,
+        checked: Checked,
+        outcome: Result<Value>,
+    ) -> Stepped {
         if let Some(page) = &mut self.page {
             page.is_logged_in = true;
         }
@@ -64,7 +70,7 @@ impl Worker {
             (Ok(result), _) if holds_in(&result) => return self.begin_login(run),
             (_, Checked::BeforeStep) => {}
             (_, Checked::AfterStep) => self.pass_step(run),
-            (_, Checked::AfterFailure(failure)) => self.give_up_step(run, failure),
+            (_, Checked::AfterFailure(failure)) => self.repair_or_give_up(run, outer, failure),
         }
         Ok(())
     }
@@ -80,6 +86,7 @@ impl Worker {
             self.warn(run, "the site asked for a login. Only pages had been fetched, so the item began again");
             self.take_back_submit(run);
         }
+        self.is_stuck = false;
         self.logins += 1;
         self.frames.push(Frame::Login);
         if self.logins > MAX_LOGINS {

@@ -8,6 +8,7 @@ mod items;
 mod login;
 mod loops;
 mod orders;
+mod repair;
 mod rows;
 mod steering;
 mod steps;
@@ -16,4 +17,5 @@ mod worker;
 
 pub use advancing::{failure_as_result, is_final};
 pub use orders::{Answer, Gathering, ItemRef, Label, Line, Note, Order, Task, WorkerId};
+pub use repair::{aim_anew, naming_keys};
 pub use whole::{Machine, State};

@@ -146,6 +146,12 @@ pub enum Note {
         jpeg: Vec<u8>,
         is_of_item: bool,
     },
+    /// A step has worked with `target` in place of the one that it `was` written with.
+    Repaired {
+        place: String,
+        was: Object,
+        target: Object,
+    },
     Opened {
         session_id: String,
         is_of_item: bool,

@@ -1,6 +1,7 @@
 //! A step that is an op: ordering it, and taking in what it has done to the page.
 
 use super::orders::{Answer, Note, Task};
+use super::repair::{aim_anew, depends_on_values};
 use super::worker::{Checked, Context, Failure, Outer, Page, Stepped, Waits, Worker};
 use crate::flow::condition::number_from;
 use crate::flow::definition::Node;
@@ -35,7 +36,14 @@ impl Worker {
         timeout_ms: Option<&Value>,
     ) -> Stepped {
         let scope = self.scope(outer);
-        let mut step = Step::new(&node.op, filled(params, &scope)?)?;
+        let mut params = params.clone();
+        if let Some(target) = run.repairs.get(&node.place) {
+            aim_anew(&mut params, target);
+        }
+        if self.would_submit(node) || depends_on_values(&params) {
+            params.shift_remove("hints");
+        }
+        let mut step = Step::new(&node.op, filled(&params, &scope)?)?;
         step.timeout_ms =
             timeout_ms.map(|ms| number_from("timeoutMs", ms, Step::MAX_TIMEOUT_MS, &scope)).transpose()?;
         if self.is_exact(run) && spec(&node.op).is_some_and(|spec| spec.is_on_page()) {
@@ -68,7 +76,7 @@ impl Worker {
         node.name.as_ref().is_some_and(|name| run.used_names.contains(name) || self.calls().next().is_some())
     }
 
-    fn would_submit(&self, node: &Node) -> bool {
+    pub fn would_submit(&self, node: &Node) -> bool {
         let is_first_action = self.conduct.first_action_submits && self.conduct.submits == 0 && node.is_action();
         node.submits.unwrap_or(is_first_action && !self.is_in_login())
     }
@@ -162,7 +170,12 @@ impl Worker {
                 self.order(run, Task::Pause(BUSY_PAUSE), Waits::Pause);
                 return Ok(());
             }
-            Err(error) => return Err(Failure { error, picture: answer.picture }),
+            Err(error) => {
+                let has_no_element = matches!(error.code, ErrorCode::ElementNotFound | ErrorCode::AmbiguousTarget);
+                self.is_stuck =
+                    has_no_element && !answer.has_acted && (node.is_action() || node.op == ops::ExtractText::NAME);
+                return Err(Failure { error, picture: answer.picture });
+            }
             // An item that went on without it would count as done.
             Ok(_) if is_declined && (submits || self.item.is_some()) => {
                 return Err(ErrorCode::PolicyDenied
@@ -171,6 +184,7 @@ impl Worker {
             }
             Ok(result) => result,
         };
+        self.note_repaired(run, node);
         if answer.was_skipped {
             self.warn(run, "the person skipped this step");
         }

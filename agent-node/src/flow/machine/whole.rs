@@ -1,7 +1,7 @@
 //! The machine as its runner sees it.
 
 use super::orders::{Answer, ItemRef, Note, Order, WorkerId};
-use super::worker::{Context, Frame, Outer, Page, Waits, Worker};
+use super::worker::{Context, Frame, Outer, Page, Repairs, Waits, Worker};
 use crate::flow::definition::{Flow, TOP, input_names};
 use crate::flow::expression::{Scope, dates_from};
 use jiff::civil::Date;
@@ -13,13 +13,15 @@ use std::collections::BTreeSet;
 pub struct State {
     root: Worker,
     last_worker: WorkerId,
+    #[serde(default)]
+    repairs: Repairs,
 }
 
 impl State {
     /// Before the first step, in the session that the run was given, if any.
     pub fn start(session_id: Option<String>) -> Self {
         let page = session_id.map(|session_id| Page { session_id, ..Page::default() });
-        Self { root: Worker::new(0, TOP, page), last_worker: 0 }
+        Self { root: Worker::new(0, TOP, page), last_worker: 0, repairs: Repairs::new() }
     }
 
     /// Waiting for the outcome of one of the flow's own steps.
@@ -80,6 +82,7 @@ impl Machine {
             is_dry: self.is_dry,
             is_stored: self.is_stored,
             last_worker: &mut self.state.last_worker,
+            repairs: &mut self.state.repairs,
             orders: &mut orders,
             notes: &mut notes,
         };

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+/// The targets that people have pointed at, by the places of their steps.
+pub type Repairs = BTreeMap<String, agent_spi::Object>;
+
 /// What all the workers of a run share, for as long as they advance.
 pub struct Context<'a> {
     pub flow: &'a Flow,
@@ -19,6 +22,7 @@ pub struct Context<'a> {
     pub is_dry: bool,
     pub is_stored: bool,
     pub last_worker: &'a mut WorkerId,
+    pub repairs: &'a mut Repairs,
     pub orders: &'a mut Vec<Order>,
     pub notes: &'a mut Vec<Note>,
 }
@@ -53,6 +57,12 @@ pub struct Worker {
     pub answer: Option<Answer>,
     pub conduct: Conduct,
     pub logins: u8,
+    /// Its step has just failed to find its element, and has done nothing.
+    #[serde(default)]
+    pub is_stuck: bool,
+    /// How often a person has been called to that step.
+    #[serde(default)]
+    pub calls_for_repair: u8,
     /// How often its `open` has found no room, while no other item was about to make any.
     pub waits_for_room: u32,
     /// The timeline has the failure of the step that it is in.
@@ -145,6 +155,8 @@ pub enum Waits {
     Condition,
     LoginCheck(Checked),
     LoginOver,
+    /// The step that is stuck has failed like this.
+    Repair(Failure),
     ItemBegun,
     RowFound,
     Rows {

@@ -23,7 +23,7 @@ pub async fn attempt(
 ) -> Result<Value> {
     let session = turn.session().clone();
     let browser = session.browser()?;
-    let step = Step::of(request.call());
+    let step = Step::of(request);
     let mut page = PageContext { request, session: &session, turn, browser: &*browser, services, step, guard };
     let outcome = op.run_to_json(&mut page).await;
     let mut result = check_answers(&mut page, outcome).await?;

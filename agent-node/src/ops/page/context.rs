@@ -7,7 +7,7 @@ use crate::{notice::Outbox, ops::accounts::Accounts, request::Request, store::Ar
 use agent_spi::browser::{Browser, Permit, gesture::Gesture};
 use agent_spi::driver::{Element, Progress, Scope};
 use agent_spi::results::{Artifact, OnPage, Op};
-use agent_spi::{Error, Result, Target};
+use agent_spi::{Error, ErrorCode, Result, Target};
 use async_trait::async_trait;
 use serde::Serialize;
 use serde_json::Value;
@@ -88,9 +88,18 @@ impl<'a> PageContext<'a> {
     /// Waits for the element that the op will act on, and notes in the step how to find it on a later visit. That is
     /// asked before the action, which may remove the element.
     pub async fn aim(&mut self, target: &Target) -> Result<Element> {
-        let element = self.aim_for(target).await?;
-        self.step.make_lasting(self.browser, None, target, &element).await;
-        Ok(element)
+        match self.aim_for(target).await {
+            Err(missing) if missing.code == ErrorCode::ElementNotFound && target.hints.is_some() => {
+                let element = self.find_by_hints(target, missing).await?;
+                self.step.aim_at(self.browser, &element).await;
+                Ok(element)
+            }
+            found => {
+                let element = found?;
+                self.step.make_lasting(self.browser, None, target, &element).await;
+                Ok(element)
+            }
+        }
     }
 
     /// As [`Self::aim`], for a target that stands under `key` in the parameters.
@@ -103,6 +112,21 @@ impl<'a> PageContext<'a> {
     async fn aim_for(&self, target: &Target) -> Result<Element> {
         self.guard.check_page().await?;
         self.browser.resolve(target, self.progress()).await
+    }
+
+    /// The element that the hints agree on, with a warning. Otherwise `missing`, the target's own error.
+    async fn find_by_hints(&mut self, target: &Target, mut missing: Error) -> Result<Element> {
+        let Some(hints) = &target.hints else { return Err(missing) };
+        let Ok(Some(element)) = self.browser.find_by_hints(target).await else { return Err(missing) };
+        // A rule that names a button would not know it by a new name.
+        let old_names = [&hints.wording, &target.name, &target.text, &target.label].into_iter().flatten().cloned();
+        if !self.guard.allows_guess(&element, old_names.collect()).await {
+            missing.message +=
+                &format!(". Its hints point to {element}, but what a [policy] confirm rule covers is never guessed");
+            return Err(missing);
+        }
+        self.warn(format!("nothing matches {target} any more, so {element} was used, on which its hints agree"));
+        Ok(element)
     }
 
     /// Adds a warning to the reply.

@@ -1,7 +1,9 @@
 //! `session.export`.
 
 use super::context::{PageContext, PageOp};
-use super::step::HIDDEN_INPUT;
+use crate::clock;
+use crate::teaching::{HIDDEN_INPUT, likeliest, offers_for};
+use agent_spi::ops::Params;
 use agent_spi::results::{Exported, Flow};
 use agent_spi::{ErrorCode, Object, Result, ops};
 use serde_json::{Value, json};
@@ -14,12 +16,26 @@ fn warnings_of(at: usize, step: &Object) -> Vec<String> {
     if let Some(key) = FRAGILE_KEYS.iter().find(|key| step.contains_key(**key)) {
         warnings.push(format!("steps[{at}] depends on {key}, which may not hold on a later visit"));
     }
-    if step.get("value").and_then(Value::as_str).is_some_and(|value| value.starts_with(HIDDEN_INPUT)) {
+    let value = step.get("value").and_then(Value::as_str).unwrap_or_default();
+    if value.starts_with(HIDDEN_INPUT) {
+        let input = value.trim_matches(['$', '{', '}']);
         warnings.push(format!(
-            "steps[{at}] fills a password or code, which is not kept; give the input hidden_{at}, or use a secret"
+            "steps[{at}] fills a password or code, which is not kept; give the input {input}, or use a secret"
         ));
     }
+    if let Some(offer) = likeliest(&offers_for(value, clock::today())) {
+        warnings
+            .push(format!("steps[{at}] enters a date of last month; to follow the calendar, write {}", offer.template));
+    }
     warnings
+}
+
+/// With a profile, a person is called only when the login has run out.
+fn keep_login(open: &mut Object) {
+    let url = open.get("url").and_then(Value::as_str).and_then(|url| url::Url::parse(url).ok());
+    if let Some(url) = url.filter(|_| open.get("op").is_some_and(|op| op == ops::Open::NAME)) {
+        open.entry("profile").or_insert(url.authority().into());
+    }
 }
 
 impl PageOp for ops::SessionExport {
@@ -31,13 +47,17 @@ impl PageOp for ops::SessionExport {
         if let Some(why) = workspace.recording.gap {
             return Err(ErrorCode::Incomplete.because(format!("the session cannot be exported whole: {why}")));
         }
-        let steps = workspace.recording.steps.clone();
+        let mut steps = workspace.recording.steps.clone();
+        let (inputs, login) = (workspace.recording.inputs.clone(), workspace.recording.login.clone());
+        if let Some(open) = steps.first_mut().filter(|_| login.is_some()) {
+            keep_login(open);
+        }
         for (at, step) in steps.iter().enumerate() {
             workspace.warnings.extend(warnings_of(at, step));
         }
         let holds_secret = |step: &Object| page.session.redact(Ok(json!(step))) != Ok(json!(step));
         let first_with_secret = steps.iter().position(holds_secret);
-        let exported = Exported::default().flow(Flow::default().steps(steps));
+        let exported = Exported::default().flow(Flow::default().inputs(inputs).steps(steps).login(login));
         let Some(at) = first_with_secret else { return Ok(exported) };
         let message =
             format!("steps[{at}] holds a secret or masked data, which was struck; mend the flow in the result by hand");

@@ -1,6 +1,7 @@
 //! `human.request`: calls a person, unless the page shows already what they would be called for.
 
 use super::context::{PageContext, PageOp};
+use super::lessons::{begin_lesson, end_lesson};
 use super::wait::until_holds;
 use crate::session::GateRequest;
 use agent_spi::results::{NobodyNeeded, PersonCalled};
@@ -27,9 +28,19 @@ impl PageOp for ops::HumanRequest {
             timeout_seconds: self.timeout_seconds,
             until: self.until.clone(),
             auto: self.auto == Some(true),
-            held: None,
+            records: self.record == Some(true),
+            ..GateRequest::default()
         };
-        let gate = page.services.gates.open(page.turn, page.request, asked).await?;
+        let records = asked.records;
+        if records {
+            page.step.leave_out();
+            begin_lesson(page).await?;
+        }
+        let opened = page.services.gates.open(page.turn, page.request, asked).await;
+        if records && opened.is_err() {
+            end_lesson(page.turn).await;
+        }
+        let gate = opened?;
         Ok(PersonCalled::Gate(Box::new(gate)))
     }
 }

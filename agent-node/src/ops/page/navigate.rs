@@ -1,11 +1,18 @@
 //! `navigate`, `tabs`, and the first page of `open`.
 
 use super::context::{PageContext, PageOp};
+use super::wait::url_matches;
 use agent_spi::browser::Permit;
 use agent_spi::browser::gesture::{Load, Travel};
 use agent_spi::ops::{self, TabAction};
 use agent_spi::results::{Navigated, Opened, TabList};
 use agent_spi::{ErrorCode, Result};
+use std::time::Duration;
+use tokio::time::Instant;
+
+/// How long a popup may take to show its address.
+const TAB_PATIENCE: Duration = Duration::from_secs(10);
+const TAB_PAUSE: Duration = Duration::from_millis(30);
 
 /// The permit is for the URL as a browser reads it, so that what is checked and shown is what is loaded.
 async fn permit_to_load<'a>(page: &PageContext<'a>, url: &str) -> Result<Permit<'a, Load>> {
@@ -68,11 +75,31 @@ async fn new_tab(page: &PageContext<'_>, url: Option<&str>) -> Result<()> {
     Ok(())
 }
 
+async fn newest_tab_at(page: &PageContext<'_>, part: &str, patience: Duration) -> Result<u32> {
+    let end = Instant::from(page.progress().within(patience));
+    loop {
+        let tabs = page.browser.tabs().await;
+        if let Some(tab) = tabs.iter().rfind(|tab| url_matches(&tab.url, part)) {
+            return Ok(tab.tab);
+        }
+        if Instant::now() >= end {
+            let urls: Vec<_> = tabs.iter().map(|tab| format!("{:.200}", tab.url)).collect();
+            return Err(ErrorCode::NotFound.because(format!("no tab is at {part:.200?}; the tabs are at {urls:?}")));
+        }
+        tokio::time::sleep(TAB_PAUSE).await;
+    }
+}
+
 impl PageOp for ops::Tabs {
     type Own = TabList;
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<TabList> {
-        match (self.action, self.tab) {
+        let tab = match (&self.url, self.action) {
+            (Some(part), TabAction::Switch) => Some(newest_tab_at(page, part, TAB_PATIENCE).await?),
+            (Some(part), TabAction::Close) => Some(newest_tab_at(page, part, Duration::ZERO).await?),
+            _ => self.tab,
+        };
+        match (self.action, tab) {
             (TabAction::New, _) => new_tab(page, self.url.as_deref()).await?,
             (TabAction::Switch, Some(tab)) => page.browser.switch_tab(tab).await?,
             (TabAction::Close, Some(tab)) => page.browser.close_tab(tab).await?,

@@ -4,6 +4,7 @@ use super::approval::hold;
 use super::attempt::{attempt, finish};
 use super::context::{AnyPageOp, PageOp, PageServices};
 use super::for_flow::ForFlow;
+use super::lessons::end_lesson;
 use super::stall::{check_not_stalled, count_failure};
 use crate::ops::spec::Kind;
 use crate::policy::{ActionGuard, Authority};
@@ -55,6 +56,7 @@ impl Pages {
         if session.take_handed_over() {
             // The requests that the person caused may carry what they typed.
             browser.news().await;
+            end_lesson(&mut turn).await;
         }
         self.run_in_turn(request, &mut turn, op, kind).await
     }

@@ -1,15 +1,14 @@
 //! An op as a step of a flow, with targets that last, for `session.export`.
 
-use crate::session::Recording;
+use crate::teaching::{HIDDEN_INPUT, make_literal};
+use crate::{request::Request, session::Recording};
 use agent_spi::browser::Browser;
 use agent_spi::driver::Element;
-use agent_spi::{Call, Object, Target};
+use agent_spi::{Object, Target};
 use serde_json::{Value, json};
 
 const MAX_STEPS: usize = 500;
 const MAX_STEP_BYTES: usize = 16 << 10;
-/// The start of the input that stands for a value that was not kept.
-pub const HIDDEN_INPUT: &str = "${hidden_";
 
 pub struct Step {
     op: String,
@@ -18,31 +17,21 @@ pub struct Step {
     hides_value: bool,
     /// An element of it could not be named for a later visit.
     has_gap: bool,
-}
-
-/// Keeps a `${` that a caller typed from being read as an input.
-pub fn make_literal(value: &mut Value) {
-    match value {
-        Value::String(text) => *text = text.replace("${", "$${"),
-        Value::Array(items) => items.iter_mut().for_each(make_literal),
-        Value::Object(object) => object.values_mut().for_each(make_literal),
-        _ => {}
-    }
-}
-
-fn keys_of(target: &Target) -> Object {
-    json!(target).as_object().cloned().unwrap_or_default()
+    /// A run's steps are written already, so the page is not asked for their hints.
+    wants_hints: bool,
 }
 
 impl Step {
     /// The step as its caller wrote it.
-    pub fn of(call: &Call) -> Self {
+    pub fn of(request: &Request) -> Self {
+        let call = request.call();
         Self {
             op: call.op.clone(),
             params: call.params.clone(),
             is_left_out: false,
             hides_value: false,
             has_gap: false,
+            wants_hints: request.run().is_none(),
         }
     }
 
@@ -80,7 +69,7 @@ impl Step {
         let is_whole_match = target.is_worded() && !element.is_partial_match && target.within.is_none();
         match under {
             Some(key) => {
-                let mut keys = keys_of(target);
+                let mut keys = target.to_keys();
                 if is_passing {
                     self.has_gap |= !name_element(browser, &mut keys, element).await;
                 } else if is_whole_match {
@@ -89,8 +78,14 @@ impl Step {
                 self.set(key, keys);
             }
             None if is_passing => self.aim_at(browser, element).await,
-            None if is_whole_match => self.set("exact", true),
-            None => {}
+            None => {
+                if is_whole_match {
+                    self.set("exact", true);
+                }
+                if self.wants_hints && target.hints.is_none() && target.row.is_none() && target.x.is_none() {
+                    self.params.extend(browser.hints(element).await.map(|hints| ("hints".into(), json!(hints))));
+                }
+            }
         }
     }
 
@@ -124,9 +119,15 @@ impl Step {
 /// Puts a lasting target for `element` among `keys`, in place of a ref or a point. Returns whether there is one.
 async fn name_element(browser: &dyn Browser, keys: &mut Object, element: &Element) -> bool {
     let Ok(lasting) = browser.lasting(element).await else { return false };
-    let naming =
-        ["ref", "x", "y", "selector", "label", "text", "role", "name", "nth", "within", "row", "column", "exact"];
-    keys.retain(|key, _| !naming.contains(&key.as_str()));
-    keys.extend(keys_of(&lasting));
+    let is_tag = lasting
+        .selector
+        .as_ref()
+        .is_some_and(|tag| tag.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-'));
+    // A table's place is checked by its headings.
+    if is_tag && lasting.nth.is_some() && lasting.within.is_none() && element.role != "table" {
+        return false;
+    }
+    keys.retain(|key, _| key == "frame" || !Target::NAMING_KEYS.contains(&key.as_str()));
+    keys.extend(lasting.to_keys());
     true
 }

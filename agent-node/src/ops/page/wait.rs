@@ -14,7 +14,7 @@ const LOOK_LIMIT: Duration = Duration::from_secs(5);
 const LIFE_CHECK: Duration = Duration::from_millis(200);
 
 /// Whether `part` is in the host, path and fragment of `url`. A sign-on page carries its goal in its query.
-fn url_matches(url: &str, part: &str) -> bool {
+pub fn url_matches(url: &str, part: &str) -> bool {
     let Ok(mut url) = url::Url::parse(url) else { return false };
     url.set_query(None);
     let route = url.fragment().map(|fragment| fragment.split('?').next().unwrap_or_default().to_owned());

@@ -1,0 +1,182 @@
+// Work on a text field or a drop-down. All its keys, and all the clicks in its popups, come to one value.
+
+import { optionsIn, PATH_SEPARATOR } from "../choosing/options.ts";
+import { chosenIn, isAmong, selectBehind } from "../choosing/taken.ts";
+import { isoFrom } from "../dates/shown.ts";
+import { formatIn } from "../dates/moments.ts";
+import { READ_ONLY } from "../dom/selectors.ts";
+import { attributesOf } from "../dom/text.ts";
+import { isWithin } from "../dom/tree.ts";
+import { endOfRange } from "../input/ranges.ts";
+import { isEditable, takesText, usableAround } from "../naming/roles.ts";
+import { isSecret } from "../naming/secrets.ts";
+import { rawValue } from "../naming/values.ts";
+import { hasLetterOrDigit, squash } from "../text/strings.ts";
+import { Popups } from "../widgets/popups.ts";
+import { openersOf, shownTexts, type Widget, widgetOf } from "../widgets/widget.ts";
+import { type Act, clickOn, type Doing } from "./acts.ts";
+import { type Aim, aimAtField } from "./aims.ts";
+import type { Field } from "./fields.ts";
+
+const MAX_CLICKS = 60;
+
+export class Entering implements Doing {
+  readonly aim: Aim;
+  readonly #field: Field;
+  readonly #widget: Widget;
+  readonly #popups: Popups;
+  readonly #select: HTMLSelectElement | null;
+  /** The second field of a range. */
+  readonly #end: { el: Element; aim: Aim; before: string } | null;
+  readonly #before: { value: string; shown: string[]; chosen: string[] };
+  readonly #hovers: Act[];
+  /** What was done, for when it comes to no value. The first may be the click on the field itself. */
+  readonly #clicks: Act[];
+  /** The texts that were clicked in its popups. */
+  readonly #picks: string[] = [];
+  #hasUsedPopup = false;
+  #hasTyped = false;
+  #isCascader = false;
+  #last: Act[] = [];
+
+  constructor(field: Field, hovers: Act[], click: Act | null) {
+    const { el } = field;
+    this.#field = field;
+    this.aim = aimAtField(field);
+    this.#widget = widgetOf(el);
+    this.#popups = new Popups(this.#widget);
+    const select = el instanceof HTMLSelectElement ? el : selectBehind(this.#widget);
+    this.#select = select;
+    const end = takesText(el) ? endOfRange(el) : null;
+    this.#end = end && { el: end, aim: aimAtField({ kind: "text", el: end }), before: rawValue(end) };
+    this.#before = { value: rawValue(el), shown: shownTexts(this.#widget, []), chosen: this.#chosen() };
+    this.#hovers = hovers;
+    this.#clicks = click ? [click] : [];
+  }
+
+  get hasPopup(): boolean {
+    return this.#popups.open().length > 0 || this.#field.el.matches("select:open");
+  }
+
+  #isOnFace(el: Element): boolean {
+    const isOther = takesText(el) && takesText(this.#field.el) && el !== this.#field.el && el !== this.#end?.el;
+    const isOnOpener = openersOf(this.#widget).some(
+      (opener) => isWithin(el, opener) || (isWithin(opener, usableAround(el)) && !el.contains(this.#field.el)),
+    );
+    const isOwnButton =
+      usableAround(el).matches("[type=submit]:is(input,form button:not([tabindex='-1']))") &&
+      this.#field.kind === "text";
+    return !isOther && (isOnOpener || (isWithin(el, this.#widget.shell) && !isOwnButton));
+  }
+
+  takesPress(el: Element): boolean {
+    const popups = this.#popups.open();
+    if (!popups.some((popup) => isWithin(el, popup))) return this.#field.kind !== "menu" && this.#isOnFace(el);
+    this.#hasUsedPopup = true;
+    this.#isCascader ||= el.closest("[class*=cascade i]") !== null;
+    const option = optionsIn(popups).findLast(({ row }) => isWithin(el, row));
+    // An arrow that unfolds a branch of a tree chooses nothing.
+    const onlyUnfolds = el.closest("[class*=switcher i],[class*=expand-icon i]") !== null;
+    if (option && !onlyUnfolds)
+      this.#picks.push(
+        option.row.matches("tr") && /^\d\d?$/.test(el.textContent.trim()) ? el.textContent.trim() : option.text,
+      );
+    if (!takesText(el) && this.#clicks.length < MAX_CLICKS) this.#clicks.push(clickOn(usableAround(el)));
+    return true;
+  }
+
+  takesKeysIn(el: Element): boolean {
+    const takes =
+      el === this.#field.el || this.#isOnFace(el) || this.#popups.open().some((popup) => isWithin(el, popup));
+    this.#hasTyped ||= takes;
+    return takes;
+  }
+
+  acts(): Act[] {
+    // A form that is drawn anew has nothing left to read.
+    if (this.#widget.shell.isConnected) {
+      const entered = this.#entered();
+      const clicksCount = this.#hasUsedPopup || this.#field.kind === "menu";
+      this.#last = entered.length || !clicksCount ? entered : this.#clicks;
+    }
+    return this.#last.length ? [...this.#hovers, ...this.#last] : [];
+  }
+
+  #chosen(): string[] {
+    return this.#select ? chosenIn(this.#select).map(({ text }) => text) : [];
+  }
+
+  #entered(): Act[] {
+    const { el, kind } = this.#field;
+    const aim = this.aim;
+    const act = (op: Act["op"], value: string | string[]): Act[] => [{ op, aim, parameters: { value } }];
+    if (this.#select) {
+      const chosen = this.#chosen();
+      const isMeant = chosen.join() !== this.#before.chosen.join() || this.#picks.some((pick) => chosen.includes(pick));
+      return isMeant ? act("select", this.#select.multiple ? chosen : (chosen[0] ?? "")) : [];
+    }
+    if (isSecret(el)) return rawValue(el) === this.#before.value ? [] : [{ op: "fill", aim, isSecret: true }];
+
+    const shown = isEditable(el) ? [] : shownTexts(this.#widget, this.#popups.open());
+    const moment = this.#hasUsedPopup ? this.#pickedMoment(shown) : null;
+    if (moment) return act("fill", moment);
+    const choice = this.#choice(shown);
+    if (choice) return act("select", choice);
+    // What is typed into a drop-down only searches, and what a window of its own has put into a field cannot be typed.
+    const isSearch = this.#hasUsedPopup && !rawValue(el);
+    if (kind !== "text" || isSearch || (el.matches(READ_ONLY) && this.#hasUsedPopup)) return [];
+    return this.#typed();
+  }
+
+  #typed(): Act[] {
+    const ends = [{ el: this.#field.el, aim: this.aim, before: this.#before.value }, ...(this.#end ? [this.#end] : [])];
+    const changed = ends.filter(
+      ({ el, before }) => rawValue(el) !== before || (this.#hasTyped && !this.#end && before !== ""),
+    );
+    return changed.map(({ el, aim }) => ({ op: "fill", aim, parameters: { value: rawValue(el) } }));
+  }
+
+  #pickedMoment(shown: string[]): string | null {
+    const { el } = this.#field;
+    const texts = takesText(el) ? [el, this.#end?.el ?? []].flat().map(rawValue) : [shown.join(" ")];
+    const isAnOption = this.#picks.some((pick) => pick.length > 4 && texts.includes(pick));
+    if (isAnOption || texts.includes("")) return null;
+    const format = formatIn(attributesOf(el, ["placeholder", "data-date-format", "data-format", "title"]));
+    return isoFrom(texts.join(" ~ "), format, this.#picks);
+  }
+
+  /** What a drawn drop-down shows as chosen, as `select` takes it. */
+  #choice(shown: string[]): string | string[] | null {
+    const words = shown.filter(hasLetterOrDigit);
+    const last = this.#picks.at(-1);
+    const path = words.join("/").split(PATH_SEPARATOR).filter(Boolean);
+    if (last && this.#isCascader && squash(path.at(-1) ?? "") === squash(last))
+      return (path.length > 1 ? path : [...new Set(this.#picks)]).join("/");
+
+    const picked = this.#picks.filter((pick) => isAmong(shown, pick));
+    const kept = this.#before.shown
+      .flatMap((text) => text.split(/\s*[,，、]\s*/))
+      .filter((text) => hasLetterOrDigit(text) && isAmong(shown, text));
+    if (picked.length) {
+      // Words that a drop-down always shows, such as its label, are no choice.
+      const chosen = [
+        ...new Set([...kept.filter((text) => text !== this.aim.wording && !/^\+? ?\d+$/.test(text)), ...picked]),
+      ];
+      return chosen.length > 1 ? chosen : chosen[0];
+    }
+    const isList = this.#field.kind === "list" || this.#field.el.matches(`[role=combobox],${READ_ONLY}`);
+    const isNew = words.join() !== this.#before.shown.filter(hasLetterOrDigit).join();
+    const isOwnTyping =
+      takesText(this.#field.el) && !this.#field.el.matches(READ_ONLY) && rawValue(this.#field.el) !== "";
+    if (
+      !isList ||
+      !isNew ||
+      isOwnTyping ||
+      !words.length ||
+      this.hasPopup ||
+      (this.#hasUsedPopup && this.#field.kind === "text" && !last)
+    )
+      return null;
+    return words.length > 1 ? words : words[0];
+  }
+}

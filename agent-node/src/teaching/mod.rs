@@ -1,0 +1,14 @@
+//! Makes a flow of what a person has shown. Nothing here has I/O.
+
+mod composing;
+mod dates;
+mod entry;
+mod lesson;
+mod login;
+mod templates;
+
+pub use composing::Fault;
+pub use dates::{Offer, likeliest, offers_for};
+pub use entry::{EACH, END, EXPECT, Entry, Loop, Preview, Source};
+pub use lesson::{Edit, Lesson, SharedLesson};
+pub use templates::{HIDDEN_INPUT, make_literal};
