@@ -17,6 +17,7 @@ export default defineConfig(
       "scripts/**/*.mjs",
       "tests/vendor/build.mjs",
       "tests/corpus/*.js",
+      "tests/corpus/teaching/*.js",
       "agent-chrome/page/{tests,tools}/**/*.js",
     ],
     languageOptions: { globals: globals.node },

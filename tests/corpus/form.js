@@ -34,7 +34,8 @@ export function form(app, html, read = (data) => data.getAll("v")) {
   app.firstChild.addEventListener("submit", (event) => {
     event.preventDefault();
     const value = [read(new FormData(event.target))].flat().join();
-    fetch("sent", { method: "POST", body: value });
+    const { value: note } = event.target.elements.note;
+    fetch(note ? `sent?${new URLSearchParams({ note })}` : "sent", { method: "POST", body: value });
   });
 }
 

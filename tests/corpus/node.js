@@ -44,5 +44,5 @@ export async function startNode(program, settings) {
     await rm(folder, { recursive: true });
   }
 
-  return { ask, stop };
+  return { ask, stop, origin, token };
 }

@@ -1,13 +1,12 @@
 // Reads every grid and application with no hints, works every control by its label, and prints how each came out. scripts/corpus has the options.
 
-import { spawn } from "node:child_process";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
+import { withApplication } from "./applications.js";
 import { columnsFor, flattened, rowsFor } from "./data.js";
 import { judge, judgeForm } from "./judge.js";
-import { printed, startNode } from "./node.js";
+import { startNode } from "./node.js";
 import { servePages } from "./server.js";
 import { taskOf } from "./tasks.js";
 
@@ -101,23 +100,10 @@ async function workForms(node) {
   pages.stop();
 }
 
-/** An application fills its database, writes its cases from that to cases.json, and prints where it listens. */
 async function readApplication(node, application) {
-  const folder = await mkdtemp(join(tmpdir(), "corpus-"));
-  const script = join(HERE, "applications", `${application}_site.py`);
-  const child = spawn(join(TARGET, "corpus-python/bin/python"), [script], {
-    cwd: folder,
-    stdio: ["ignore", "pipe", "ignore"],
+  await withApplication(application, async (origin, cases) => {
+    for (const one of cases) await read(node, { ...one, name: `application ${application}/${one.name}`, url: origin + one.path });
   });
-  try {
-    const origin = await printed(child, /http:\/\/127\.0\.0\.1:\d+/);
-    for (const one of JSON.parse(await readFile(join(folder, "cases.json"), "utf8"))) {
-      await read(node, { ...one, name: `application ${application}/${one.name}`, url: origin + one.path });
-    }
-  } finally {
-    child.kill();
-    await rm(folder, { recursive: true });
-  }
 }
 
 const node = await startNode(options.program, options["no-adapters"] ? { AGENT_NODE_BROWSER__ADAPTERS: "false" } : {});
