@@ -10,6 +10,21 @@ fn person() -> Node {
     Node::new("policy.allow_evaluate = true")
 }
 
+/// The page passes axe-core, and is no wider than its window.
+#[track_caller]
+pub fn assert_accessible(page: &Tab, theme: &str) {
+    let axe = std::fs::read_to_string(repository("tests/vendor/node_modules/axe-core/axe.min.js")).unwrap();
+    // It is longer than one script may be.
+    for piece in axe.chars().collect::<Vec<_>>().chunks(150_000).map(String::from_iter) {
+        page.ok("evaluate", json!({"script": format!("window.source = (window.source ?? '') + {}; 0", json!(piece))}));
+    }
+    let check = "axe.run().then(({violations}) => [...violations.map((one) => `${one.id} ${one.nodes[0].html}`), \
+                 ...(document.documentElement.scrollWidth > innerWidth ? ['too wide'] : [])])";
+    let script = format!("(0, eval)(source); document.documentElement.style.colorScheme = '{theme}'; {check}");
+    let checked = page.ok("evaluate", json!({"script": script}));
+    assert_eq!(checked["value"], json!([]), "{}", checked["page"]);
+}
+
 /// Enters each record. The one numbered 2 is left unknown.
 fn entering(site: &Site) -> Value {
     let steps =
@@ -74,7 +89,7 @@ fn every_page_passes_axe_in_both_languages_and_themes_and_fits_a_phone() {
         &format!("console/runs/{}", text(&run["runId"])),
     ];
     let paths =
-        [&paths[..], &["console/logins", "console/runs/none", "console/sessions", "console/nodes", "console/audit"]]
+        [&paths[..], &["console/logins", "console/runs/none", "console/sessions", "console/nodes", "console/audit", "console/teach"]]
             .concat();
     let mut urls: Vec<_> = paths.iter().map(|path| format!("{}/{path}?token={}", node.url, node.token)).collect();
     urls.extend([format!("{}/console/ledgers?name=entries", node.url), text(&gate["gateUrl"])]);
@@ -83,26 +98,12 @@ fn every_page_passes_axe_in_both_languages_and_themes_and_fits_a_phone() {
     urls.extend(approvals.map(|gate| text(&gate["gateUrl"])));
     // Before the first token has signed the browser in.
     urls.insert(0, format!("{}/?", node.url));
-    let axe = std::fs::read_to_string(repository("tests/vendor/node_modules/axe-core/axe.min.js")).unwrap();
-    let check = "axe.run().then(({violations}) => [...violations.map((one) => `${one.id} ${one.nodes[0].html}`), \
-                 ...(document.documentElement.scrollWidth > innerWidth ? ['too wide'] : [])])";
     for (lang, width, theme) in [("en", 1280, "light"), ("zh", 360, "dark")] {
         let page = person.open_with(json!({"viewport": {"width": width, "height": 800}}));
         for url in &urls {
             let loaded = page.ask("navigate", json!({"url": format!("{url}&lang={lang}")}));
             assert!(loaded["result"]["alerts"].is_null(), "{loaded}");
-            // It is longer than one script may be.
-            for piece in axe.chars().collect::<Vec<_>>().chunks(150_000).map(String::from_iter) {
-                page.ok(
-                    "evaluate",
-                    json!({"script": format!("window.source = (window.source ?? '') + {}; 0", json!(piece))}),
-                );
-            }
-            assert_eq!(
-                page.ok("evaluate", json!({"script": format!("(0, eval)(source); document.documentElement.style.colorScheme = '{theme}'; {check}")}))["value"],
-                json!([]),
-                "{url}"
-            );
+            assert_accessible(&page, theme);
         }
     }
 }

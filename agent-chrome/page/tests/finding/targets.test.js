@@ -61,14 +61,14 @@ for (const [sentence, selector, expected] of [
   ["a button's lasting target is its role and name", "#later", { role: "button", name: "Pay later", exact: true }],
   ["a nameless button's lasting target is its test id", "[data-testid]", { selector: 'button[data-testid="close"]' }],
 ]) {
-  test(sentence, async () => assert.deepEqual(await inPage((it) => engine.lastingTarget(ref(it)), selector), expected));
+  test(sentence, async () => assert.deepEqual(await inPage((it) => engine.lastingTarget($(it)), selector), expected));
 }
 
 test("a button that only its place tells apart gets that place", async () => {
   const target = await inPage(() => {
     const button = $("#second");
     button.removeAttribute("id");
-    return engine.lastingTarget(engine.idOf(button));
+    return engine.lastingTarget(button);
   });
   assert.deepEqual(target, { role: "button", name: "Delete", exact: true, nth: 1 });
 });
