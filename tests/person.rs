@@ -39,9 +39,11 @@ impl View {
     }
 
     /// Reads until the view says something with `wording` in it.
+    #[track_caller]
     pub fn hear(&mut self, wording: &str) {
-        std::iter::repeat_with(|| self.read())
-            .find(|message| message.is_text() && message.to_string().contains(wording));
+        let end = std::time::Instant::now() + PATIENCE;
+        let mut said = std::iter::repeat_with(|| self.read()).take_while(|_| std::time::Instant::now() < end);
+        assert!(said.any(|message| message.is_text() && message.to_string().contains(wording)), "never: {wording}");
     }
 
     pub fn button(&mut self, kind: &str, x: u32, y: u32) {

@@ -46,7 +46,10 @@ fn run(node: &Node, flow: &Value) -> Value {
 fn what_a_person_means_is_recorded_through_menus_dialogs_frames_files_and_popups() {
     let (site, node) = stage(include_str!("pages/teaching/office.html"));
     site.page("/framed/2026", "<body style='margin: 0'><button onclick=\"hit('framed')\">Check it</button>");
-    site.page("/popup", "<title>Popup</title><button style='height: 60px' onclick=\"hit('in popup'); close()\">Read</button>");
+    site.page(
+        "/popup",
+        "<title>Popup</title><button style='height: 60px' onclick=\"hit('in popup'); window.close()\">Read</button>",
+    );
     site.on("/file", |_| attachment("monthly.csv", "a,b\r\n1,2\r\n"));
     let tab = node.open(site.url());
     let gate = gate_at(&tab, json!({"record": true}));
@@ -58,7 +61,7 @@ fn what_a_person_means_is_recorded_through_menus_dialogs_frames_files_and_popups
     view.click(110, 90);
     site.wait_told("paid true");
     view.send(json!({"type": "move", "x": 280, "y": 130, "held": false}));
-    view.picture();
+    site.wait_told("menu");
     view.send(json!({"type": "move", "x": 360, "y": 128, "held": false}));
     view.click(360, 128);
     wait_for_step(&gate, "Download the file of “Monthly”");
@@ -82,8 +85,14 @@ fn what_a_person_means_is_recorded_through_menus_dialogs_frames_files_and_popups
 
     let flow = export(&node, &tab, &gate);
     let steps = &flow["steps"];
-    assert_eq!(ops_of(steps), "open fill select check hover download click dialog click upload click tabs click tabs click");
-    assert_eq!((&steps[1]["label"], &steps[6]["submits"], &steps[8]["frame"]), (&json!("Supplier"), &json!(true), &json!("/framed/")));
+    assert_eq!(
+        ops_of(steps),
+        "open fill select check hover download click dialog click upload click tabs click tabs click"
+    );
+    assert_eq!(
+        (&steps[1]["label"], &steps[6]["submits"], &steps[8]["frame"]),
+        (&json!("Supplier"), &json!(true), &json!("/framed/"))
+    );
     lacks(steps, "rc_7");
     let shown = site.told();
     assert_eq!(run(&node, &flow)["artifacts"][0]["name"], "monthly.csv");
@@ -126,7 +135,9 @@ fn a_login_becomes_a_gate_and_nothing_typed_there_is_kept() {
 }
 
 pub fn serve_claims(site: &Site, claims: &[(&str, &str)], link: &str) {
-    let row = |(at, (claim, sum)): (usize, &(&str, &str))| format!("<tr><td>{}<td>{claim}<td>{sum}<td><a href='/claim?{claim}'>{link}</a>", at + 1);
+    let row = |(at, (claim, sum)): (usize, &(&str, &str))| {
+        format!("<tr><td>{}<td>{claim}<td>{sum}<td><a href='/claim?{claim}'>{link}</a>", at + 1)
+    };
     let rows: String = claims.iter().enumerate().map(row).collect();
     site.page("/", &include_str!("pages/teaching/claims.html").replace("{{rows}}", &rows));
     site.on("/claim", |hit| html(&include_str!("pages/teaching/claim.html").replace("{{claim}}", &hit.query)));
@@ -168,7 +179,8 @@ fn a_step_can_be_deleted_changed_or_made_an_input() {
     view.click(110, 90);
     wait_for_step(&gate, "Tick “Paid”");
     let shown = steps_shown(&gate);
-    let ids: Vec<u32> = shown.split("data-id=\"").skip(2).map(|rest| rest.split('"').next().unwrap().parse().unwrap()).collect();
+    let ids: Vec<u32> =
+        shown.split("data-id=\"").skip(2).map(|rest| rest.split('"').next().unwrap().parse().unwrap()).collect();
     has(post(&gate, "steps", json!({"type": "input", "id": ids[0], "name": "a}b"})), "braces");
     for edit in [
         json!({"type": "value", "id": ids[0], "value": "second"}),
@@ -226,7 +238,11 @@ fn a_clerk_makes_a_scheduled_chore_of_the_monthly_export_in_the_console() {
     view.enter(&portal.word("one-time code"), "Tab");
     view.enter(&crate::serving::captcha(&url), "Enter");
     view.hear("发票查询");
-    let first = jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date().first_of_month().saturating_sub(1.month());
+    let first = jiff::Timestamp::now()
+        .to_zoned_datetime(jiff::tz::TimeZone::system())
+        .date()
+        .first_of_month()
+        .saturating_sub(1.month());
     for (x, day) in [(145, first), (390, first.last_of_month())] {
         view.click(x, 115);
         view.send(json!({"type": "text", "text": day.strftime("%m%d%Y").to_string()}));
@@ -252,5 +268,9 @@ fn a_clerk_makes_a_scheduled_chore_of_the_monthly_export_in_the_console() {
 
     let later = node.ok(json!({"op": "run", "flow": "月度发票", "asOf": "2027-03-02", "timeoutMs": 80_000}));
     let table = &later["outputs"]["table"];
-    assert!(table["complete"] == true && table["rows"].as_array().unwrap().iter().all(|row| text(&row[1]).starts_with("2027-02")), "{table}");
+    assert!(
+        table["complete"] == true
+            && table["rows"].as_array().unwrap().iter().all(|row| text(&row[1]).starts_with("2027-02")),
+        "{table}"
+    );
 }

@@ -102,7 +102,8 @@ async function workForms(node) {
 
 async function readApplication(node, application) {
   await withApplication(application, async (origin, cases) => {
-    for (const one of cases) await read(node, { ...one, name: `application ${application}/${one.name}`, url: origin + one.path });
+    for (const one of cases)
+      await read(node, { ...one, name: `application ${application}/${one.name}`, url: origin + one.path });
   });
 }
 

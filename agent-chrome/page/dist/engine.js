@@ -815,13 +815,13 @@ let selectors=ATTRIBUTES.flatMap(attribute=>attributeSelector(el,attribute)??[])
 matches("button,[type=radio],[type=checkbox]")&&name&&value?[...selectors,name+value.slice(el.localName.length)]:selectors}function lookSelectors(el){let classes=[
 ...el.classList].filter(name=>!looksGenerated(name)&&!STATE_CLASS.test(name)),type=attributeSelector(el,"type");return[...classes.map(name=>`${el.localName}.${CSS.
 escape(name)}`),...type?[type]:[]]}function matchesOnly(selector,el){let all=queryAll(selector);return all.length===1&&all[0]===el}var MAX_LEVELS3=10,MAX_CAPTION_LENGTH=60;function goesByLabel(el){let role=roleOf(el);return LABELLED_ROLES.has(role)&&role!=="canvas"}function labelsFor(el){let role=roleOf(
-el),isTick=CHECKED_ROLES.has(role)||looksLikeTick(el),behind=fieldBehind(el),own=goesByLabel(el)||el.matches(FIELDS)?fieldNames(el):CHECKED_ROLES.has(role)?[nameOf(
-el)]:[],stated=[...behind?fieldNames(behind).slice(0,1):[],...own],captions2=[...isTick?captionsBeside(el,"nextElementSibling"):[],...captionsBeside(el,"previou\
-sElementSibling")],shown2=isTick?"":textOf(el,MAX_CAPTION_LENGTH),isPassing=label=>shown2!==""&&label.includes(shown2)||label===el.getAttribute("placeholder");return[
-...new Set([...stated.filter(label=>!isPassing(label)),...captions2,...stated])].filter(Boolean)}function captionsBeside(el,side){let captions2=[];for(let box of selfAndAncestors(
-el,MAX_LEVELS3)){let beside=box[side];for(;beside&&!isVisible(beside);)beside=beside[side];if(!beside||beside.matches(FIELDS)||beside.querySelector(FIELDS))continue;
-let text=bareLabel(textOf(beside,MAX_CAPTION_LENGTH+1));hasLetterOrDigit(text)&&text.length<=MAX_CAPTION_LENGTH&&captions2.push(text)}return captions2.slice(0,2)}
-function wordingOf(el,isField2){return isField2||goesByLabel(el)?labelsFor(el)[0]??"":nameOf(el)}var MAX_OTHERS_A_SIDE=4,MAX_CONTROLS_A_SIDE=20;function hintsFor(el,isField2){let role=roleOf(el),wording=wordingOf(el,isField2),selectors=attributeSelectors(el).
+el),isTick=CHECKED_ROLES.has(role)||looksLikeTick(el),behind=fieldBehind(el),byRole=CHECKED_ROLES.has(role)?[nameOf(el)]:[],own=goesByLabel(el)||el.matches(FIELDS)?
+fieldNames(el):byRole,stated=[...behind?fieldNames(behind).slice(0,1):[],...own],captions2=[...isTick?captionsBeside(el,"nextElementSibling"):[],...captionsBeside(
+el,"previousElementSibling")],shown2=isTick?"":textOf(el,MAX_CAPTION_LENGTH),isPassing=label=>shown2!==""&&label.includes(shown2)||label===el.getAttribute("plac\
+eholder");return[...new Set([...stated.filter(label=>!isPassing(label)),...captions2,...stated])].filter(Boolean)}function captionsBeside(el,side){let captions2=[];
+for(let box of selfAndAncestors(el,MAX_LEVELS3)){let beside=box[side];for(;beside&&!isVisible(beside);)beside=beside[side];if(!beside||beside.matches(FIELDS)||beside.
+querySelector(FIELDS))continue;let text=bareLabel(textOf(beside,MAX_CAPTION_LENGTH+1));hasLetterOrDigit(text)&&text.length<=MAX_CAPTION_LENGTH&&captions2.push(text)}
+return captions2.slice(0,2)}function wordingOf(el,isField2){return isField2||goesByLabel(el)?labelsFor(el)[0]??"":nameOf(el)}var MAX_OTHERS_A_SIDE=4,MAX_CONTROLS_A_SIDE=20;function hintsFor(el,isField2){let role=roleOf(el),wording=wordingOf(el,isField2),selectors=attributeSelectors(el).
 filter(selector=>matchesOnly(selector,el)),looks=lookSelectors(el).find(selector=>matchesOnly(selector,el)),sides=sidesOf(el,queryAll(CONTROLS)),[after,before]=namesBeside(
 sides),alike2=sides.flatMap(side=>side.filter(other=>roleOf(other)===role).slice(0,MAX_OTHERS_A_SIDE)),others=new Set(alike2.map(other=>wordingOf(other,!1)));for(let known2 of[
 "",wording,after,before])others.delete(known2);return{role,tag:el.localName,...wording&&{wording},...isField2&&wording!==wordingOf(el,!1)&&{drawn:!0},...selectors.
@@ -830,17 +830,20 @@ indexOf(el),later=own>=0?own:controls.findIndex(control=>follows(control,el)),at
 at).reverse(),controls.slice(at,at+MAX_CONTROLS_A_SIDE)].map(side=>side.filter(other=>!isWithin(other,el)&&!isWithin(el,other)&&isShown(other)))}function namesBeside(sides){
 return sides.map(([nearest])=>nearest?nameOf(nearest):"")}var MAX_CANDIDATES2=2e3;function findByHints(target,hints,within){let candidates=candidatesFor(target,hints,within===null?null:elementOf(within));if(candidates.
 length>MAX_CANDIDATES2)return null;let wordings=new Map(candidates.map(el=>[el,wordingOf(el,!!hints.drawn)])),bySelectors=(hints.selectors??[]).map(selector=>select(
-selector,null)),votes=[...bySelectors.map(elements=>({elements,isTelling:!0})),{elements:candidates.filter(el=>isRewording(hints,wordings.get(el)??"")),isTelling:!0},
-{elements:hints.looks?select(hints.looks,null):[],isTelling:!1},{elements:target.row?candidates.filter(el=>roleOf(el)===hints.role):inItsPlace(hints,candidates),
-isTelling:!1}],votesFor=el=>votes.filter(({elements})=>elements.includes(el)&&elements.every(other=>areNested(el,other))),agreed=candidates.filter(el=>votesFor(
-el).length>1&&votesFor(el).some(vote=>vote.isTelling)),[best]=agreed.toSorted((a,b)=>votesFor(b).length-votesFor(a).length);return!best||agreed.some(other=>!areNested(
-best,other))||bySelectors.some(elements=>elements.length>0&&!elements.includes(best))||isAnother(best,hints)||meansOtherwise(hints,wordings.get(best)??"")?null:
-describe(best)}function candidatesFor(target,hints,scope){let rows=target.row?rowsWithCell(target.row,scope):[];if(target.row&&rows.length!==1)return[];let ofItsTag=(target.
-row?scopesIn(rows[0],target.column):[scope??openModals().at(-1)??null]).flatMap(part=>select(hints.tag,part)),kindOf2=role=>role==="clickable"?"generic":role;return ofItsTag.
-filter(el=>kindOf2(roleOf(el))===kindOf2(hints.role)&&isShown(el))}function areNested(one,other){return isWithin(one,other)||isWithin(other,one)}function wasAnothers(hints,wording){
-return wording!==hints.wording&&[hints.after,hints.before,...hints.others??[]].includes(wording)}function isRewording(hints,wording){let[was,now]=[squash(hints.
-wording??""),squash(wording)];return was!==""&&now.length>1&&!wasAnothers(hints,wording)&&(now.includes(was)||was.includes(now))}function inItsPlace({after="",before=""},candidates){
-if(!after&&!before)return[];let controls=queryAll(CONTROLS);return candidates.filter(el=>namesBeside(sidesOf(el,controls)).join(`
+selector,null)),isIdentity=selector=>IDENTITIES.some(attribute=>selector.includes(`[${attribute}=`)),hasIdentity=(hints.selectors??[]).some((selector,at)=>isIdentity(
+selector)&&bySelectors[at].length>0),votes=[...bySelectors.map(elements=>({elements,isTelling:!0})),{elements:candidates.filter(el=>isRewording(hints,wordings.get(
+el)??"")),isTelling:!0},{elements:hasIdentity?candidates.filter(el=>isNew(hints,wordings.get(el)??"")):[],isTelling:!1},{elements:hints.looks?select(hints.looks,
+null):[],isTelling:!1},{elements:target.row?candidates.filter(el=>roleOf(el)===hints.role):inItsPlace(hints,candidates),isTelling:!1}],votesFor=el=>votes.filter(
+({elements})=>elements.includes(el)&&elements.every(other=>areNested(el,other))),agreed=candidates.filter(el=>votesFor(el).length>1&&votesFor(el).some(vote=>vote.
+isTelling)),[best]=agreed.toSorted((a,b)=>votesFor(b).length-votesFor(a).length);return!best||agreed.some(other=>!areNested(best,other))||bySelectors.some(elements=>elements.
+length>0&&!elements.includes(best))||isAnother(best,hints)||meansOtherwise(hints,wordings.get(best)??"")?null:describe(best)}function candidatesFor(target,hints,scope){
+let rows=target.row?rowsWithCell(target.row,scope):[];if(target.row&&rows.length!==1)return[];let ofItsTag=(target.row?scopesIn(rows[0],target.column):[scope??openModals().
+at(-1)??null]).flatMap(part=>select(hints.tag,part)),kindOf2=role=>role==="clickable"?"generic":role;return ofItsTag.filter(el=>kindOf2(roleOf(el))===kindOf2(hints.
+role)&&isShown(el))}function areNested(one,other){return isWithin(one,other)||isWithin(other,one)}function wasAnothers(hints,wording){return wording!==hints.wording&&
+[hints.after,hints.before,...hints.others??[]].includes(wording)}function isNew(hints,wording){return wording!==""&&!wasAnothers(hints,wording)}function isRewording(hints,wording){
+let[was,now]=[squash(hints.wording??""),squash(wording)];return was!==""&&now.length>1&&!wasAnothers(hints,wording)&&(now.includes(was)||was.includes(now))}function inItsPlace({
+after="",before=""},candidates){if(!after&&!before)return[];let controls=queryAll(CONTROLS);return candidates.filter(el=>namesBeside(sidesOf(el,controls)).join(
+`
 `)===`${after}
 ${before}`)}function isAnother(el,{selectors=[]}){let differs=attribute=>el.hasAttribute(attribute)&&selectors.some(noted=>noted.includes(`[${attribute}=`)&&!el.
 matches(noted));return IDENTITIES.some(differs)}function meansOtherwise(hints,wording){let[was,now]=[squash(hints.wording??""),squash(wording)],sideOf=text=>SIDES.
@@ -1472,28 +1475,28 @@ unique=firstUnique(stated,el)??inRowOf(el,isRead)?.target;if(unique)return uniqu
 one=>({...one,within}))),isRare=isEditor||el.matches("canvas,iframe,textarea,select,h1,main,form"),lastResorts=[...anchored(worded),...looks,...anchored([...stated,
 ...looks,ofItsKind]),...isRare?[ofItsKind]:[]];return firstUnique(lastResorts,el)??firstByPlace([...worded,...stated,...anchored([ofItsKind])],el)??null}function anchorsOf(el){
 let anchors=[];for(let box of ancestorsOf(el).filter(one=>!isWholePage(one))){let[role,isNamed]=[roleOf(box),statedName(box)||box.matches("fieldset:has(> legend\
-)")],byRole=role==="generic"?[]:isNamed?[{role,name:nameOf(box),exact:!0}]:[],selectors=[...attributeSelectors(box),...lookSelectors(box)].map(selector=>({selector})),
+)")],byRole=role!=="generic"&&isNamed?[{role,name:nameOf(box),exact:!0}]:[],selectors=[...attributeSelectors(box),...lookSelectors(box)].map(selector=>({selector})),
 asLandmark=/^(dialog|navigation|main|form)$/.test(role)?[{role}]:[],anchor=[...byRole,...selectors,...asLandmark].find(target=>onlyMatchOf(target)===box);if(anchor&&
 anchors.push(anchor)===MAX_ANCHORS)break}return anchors}function tableTarget(table){let hasOwnName=statedName(table)||table instanceof HTMLTableElement&&table.caption?.
 textContent.trim(),targets=["data-testid","id","name"].flatMap(attribute=>attributeSelector(table,attribute)??[]).map(selector=>({selector})),name=hasOwnName?nameOf(
 table).replace(/…$/,""):"";name&&targets.unshift({role:"table",name});let ofItsKind={selector:table instanceof HTMLTableElement?"table":attributeSelector(table,
-"role")??"table"};return firstUnique(targets,table)??firstByPlace([ofItsKind],table)??ofItsKind}var DROPS_DOWN2=/select(?!ed|ion|able)|dropdown|combo|cascader|picker|chosen|choices/i,MAX_LEVELS6=6,MAX_FIELD_HEIGHT2=120;function fieldAround(touched){let el=touched.
-closest("a[href]")?touched:touched.closest("label")?.control??touched,path=selfAndAncestors(el,MAX_LEVELS6).filter(part=>!isWholePage(part)),tick=tickAround(el,
-path);if(tick)return{kind:"tick",el:tick};if(el.matches("input[type=file]"))return null;if(el.matches("input[type=range]"))return{kind:"text",el};if(isEditable(
-el))return{kind:"text",el:selfAndAncestors(el).findLast(isEditable)??el};if(!el.matches(FIELDS)&&isWithin(el,sliderAround(el)??null))return{kind:"slider",el:presentIn(
-sliderAround(el)??el,"[role=slider]").at(0)??sliderAround(el)??el};let select2=el.closest("select");if(select2)return{kind:"list",el:select2};let behind=fieldBehind(
-el),standIn=behind&&standInOf(behind);if(behind instanceof HTMLSelectElement&&standIn)return{kind:"list",el:controlInStandIn(standIn,behind)};let input=takesText(
-el)?el:inputDrawnAround(el,path);if(input)return{kind:"text",el:startOfRange(input)??input};let stated=path.find(part=>part.matches("[role=combobox],[aria-haspo\
-pup=listbox]"));if(stated)return{kind:"list",el:stated};let drawn=path.findLast(part=>DROPS_DOWN2.test(classOf(part))&&boxOf(part).height<MAX_FIELD_HEIGHT2);return drawn&&
-!path.some(floats)?{kind:"menu",el:drawn}:null}function tickAround(el,path){let byRole=path.find(part=>CHECKED_ROLES.has(roleOf(part)));if(byRole)return byRole;
-let behind=fieldBehind(el);if(behind?.matches(TICKS))return behind;let drawn=path.slice(0,3).filter(part=>looksLikeTick(part)&&drawnTickState(part)!==null);return drawn.
-flatMap(box=>[...box.querySelectorAll(TICKS)]).at(0)??drawn.findLast(box=>!/toggle/i.test(classOf(box))&&!box.matches("a[href],button"))}function inputDrawnAround(el,path){
-let box=path.find(part=>part.querySelector("input")&&boxOf(part).height<MAX_FIELD_HEIGHT2),inputs=box?[...box.querySelectorAll("input")].filter(input=>takesText(
-input)&&input.checkVisibility()):[],isOwnButton=usableAround(el).matches("button,a[href]");return inputs.find(input=>{let widget=widgetOf(input);return openersOf(
-widget).some(opener=>isWithin(el,opener)||isWithin(opener,el))||!isOwnButton&&isWithin(el,widget.shell)})}function startOfRange(input){return ancestorsOf(input,
-4).flatMap(box=>box.querySelector(FIELDS)??[]).find(other=>endOfRange(other)===input)}function isSameField({el,kind},found2){return found2===el?!0:kind==="tick"?
-isWithin(el,found2)?found2.querySelectorAll(TICKS).length<2:fieldBehind(found2)===el:takesText(found2)&&takesText(el)?!1:isWithin(found2,widgetOf(el).shell)||isWithin(
-el,widgetOf(found2).shell)}function aimAt(el){return aimWith(lastingTarget(el),el,!1)}function aimAtField(field){for(let label of labelsFor(field.el)){let found2=onlyMatchOf({label,exact:!0});
+"role")??"table"};return firstUnique(targets,table)??firstByPlace([ofItsKind],table)??ofItsKind}var DROPS_DOWN2=/select(?!ed|ion|able)|dropdown|combo|cascader|picker|chosen|choices/i,GROUPS="form,fieldset,[role=form],[role=radiogroup],:has(> [role=radio] ~\
+ [role=radio])",MAX_LEVELS6=6,MAX_FIELD_HEIGHT2=120;function fieldAround(touched){let el=touched.closest("a[href]")?touched:touched.closest("label")?.control??touched,
+path=selfAndAncestors(el,MAX_LEVELS6).filter(part=>!isWholePage(part)),tick=tickAround(el,path);if(tick)return{kind:"tick",el:tick};if(el.matches("input[type=fi\
+le]"))return null;if(el.matches("input[type=range]"))return{kind:"text",el};if(isEditable(el))return{kind:"text",el:selfAndAncestors(el).findLast(isEditable)??el};
+if(!el.matches(FIELDS)&&isWithin(el,sliderAround(el)??null))return{kind:"slider",el:presentIn(sliderAround(el)??el,"[role=slider]").at(0)??sliderAround(el)??el};
+let select2=el.closest("select");if(select2)return{kind:"list",el:select2};let behind=fieldBehind(el),standIn=behind&&standInOf(behind);if(behind instanceof HTMLSelectElement&&
+standIn)return{kind:"list",el:controlInStandIn(standIn,behind)};let input=takesText(el)?el:inputDrawnAround(el,path);if(input)return{kind:"text",el:startOfRange(
+input)??input};let stated=path.find(part=>part.matches("[role=combobox],[aria-haspopup=listbox]"));if(stated)return{kind:"list",el:stated};let drawn=path.findLast(
+part=>DROPS_DOWN2.test(classOf(part))&&boxOf(part).height<MAX_FIELD_HEIGHT2);return drawn&&!path.some(floats)?{kind:"menu",el:drawn}:null}function tickAround(el,path){
+let byRole=path.find(part=>CHECKED_ROLES.has(roleOf(part)));if(byRole)return byRole;let behind=fieldBehind(el);if(behind?.matches(TICKS))return behind;let drawn=path.
+slice(0,3).filter(part=>looksLikeTick(part)&&drawnTickState(part)!==null);return drawn.flatMap(box=>[...box.querySelectorAll(TICKS)]).at(0)??drawn.findLast(box=>!/toggle/i.
+test(classOf(box))&&!box.matches("a[href],button"))}function inputDrawnAround(el,path){let box=path.find(part=>part.querySelector("input")&&boxOf(part).height<MAX_FIELD_HEIGHT2),
+inputs=box?[...box.querySelectorAll("input")].filter(input=>takesText(input)&&input.checkVisibility()):[],isOwnButton=usableAround(el).matches("button,a[href]");
+return inputs.find(input=>{let widget=widgetOf(input);return openersOf(widget).some(opener=>isWithin(el,opener)||isWithin(opener,el))||!isOwnButton&&isWithin(el,
+widget.shell)})}function startOfRange(input){return ancestorsOf(input,4).flatMap(box=>box.querySelector(FIELDS)??[]).find(other=>endOfRange(other)===input)}function isSameField({
+el,kind},found2){return found2===el?!0:found2.matches(GROUPS)&&isWithin(el,found2)&&kind!=="text"&&kind!=="list"?!1:kind==="tick"?isWithin(el,found2)?found2.querySelectorAll(
+TICKS).length<2:fieldBehind(found2)===el:takesText(found2)&&takesText(el)?!1:isWithin(found2,widgetOf(el).shell)||isWithin(el,widgetOf(found2).shell)}function aimAt(el){return aimWith(lastingTarget(el),el,!1)}function aimAtField(field){for(let label of labelsFor(field.el)){let found2=onlyMatchOf({label,exact:!0});
 if(found2&&isSameField(field,found2))return{...aimWith({label,exact:!0},found2,!0),wording:label}}return aimWith(lastingTarget(field.el),field.el,!0)}function hintsInRow({
 role,tag,wording}){return{role,tag,wording}}function aimWith(target,el,isField2){let hints=hintsFor(el,isField2),row=inRowOf(el,!1),inRow=row&&{...row.target,hints:hintsInRow(
 hints)};return{target:target?.row?inRow:target&&{...target,hints},inRow,cells:row?.cells??[],wording:wordingOf(el,isField2)}}function aimFor(id,purpose){let el=elementOf(
@@ -1509,43 +1512,46 @@ this.#isInDoubt=!isUsable(this.#el)&&!rowListens&&getComputedStyle(touched).curs
 1).length>MAX_WORDS_LENGTH||touched.childElementCount>2;this.#click=this.#isInDoubt&&(mayOnlyLeave||isBlank2)?null:clickOn(this.#el)}acts(){return performance.now()-
 this.#began<ANSWER_MS2&&changeCount()!==this.#changesBefore&&(this.#isInDoubt=!1),this.#click&&!this.#isInDoubt?[...this.#hovers,this.#click]:[]}noteLeaving(){performance.
 now()-this.#began<ANSWER_MS2&&(this.#isInDoubt=!1)}noteDrop(onto){this.#click&&(this.#click={op:"drag",aim:this.#click.aim,to:aimAt(usableAround(onto))}),this.#isInDoubt=
-!1}takesPress(el){let isSecond=isWithin(el,this.#el)&&performance.now()-this.#began<DOUBLE_CLICK_MS;return isSecond&&this.#click&&(this.#click={...this.#click,parameters:{
-count:2}}),isSecond}takesKeysIn(){return!1}};var BETWEEN_ENDS2=/\s*(?:~|～|至| to | - | – |→)\s*/;function isoFrom(text,format,clicked2){let ends=text.split(BETWEEN_ENDS2).map(end=>isoOfEnd(end,format,
-clicked2.map(Number))),iso=ends.join("/");return!ends.includes(null)&&parseMoments(iso)?iso:null}function isoOfEnd(text,format,clicked2){let[time]=timesIn(text),
-clock=time?timeText(time,time.second!==null):null,numbers=dateNumbers(text);if(!numbers.length)return clock;let yearAt=numbers.findIndex(number=>number>1e3),rest=numbers.
-filter((_,at)=>at!==yearAt);if(yearAt<0||rest.length<1||rest.length>2)return null;let inOrder2=yearAt===0||rest.length===1?rest:monthAndDay(rest,text,format,clicked2);
-return inOrder2&&[numbers[yearAt],...inOrder2.map(two)].join("-")+(clock?`T${clock}`:"")}function monthAndDay([first,second],text,format,clicked2){let named=(text.
-match(/\p{L}+/gu)??[]).map(monthNamed).find(Boolean);return named?[named,first===named?second:first]:first>12||first===second?[second,first]:second>12?[first,second]:
-format?/^m/i.test(format)?[first,second]:[second,first]:clicked2.includes(first)===clicked2.includes(second)?null:clicked2.includes(first)?[second,first]:[first,
-second]}var MAX_CLICKS2=60,Entering=class{aim;#field;#widget;#popups;#select;#end;#before;#hovers;#clicks;#picks=[];#hasUsedPopup=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
+!1}takesPress(el){let isSecond=usableAround(el)===this.#el&&performance.now()-this.#began<DOUBLE_CLICK_MS;return isSecond&&this.#click&&(this.#click={...this.#click,
+parameters:{count:2}}),isSecond}takesKeysIn(){return!1}};var BETWEEN_ENDS2=/\s*(?:~|～|至| to | - | – |→|,(?=\s*\d{4}\D\d)|,(?=\s*\d\d?\D\d\d?\D\d{4}))\s*/;function isoFrom(text,format,clicked2){let ends=text.split(
+BETWEEN_ENDS2).map(end=>isoOfEnd(end,format,clicked2.map(Number))),iso=ends.join("/");return!ends.includes(null)&&parseMoments(iso)?iso:null}function isoOfEnd(text,format,clicked2){
+let[time]=timesIn(text),clock=time?timeText(time,time.second!==null):null,numbers=dateNumbers(text);if(!numbers.length)return clock;let yearAt=numbers.findIndex(
+number=>number>1e3),rest=numbers.filter((_,at)=>at!==yearAt);if(yearAt<0||rest.length<1||rest.length>2)return null;let inOrder2=yearAt===0||rest.length===1?rest:
+monthAndDay(rest,text,format,clicked2);return inOrder2&&[numbers[yearAt],...inOrder2.map(two)].join("-")+(clock?`T${clock}`:"")}function monthAndDay([first,second],text,format,clicked2){
+let named=(text.match(/\p{L}+/gu)??[]).map(monthNamed).find(Boolean);return named?[named,first===named?second:first]:first>12||first===second?[second,first]:second>
+12?[first,second]:format?/^m/i.test(format)?[first,second]:[second,first]:clicked2.includes(first)===clicked2.includes(second)?null:clicked2.includes(first)?[second,
+first]:[first,second]}var MAX_CLICKS2=60,MAX_PAIR_LEVELS=7;function fieldAfter(el){let pair=ancestorsOf(el,MAX_PAIR_LEVELS).map(box=>[...box.querySelectorAll(FIELDS)]).find(found2=>found2.
+length>1);return pair?.length===2&&pair[0]===el&&takesText(pair[1])?pair[1]:void 0}var Entering=class{aim;#field;#widget;#popups;#select;#end;#neighbour;#before;#labels;#hovers;#clicks;#picks=[];#hasUsedPopup=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
 let{el}=field;this.#field=field,this.aim=aimAtField(field),this.#widget=widgetOf(el),this.#popups=new Popups(this.#widget);let select2=el instanceof HTMLSelectElement?
 el:selectBehind(this.#widget);this.#select=select2;let end=takesText(el)?endOfRange(el):null;this.#end=end&&{el:end,aim:aimAtField({kind:"text",el:end}),before:rawValue(
-end)},this.#before={value:rawValue(el),shown:shownTexts(this.#widget,[]),chosen:this.#chosen()},this.#hovers=hovers,this.#clicks=click?[click]:[]}get hasPopup(){
-return this.#popups.open().length>0||this.#field.el.matches("select:open")}#isOnFace(el){let isOther=takesText(el)&&takesText(this.#field.el)&&el!==this.#field.
-el&&el!==this.#end?.el,isOnOpener=openersOf(this.#widget).some(opener=>isWithin(el,opener)||isWithin(opener,usableAround(el))&&!el.contains(this.#field.el)),isOwnButton=usableAround(
-el).matches("[type=submit]:is(input,form button:not([tabindex='-1']))")&&this.#field.kind==="text";return!isOther&&(isOnOpener||isWithin(el,this.#widget.shell)&&
-!isOwnButton)}takesPress(el){let popups=this.#popups.open();if(!popups.some(popup=>isWithin(el,popup)))return this.#field.kind!=="menu"&&this.#isOnFace(el);this.#hasUsedPopup=
-!0,this.#isCascader||=el.closest("[class*=cascade i]")!==null;let option=optionsIn(popups).findLast(({row})=>isWithin(el,row)),onlyUnfolds=el.closest("[class*=s\
-witcher i],[class*=expand-icon i]")!==null;return option&&!onlyUnfolds&&this.#picks.push(option.row.matches("tr")&&/^\d\d?$/.test(el.textContent.trim())?el.textContent.
-trim():option.text),!takesText(el)&&this.#clicks.length<MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}takesKeysIn(el){let takes=el===this.#field.
-el||this.#isOnFace(el)||this.#popups.open().some(popup=>isWithin(el,popup));return this.#hasTyped||=takes,takes}acts(){if(this.#widget.shell.isConnected){let entered=this.#entered(),
-clicksCount=this.#hasUsedPopup||this.#field.kind==="menu";this.#last=entered.length||!clicksCount?entered:this.#clicks}return this.#last.length?[...this.#hovers,
-...this.#last]:[]}#chosen(){return this.#select?chosenIn(this.#select).map(({text})=>text):[]}#entered(){let{el,kind}=this.#field,aim2=this.aim,act=(op,value)=>[
-{op,aim:aim2,parameters:{value}}];if(this.#select){let chosen=this.#chosen();return chosen.join()!==this.#before.chosen.join()||this.#picks.some(pick=>chosen.includes(
-pick))?act("select",this.#select.multiple?chosen:chosen[0]??""):[]}if(isSecret(el))return rawValue(el)===this.#before.value?[]:[{op:"fill",aim:aim2,isSecret:!0}];
-let shown2=isEditable(el)?[]:shownTexts(this.#widget,this.#popups.open()),moment=this.#hasUsedPopup?this.#pickedMoment(shown2):null;if(moment)return act("fill",
-moment);let choice=this.#choice(shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&!rawValue(el);return kind!=="text"||isSearch||el.
-matches(READ_ONLY)&&this.#hasUsedPopup?[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.value},...this.#end?[this.#end]:[]].
-filter(({el,before})=>rawValue(el)!==before||this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,parameters:{value:rawValue(el)}}))}#pickedMoment(shown2){
-let{el}=this.#field,texts=takesText(el)?[el,this.#end?.el??[]].flat().map(rawValue):[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||
-texts.includes(""))return null;let format=formatIn(attributesOf(el,["placeholder","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,
-this.#picks)}#choice(shown2){let words=shown2.filter(hasLetterOrDigit),last=this.#picks.at(-1),path=words.join("/").split(PATH_SEPARATOR).filter(Boolean);if(last&&
-this.#isCascader&&squash(path.at(-1)??"")===squash(last))return(path.length>1?path:[...new Set(this.#picks)]).join("/");let picked=this.#picks.filter(pick=>isAmong(
-shown2,pick)),kept=this.#before.shown.flatMap(text=>text.split(/\s*[,，、]\s*/)).filter(text=>hasLetterOrDigit(text)&&isAmong(shown2,text));if(picked.length){
-let chosen=[...new Set([...kept.filter(text=>text!==this.aim.wording&&!/^\+? ?\d+$/.test(text)),...picked])];return chosen.length>1?chosen:chosen[0]}let isList=this.#field.
-kind==="list"||this.#field.el.matches(`[role=combobox],${READ_ONLY}`),isNew=words.join()!==this.#before.shown.filter(hasLetterOrDigit).join(),isOwnTyping=takesText(
-this.#field.el)&&!this.#field.el.matches(READ_ONLY)&&rawValue(this.#field.el)!=="";return!isList||!isNew||isOwnTyping||!words.length||this.hasPopup||this.#hasUsedPopup&&
-this.#field.kind==="text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
+end)};let neighbour=fieldAfter(el);this.#neighbour=neighbour&&{el:neighbour,before:rawValue(neighbour)},this.#before={value:rawValue(el),shown:shownTexts(this.#widget,
+[]),chosen:this.#chosen()},this.#labels=labelsFor(el).filter(label=>label===this.aim.wording||!el.textContent.includes(label)),this.#hovers=hovers,this.#clicks=
+click?[click]:[]}get hasPopup(){return this.#popups.open().length>0||this.#field.el.matches("select:open")}#isOnFace(el){let isOther=takesText(el)&&takesText(this.#field.
+el)&&el!==this.#field.el&&el!==this.#end?.el,isOnOpener=openersOf(this.#widget).some(opener=>isWithin(el,opener)||isWithin(opener,usableAround(el))&&!el.contains(
+this.#field.el)),isOwnButton=usableAround(el).matches("[type=submit]:is(input,form button:not([tabindex='-1']))")&&this.#field.kind==="text";return!isOther&&(isOnOpener||
+isWithin(el,this.#widget.shell)&&!isOwnButton)}takesPress(el){let popups=this.#popups.open();if(!popups.some(popup=>isWithin(el,popup)))return this.#field.kind!==
+"menu"&&this.#isOnFace(el);this.#hasUsedPopup=!0,this.#isCascader||=el.closest("[class*=cascade i]")!==null;let option=optionsIn(popups).findLast(({row})=>isWithin(
+el,row)),onlyUnfolds=el.closest("[class*=switcher i],[class*=expand-icon i]")!==null;return option&&!onlyUnfolds&&this.#picks.push(option.row.matches("tr")&&/^\d\d?$/.
+test(el.textContent.trim())?el.textContent.trim():option.text),!takesText(el)&&this.#clicks.length<MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}takesKeysIn(el){
+let takes=el===this.#field.el||this.#isOnFace(el)||this.#popups.open().some(popup=>isWithin(el,popup));return this.#hasTyped||=takes,takes}acts(){if(this.#widget.
+shell.isConnected){let entered=this.#entered(),clicksCount=this.#hasUsedPopup||this.#field.kind==="menu";this.#last=entered.length||!clicksCount?entered:this.#clicks}
+return this.#last.length?[...this.#hovers,...this.#last]:[]}#chosen(){return this.#select?chosenIn(this.#select).map(({text})=>text):[]}#entered(){let{el,kind}=this.#field,
+aim2=this.aim,act=(op,value)=>[{op,aim:aim2,parameters:{value}}];if(this.#select){let chosen=this.#chosen();return chosen.join()!==this.#before.chosen.join()||this.#picks.
+some(pick=>chosen.includes(pick))?act("select",this.#select.multiple?chosen:chosen[0]??""):[]}if(isSecret(el))return rawValue(el)===this.#before.value?[]:[{op:"\
+fill",aim:aim2,isSecret:!0}];let shown2=isEditable(el)?[]:shownTexts(this.#widget,this.#popups.open()),isByPicker=el.matches(`input:is(${READ_ONLY}):not([role=c\
+ombobox])`)&&rawValue(el)!==this.#before.value,moment=this.#hasUsedPopup||isByPicker?this.#pickedMoment(shown2):null;if(moment)return act("fill",moment);let choice=this.#choice(
+shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&!rawValue(el);return kind!=="text"||isSearch||el.matches(READ_ONLY)&&this.#hasUsedPopup?
+[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.value},...this.#end?[this.#end]:[]].filter(({el,before})=>rawValue(el)!==before||
+this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,parameters:{value:rawValue(el)}}))}#pickedMoment(shown2){let{el}=this.#field,
+neighbour=this.#neighbour,end=this.#end??(neighbour&&rawValue(neighbour.el)!==neighbour.before?neighbour:null),texts=takesText(el)?[el,end?.el??[]].flat().map(rawValue):
+[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||texts.includes(""))return null;let format=formatIn(attributesOf(el,["placehol\
+der","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,this.#picks)}#choice(shown2){let words=shown2.filter(hasLetterOrDigit),
+last=this.#picks.at(-1),path=words.join("/").split(PATH_SEPARATOR).filter(Boolean);if(last&&this.#isCascader&&squash(path.at(-1)??"")===squash(last))return(path.
+length>1?path:[...new Set(this.#picks)]).join("/");let picked=this.#picks.filter(pick=>isAmong(shown2,pick)),kept=this.#before.shown.flatMap(text=>text.split(/\s*[,，、]\s*/)).
+filter(text=>hasLetterOrDigit(text)&&isAmong(shown2,text));if(picked.length){let isChoice=text=>!this.#labels.includes(text)&&!/^\+? ?\d+$/.test(text),chosen=[...new Set(
+[...kept.filter(isChoice),...picked])];return chosen.length>1?chosen:chosen[0]}let isList=this.#field.kind==="list"||this.#field.el.matches(`[role=combobox],${READ_ONLY}`),
+isNew2=words.join()!==this.#before.shown.filter(hasLetterOrDigit).join(),isOwnTyping=takesText(this.#field.el)&&!this.#field.el.matches(READ_ONLY)&&rawValue(this.#field.
+el)!=="";return!isList||!isNew2||isOwnTyping||!words.length||this.hasPopup||this.#hasUsedPopup&&this.#field.kind==="text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
 unshift(el),trail.splice(MAX_TRAIL)}function notePress(el){pressed=usableAround(el)}function lookForOpened(){let now=new Set(possiblePopups()),fresh=[...now].filter(
 box=>shown&&!shown.has(box));for(let box of fresh){let opener=openerOf(box,fresh);opener?openers.set(box,opener):openers.delete(box)}shown=now;for(let control of hidden){
 let row=control.closest(ROWS);row?.matches(":hover")&&!isWithin(pressed,row)&&isVisible(control)&&!openers.has(control)&&openers.set(control,row.querySelector("\
@@ -1573,21 +1579,21 @@ LINGER_MS);entries.push({number:++count,doing,isLogin:isInLogin(el),told:"",ends
 return field.kind==="tick"||field.kind==="slider"?new Switching(field,hovers,click):new Entering(field,hovers,click)}function targetOf(event){let[first]=event.composedPath();
 return(event instanceof PointerEvent&&event.type!=="click"?elementAt(event.clientX,event.clientY):null)??(first instanceof Element?first:null)}function onPress(event){
 let el=targetOf(event);if(!el||event.button!==0)return;isKeyTold=!1,lookForOpened();let doing=current();if(!doing?.takesPress(el)){let[field,hovers]=[fieldAround(
-el),hoversBefore(el)];begin(field?workOn2(field,hovers,clickOn(usableAround(el))):new Clicking(el,hovers,doing instanceof Entering),el)}notePress(el)}function onClick(event){
-let el=targetOf(event);event.pointerType===""&&el!==null&&!isKeyTold&&!fieldAround(el)&&!current()?.takesKeysIn(el)&&begin(new Clicking(el,[],!1),el),current()instanceof
-Clicking&&current()?.acts().length&&endEarlier()}function turnToFocus(){let el=focusedElement();if(!el||isWholePage(el)&&!isEditable(el)||current()?.takesKeysIn(
-el))return;let field=fieldAround(el);if(!field||field.kind==="menu")return;let doing=workOn2(field,[],null);doing.takesKeysIn(el),begin(doing,el)}function onKey(event){
-let{key,isComposing}=event;if(isKeyTold=!1,/^(Tab|Shift|Control|Alt|Meta|Escape)$/.test(key))return;turnToFocus();let[el,doing]=[focusedElement(),current()];if(key!==
-"Enter"||isComposing||!(el instanceof HTMLInputElement)||!takesText(el)||!(doing instanceof Entering)||doing.hasPopup)return;let submit=membersOf(formOrDialogOf(
-el)).find(isSubmitButton),press={op:"press",aim:doing.aim,parameters:{key},intent:submit?intentOf(submit):"plain"};begin({acts:()=>[press],takesPress:()=>!1,takesKeysIn:()=>!1},
-el),endEarlier(),isKeyTold=!0}function onChange(event){let el=targetOf(event);el instanceof HTMLInputElement&&el.type==="file"&&el.files?.length&&agentNodeSaw('\
-{"type":"files"}'),look()}function onOver(event){let el=targetOf(event);el&&noteOver(el),lookAround()}function lookAround(){let began=performance.now();began<nextLookAt||
-(lookForOpened(),nextLookAt=performance.now()+5*(performance.now()-began))}function onDrop(event){let[doing,el]=[current(),targetOf(event)];doing instanceof Clicking&&
-el&&doing.noteDrop(el)}function onLeaving(){let doing=current();doing instanceof Clicking&&doing.noteLeaving(),look()}var HANDLERS={pointerdown:onPress,pointerover:onOver,
-click:onClick,keydown:onKey,beforeinput:turnToFocus,input:look,change:onChange,drop:onDrop,beforeunload:onLeaving};function listen(event){(event.isTrusted||event.
-type==="input")&&HANDLERS[event.type](event)}function watch(){for(let type of Object.keys(HANDLERS))addEventListener(type,listen,!0);timer||=setInterval(()=>{look(),
-document.documentElement&&lookAround()},LOOK_MS2)}function unwatch(){look();for(let type of Object.keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(
-timer),timer=0,entries=[]}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
+el),hoversBefore(el)],leavesField=doing instanceof Entering||doing instanceof Switching;begin(field?workOn2(field,hovers,clickOn(usableAround(el))):new Clicking(
+el,hovers,leavesField),el)}notePress(el)}function onClick(event){let el=targetOf(event);event.pointerType===""&&el!==null&&!isKeyTold&&!fieldAround(el)&&!current()?.
+takesKeysIn(el)&&begin(new Clicking(el,[],!1),el),current()instanceof Clicking&&current()?.acts().length&&endEarlier()}function turnToFocus(){let el=focusedElement();
+if(!el||isWholePage(el)&&!isEditable(el)||current()?.takesKeysIn(el))return;let field=fieldAround(el);if(!field||field.kind==="menu")return;let doing=workOn2(field,
+[],null);doing.takesKeysIn(el),begin(doing,el)}function onKey(event){let{key,isComposing}=event;if(isKeyTold=!1,/^(Tab|Shift|Control|Alt|Meta|Escape)$/.test(key))
+return;turnToFocus();let[el,doing]=[focusedElement(),current()];if(key!=="Enter"||isComposing||!(el instanceof HTMLInputElement)||!takesText(el)||!(doing instanceof
+Entering)||doing.hasPopup)return;let submit=membersOf(formOrDialogOf(el)).find(isSubmitButton),press={op:"press",aim:doing.aim,parameters:{key},intent:submit?intentOf(
+submit):"plain"};begin({acts:()=>[press],takesPress:()=>!1,takesKeysIn:()=>!1},el),endEarlier(),isKeyTold=!0}function onChange(event){let el=targetOf(event);el instanceof
+HTMLInputElement&&el.type==="file"&&el.files?.length&&agentNodeSaw('{"type":"files"}'),look()}function onOver(event){let el=targetOf(event);el&&noteOver(el),lookAround()}
+function lookAround(){let began=performance.now();began<nextLookAt||(lookForOpened(),nextLookAt=performance.now()+5*(performance.now()-began))}function onDrop(event){
+let[doing,el]=[current(),targetOf(event)];doing instanceof Clicking&&el&&doing.noteDrop(el)}function onLeaving(){let doing=current();doing instanceof Clicking&&
+doing.noteLeaving(),look()}var HANDLERS={pointerdown:onPress,pointerover:onOver,click:onClick,keydown:onKey,beforeinput:turnToFocus,input:look,change:onChange,drop:onDrop,
+beforeunload:onLeaving};function listen(event){(event.isTrusted||event.type==="input")&&HANDLERS[event.type](event)}function watch(){for(let type of Object.keys(
+HANDLERS))addEventListener(type,listen,!0);timer||=setInterval(()=>{look(),document.documentElement&&lookAround()},LOOK_MS2)}function unwatch(){look();for(let type of Object.
+keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(timer),timer=0,entries=[]}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
 repeat,query))}function repeatsFor({shape,selector},scope){let outer=selector&&scope&&!scope.matches(selector)?scope:null,selected=selector?select(selector,outer).
 filter(isVisible):[];if(shape===SELECTED||shape===null&&selected.length>(outer?0:1))return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?
 blocksShaped(shape,scope).filter(block=>block!==scope):[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);

@@ -4,6 +4,7 @@ use crate::input::send::Input;
 use crate::state::frame::{Frame, Stage};
 use crate::state::tab::LoginPrompt;
 use crate::state::tracker::Tracker;
+use crate::tracking::person::note_answer;
 use crate::wait::settling::Settling;
 use agent_spi::browser::gesture::AnswerDialog;
 use agent_spi::browser::{Clearance, Permit};
@@ -39,7 +40,9 @@ impl Dialogs {
             return self.log_in(clearance, &session, prompt, value.filter(|_| accept), accept).await;
         }
         let dialog = self.take_dialog(accept)?;
-        self.input.answer_dialog(clearance, &session, accept, value.unwrap_or(dialog.default_value)).await
+        let value = value.unwrap_or_else(|| dialog.default_value.clone());
+        note_answer(&mut self.tracker.lock(), &dialog, accept, &value);
+        self.input.answer_dialog(clearance, &session, accept, value).await
     }
 
     /// A page's own dialog comes first.

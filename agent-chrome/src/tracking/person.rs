@@ -4,7 +4,7 @@ use crate::cdp::events::{BindingCall, ClosedDialog, FrameChange, RequestStart};
 use crate::state::frame::{Frame, Stage};
 use crate::state::model::State;
 use agent_spi::Object;
-use agent_spi::driver::{Act, Acts, Aim, Seen};
+use agent_spi::driver::{Act, Acts, Aim, Dialog, Seen};
 use serde_json::json;
 
 const MAX_TOLD_BYTES: usize = 256 << 10;
@@ -55,13 +55,22 @@ pub fn note_own(state: &mut State, op: &str, parameters: Object) {
     note_acts(state, &top, acts);
 }
 
-pub fn answered_dialog(state: &mut State, session: &str, closed: &ClosedDialog) {
-    let Some(dialog) = state.tab_of_session(session).and_then(|tab| tab.dialog.as_ref()) else { return };
-    let mut parameters = Object::from_iter([("accept".into(), json!(closed.result))]);
-    if dialog.kind == "prompt" && closed.result {
-        parameters.insert("value".into(), json!(closed.user_input));
+pub fn note_answer(state: &mut State, dialog: &Dialog, accept: bool, value: &str) {
+    if !state.watch.is_on {
+        return;
+    }
+    let mut parameters = Object::from_iter([("accept".into(), json!(accept))]);
+    if dialog.kind == "prompt" && accept {
+        parameters.insert("value".into(), json!(value));
     }
     note_own(state, "dialog", parameters);
+}
+
+/// In a real window. One that the live view answers is gone from its tab by now.
+pub fn answered_dialog(state: &mut State, session: &str, closed: &ClosedDialog) {
+    if let Some(dialog) = state.tab_of_session(session).and_then(|tab| tab.dialog.clone()) {
+        note_answer(state, &dialog, closed.result, &closed.user_input);
+    }
 }
 
 /// A page that no page has asked for comes from a real window's address bar or its buttons.

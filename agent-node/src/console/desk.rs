@@ -1,8 +1,8 @@
 //! What the console's pages share. A page asks the node as its viewer, so it shows only what they may see.
 
+use super::drafts::Teaching;
 use super::sign_in::{SignIns, Viewer};
 use super::sources::Sources;
-use super::teaching::Teaching;
 use super::visit::Visit;
 use crate::delivery::Inbox;
 use agent_spi::{Error, ErrorCode, Reply};

@@ -1,11 +1,11 @@
 //! A gate's page. Its link serves that one gate while it is pending, and opening it decides nothing.
 
 use super::audience::Audiences;
+use super::drafts::TEACHING;
 use super::ending::Ending;
 use super::live::Seat;
 use super::scripts::script;
 use super::sign_in::SignIns;
-use super::teaching::TEACHING;
 use super::visit::Visit;
 use crate::delivery::{Credential, Inbox};
 use crate::gate::{GateLinks, GateRecord, key_facts};

@@ -3,6 +3,7 @@
 mod audience;
 mod chores;
 mod desk;
+mod drafts;
 mod ending;
 mod gate;
 mod lesson_pages;
@@ -23,9 +24,9 @@ mod visit;
 mod words;
 
 pub use desk::Desk;
+pub use drafts::Teaching;
 pub use gate::GatePages;
 pub use lesson_pages::LessonPages;
 pub use run::RunPages;
 pub use sign_in::SignIns;
 pub use sources::Sources;
-pub use teaching::Teaching;

@@ -1,60 +1,28 @@
 //! A new chore: its address, the session in which it is shown, and its draft until that is saved.
 
 use super::desk::AtDesk;
+use super::drafts::{TEACHING, Teaching, Unsaved};
 use super::lesson_pages::Changed;
 use super::lesson_view::LessonView;
 use super::visit::Visit;
 use crate::gate::GateRecord;
-use crate::policy::{AddedHosts, Place};
-use crate::session::{Gates, Sessions};
-use crate::teaching::{Edit, SharedLesson};
-use crate::{clock::Clock, flow::today_in, ops::Teacher, store::Holding};
+use crate::policy::Place;
+use crate::teaching::Edit;
+use crate::{clock::Clock, flow::today_in, store::Holding};
 use agent_spi::results::{Gate, Opened, ProfileList, StoredFlow};
 use agent_spi::{ErrorCode, Result};
 use askama::Template;
 use axum::Json;
 use axum::extract::{Path, Query};
 use axum::response::Response;
-use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 use tokio_util::sync::CancellationToken;
 
-/// The phase of a gate at which a new chore is shown.
-pub const TEACHING: &str = "teach";
 const MAX_DRAFTS: usize = 50;
 const SHOWING_SECONDS: u64 = 2 * 3600;
 const CLOSING_LIMIT: Duration = Duration::from_secs(15);
-
-/// A chore that has not been saved. It is only in memory.
-#[derive(Clone)]
-struct Unsaved {
-    gate_id: String,
-    owner: String,
-    name: String,
-    profile: String,
-    time_zone: String,
-    headed: bool,
-    lesson: SharedLesson,
-    /// Cancelled once its session has ended, so that its profile is free for a try.
-    closed: CancellationToken,
-}
-
-pub struct Teaching {
-    teacher: Teacher,
-    sessions: Arc<Sessions>,
-    gates: Arc<Gates>,
-    pub(super) hosts: AddedHosts,
-    /// The newest first.
-    drafts: Mutex<VecDeque<Unsaved>>,
-}
-
-impl Teaching {
-    pub fn new(teacher: Teacher, sessions: Arc<Sessions>, gates: Arc<Gates>, hosts: AddedHosts) -> Self {
-        Self { teacher, sessions, gates, hosts, drafts: Mutex::default() }
-    }
-}
 
 impl Unsaved {
     fn of(at: &AtDesk, gate_id: &str) -> Result<Self> {

@@ -1,6 +1,9 @@
 // The chores that the scripted person shows on the applications.
 
-const hasRows = (count) => ({ outputs: { table } }) => (table.complete && table.rowCount === count ? "" : `${table.rowCount} rows`);
+const hasRows =
+  (count) =>
+  ({ outputs: { table } }) =>
+    table.complete && table.rowCount === count ? "" : `${table.rowCount} rows`;
 
 async function logIn(person) {
   await person.enter("[name=username]", "clerk");
@@ -63,7 +66,8 @@ export const CHORES = {
         await person.point("value", "Change history: 00264421");
       },
       ignores: /./,
-      check: ({ outputs: { rows2, rows } }) => (JSON.stringify(rows2 ?? rows).includes("history: 00264428") ? "" : "a row is missing"),
+      check: ({ outputs: { rows2, rows } }) =>
+        JSON.stringify(rows2 ?? rows).includes("history: 00264428") ? "" : "a row is missing",
     },
   ],
   appbuilder: [

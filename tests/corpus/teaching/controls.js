@@ -1,5 +1,7 @@
 // How the scripted person works each kind of control under forms/. Any value will do: a replay must send the same.
 
+import { setTimeout as pause } from "node:timers/promises";
+
 const BRIEFLY_MS = 500;
 const CONFIRM = ["OK", "Ok", "确定", "确认", "Apply", "Confirm", "Done"];
 
@@ -60,7 +62,11 @@ const WAYS = {
   boxes: (person) => person.click("上海"),
   checkbox: (person) => person.click("同意"),
   switch: (person, face) => person.clickAt(along(face, 0.5)),
-  slider: (person, face) => person.drag(face.handle ?? along(face, 0), { x: (face.handle ?? face).x + 90, y: (face.handle ?? along(face, 0)).y }),
+  slider: (person, face) =>
+    person.drag(face.handle ?? along(face, 0), {
+      x: (face.handle ?? face).x + 90,
+      y: (face.handle ?? along(face, 0)).y,
+    }),
   number: (person, face) => type(person, face, "1234.5"),
   mask: (person, face) => type(person, face, "2125550147"),
   editor: (person, face) => type(person, face, "Paid in full"),
@@ -76,13 +82,25 @@ async function clickBefore(person, words) {
 }
 
 export async function workControl(person, control) {
-  const [kind] = Object.keys(WAYS).filter((name) => control.startsWith(name)).toSorted((a, b) => b.length - a.length);
+  const [kind] = Object.keys(WAYS)
+    .filter((name) => control.startsWith(name))
+    .toSorted((a, b) => b.length - a.length);
   await person.must(person.find("提交", 0, 15_000), "the form");
   await person.enter("[name=note]", "Q4");
   const isSmall = /^(switch|tree$|radio|boxes|checkbox)/.test(kind);
-  await WAYS[kind](person, await person.look("face", isSmall ? 12 : 50, undefined, isSmall ? BRIEFLY_MS : undefined) ?? { x: 0, y: 0, width: 0, height: 0 });
+  await WAYS[kind](
+    person,
+    (await person.look("face", isSmall ? 12 : 50, undefined, isSmall ? BRIEFLY_MS : undefined)) ?? {
+      x: 0,
+      y: 0,
+      width: 0,
+      height: 0,
+    },
+  );
   await person.clickAt({ x: 1100, y: 30 });
+  await pause(BRIEFLY_MS);
   await person.click("提交");
+  await person.waitForSite();
 }
 
 /** Whether the form has sent one value, and another than it would have untouched. */

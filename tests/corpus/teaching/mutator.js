@@ -7,7 +7,9 @@ export function mutate({ seed, wordings, isOwnMarkup }) {
   const noise = () => `m${random(1e6)}`;
   const old = wordings[random(wordings.length || 1)];
   const isChinese = /\p{sc=Han}/u.test(old);
-  const rewordings = isChinese ? [`所需${old}`, `${old}（必填）`, "相关信息"] : [`Your ${old}`, `${old} here`, "Details"];
+  const rewordings = isChinese
+    ? [`所需${old}`, `${old}（必填）`, "相关信息"]
+    : [`Your ${old}`, `${old} here`, "Details"];
   const reworded = rewordings[random(rewordings.length)];
   const done = new WeakSet();
 
@@ -18,7 +20,8 @@ export function mutate({ seed, wordings, isOwnMarkup }) {
       if (text.data.replace(/[:：*]/g, "").trim() === old) text.data = text.data.replace(old, reworded);
     }
     for (const el of document.querySelectorAll("[aria-label],[label],input[type=submit]")) {
-      for (const name of ["aria-label", "label", "value"]) if (el.getAttribute(name) === old) el.setAttribute(name, reworded);
+      for (const name of ["aria-label", "label", "value"])
+        if (el.getAttribute(name) === old) el.setAttribute(name, reworded);
     }
   }
 
@@ -47,7 +50,9 @@ export function mutate({ seed, wordings, isOwnMarkup }) {
     if (old) reword();
     const fresh = (selector) => [...document.querySelectorAll(selector)].filter((el) => !done.has(el) && done.add(el));
     fresh("input:not([type=hidden]),button,select,textarea,a[href]").forEach(change);
-    fresh("form > p:first-child, .form-row, form tr:has(input[type=text]), nav li, #changelist-filter li").forEach(reorder);
+    fresh("form > p:first-child, .form-row, form tr:has(input[type=text]), nav li, #changelist-filter li").forEach(
+      reorder,
+    );
   }
 
   new MutationObserver(changeAll).observe(document, { childList: true, subtree: true });

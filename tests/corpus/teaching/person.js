@@ -17,7 +17,11 @@ export class Person {
 
   static #call(node, path, body) {
     const headers = { authorization: `Bearer ${node.token}`, "content-type": "application/json" };
-    return fetch(node.origin + path, { headers, redirect: "manual", ...(body && { method: "POST", body: JSON.stringify(body) }) });
+    return fetch(node.origin + path, {
+      headers,
+      redirect: "manual",
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+    });
   }
 
   /** Does `work` at a gate, and answers that. */
@@ -84,8 +88,13 @@ export class Person {
 
   async #scrollTo(place) {
     if (!place || place.isOnTop || place.y < 700) return;
-    this.send({ type: "wheel", x: 640, y: 400, dx: 0, dy: 300 });
+    this.send({ type: "wheel", x: 1250, y: 400, dx: 0, dy: 300 });
     await pause(PACE_MS);
+  }
+
+  /** Waits until the site has received something. */
+  async waitForSite() {
+    for (const end = Date.now() + PATIENCE_MS; !this.#proxy.received.length && Date.now() < end;) await pause(100);
   }
 
   async must(seeing, what) {
@@ -149,6 +158,7 @@ export class Person {
   }
 
   async point(pointing, words, at = 0) {
+    await pause(2 * PACE_MS);
     const { x, y } = await this.must(this.find(words, at, 3 * PATIENCE_MS), words);
     const { error } = await this.#post("point", { pointing, x, y });
     if (error) throw new Error(error);

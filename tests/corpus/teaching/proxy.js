@@ -34,16 +34,27 @@ export async function startProxy(origin, ignores = /login/) {
       watchers.add(response.writeHead(200, { "content-type": "text/event-stream" }));
       return response.on("close", () => watchers.delete(response)).flushHeaders();
     }
-    if (pathname === "/seen") return answers.emit(searchParams.get("look"), JSON.parse(searchParams.get("answer")), response.end());
+    if (pathname === "/seen")
+      return answers.emit(searchParams.get("look"), JSON.parse(searchParams.get("answer")), response.end());
     const body = await buffer(request);
     if (!ASSETS.test(pathname) && !ignores.test(pathname) && (request.method !== "GET" || searchParams.size))
       proxy.received.push(describe(request, body));
     const headers = { ...request.headers, "accept-encoding": "identity" };
-    const [answer] = await once(forward(origin + request.url, { method: request.method, headers }).end(body), "response");
+    const [answer] = await once(
+      forward(origin + request.url, { method: request.method, headers }).end(body),
+      "response",
+    );
     let content = await buffer(answer);
-    if (answer.headers["content-type"]?.includes("html")) content = Buffer.from(content.toString().replace(/<\/title>/i, (end) => end + addedScripts()));
+    if (answer.headers["content-type"]?.includes("html"))
+      content = Buffer.from(content.toString().replace(/<\/title>/i, (end) => end + addedScripts()));
     delete answer.headers["transfer-encoding"];
-    response.writeHead(answer.statusCode, { ...answer.headers, "content-length": content.length, "cache-control": "no-store" }).end(content);
+    response
+      .writeHead(answer.statusCode, {
+        ...answer.headers,
+        "content-length": content.length,
+        "cache-control": "no-store",
+      })
+      .end(content);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   proxy.origin = `http://127.0.0.1:${server.address().port}`;

@@ -24,7 +24,8 @@ const { values: options, positionals: filters } = parseArgs({
 });
 const counts = { replayed: { same: 0, loud: 0, wrong: 0 }, changed: { same: 0, loud: 0, wrong: 0 }, unshown: 0 };
 const isWanted = (name) => !filters.length || filters.some((filter) => name.includes(filter));
-const seedOf = (name) => [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 2 ** 31, Number(options.seed));
+const seedOf = (name) =>
+  [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 2 ** 31, Number(options.seed));
 
 /** The words of a flow's targets, of which the mutator changes one. What submits is never guessed, so it is left alone. */
 function wordingsOf(steps) {
@@ -48,9 +49,12 @@ async function judge(node, proxy, chore, flow, sent) {
   const reply = await replay(node, proxy, chore, flow);
   const now = proxy.received.join(" | ");
   const isStart = sent.startsWith(now);
-  if (!reply.success) return isStart ? ["loud", `${reply.errorCode}: ${reply.errorMessage}`] : ["wrong", `failed, having sent ${now}`];
+  if (!reply.success)
+    return isStart ? ["loud", `${reply.errorCode}: ${reply.errorMessage}`] : ["wrong", `failed, having sent ${now}`];
   const fault = (now === sent ? "" : `sent ${now}, not ${sent}`) || chore.check?.(reply.result);
-  return fault ? ["wrong", fault] : ["same", reply.result.warnings?.some((text) => text.includes("hints")) ? "healed" : ""];
+  return fault
+    ? ["wrong", fault]
+    : ["same", reply.result.warnings?.some((text) => text.includes("hints")) ? "healed" : ""];
 }
 
 /** A chore is `{name, path, show}`, and may have `wasShown`, `check` and `logIn`. */
@@ -64,11 +68,17 @@ async function measure(node, origin, chore) {
       return console.log(`unshown       ${chore.name.padEnd(44)} ${shown.error?.message ?? sent}`);
     }
     proxy.hasEyes = Boolean(chore.logIn);
-    const [replayed, why] = shown.error ? ["loud", shown.error.message] : await judge(node, proxy, chore, shown.flow, sent);
+    const [replayed, why] = shown.error
+      ? ["loud", shown.error.message]
+      : await judge(node, proxy, chore, shown.flow, sent);
     counts.replayed[replayed]++;
     let [changed, how] = ["-", ""];
     if (replayed === "same") {
-      proxy.mutation = { seed: seedOf(chore.name), wordings: wordingsOf(shown.flow.steps), isOwnMarkup: chore.isApplication };
+      proxy.mutation = {
+        seed: seedOf(chore.name),
+        wordings: wordingsOf(shown.flow.steps),
+        isOwnMarkup: chore.isApplication,
+      };
       [changed, how] = await judge(node, proxy, chore, shown.flow, sent);
       counts.changed[changed]++;
     }
@@ -80,7 +90,8 @@ async function measure(node, origin, chore) {
 }
 
 async function* librariesIn(folder) {
-  for (const file of await readdir(join(CORPUS, folder))) yield [basename(file, ".js"), await import(`../${folder}/${file}`)];
+  for (const file of await readdir(join(CORPUS, folder)))
+    yield [basename(file, ".js"), await import(`../${folder}/${file}`)];
 }
 
 async function corpusChores() {
@@ -96,7 +107,8 @@ async function corpusChores() {
     const [variant] = Object.keys(variants);
     const rows = flattened(rowsFor(variant));
     const show = (person) => person.point("table", String(rows[1][columnsFor(variant)[0].key]));
-    const check = ({ outputs: { table } }) => (table.complete && table.rowCount === rows.length ? "" : `${table.rowCount} rows`);
+    const check = ({ outputs: { table } }) =>
+      table.complete && table.rowCount === rows.length ? "" : `${table.rowCount} rows`;
     chores.push({ name: `grids/${library}/${variant}`, path: `/${library}/${variant}/`, show, check, ignores: /./ });
   }
   return chores.filter(({ name }) => isWanted(name));
@@ -112,7 +124,11 @@ try {
   await Promise.all(Array.from({ length: Number(options.jobs) }, work));
   pages.stop();
   for (const [application, own] of Object.entries(CHORES)) {
-    const named = own.map((chore) => ({ ...chore, name: `application ${application}/${chore.name}`, isApplication: true }));
+    const named = own.map((chore) => ({
+      ...chore,
+      name: `application ${application}/${chore.name}`,
+      isApplication: true,
+    }));
     const wanted = named.filter(({ name }) => isWanted(name));
     if (!wanted.length) continue;
     await withApplication(application, async (origin) => {

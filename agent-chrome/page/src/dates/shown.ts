@@ -3,7 +3,7 @@
 import { monthNamed } from "../words/controls.ts";
 import { dateNumbers, parseMoments, timesIn, timeText, two } from "./moments.ts";
 
-const BETWEEN_ENDS = /\s*(?:~|～|至| to | - | – |→)\s*/;
+const BETWEEN_ENDS = /\s*(?:~|～|至| to | - | – |→|,(?=\s*\d{4}\D\d)|,(?=\s*\d\d?\D\d\d?\D\d{4}))\s*/;
 
 /** The text as ISO, a range as A/B. Null if it is no date, or if nothing says which number is its day. */
 export function isoFrom(text: string, format: string | null, clicked: string[]): string | null {

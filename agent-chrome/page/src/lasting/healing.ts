@@ -30,9 +30,18 @@ export function findByHints(target: Target, hints: Hints, within: number | null)
   if (candidates.length > MAX_CANDIDATES) return null;
   const wordings = new Map(candidates.map((el) => [el, wordingOf(el, Boolean(hints.drawn))]));
   const bySelectors = (hints.selectors ?? []).map((selector) => select(selector, null));
+  // Being the one newcomer only backs up an identity. A rewording is new too, and must not count twice.
+  const isIdentity = (selector: string): boolean => IDENTITIES.some((attribute) => selector.includes(`[${attribute}=`));
+  const hasIdentity = (hints.selectors ?? []).some(
+    (selector, at) => isIdentity(selector) && bySelectors[at].length > 0,
+  );
   const votes: Vote[] = [
     ...bySelectors.map((elements) => ({ elements, isTelling: true })),
     { elements: candidates.filter((el) => isRewording(hints, wordings.get(el) ?? "")), isTelling: true },
+    {
+      elements: hasIdentity ? candidates.filter((el) => isNew(hints, wordings.get(el) ?? "")) : [],
+      isTelling: false,
+    },
     { elements: hints.looks ? select(hints.looks, null) : [], isTelling: false },
     {
       elements: target.row ? candidates.filter((el) => roleOf(el) === hints.role) : inItsPlace(hints, candidates),
@@ -68,6 +77,11 @@ function areNested(one: Element, other: Element): boolean {
 
 function wasAnothers(hints: Hints, wording: string): boolean {
   return wording !== hints.wording && [hints.after, hints.before, ...(hints.others ?? [])].includes(wording);
+}
+
+/** No other control of its kind was known by these words. */
+function isNew(hints: Hints, wording: string): boolean {
+  return wording !== "" && !wasAnothers(hints, wording);
 }
 
 /** Words were added or taken away. One that is swapped, as in "Export CSV" and "Export PDF", may be another control. */

@@ -70,7 +70,7 @@ function anchorsOf(el: Element): Target[] {
   const anchors = [];
   for (const box of ancestorsOf(el).filter((one) => !isWholePage(one))) {
     const [role, isNamed] = [roleOf(box), statedName(box) || box.matches("fieldset:has(> legend)")];
-    const byRole = role === "generic" ? [] : isNamed ? [{ role, name: nameOf(box), exact: true }] : [];
+    const byRole = role !== "generic" && isNamed ? [{ role, name: nameOf(box), exact: true }] : [];
     const selectors = [...attributeSelectors(box), ...lookSelectors(box)].map((selector) => ({ selector }));
     const asLandmark = /^(dialog|navigation|main|form)$/.test(role) ? [{ role }] : [];
     const anchor = [...byRole, ...selectors, ...asLandmark].find((target) => onlyMatchOf(target) === box);

@@ -24,7 +24,8 @@ export function labelsFor(el: Element): string[] {
   const role = roleOf(el);
   const isTick = CHECKED_ROLES.has(role) || looksLikeTick(el);
   const behind = fieldBehind(el);
-  const own = goesByLabel(el) || el.matches(FIELDS) ? fieldNames(el) : CHECKED_ROLES.has(role) ? [nameOf(el)] : [];
+  const byRole = CHECKED_ROLES.has(role) ? [nameOf(el)] : [];
+  const own = goesByLabel(el) || el.matches(FIELDS) ? fieldNames(el) : byRole;
   const stated = [...(behind ? fieldNames(behind).slice(0, 1) : []), ...own];
   const captions = [
     ...(isTick ? captionsBeside(el, "nextElementSibling") : []),

@@ -2,7 +2,7 @@
 
 import { changeCount } from "../dom/changes.ts";
 import { textOf } from "../dom/text.ts";
-import { isWholePage, isWithin, selfAndAncestors } from "../dom/tree.ts";
+import { isWholePage, selfAndAncestors } from "../dom/tree.ts";
 import { hasClickListener, isUsable, usableAround } from "../naming/roles.ts";
 import { type Act, clickOn, type Doing } from "./acts.ts";
 import { aimAt } from "./aims.ts";
@@ -52,7 +52,7 @@ export class Clicking implements Doing {
   }
 
   takesPress(el: Element): boolean {
-    const isSecond = isWithin(el, this.#el) && performance.now() - this.#began < DOUBLE_CLICK_MS;
+    const isSecond = usableAround(el) === this.#el && performance.now() - this.#began < DOUBLE_CLICK_MS;
     if (isSecond && this.#click) this.#click = { ...this.#click, parameters: { count: 2 } };
     return isSecond;
   }

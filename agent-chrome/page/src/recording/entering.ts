@@ -4,10 +4,11 @@ import { optionsIn, PATH_SEPARATOR } from "../choosing/options.ts";
 import { chosenIn, isAmong, selectBehind } from "../choosing/taken.ts";
 import { isoFrom } from "../dates/shown.ts";
 import { formatIn } from "../dates/moments.ts";
-import { READ_ONLY } from "../dom/selectors.ts";
+import { FIELDS, READ_ONLY } from "../dom/selectors.ts";
 import { attributesOf } from "../dom/text.ts";
-import { isWithin } from "../dom/tree.ts";
+import { ancestorsOf, isWithin } from "../dom/tree.ts";
 import { endOfRange } from "../input/ranges.ts";
+import { labelsFor } from "../lasting/wordings.ts";
 import { isEditable, takesText, usableAround } from "../naming/roles.ts";
 import { isSecret } from "../naming/secrets.ts";
 import { rawValue } from "../naming/values.ts";
@@ -19,6 +20,14 @@ import { type Aim, aimAtField } from "./aims.ts";
 import type { Field } from "./fields.ts";
 
 const MAX_CLICKS = 60;
+const MAX_PAIR_LEVELS = 7;
+
+/** The text field that follows in a box of just the two, where a picker may put the end of a range. */
+function fieldAfter(el: Element): Element | undefined {
+  const fields = ancestorsOf(el, MAX_PAIR_LEVELS).map((box) => [...box.querySelectorAll(FIELDS)]);
+  const pair = fields.find((found) => found.length > 1);
+  return pair?.length === 2 && pair[0] === el && takesText(pair[1]) ? pair[1] : undefined;
+}
 
 export class Entering implements Doing {
   readonly aim: Aim;
@@ -28,7 +37,9 @@ export class Entering implements Doing {
   readonly #select: HTMLSelectElement | null;
   /** The second field of a range. */
   readonly #end: { el: Element; aim: Aim; before: string } | null;
+  readonly #neighbour: { el: Element; before: string } | undefined;
   readonly #before: { value: string; shown: string[]; chosen: string[] };
+  readonly #labels: string[];
   readonly #hovers: Act[];
   /** What was done, for when it comes to no value. The first may be the click on the field itself. */
   readonly #clicks: Act[];
@@ -49,7 +60,10 @@ export class Entering implements Doing {
     this.#select = select;
     const end = takesText(el) ? endOfRange(el) : null;
     this.#end = end && { el: end, aim: aimAtField({ kind: "text", el: end }), before: rawValue(end) };
+    const neighbour = fieldAfter(el);
+    this.#neighbour = neighbour && { el: neighbour, before: rawValue(neighbour) };
     this.#before = { value: rawValue(el), shown: shownTexts(this.#widget, []), chosen: this.#chosen() };
+    this.#labels = labelsFor(el).filter((label) => label === this.aim.wording || !el.textContent.includes(label));
     this.#hovers = hovers;
     this.#clicks = click ? [click] : [];
   }
@@ -118,7 +132,9 @@ export class Entering implements Doing {
     if (isSecret(el)) return rawValue(el) === this.#before.value ? [] : [{ op: "fill", aim, isSecret: true }];
 
     const shown = isEditable(el) ? [] : shownTexts(this.#widget, this.#popups.open());
-    const moment = this.#hasUsedPopup ? this.#pickedMoment(shown) : null;
+    // A picker may write into its read-only field as it opens, or from fields of its own.
+    const isByPicker = el.matches(`input:is(${READ_ONLY}):not([role=combobox])`) && rawValue(el) !== this.#before.value;
+    const moment = this.#hasUsedPopup || isByPicker ? this.#pickedMoment(shown) : null;
     if (moment) return act("fill", moment);
     const choice = this.#choice(shown);
     if (choice) return act("select", choice);
@@ -138,7 +154,9 @@ export class Entering implements Doing {
 
   #pickedMoment(shown: string[]): string | null {
     const { el } = this.#field;
-    const texts = takesText(el) ? [el, this.#end?.el ?? []].flat().map(rawValue) : [shown.join(" ")];
+    const neighbour = this.#neighbour;
+    const end = this.#end ?? (neighbour && rawValue(neighbour.el) !== neighbour.before ? neighbour : null);
+    const texts = takesText(el) ? [el, end?.el ?? []].flat().map(rawValue) : [shown.join(" ")];
     const isAnOption = this.#picks.some((pick) => pick.length > 4 && texts.includes(pick));
     if (isAnOption || texts.includes("")) return null;
     const format = formatIn(attributesOf(el, ["placeholder", "data-date-format", "data-format", "title"]));
@@ -159,9 +177,8 @@ export class Entering implements Doing {
       .filter((text) => hasLetterOrDigit(text) && isAmong(shown, text));
     if (picked.length) {
       // Words that a drop-down always shows, such as its label, are no choice.
-      const chosen = [
-        ...new Set([...kept.filter((text) => text !== this.aim.wording && !/^\+? ?\d+$/.test(text)), ...picked]),
-      ];
+      const isChoice = (text: string): boolean => !this.#labels.includes(text) && !/^\+? ?\d+$/.test(text);
+      const chosen = [...new Set([...kept.filter(isChoice), ...picked])];
       return chosen.length > 1 ? chosen : chosen[0];
     }
     const isList = this.#field.kind === "list" || this.#field.el.matches(`[role=combobox],${READ_ONLY}`);

@@ -19,6 +19,7 @@ export interface Field {
 }
 
 const DROPS_DOWN = /select(?!ed|ion|able)|dropdown|combo|cascader|picker|chosen|choices/i;
+const GROUPS = "form,fieldset,[role=form],[role=radiogroup],:has(> [role=radio] ~ [role=radio])";
 const MAX_LEVELS = 6;
 const MAX_FIELD_HEIGHT = 120;
 
@@ -82,6 +83,8 @@ function startOfRange(input: Element): Element | undefined {
 /** Whether a step that names `found` works the same control. A drawn one has many parts. */
 export function isSameField({ el, kind }: Field, found: Element): boolean {
   if (found === el) return true;
+  // A heading or a legend names all that stands under it.
+  if (found.matches(GROUPS) && isWithin(el, found) && kind !== "text" && kind !== "list") return false;
   if (kind === "tick")
     return isWithin(el, found) ? found.querySelectorAll(TICKS).length < 2 : fieldBehind(found) === el;
   if (takesText(found) && takesText(el)) return false;

@@ -83,10 +83,8 @@ function onPress(event: Event): void {
   const doing = current();
   if (!doing?.takesPress(el)) {
     const [field, hovers] = [fieldAround(el), hoversBefore(el)];
-    begin(
-      field ? workOn(field, hovers, clickOn(usableAround(el))) : new Clicking(el, hovers, doing instanceof Entering),
-      el,
-    );
+    const leavesField = doing instanceof Entering || doing instanceof Switching;
+    begin(field ? workOn(field, hovers, clickOn(usableAround(el))) : new Clicking(el, hovers, leavesField), el);
   }
   notePress(el);
 }

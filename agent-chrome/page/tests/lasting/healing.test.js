@@ -22,17 +22,57 @@ const button = (words, attributes = "") => between(`<button ${attributes}>${word
 const END = field("End date", "name=to id=to");
 
 for (const [sentence, before, after, expected] of [
-  ["a field with a new label is known by its name and its id", field("Start date", "name=from id=from data-it") + END, END + field("Period", "name=from id=from data-it"), "it"],
-  ["a word that is added, in the same place, is enough", button("Search", "data-it"), button("Search now", "data-it"), "it"],
+  [
+    "a field with a new label is known by its name and its id",
+    field("Start date", "name=from id=from data-it") + END,
+    END + field("Period", "name=from id=from data-it"),
+    "it",
+  ],
+  [
+    "a word that is added, in the same place, is enough",
+    button("Search", "data-it"),
+    button("Search now", "data-it"),
+    "it",
+  ],
   ["its place alone is not enough", button("Search", "data-it"), button("Archive"), null],
   ["a word that is swapped may be another button", button("Export CSV", "data-it"), button("Export PDF"), null],
   ["a field that has gone is not replaced by its neighbour", field("Date", "name=from data-it") + END, END, null],
-  ["hints that disagree find nothing", field("Start", "name=from id=first data-it") + END, field("A", "name=from") + field("B", "id=first"), null],
-  ["a button that now commits is another", button("Check", "id=go name=go data-it"), button("Delete", "id=go name=go"), null],
-  ["the opposite of a button is another", button("同意", "id=go name=go data-it"), button("不同意", "id=go name=go"), null],
-  ["the end of a period is not its start", field("开票日期起", "id=day name=day data-it"), field("开票日期止", "id=day name=day"), null],
-  ["another year is another link", button("Report 2025", "id=go name=go data-it"), button("Report 2026", "id=go name=go"), null],
-  ["a field with a name of its own is another", between(field("Sum", "name=net data-it")), between(field("Sum with tax", "name=gross")), null],
+  [
+    "hints that disagree find nothing",
+    field("Start", "name=from id=first data-it") + END,
+    field("A", "name=from") + field("B", "id=first"),
+    null,
+  ],
+  [
+    "a button that now commits is another",
+    button("Check", "id=go name=go data-it"),
+    button("Delete", "id=go name=go"),
+    null,
+  ],
+  [
+    "the opposite of a button is another",
+    button("同意", "id=go name=go data-it"),
+    button("不同意", "id=go name=go"),
+    null,
+  ],
+  [
+    "the end of a period is not its start",
+    field("开票日期起", "id=day name=day data-it"),
+    field("开票日期止", "id=day name=day"),
+    null,
+  ],
+  [
+    "another year is another link",
+    button("Report 2025", "id=go name=go data-it"),
+    button("Report 2026", "id=go name=go"),
+    null,
+  ],
+  [
+    "a field with a name of its own is another",
+    between(field("Sum", "name=net data-it")),
+    between(field("Sum with tax", "name=gross")),
+    null,
+  ],
 ]) {
   test(sentence, async () => assert.deepEqual(await inPage(heal, [[before, after]]), [expected]));
 }
@@ -40,13 +80,23 @@ for (const [sentence, before, after, expected] of [
 test("however a form of look-alikes is changed, hints never find another field", async () => {
   const LABELS = ["Amount", "Amount paid", "Net amount", "Date", "Due date", "Name", "Bank name", "金额", "含税金额"];
   const draw = (fields) =>
-    fields.map(({ label, name, id, style, isIt }) => field(label, `${name && `name=${name}`} ${id && `id=${id}`} class=${style} ${isIt ? "data-it" : ""}`)).join("");
+    fields
+      .map(({ label, name, id, style, isIt }) =>
+        field(label, `${name && `name=${name}`} ${id && `id=${id}`} class=${style} ${isIt ? "data-it" : ""}`),
+      )
+      .join("");
   const pages = [];
   forManyCases(19, ({ below }) => {
     const pick = (choices) => choices[below(choices.length)];
     const [at, hasNames, hasIds] = [below(LABELS.length), below(3), below(2)];
     const word = (place) => `${"abcdefghi"[place]}um`;
-    const before = LABELS.map((label, place) => ({ label, name: hasNames ? word(place) : "", id: hasIds ? word(place) : "", style: pick(["a", "b", word(place)]), isIt: place === at }));
+    const before = LABELS.map((label, place) => ({
+      label,
+      name: hasNames ? word(place) : "",
+      id: hasIds ? word(place) : "",
+      style: pick(["a", "b", word(place)]),
+      isIt: place === at,
+    }));
     const after = structuredClone(before);
     after[at].label = pick([`Your ${LABELS[at]}`, `${LABELS[at]} (required)`, "Other"]);
     for (const one of after) {
