@@ -88,9 +88,11 @@ fn every_page_passes_axe_in_both_languages_and_themes_and_fits_a_phone() {
         "console/runs",
         &format!("console/runs/{}", text(&run["runId"])),
     ];
-    let paths =
-        [&paths[..], &["console/logins", "console/runs/none", "console/sessions", "console/nodes", "console/audit", "console/teach"]]
-            .concat();
+    let paths = [
+        &paths[..],
+        &["console/logins", "console/runs/none", "console/sessions", "console/nodes", "console/audit", "console/teach"],
+    ]
+    .concat();
     let mut urls: Vec<_> = paths.iter().map(|path| format!("{}/{path}?token={}", node.url, node.token)).collect();
     urls.extend([format!("{}/console/ledgers?name=entries", node.url), text(&gate["gateUrl"])]);
     let approvals = [(); 2].map(|()| node.open(site.url()).held("hover", json!({"text": "Save"})).1);

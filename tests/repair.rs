@@ -92,7 +92,8 @@ fn a_repair_in_a_loop_keeps_to_each_row_and_outlives_a_restart() {
     let steps = json!([{"op": "click", "row": "${item.Claim}", "text": "Open", "waitMs": 0}, {"op": "click", "text": "Approve"}]);
     let each = json!({"op": "each", "rowsOf": {}, "key": "${item.Claim}", "steps": steps});
     node.ok(json!({"op": "flow.put", "name": "inner", "flow": {"steps": [each]}}));
-    let flow = json!({"onStuck": "person", "steps": [{"op": "open", "url": site.url()}, {"op": "flow", "name": "inner"}]});
+    let flow =
+        json!({"onStuck": "person", "steps": [{"op": "open", "url": site.url()}, {"op": "flow", "name": "inner"}]});
     node.ok(json!({"op": "flow.put", "name": "outer", "flow": flow}));
     let id = node.send(json!({"op": "run", "flow": "outer"}));
     let gate = stuck_at(&node, &id);
@@ -109,8 +110,10 @@ fn a_repair_in_a_loop_keeps_to_each_row_and_outlives_a_restart() {
 
 #[test]
 fn a_submit_that_is_stuck_cannot_be_pressed_by_hand() {
-    let (site, node) = stage(&button("style='position: fixed; inset: 0; width: 100%' onmousemove=\"hit('moved')\"", "Send it"));
-    let steps = json!([{"op": "open", "url": site.url()}, {"op": "click", "text": "Pay", "waitMs": 0, "submits": true}]);
+    let (site, node) =
+        stage(&button("style='position: fixed; inset: 0; width: 100%' onmousemove=\"hit('moved')\"", "Send it"));
+    let steps =
+        json!([{"op": "open", "url": site.url()}, {"op": "click", "text": "Pay", "waitMs": 0, "submits": true}]);
     let id = node.send(json!({"op": "run", "flow": {"onStuck": "person", "steps": steps}}));
     let gate = stuck_at(&node, &id);
     let mut view = View::open(&gate);

@@ -58,3 +58,7 @@ pub fn in_zone(epoch_ms: u64, zone: &str) -> String {
 pub fn today() -> jiff::civil::Date {
     jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date()
 }
+
+pub fn system_time(epoch_ms: u64) -> std::time::SystemTime {
+    std::time::UNIX_EPOCH + Duration::from_millis(epoch_ms)
+}

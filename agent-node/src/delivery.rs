@@ -1,6 +1,6 @@
 //! A message on its way in, as a door hands it to dispatch.
 
-use agent_spi::ops::{Decision, HumanResume, Params, RunCancel, SessionFreeze};
+use agent_spi::ops::{Decision, HumanResume, Params, RequestCancel, RunCancel, SessionFreeze};
 use agent_spi::{Call, ErrorCode, Message, NodeId, Reply, Result};
 use bytes::Bytes;
 use regex::bytes::Regex;
@@ -57,7 +57,7 @@ pub fn is_veto(bytes: &[u8]) -> bool {
     }
     let Some(call) = call_in(bytes) else { return false };
     match call.op.as_str() {
-        SessionFreeze::NAME | RunCancel::NAME => true,
+        SessionFreeze::NAME | RunCancel::NAME | RequestCancel::NAME => true,
         HumanResume::NAME => HumanResume::parse(call.params).is_ok_and(|answer| answer.action == Decision::Cancelled),
         _ => false,
     }

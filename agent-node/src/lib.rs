@@ -29,6 +29,7 @@ mod sheets;
 mod signals;
 mod store;
 mod teaching;
+mod telemetry;
 
 pub use cli::{MakeLauncher, command_line};
 pub use serve::Node;

@@ -14,3 +14,14 @@ pub fn http_client(url: &url::Url) -> reqwest::ClientBuilder {
     let client = reqwest::Client::builder();
     if address.is_some_and(|address| address.is_loopback()) { client.no_proxy() } else { client }
 }
+
+/// Why a request has failed, less its URL, which may hold a secret.
+pub fn explain(cause: reqwest::Error) -> String {
+    format!("{:#}", anyhow::Error::from(cause.without_url()))
+}
+
+/// How long a service wants to hear nothing.
+pub fn retry_after(response: &reqwest::Response) -> Option<std::time::Duration> {
+    let seconds = response.headers().get(reqwest::header::RETRY_AFTER)?.to_str().ok()?;
+    seconds.parse().ok().map(std::time::Duration::from_secs)
+}

@@ -1,7 +1,7 @@
 //! A request that the policy has admitted, while the node works on it.
 
-use crate::clock;
 use crate::policy::{Admission, Caller};
+use crate::{clock, telemetry::TracePlace};
 use agent_spi::driver::Progress;
 use agent_spi::results::TableProgress;
 use agent_spi::{Call, Envelope, Error, Route};
@@ -20,6 +20,9 @@ pub struct Origin {
     pub trace_id: Option<String>,
     pub conversation_id: Option<String>,
     pub route: Option<Route>,
+    /// The span of the request or step. A schedule has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub span: Option<TracePlace>,
 }
 
 impl Origin {
@@ -31,7 +34,18 @@ impl Origin {
             trace_id: envelope.trace_id.clone(),
             conversation_id: envelope.conversation_id.clone(),
             route,
+            span: None,
         }
+    }
+
+    /// The span of the run or gate with this id, which has come of this origin.
+    pub fn span_of(&self, id: &str) -> TracePlace {
+        self.span.as_ref().map_or_else(|| TracePlace::root(id), |span| span.child(id))
+    }
+
+    /// The origin of a step that is done under that run or gate.
+    pub fn for_step_of(&self, id: &str) -> Self {
+        Self { span: Some(self.span_of(id).new_child()), ..self.clone() }
     }
 }
 

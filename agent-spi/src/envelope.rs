@@ -42,6 +42,9 @@ pub struct Envelope {
     pub request_id: Option<String>,
     pub reply_node_id: Option<String>,
     pub to_node_id: Option<String>,
+    /// As W3C Trace Context writes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traceparent: Option<String>,
     #[serde(skip)]
     pub token: Option<String>,
 }
@@ -210,6 +213,8 @@ fn read_envelope(keys: &Object) -> (Envelope, Option<Error>) {
         request_id: read.text(headers, "requestId"),
         reply_node_id: read.text(headers, "replyNodeId"),
         to_node_id: read.text(headers, "toNodeId"),
+        // One that is malformed begins a new trace, and is no fault of the request.
+        traceparent: headers.get("traceparent").and_then(Value::as_str).map(|text| format!("{text:.200}")),
         token: read.text(headers, "token"),
     };
     (envelope, read.fault)

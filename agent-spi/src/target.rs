@@ -24,7 +24,7 @@ pub struct Target {
     /// A role as the snapshot shows it, such as button.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<String>,
-    /// The name that goes with role.
+    /// The name that goes with role. Beside ref, the two say what that element must be.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Pixels from the left of the viewport.
@@ -142,7 +142,8 @@ impl Target {
             ("selector", self.selector.is_some()),
             ("label", self.label.is_some()),
             ("text", self.text.is_some()),
-            ("role", self.role.is_some()),
+            // Beside a ref, a role and a name only say what it is expected to be.
+            ("role", self.role.is_some() && self.reference.is_none()),
             ("x with y", self.x.is_some() || self.y.is_some()),
         ];
         kinds.into_iter().filter_map(|(kind, given)| given.then_some(kind)).collect()
@@ -155,7 +156,7 @@ impl Target {
         let is_pointed_at = self.reference.is_some() || self.x.is_some();
         let fault = if kinds.len() > 1 {
             format!("give one kind of target, not {}", kinds.join(" and "))
-        } else if self.name.is_some() && self.role.is_none() {
+        } else if self.name.is_some() && self.role.is_none() && self.reference.is_none() {
             "name goes with role; to find an element by its wording alone, use text or label".into()
         } else if self.x.is_some() != self.y.is_some() {
             "x and y go together".into()

@@ -16,7 +16,7 @@ const CRATES: [(&str, &[&str]); 5] = [
 ];
 
 /// The modules of `agent-node`, from the top. Each may import only those in later lines.
-const LAYERS: [&[&str]; 17] = [
+const LAYERS: [&[&str]; 18] = [
     &["main"],
     &["cli"],
     &["demo"],
@@ -30,6 +30,7 @@ const LAYERS: [&[&str]; 17] = [
     &["notice"],
     &["gate", "teaching"],
     &["request", "audit", "fleet"],
+    &["telemetry"],
     &["delivery", "outbound"],
     &["policy"],
     &["store"],

@@ -36,6 +36,7 @@ async def hire(http, streaming):
     assert task.status.state == TaskState.TASK_STATE_COMPLETED, task
     if events:
         assert [event async for event in events][-1].status_update.status.state == TaskState.TASK_STATE_COMPLETED
+    assert [message.role for message in task.history[:3]] == [Role.ROLE_USER, Role.ROLE_AGENT, Role.ROLE_USER]
     result, file = task.artifacts
     assert get_data_parts(result.parts)[0]["outputs"]["table"]["rows"] == [["007", "甲"]]
     assert (await http.get(file.parts[0].url)).content.decode("utf-8-sig") == "No,V\r\n007,甲\r\n"

@@ -1,4 +1,4 @@
-"""Hires the node with the MCP project's own client. Usage: mcp_client.py PAGE_URL PROGRAM [FLAG]..."""
+"""Hires the node with the MCP project's own client, over stdio. Usage: mcp_client.py PAGE_URL PROGRAM [FLAG]..."""
 
 import asyncio
 import json
@@ -18,7 +18,8 @@ async def main():
         names = {tool.name for tool in tools}
         assert {"open", "snapshot", "extract_table", "wait_for_person"} <= names and not {"human_resume", "evaluate"} & names
         size = len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools], separators=(",", ":")))
-        assert size < 16_000, size
+        assert size < 15_800, size
+        assert all(tool.annotations and tool.output_schema for tool in tools)
 
         async def call(name, **arguments):
             result = await session.call_tool(name, arguments)

@@ -73,6 +73,20 @@ pub struct Finder {
     changes: Changes,
 }
 
+/// Fails if a ref's element lacks the role or the name that was given beside it.
+fn as_expected(element: Element, target: &Target) -> Result<Element> {
+    let squashed = |text: &str| text.to_lowercase().replace(char::is_whitespace, "");
+    let has_role = target.role.as_ref().is_none_or(|role| role.trim().eq_ignore_ascii_case(&element.role));
+    // A snapshot cuts a long name short.
+    let has_name =
+        target.name.as_ref().is_none_or(|name| squashed(&element.name).contains(squashed(name).trim_end_matches('…')));
+    if has_role && has_name {
+        return Ok(element);
+    }
+    Err(ErrorCode::InvalidParams
+        .because(format!("{target} contradicts itself: that ref is {element}; give only what is meant")))
+}
+
 impl Finder {
     pub fn new(tracker: &Tracker, engine: &Engine, refs: &Refs, revealer: &Revealer, frames: &Frames) -> Self {
         Self {
@@ -89,7 +103,7 @@ impl Finder {
         progress.waiting_for(format!("the page to show {target}"));
         let end = progress.within(target.wait());
         let mut element = if let Some(reference) = target.reference {
-            self.element_of(reference).await?
+            as_expected(self.element_of(reference).await?, target)?
         } else if let (Some(x), Some(y)) = (target.x, target.y) {
             self.element_at(Point { x, y }).await?
         } else {

@@ -10,7 +10,7 @@ use crate::state::frame::World;
 use crate::state::tracker::Tracker;
 use agent_spi::driver::{Element, Picture};
 use agent_spi::ops::Screenshot;
-use agent_spi::{Error, Result};
+use agent_spi::{Error, ErrorCode, Result};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use chromiumoxide::Command;
 use chromiumoxide::cdp::browser_protocol::page::{self, CaptureScreenshotFormat, CaptureScreenshotParams};
@@ -106,14 +106,15 @@ impl Pictures {
             None if options.full_page == Some(true) => whole,
             None => shown,
         };
-        let area = self.cut_to_size(wanted);
-        let exceeds_viewport = area.width > shown.width || area.height > shown.height;
+        let (area, next) = self.part_of(wanted, options)?;
+        let exceeds_viewport = wanted.width > shown.width || wanted.height > shown.height;
         let _marks = match options.labels {
             Some(true) => Some(self.draw(self.labels(exceeds_viewport).await?).await?),
             _ => None,
         };
 
         let mut picture = Picture::default();
+        picture.next = next;
         picture.x = area.x - shown.x;
         picture.y = area.y - shown.y;
         picture.scale = options.max_width.map_or(1.0, |max_width| (f64::from(max_width) / area.width).min(1.0));
@@ -162,11 +163,21 @@ impl Pictures {
         self.bytes_of(print).await
     }
 
-    fn cut_to_size(&self, area: Rect) -> Rect {
-        if area.width.max(area.height) > MAX_SIDE {
+    /// The part of `whole` that is taken, and the `top` of the next part.
+    fn part_of(&self, whole: Rect, options: &Screenshot) -> Result<(Rect, Option<u32>)> {
+        let top = f64::from(options.top.unwrap_or(0));
+        if top > 0.0 && top >= whole.height {
+            let message = format!("top must be less than the picture's height, which is {:.0}", whole.height);
+            return Err(ErrorCode::InvalidParams.because(message));
+        }
+        let left = whole.height - top;
+        let wanted = options.max_height.map_or(left, |most| left.min(most.into()));
+        if whole.width.max(wanted) > MAX_SIDE {
             self.tracker.lock().warn(format!("the picture was cut at {MAX_SIDE} pixels"));
         }
-        Rect { width: area.width.min(MAX_SIDE), height: area.height.min(MAX_SIDE), ..area }
+        let height = wanted.min(MAX_SIDE);
+        let next = (left - height >= 1.0).then_some((top + height) as u32);
+        Ok((Rect { y: whole.y + top, width: whole.width.min(MAX_SIDE), height, ..whole }, next))
     }
 
     async fn labels(&self, whole_page: bool) -> Result<Vec<Mark>> {

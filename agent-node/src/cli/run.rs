@@ -87,6 +87,9 @@ pub struct TaskOptions {
     /// The most turns that the model gets [default: 30]
     #[arg(long, value_name = "N")]
     max_steps: Option<usize>,
+    /// If the goal is reached, stores its steps as a flow of this name
+    #[arg(long, value_name = "NAME")]
+    save_as: Option<String>,
     /// Works in this open session, and leaves it open
     #[arg(long, value_name = "ID")]
     session: Option<String>,
@@ -126,7 +129,7 @@ pub async fn flow(common: &Common, options: FlowOptions, make_launcher: MakeLaun
 pub async fn task(common: &Common, options: TaskOptions, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
     let body = json!({
         "op": "task", "goal": options.goal, "url": options.url, "profile": options.profile,
-        "maxSteps": options.max_steps, "sessionId": options.session,
+        "maxSteps": options.max_steps, "sessionId": options.session, "saveAs": options.save_as,
     });
     run(common, async |_| Ok(body), options.shared, make_launcher).await
 }

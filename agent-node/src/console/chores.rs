@@ -3,15 +3,15 @@
 use super::desk::AtDesk;
 use super::timetable::schedule_in_words;
 use super::visit::Visit;
-use crate::flow::{coming_times, inputs_without_default};
+use crate::flow::{FlowInput, coming_times, inputs_of};
+use agent_spi::Result;
 use agent_spi::results::{FlowList, RunEntry, RunList, Schedule, ScheduleList, StoredFlow};
-use agent_spi::{Object, Result};
 use askama::Template;
 use axum::extract::{Path, Query};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 const TIMES_SHOWN: usize = 3;
 
@@ -68,27 +68,12 @@ struct OnePage<'a> {
     source: String,
 }
 
-#[derive(Default, Deserialize)]
-struct Defaults {
-    #[serde(default)]
-    inputs: Object,
-}
-
-fn inputs_of(flow: &Object) -> Vec<Input> {
-    let defaults = Defaults::deserialize(json!(flow)).unwrap_or_default().inputs;
-    let written = json!(flow).to_string();
-    let uploads: Vec<_> =
-        written.split(r#""artifactIds":"#).skip(1).filter_map(|rest| rest.split(']').next()).collect();
-    let is_file = |name: &str| uploads.iter().any(|files| files.contains(&format!("${{{name}}}")));
-    let with_default = |(name, value): (&String, &Value)| Input {
-        name: name.clone(),
-        default: (!value.is_null()).then(|| value.as_str().map_or_else(|| value.to_string(), Into::into)),
-        is_json: !value.is_string() && !value.is_null(),
-        is_file: is_file(name),
-    };
-    let undeclared = inputs_without_default(flow).into_iter();
-    let needed = undeclared.map(|name| Input { is_file: is_file(&name), name, default: None, is_json: false });
-    needed.chain(defaults.iter().map(with_default)).collect()
+impl From<FlowInput> for Input {
+    fn from(FlowInput { name, default, is_file }: FlowInput) -> Self {
+        let is_json = default.as_ref().is_some_and(|value| !value.is_string());
+        let default = default.map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into));
+        Self { name, default, is_json, is_file }
+    }
 }
 
 async fn read<'a>(at: &'a AtDesk, name: &str, version: Option<u64>) -> Result<OnePage<'a>> {
@@ -111,7 +96,7 @@ async fn read<'a>(at: &'a AtDesk, name: &str, version: Option<u64>) -> Result<On
         at,
         stored,
         latest,
-        inputs: inputs_of(&flow),
+        inputs: inputs_of(&flow).into_iter().map(Input::from).collect(),
         schedules,
         namesake,
         runs,

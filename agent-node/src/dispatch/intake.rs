@@ -7,7 +7,7 @@ use crate::delivery::{Delivery, Lanes};
 use crate::notice::{Outbox, ReplyKind, Urgency};
 use crate::ops::{Accounts, Finished};
 use crate::policy::{Caller, Role};
-use crate::{flow::Runs, request::Origin, request::own_fault, signals::Shutdown};
+use crate::{flow::Runs, request::Origin, request::own_fault, signals::Shutdown, telemetry::TracePlace};
 use agent_spi::results::{KeptStatus, Run};
 use agent_spi::{Envelope, Message, Reply, Route};
 use futures_util::{FutureExt, Stream, StreamExt, stream};
@@ -102,7 +102,8 @@ impl Intake {
         let route = envelope.route(self.outbox.topics(), response).filter(|_| keep_as.is_none());
         envelope.message_id = envelope.message_id.or(keep_as);
         let not_yet_known = Caller { id: String::new(), role: Role::Caller };
-        let origin = Origin::new(not_yet_known, &envelope, route);
+        let span = Some(TracePlace::of_request(envelope.traceparent.as_deref()));
+        let origin = Origin { span, ..Origin::new(not_yet_known, &envelope, route) };
         Incoming::new(delivery, envelope, origin, urgency)
     }
 
@@ -116,6 +117,7 @@ impl Intake {
                 outcome: &reply.clone().into_outcome(),
                 took: incoming.began.elapsed(),
                 replayed: incoming.replayed,
+                is_step: false,
             });
         }
         let started = incoming.started_run.then(|| reply.clone().read::<Run>().ok()).flatten();

@@ -5,7 +5,7 @@ use super::record::RunRecord;
 use super::step::Step;
 use crate::ops::{Accounts, Finished, ForFlow, Op, Ops};
 use crate::policy::{Admission, Caller, Policy};
-use crate::request::{Request, StepOf, TimeLimit};
+use crate::request::{Origin, Request, StepOf, TimeLimit};
 use agent_spi::{Call, Error, Result};
 use serde_json::Value;
 use std::{sync::Arc, time::Duration};
@@ -30,15 +30,17 @@ pub struct Placed<'a> {
 }
 
 impl Placed<'_> {
+    fn origin(&self) -> Origin {
+        let run = self.run.borrow();
+        run.origin.for_step_of(&run.run_id)
+    }
+
     fn call(&self) -> Call {
         self.step.in_session(self.session_id.unwrap_or_default())
     }
 
-    fn request(&self, admission: Admission) -> Request {
-        let (origin, run_id) = {
-            let run = self.run.borrow();
-            (run.origin.clone(), run.run_id.clone())
-        };
+    fn request(&self, admission: Admission, origin: Origin) -> Request {
+        let run_id = self.run.borrow().run_id.clone();
         let run = self.run.clone();
         let report = Box::new(move |progress| run.send_modify(|run| run.progress = Some(progress)));
         let step_of = StepOf { run_id, wants_rows: self.wants_rows, report };
@@ -68,7 +70,7 @@ impl Performer {
 
     pub(super) async fn perform(&self, placed: Placed<'_>, help: Option<ForFlow>) -> Answer {
         let began = Instant::now();
-        let (origin, call) = (placed.run.borrow().origin.clone(), placed.call());
+        let (origin, call) = (placed.origin(), placed.call());
         // A look at a condition changes nothing, and a flow with a login takes one at every step.
         let is_counted = !matches!(help, Some(ForFlow::Probe(_)));
         let admitted = match is_counted {
@@ -79,13 +81,21 @@ impl Performer {
         let outcome = match admitted {
             Ok(admission) => {
                 let span = tracing::debug_span!("step", at = placed.run.borrow().step, op = call.op);
-                self.execute(request.insert(placed.request(admission)), help).instrument(span).await
+                self.execute(request.insert(placed.request(admission, origin.clone())), help).instrument(span).await
             }
             Err(error) => Err(error),
         };
         if is_counted || outcome.is_err() {
             let (call, request, took) = (Some(&call), request.as_ref(), began.elapsed());
-            self.accounts.write(Finished { origin: &origin, call, request, outcome: &outcome, took, replayed: false });
+            self.accounts.write(Finished {
+                origin: &origin,
+                call,
+                request,
+                outcome: &outcome,
+                took,
+                replayed: false,
+                is_step: true,
+            });
         }
         answer_to(request.as_ref(), outcome)
     }

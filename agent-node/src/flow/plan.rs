@@ -1,7 +1,7 @@
 //! What a run that waits at gates will do next, as it is stored. It is encrypted, since steps hold what is typed.
 
 use super::machine::{State, WorkerId};
-use super::planner::Planner;
+use super::planning::Planner;
 use super::recipe::Recipe;
 use agent_spi::{Call, Object};
 use serde::{Deserialize, Serialize};

@@ -96,6 +96,11 @@ pub fn inputs_without_default(written: &Object) -> BTreeSet<String> {
     definition::missing_inputs(&flow, &flow.fixed_names(Default::default()))
 }
 
+/// Whether a flow is meant for a session that is open. The flows that it calls are not looked into.
+pub fn opens_nothing(written: &Object) -> bool {
+    Recipe::new(written.clone(), Object::new(), 0).opens_nothing()
+}
+
 /// Every name that a flow's text takes, or gives a default.
 pub fn input_names_of(written: &Object, given: &Object) -> BTreeSet<String> {
     let flow = definition::read(written, given, &mut |name| Err(no_flow(name)), &mut Faults::default());

@@ -4,7 +4,8 @@ use super::machine::Note;
 use crate::request::Origin;
 use crate::store::{Batch, FILES_A_REPLY, FileRecord, Index, OutputRecord, Record, Sealed};
 use agent_spi::results::{
-    Artifact, Delivered, Gate, ItemCounts, ItemFailure, Run, RunEntry, RunFile, RunState, Summary, TableProgress,
+    Artifact, Delivered, Gate, ItemCounts, ItemFailure, Run, RunEntry, RunFile, RunState, StoredFlow, Summary,
+    TableProgress,
 };
 use agent_spi::{Error, ErrorCode, Object, Result};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -114,6 +115,8 @@ pub enum Event {
         plan: Option<Sealed>,
     },
     Answered(String),
+    /// A task's steps have been stored as this flow.
+    SavedAs(StoredFlow),
     BuildsOn(String),
     Delivering,
     Delivered(Delivered),
@@ -186,6 +189,9 @@ impl RunRecord {
                 (self.gate_id, self.plan) = (gate_id, plan);
             }
             Event::Answered(answer) => self.answer = Some(answer),
+            Event::SavedAs(stored) => {
+                (self.course.flow, self.course.version) = (Some(stored.name), Some(stored.version))
+            }
             Event::BuildsOn(run_id) => drop(self.course.builds_on.insert(run_id)),
             Event::Delivering => self.course.is_delivering = true,
             Event::Delivered(delivered) => self.course.delivered = Some(delivered),

@@ -1,14 +1,15 @@
 //! One live run's record, and what flows and tasks both need of the node: gates, sessions and the store.
 
 use super::machine::{Answer, Label, Note};
-use super::model::Model;
 use super::performer::{Performer, Placed};
+use super::planning::Model;
 use super::record::{Event, RunRecord};
 use super::step::Step;
 use super::timeline::{Begun, TimelineWriter};
 use crate::notice::{News, Notices};
 use crate::session::{Endings, Gates, Sessions, Status};
 use crate::store::{Artifacts, Batch, Holdings, Ledgers, Need, Store, StoredFlows};
+use crate::telemetry::Traces;
 use crate::{clock::Clock, fleet::Fleet, gate::GateRecord, signals::Changes, signals::Shutdown};
 use crate::{gate::GateLinks, ops::ForFlow, policy::Approval};
 use agent_spi::ops::{self, Params};
@@ -33,6 +34,7 @@ pub struct RunServices {
     pub flows: StoredFlows,
     pub notices: Arc<Notices>,
     pub links: GateLinks,
+    pub traces: Traces,
     pub fleet: Arc<Fleet>,
     pub changes: Changes,
     pub shutdown: Shutdown,

@@ -5,12 +5,12 @@ use super::driver::Driver;
 use super::item_book::failures_of;
 use super::machine::State;
 use super::plan::WaitingAt;
-use super::planner::Planner;
+use super::planning::Planner;
 use super::recipe::Recipe;
 use super::record::{Event, RunRecord};
 use super::recorder::Recorder;
 use super::task;
-use crate::{blocking, request::own_fault};
+use crate::{blocking, clock, request::own_fault, telemetry::Span};
 use agent_spi::results::RunState;
 use agent_spi::{Error, ErrorCode, Result};
 use futures_util::FutureExt;
@@ -68,6 +68,26 @@ impl Runner {
         if let Err(error) = self.end(ended, &by).await {
             tracing::error!(%error, "the end of a run could not be stored");
         }
+        self.trace();
+    }
+
+    fn trace(&self) {
+        let run = self.recorder.now();
+        self.recorder.services.traces.add(Span {
+            place: run.origin.span_of(&run.run_id),
+            name: "run".into(),
+            is_served: false,
+            began: clock::system_time(run.began_at),
+            ended: clock::system_time(run.changed_at),
+            error: run.error.as_ref().map(|error| error.code),
+            attributes: &[
+                ("run_id", Some(&run.run_id)),
+                ("outcome", Some(&run.status.to_string())),
+                ("caller", Some(&run.origin.caller.id)),
+                ("flow", run.course.flow.as_deref()),
+                ("schedule", run.course.schedule.as_deref()),
+            ],
+        });
     }
 
     async fn end(&mut self, ended: Result<()>, by: &str) -> Result<()> {

@@ -82,8 +82,8 @@ impl Runs {
                 &op.paging
             )?)),
             FlowOp::RunSteps(op) => json!(self.timeline(caller, &op)?),
-            FlowOp::FlowCheck(op) => json!(stored::check(&self.starter, caller, *op)?),
-            FlowOp::FlowPut(op) => json!(stored::put(&self.starter, caller, *op)?),
+            FlowOp::FlowCheck(op) => json!(stored::check(&self.live.services, caller, *op)?),
+            FlowOp::FlowPut(op) => json!(stored::put(&self.live.services, caller, &op.name, op.flow)?),
             FlowOp::FlowGet(op) => json!(stored::get(&self.live.services, caller, &op)?),
             FlowOp::Flows(op) => json!(FlowList::from_page(page_of(self.flows(caller), &op.paging)?)),
             FlowOp::FlowDelete(op) => json!(self.delete_flow(caller, op.name)?),

@@ -5,13 +5,13 @@ use super::item_book::{inherit_items, remove_items};
 use super::live::{LiveRuns, Turns, not_found};
 use super::machine::State;
 use super::plan::{Plan, WaitingAt, recipe_of};
-use super::planner::Planner;
+use super::planning::Planner;
 use super::recipe::{Recipe, flow_of};
 use super::record::RunRecord;
 use super::recorder::RunServices;
 use super::runner::Work;
 use super::step::{Step, invalid};
-use crate::store::{Filter, Need};
+use crate::store::{Filter, Holding, Need};
 use crate::{blocking, policy::Caller, request::Request};
 use agent_spi::ops::{self, FlowRef, Params};
 use agent_spi::results::{GateState, RunState};
@@ -65,6 +65,12 @@ impl Starter {
             return Err(ErrorCode::PolicyDenied.because(
                 "task needs a model: set [llm] base_url and model to an OpenAI-compatible endpoint; run replays a flow without one",
             ));
+        }
+        if let Some(name) = &op.save_as {
+            Holding::flow(request.caller().profile_owner(), name)?;
+            for needed in [ops::SessionExport::NAME, ops::FlowPut::NAME] {
+                self.services().performer.policy().allows(request.caller(), needed)?;
+            }
         }
         let run = self.new_record(request, op.session_id.clone())?;
         let run_id = run.run_id.clone();

@@ -1,18 +1,20 @@
 //! A task's loop of look and decide.
 
 use super::machine::{Answer, Label, Note, failure_as_result, is_final};
-use super::model::Model;
 use super::performer::Placed;
 use super::plan::PlanOf;
-use super::planner::{Move, Planner, tools};
+use super::planning::{Heard, Model, Move, Planner, Prompt, secrets_of};
 use super::record::Event;
 use super::recorder::{Progress, Recorder, RunServices};
+use super::saving::save;
 use super::step::Step;
-use crate::ops::{SPECS, Spec, page_tools};
+use crate::ops::{SPECS, Spec, page_tools, tokens_in};
 use crate::policy::{Caller, Policy};
 use agent_spi::ops::{Params, Screenshot, SessionExport, Snapshot};
 use agent_spi::results::Summary;
-use agent_spi::{ErrorCode, Object, Result};
+use agent_spi::{ErrorCode, Object, Result, driver::Chunk};
+use serde::Deserialize;
+use serde_json::Value;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
 /// The ops that the model may propose.
@@ -37,6 +39,27 @@ async fn perform(recorder: &Recorder, step: &Step, label: Option<Label>) -> Prog
         .await
 }
 
+/// Does an op in the task's session that is none of its steps.
+async fn look(recorder: &Recorder, op: &str, params: Object) -> Result<Value> {
+    let session_id = recorder.now().session_id;
+    let step = Step::new(op, params)?;
+    let placed = Placed { run: &recorder.record, step: &step, session_id: session_id.as_deref(), wants_rows: false };
+    recorder.services.performer.perform(placed, None).await.outcome
+}
+
+/// As much of the page as the model has room for.
+async fn page_for(planner: &Planner, prompt: &Prompt, recorder: &Recorder) -> Result<Value> {
+    if let Some(part) = planner.reading() {
+        return Ok(part);
+    }
+    let snapshot =
+        |chars: usize| look(recorder, Snapshot::NAME, Object::from_iter([("maxChars".into(), chars.into())]));
+    let page = snapshot(planner.page_chars(prompt)).await?;
+    let text = Chunk::deserialize(&page).unwrap_or_default().text;
+    let (tokens, most) = (tokens_in(&text), planner.page_tokens(prompt));
+    if tokens <= most { Ok(page) } else { snapshot(text.chars().count() * most / tokens).await }
+}
+
 /// Shows the model the page until it makes a valid move.
 async fn next_move(planner: &mut Planner, recorder: &Recorder) -> Result<Move> {
     let RunServices { model, performer, sessions, .. } = &*recorder.services;
@@ -44,23 +67,40 @@ async fn next_move(planner: &mut Planner, recorder: &Recorder) -> Result<Move> {
     let run = recorder.now();
     let Some(session_id) = run.session_id else { return planner.opening().map(Move::Do) };
     let policy = performer.policy();
+    let offered = offered(model, policy, &run.origin.caller);
+    let prompt = Prompt::new(offered, &secrets_of(&policy.rules()), model.settings().context_tokens);
     loop {
-        planner.check_budget(model.settings().max_tokens)?;
-        let step = Step::new(Snapshot::NAME, Object::new())?;
-        let placed = Placed { run: &recorder.record, step: &step, session_id: Some(&session_id), wants_rows: false };
-        let snapshot = performer.perform(placed, None).await.outcome;
+        planner.check_budget(model.settings().max_tokens, &prompt)?;
+        let page = page_for(planner, &prompt, recorder).await;
         let Some(session) = sessions.get(&session_id) else {
-            return Err(snapshot.err().unwrap_or_else(|| ErrorCode::NotFound.because("the session has ended")));
+            return Err(page.err().unwrap_or_else(|| ErrorCode::NotFound.because("the session has ended")));
         };
-        let messages = planner.messages(policy.rules().secrets.keys().collect(), &snapshot);
-        let offered = offered(model, policy, &run.origin.caller);
-        let said = tokio::select! {
+        let messages = planner.messages(&prompt, &page);
+        let heard = tokio::select! {
             why = session.stopped() => return Err(why),
-            said = model.ask(messages, tools(&offered)) => said?,
+            heard = model.ask(&messages, &prompt.tools) => heard?,
         };
-        if let Some(next) = planner.decide(said, &snapshot, &offered)? {
+        let said = match heard {
+            Heard::Said(said) => said,
+            Heard::ContextFull(why) => {
+                planner.make_room(&why, &prompt, &page)?;
+                continue;
+            }
+        };
+        if let Some(next) = planner.decide(said, &prompt, &page)? {
             return Ok(next);
         }
+    }
+}
+
+/// The goal has been reached, so a flow that cannot be stored does not make the run fail.
+async fn save_as(name: &str, recorder: &Recorder) -> Result<()> {
+    let run = recorder.now();
+    let exported = look(recorder, SessionExport::NAME, Object::new()).await;
+    let warning = |text: String| Event::Noted(Note::Warning { place: run.place(), item: None, text });
+    match exported.and_then(|exported| save(&recorder.services, &run.origin.caller, name, exported)) {
+        Ok(stored) => recorder.apply(stored.warnings.clone().into_iter().map(warning).chain([Event::SavedAs(stored)])),
+        Err(error) => recorder.apply([warning(format!("the task has worked, but was not saved as a flow: {error}"))]),
     }
 }
 
@@ -80,7 +120,11 @@ pub async fn drive(planner: &mut Planner, recorder: &Recorder, delay: &mut Optio
             Move::Done { answer, success } => {
                 let gave_up = ErrorCode::Incomplete.because(format!("the model gave up: {answer:.500}"));
                 recorder.apply([Event::Answered(answer)])?;
-                return if success { Ok(()) } else { Err(gave_up) };
+                return match &planner.save_as {
+                    _ if !success => Err(gave_up),
+                    Some(name) => save_as(name, recorder).await,
+                    None => Ok(()),
+                };
             }
         };
         let label = Label { place: recorder.now().place(), op: step.call.op.clone(), item: None };

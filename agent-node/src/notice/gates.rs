@@ -7,6 +7,7 @@ use super::webhook::Webhook;
 use crate::audit::{Audit, AuditKind, AuditRecord, Metrics};
 use crate::gate::{GateLinks, GateRecord};
 use crate::store::{Artifacts, Batch};
+use crate::{clock, telemetry::Span, telemetry::Traces};
 use agent_spi::results::{GateNotice, GateState, InlinePicture, MessageHeaders, MessageType, NodeMessage};
 use agent_spi::{ErrorCode, Reply};
 use base64::prelude::*;
@@ -21,6 +22,7 @@ pub struct GateNotices {
     artifacts: Artifacts,
     audit: Arc<Audit>,
     metrics: Arc<Metrics>,
+    traces: Traces,
 }
 
 impl GateNotices {
@@ -31,9 +33,9 @@ impl GateNotices {
         links: GateLinks,
         artifacts: Artifacts,
         audit: Arc<Audit>,
-        metrics: Arc<Metrics>,
+        (metrics, traces): (Arc<Metrics>, Traces),
     ) -> Self {
-        Self { outbox, webhook, notices, links, artifacts, audit, metrics }
+        Self { outbox, webhook, notices, links, artifacts, audit, metrics, traces }
     }
 
     pub async fn opened(&self, gate: &GateRecord) {
@@ -43,6 +45,7 @@ impl GateNotices {
 
     pub async fn ended(&self, gate: &GateRecord) {
         self.audit(gate);
+        self.trace(gate);
         self.publish(gate).await;
         if let Err(error) = self.notices.withdraw(&gate.owner, &gate.confirm_id) {
             tracing::warn!(%error, "the notice of a gate that has ended could not be withdrawn");
@@ -128,6 +131,23 @@ impl GateNotices {
         let requester = gate.origin.agent_id.as_ref().or(named_caller)?;
         let topics = self.outbox.topics();
         Some(topics.agent_inbox(requester)).filter(|inbox| topics.takes_replies(inbox))
+    }
+
+    fn trace(&self, gate: &GateRecord) {
+        self.traces.add(Span {
+            place: gate.origin.span_of(&gate.confirm_id),
+            name: format!("gate {}", gate.kind()),
+            is_served: false,
+            began: clock::system_time(gate.opened_at),
+            ended: clock::system_time(gate.decided_at.unwrap_or(gate.opened_at)),
+            error: (gate.state == GateState::Timeout).then_some(ErrorCode::GateTimeout),
+            attributes: &[
+                ("confirm_id", Some(&gate.confirm_id)),
+                ("session_id", Some(&gate.session_id)),
+                ("outcome", Some(&gate.state.to_string())),
+                ("decided_by", gate.decided_by.as_deref()),
+            ],
+        });
     }
 
     fn audit(&self, gate: &GateRecord) {

@@ -7,7 +7,7 @@ mod outbox;
 mod queue;
 mod webhook;
 
-pub use channels::{Channel, News, Notices};
+pub use channels::{Channel, News, Notices, Push};
 pub use gates::GateNotices;
 pub use kept::KeptRecord;
 pub use outbox::{Outbox, ReplyKind};

@@ -1,14 +1,16 @@
-//! Writes how each request or step has ended into the audit log and the metrics.
+//! Writes how each request or step has ended into the audit log, the metrics and the traces.
 
-use super::spec::Spec;
+use super::spec::{Kind, Spec};
 use crate::audit::{Audit, AuditKind, AuditRecord, Metrics};
 use crate::request::{Origin, Request, session_of};
 use crate::session::Sessions;
+use crate::telemetry::{Span, Traces};
+use agent_spi::ops::{Params, RunStatus};
 use agent_spi::results::PageReport;
 use agent_spi::{Call, Error, ErrorCode, Result};
 use serde::Deserialize;
 use serde_json::Value;
-use std::{sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration, time::SystemTime};
 
 /// The parameters that say what was acted on. A `value` is never among them: it may be a password.
 const TARGET_KEYS: [&str; 12] =
@@ -24,11 +26,14 @@ pub struct Finished<'a> {
     pub outcome: &'a Result<Value>,
     pub took: Duration,
     pub replayed: bool,
+    /// A run or an approval has led to it, and no message of its own.
+    pub is_step: bool,
 }
 
 pub struct Accounts {
     audit: Arc<Audit>,
     metrics: Arc<Metrics>,
+    traces: Traces,
     sessions: Arc<Sessions>,
     specs: &'static [Spec],
 }
@@ -46,12 +51,18 @@ fn is_refusal(error: &Error) -> bool {
 }
 
 impl Accounts {
-    pub fn new(audit: Arc<Audit>, metrics: Arc<Metrics>, sessions: Arc<Sessions>, specs: &'static [Spec]) -> Self {
-        Self { audit, metrics, sessions, specs }
+    pub fn new(
+        audit: Arc<Audit>,
+        metrics: Arc<Metrics>,
+        traces: Traces,
+        sessions: Arc<Sessions>,
+        specs: &'static [Spec],
+    ) -> Self {
+        Self { audit, metrics, traces, sessions, specs }
     }
 
     pub fn write(&self, finished: Finished<'_>) {
-        let Finished { origin, call, request, outcome, took, replayed } = finished;
+        let Finished { origin, call, request, outcome, took, replayed, .. } = finished;
         let spec = call.and_then(|call| self.specs.iter().find(|spec| spec.name == call.op));
         let op = spec.map_or("unknown", |spec| spec.name);
         let error = outcome.as_ref().err();
@@ -66,6 +77,7 @@ impl Accounts {
         let report = PageReport::deserialize(result).unwrap_or_default();
         let opened = || InSession::deserialize(result).ok()?.session_id;
         let session_id = call.and_then(session_of).map(str::to_owned).or_else(opened);
+        self.trace(&finished, spec, &verdict, session_id.as_deref());
         let given = |key: &str| self.parameter(call?, key, session_id.as_deref());
         let target: Vec<_> = TARGET_KEYS.iter().filter_map(|key| Some(format!("{key}={}", given(key)?))).collect();
         let picture = request.and_then(Request::failure_picture);
@@ -87,6 +99,30 @@ impl Accounts {
             replayed: replayed.then_some(true),
             screenshot_path: picture.and_then(|jpeg| self.audit.keep_picture(&jpeg)),
             ..AuditRecord::default()
+        });
+    }
+
+    fn trace(&self, finished: &Finished<'_>, spec: Option<&Spec>, verdict: &str, session_id: Option<&str>) {
+        let only_asks = spec.is_none_or(|spec| spec.kind == Kind::Query || spec.name == RunStatus::NAME);
+        // Consoles and monitors ask all the time, and each question would be a trace of its own.
+        let Some(place) = finished.origin.span.clone().filter(|place| place.has_parent() || !only_asks) else { return };
+        let op = spec.map_or("unknown", |spec| spec.name);
+        let error = finished.outcome.as_ref().err().map(|error| error.code);
+        let ended = SystemTime::now();
+        self.traces.add(Span {
+            place,
+            name: format!("{} {op}", if finished.is_step { "step" } else { "request" }),
+            is_served: !finished.is_step,
+            began: ended - finished.took,
+            ended,
+            error: error.filter(|code| *code != ErrorCode::ApprovalRequired),
+            attributes: &[
+                ("op", Some(op)),
+                ("outcome", Some(verdict)),
+                ("caller", Some(&finished.origin.caller.id)),
+                ("session_id", session_id.filter(|id| self.sessions.get(id).is_some())),
+                ("replayed", finished.replayed.then_some("true")),
+            ],
         });
     }
 

@@ -86,6 +86,7 @@ catalogue! {
         Open => opener,
         Close => lifecycle,
         SessionFreeze => lifecycle,
+        RequestCancel => lifecycle,
         HumanResume => human,
         HumanRemind => human,
         ArtifactPut => files,
@@ -188,7 +189,7 @@ impl Op {
     pub fn stops(&self) -> bool {
         match self {
             Self::HumanResume(answer) => answer.action == Decision::Cancelled,
-            Self::Close(_) | Self::SessionFreeze(_) | Self::Flow(FlowOp::RunCancel(_)) => true,
+            Self::Close(_) | Self::SessionFreeze(_) | Self::RequestCancel(_) | Self::Flow(FlowOp::RunCancel(_)) => true,
             _ => false,
         }
     }

@@ -118,6 +118,12 @@ impl Policy {
         Some(Caller { id: id.clone(), role: if own.approver { Role::Approver } else { Role::Caller } })
     }
 
+    /// The token of the caller with this id, or else the operator's.
+    pub fn token_of(&self, caller_id: &str) -> String {
+        let rules = self.rules();
+        rules.callers.get(caller_id).map_or(self.operator_token(), |own| own.token.expose_secret()).into()
+    }
+
     /// Who sent a request that carries `token` and calls itself `claimed`.
     pub fn identify(&self, token: Option<&str>, claimed: Option<&str>) -> Result<Caller> {
         let holder = token.and_then(|token| self.holder(token));

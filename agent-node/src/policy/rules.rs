@@ -56,6 +56,8 @@ pub struct Secret {
     /// The value is their key, and it is a code that is typed.
     pub codes: Option<OneTimeCodes>,
     pub domains: HostList,
+    /// As the settings have them.
+    pub written_domains: Vec<String>,
 }
 
 fn hosts<'a>(entries: impl IntoIterator<Item = &'a String>, key: &str) -> anyhow::Result<HostList> {
@@ -113,7 +115,13 @@ fn secret(name: &str, settings: &SecretSettings) -> anyhow::Result<Secret> {
     ensure!(!settings.totp || settings.user.is_none(), "{key}: totp answers no login prompt, so it takes no user");
     let no_key = || anyhow!("{key}: with totp, the secret must be a key in base 32 or an otpauth:// URL");
     let codes = settings.totp.then(|| OneTimeCodes::new(&value).ok_or_else(no_key)).transpose()?;
-    Ok(Secret { user: settings.user.clone(), value: value.into(), codes, domains: hosts(&settings.domains, &key)? })
+    Ok(Secret {
+        user: settings.user.clone(),
+        value: value.into(),
+        codes,
+        domains: hosts(&settings.domains, &key)?,
+        written_domains: settings.domains.clone(),
+    })
 }
 
 fn confirm(rule: &ConfirmSettings, names: &OpNames) -> anyhow::Result<ConfirmRule> {

@@ -3,7 +3,7 @@
 use super::parts::{Inside, Leaves, SessionParts};
 use crate::console::{Desk, GatePages, LessonPages, RunPages, SignIns, Sources, Teaching};
 use crate::door::mqtt::{Access, Announcer, Fault, Link, Receiver, Sender, broker};
-use crate::door::{a2a, http};
+use crate::door::{a2a, http, mcp};
 use crate::{notice::Queue, policy::Policy, settings::Settings, store::OPERATOR};
 use agent_spi::Topics;
 use anyhow::Context;
@@ -43,8 +43,16 @@ pub fn serve_http(
     let inbox = &inside.inbox;
     let Leaves { store, policy, audit, metrics, outbox, fleet, links, changes, shutdown, .. } = leaves;
     let SessionParts { sessions, gates, .. } = parts;
-    let tasks =
-        a2a::Tasks::new(store.clone(), inbox.clone(), changes.clone(), shutdown.clone(), leaves.clock, http_url.into());
+    let tasks = a2a::Tasks::new(a2a::TaskServices {
+        store: store.clone(),
+        inbox: inbox.clone(),
+        policy: policy.clone(),
+        notices: leaves.notices.clone(),
+        changes: changes.clone(),
+        shutdown: shutdown.clone(),
+        clock: leaves.clock,
+        http_url: http_url.into(),
+    });
     let gate_pages = GatePages::new(
         gates.clone(),
         sessions.clone(),
@@ -69,6 +77,8 @@ pub fn serve_http(
     let routes = http::api::routes(inbox.clone())
         .merge(http::health::routes(store.disk().clone()))
         .merge(http::metrics::routes(metrics.clone(), sessions.clone(), outbox.clone(), policy.clone()))
+        .merge(http::ops::routes(inbox.clone(), http_url.into()))
+        .merge(mcp::routes(inbox.clone(), shutdown.clone()))
         .merge(a2a::routes(tasks, settings.llm.model.is_some()))
         .merge(gate_pages.routes(sign_ins.clone()))
         .merge(lessons.routes())

@@ -13,6 +13,7 @@ use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Ope
 use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};
 use crate::signals::{Changes, Shutdown};
 use crate::store::{Artifacts, Holdings, Ledgers, Store, StoredFlows, StoredRoster};
+use crate::telemetry::Traces;
 use crate::{clock::Clock, fleet::Fleet, gate::GateLinks, policy::AddedHosts, policy::Policy, settings::Settings};
 use agent_spi::browser::Launcher;
 use agent_spi::{Status, Topics};
@@ -32,6 +33,7 @@ pub struct Leaves {
     pub notices: Arc<Notices>,
     pub audit: Arc<Audit>,
     pub metrics: Arc<Metrics>,
+    pub traces: Traces,
     pub outbox: Arc<Outbox>,
     pub fleet: Arc<Fleet>,
     pub links: GateLinks,
@@ -56,11 +58,14 @@ impl Leaves {
             Outbox::new(store.clone(), policy.clone(), clock, Topics::new(&settings.mqtt.topic_root));
         let changes = Changes::default();
         let holdings = Holdings::load(store.clone(), changes.clone())?;
+        let shutdown = Shutdown::default();
+        let mut channels = Channel::all_of(&settings.notify)?;
+        channels.extend(Channel::for_pushes(&settings.a2a.push_hosts)?);
         let leaves = Self {
             ledgers: Ledgers::new(store.clone(), holdings.clone()),
             holdings,
             added_hosts: AddedHosts::load(store.clone(), policy.clone())?,
-            notices: Arc::new(Notices::new(Channel::all_of(&settings.notify)?, store.clone(), policy.clone(), clock)?),
+            notices: Arc::new(Notices::new(channels, store.clone(), policy.clone(), clock)?),
             artifacts: Artifacts::open(store.clone(), clock, settings.limits.max_artifacts_mb)?,
             audit: Arc::new(audit),
             metrics: Arc::new(Metrics::new()),
@@ -68,7 +73,8 @@ impl Leaves {
             fleet: Arc::new(fleet),
             links: GateLinks::new(store.key().clone(), http_url.into()),
             changes,
-            shutdown: Shutdown::default(),
+            traces: Traces::start(&settings.telemetry, store.node_id(), shutdown.clone())?,
+            shutdown,
             store,
             policy,
             clock,
@@ -102,7 +108,7 @@ impl SessionParts {
             links.clone(),
             artifacts.clone(),
             audit.clone(),
-            metrics.clone(),
+            (metrics.clone(), leaves.traces.clone()),
         );
         let notices = Arc::new(notices);
         let sessions = Arc::new(Sessions::new(store.clone(), policy.clone(), leaves.clock, changes.clone())?);
@@ -194,6 +200,7 @@ fn build_runs(
         flows: StoredFlows::new(leaves.store.clone(), leaves.holdings.clone()),
         notices: leaves.notices.clone(),
         links: leaves.links.clone(),
+        traces: leaves.traces.clone(),
         fleet: leaves.fleet.clone(),
         changes: leaves.changes.clone(),
         shutdown: leaves.shutdown.clone(),
@@ -240,7 +247,8 @@ pub async fn start_inside(
 ) -> anyhow::Result<(Inside, Vec<AbortOnDropHandle<()>>)> {
     let Leaves { store, policy, artifacts, audit, metrics, outbox, fleet, shutdown, .. } = leaves;
     let SessionParts { sessions, browsers, endings, gates, own, .. } = parts;
-    let accounts = Arc::new(Accounts::new(audit.clone(), metrics.clone(), sessions.clone(), ops::SPECS));
+    let accounts =
+        Arc::new(Accounts::new(audit.clone(), metrics.clone(), leaves.traces.clone(), sessions.clone(), ops::SPECS));
     let ops = Arc::new(build_ops(leaves, parts, &accounts));
     let teacher = ops::Teacher::new(ops.pages.clone(), gates.clone());
     let performer = Performer::new(ops.clone(), policy.clone(), accounts.clone());

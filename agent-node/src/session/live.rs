@@ -1,5 +1,6 @@
 //! An open session, and the turn that an op takes on it.
 
+use super::called_off::CalledOff;
 use super::instance::Instance;
 use super::record::{Resume, SessionRecord, Setup, Status};
 use super::workspace::Workspace;
@@ -83,6 +84,7 @@ pub struct Session {
     answer_places: Arc<Semaphore>,
     /// Set once the session takes no more ops, to what they are told.
     stopped: watch::Sender<Option<Error>>,
+    called_off: CalledOff,
     state: Mutex<State>,
 }
 
@@ -133,6 +135,7 @@ impl Session {
             op_places: Arc::new(op_places),
             answer_places: Arc::new(Semaphore::new(MAX_WAITING_ANSWERS)),
             stopped: watch::Sender::new(None),
+            called_off: CalledOff::default(),
             state: Mutex::default(),
         })
     }
@@ -278,12 +281,17 @@ impl Session {
         Some(Turn::new(self, workspace, None))
     }
 
-    /// Runs `work` until it ends, the session is stopped or the request's time is up.
+    pub fn called_off(&self) -> &CalledOff {
+        &self.called_off
+    }
+
+    /// Runs `work` until it ends, the session is stopped, the request is called off or its time is up.
     pub async fn bounded<T>(&self, request: &Request, work: impl Future<Output = Result<T>>) -> Result<T> {
         let progress = request.progress();
         tokio::select! {
             biased;
             why = self.stopped() => Err(why),
+            why = self.called_off.reaches(request) => Err(why),
             done = timeout_at(progress.deadline().into(), work) => done.unwrap_or_else(|_| Err(progress.timed_out())),
         }
     }

@@ -1,6 +1,7 @@
 //! Sessions: each owns one browser, its proxy and its gate. Ops take a session in turn; a freeze or a close pre-empts them.
 
 mod browsers;
+mod called_off;
 mod endings;
 mod gates;
 mod instance;

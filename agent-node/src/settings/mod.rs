@@ -4,8 +4,8 @@ mod sections;
 mod source;
 
 pub use sections::{
-    BrowserSettings, CallerSettings, ConfirmSettings, DeliverSettings, HttpSettings, Limits, LlmSettings, LogFormat,
-    LogSettings, MqttSettings, NetworkSettings, NodeSettings, NoticeEvent, NotifyKind, NotifySettings, PolicySettings,
-    SecretSettings, Settings, WebhookSettings,
+    A2aSettings, BrowserSettings, CallerSettings, ConfirmSettings, DeliverSettings, HttpSettings, Limits, LlmSettings,
+    LogFormat, LogSettings, MqttSettings, NetworkSettings, NodeSettings, NoticeEvent, NotifyKind, NotifySettings,
+    PolicySettings, SecretSettings, Settings, TelemetrySettings, WebhookSettings,
 };
 pub(crate) use source::Source;

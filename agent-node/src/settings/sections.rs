@@ -42,6 +42,8 @@ sections! {
         notify: Vec<NotifySettings>,
         deliver: BTreeMap<String, DeliverSettings>,
         llm: LlmSettings,
+        a2a: A2aSettings,
+        telemetry: TelemetrySettings,
         log: LogSettings,
     }
     NodeSettings {
@@ -163,6 +165,17 @@ sections! {
         vision: bool,
         max_tokens: u64 = 500_000,
         calls_per_minute: usize = 60,
+        context_tokens: usize = 32_768,
+        retries: u32 = 5,
+        extra: agent_spi::Object,
+    }
+    A2aSettings {
+        #[serde(deserialize_with = "names")]
+        push_hosts: Vec<String>,
+    }
+    TelemetrySettings {
+        otlp_endpoint: Option<Url>,
+        headers: BTreeMap<String, SecretString>,
     }
     LogSettings {
         format: LogFormat,
@@ -202,6 +215,9 @@ pub enum NoticeEvent {
     RunCompleted,
     #[serde(rename = "schedule.skipped")]
     ScheduleSkipped,
+    /// The push notification of an A2A task. No `[[notify]]` gets it.
+    #[serde(rename = "task")]
+    Task,
 }
 
 impl fmt::Display for NotifyKind {
@@ -262,6 +278,7 @@ impl Settings {
             ("[http] public_url", &self.http.public_url),
             ("[webhook] url", &self.webhook.url),
             ("[llm] base_url", &self.llm.base_url),
+            ("[telemetry] otlp_endpoint", &self.telemetry.otlp_endpoint),
         ] {
             ensure!(has_scheme(url, &["http", "https"]), "{key} must start with http:// or https://");
         }
@@ -270,6 +287,14 @@ impl Settings {
             "[mqtt] cert_file and key_file go together"
         );
         ensure!(self.llm.base_url.is_some() == self.llm.model.is_some(), "[llm] base_url and model go together");
+        ensure!(
+            (8192..=10_000_000).contains(&self.llm.context_tokens),
+            "[llm] context_tokens must be from 8192 to 10000000: the tools alone take about 4000"
+        );
+        ensure!(self.llm.retries <= 20, "[llm] retries must be at most 20");
+        for key in ["messages", "tools", "stream"] {
+            ensure!(!self.llm.extra.contains_key(key), "[llm] extra cannot set {key}");
+        }
         if let Some(zone) = &self.browser.time_zone {
             jiff::tz::TimeZone::get(zone)
                 .map_err(|_| anyhow!("[browser] time_zone {zone:?} is no zone; one is Asia/Shanghai"))?;

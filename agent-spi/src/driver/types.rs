@@ -116,6 +116,9 @@ data! {
         pub x: f64,
         pub y: f64,
         pub scale: f64,
+        /// Where the next part begins, if it was cut.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub next: Option<u32>,
     }
 
     Tab {

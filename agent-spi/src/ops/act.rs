@@ -42,7 +42,12 @@ action_op! {
         /// the page's own checks run before the value is read back.
         pub commit: Option<bool>,
     }
-    check |op| op.target.check().and(exactly_one(&[op.value.is_some(), op.secret.is_some()], "value or secret"))
+    check |op| {
+        if op.value.is_none() && op.secret.is_none() && op.target.text.is_some() {
+            return Err(invalid("what is to be entered goes in value, or secret; text finds an element by its wording"));
+        }
+        op.target.check().and(exactly_one(&[op.value.is_some(), op.secret.is_some()], "value or secret"))
+    }
 }
 
 /// One option, or several.

@@ -51,6 +51,11 @@ session_op! {
         /// Scales the picture down to this width.
         #[schemars(range(min = 16))]
         pub max_width: Option<u32>,
+        /// Takes only so many pixels of its height. The result's next then leads to the rest.
+        #[schemars(range(min = 16))]
+        pub max_height: Option<u32>,
+        /// Leaves out so many pixels at its top: the next of the result before.
+        pub top: Option<u32>,
         /// Draws each ref on its element.
         pub labels: Option<bool>,
     }

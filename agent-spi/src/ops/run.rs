@@ -100,6 +100,8 @@ op! {
         /// The most turns that the model gets; default 30.
         #[schemars(range(min = 1, max = 200))]
         pub max_steps: Option<usize>,
+        /// If the goal is reached, the session's steps are stored as the next version of this flow.
+        pub save_as: Option<String>,
     }
     check |op| match op.goal.trim().chars().count() {
         1..=8000 if op.session_id.is_some() => exactly_one(&[true, op.url.is_some(), op.profile.is_some()], "sessionId, or url with profile"),

@@ -65,6 +65,19 @@ session_op! {
     }
 }
 
+session_op! {
+    /// Calls off one of the caller's own requests in a session, whether it runs, waits or has yet to arrive. It fails with CANCELLED.
+    "request.cancel" RequestCancel {
+        /// The messageId of that request.
+        #[schemars(length(max = 1024))]
+        pub request_id: String,
+    }
+    check |op| match op.request_id.len() {
+        1..=1024 => Ok(()),
+        _ => Err(super::declare::invalid("requestId must have 1 to 1024 bytes")),
+    }
+}
+
 words! { History { Back, Forward, Reload } }
 
 action_op! {

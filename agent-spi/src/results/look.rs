@@ -24,6 +24,8 @@ results! {
     optional {
         /// The picture itself, up to 600 KiB.
         base64: String,
+        /// The `top` of the next part, if the picture was cut.
+        next: u32,
     }
 }
 gives!(ops::Screenshot => OnPage<Screenshot>,

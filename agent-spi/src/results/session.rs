@@ -42,6 +42,15 @@ results! {
 gives!(ops::SessionFreeze => Frozen, r#"{"comment": "wrong account"}"#, r#"{"sessionId": "n1.3f…", "frozen": true}"#);
 
 results! {
+    /// It does not say whether that request had ended already: its own reply does.
+    pub struct CalledOff {
+        session_id: String,
+        request_id: String,
+    }
+}
+gives!(ops::RequestCancel => CalledOff, r#"{"requestId": "m7"}"#, r#"{"sessionId": "n1.3f…", "requestId": "m7"}"#);
+
+results! {
     pub struct Navigated {
         /// The page's HTTP status, if it had one.
         status: Option<u16>,

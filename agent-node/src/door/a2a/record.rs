@@ -1,12 +1,12 @@
 //! An A2A task as it is stored: one request, and what its latest reply makes of it. No I/O.
 
-use crate::store::{Index, Record};
-use a2a::{Artifact, Message, Part, Role, Task, TaskState, TaskStatus};
+use super::history;
+use crate::store::{Index, Key, Record, Sealed};
+use a2a::{Artifact, Message, Part, Role, Task, TaskPushNotificationConfig, TaskState, TaskStatus};
 use agent_spi::results::{Separated, Summary};
-use agent_spi::{ErrorCode, Reply};
+use agent_spi::{ErrorCode, Reply, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::time::{Duration, SystemTime};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,6 +18,33 @@ pub struct TaskRecord {
     /// When its first reply must have come. Past that, a restart has cut the request short.
     pub due_at: u64,
     pub changed_at: u64,
+    /// The last gate that it has waited at. A veto can still reach that.
+    #[serde(default)]
+    pub last_gate_id: Option<String>,
+    #[serde(default)]
+    pub answers: Vec<Answered>,
+    /// It has addresses to push to.
+    #[serde(default)]
+    pub is_pushed: bool,
+    /// Its [`Private`] part.
+    #[serde(default)]
+    private: Option<Sealed>,
+}
+
+/// A message that was sent on the task. It is about the gate that was open when it first came, and never a later one.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Answered {
+    pub by: String,
+    pub message_id: String,
+    pub gate_id: Option<String>,
+}
+
+/// It is encrypted: messages hold what is typed, and addresses come with credentials.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Private {
+    pub history: Vec<Message>,
+    pub pushes: Vec<TaskPushNotificationConfig>,
 }
 
 impl Record for TaskRecord {
@@ -42,7 +69,7 @@ pub(super) fn state_name(state: &TaskState) -> String {
 }
 
 fn status(state: TaskState, message: Option<Message>, now: u64) -> TaskStatus {
-    TaskStatus { state, message, timestamp: Some((SystemTime::UNIX_EPOCH + Duration::from_millis(now)).into()) }
+    TaskStatus { state, message, timestamp: Some(crate::clock::system_time(now).into()) }
 }
 
 fn artifact(id: &str, name: &str, part: Part) -> Artifact {
@@ -74,7 +101,36 @@ impl TaskRecord {
     pub fn submitted(id: String, context_id: String, owner: String, due_at: u64, now: u64) -> Self {
         let status = status(TaskState::Submitted, None, now);
         let task = Task { id, context_id, status, artifacts: None, history: None, metadata: None };
-        Self { task, owner, run_id: None, gate_id: None, due_at, changed_at: now }
+        let (run_id, gate_id, last_gate_id, private) = (None, None, None, None);
+        Self {
+            task,
+            owner,
+            run_id,
+            gate_id,
+            due_at,
+            changed_at: now,
+            last_gate_id,
+            answers: Vec::new(),
+            is_pushed: false,
+            private,
+        }
+    }
+
+    pub fn private(&self, key: &Key) -> Result<Private> {
+        self.private.as_ref().map_or_else(|| Ok(Private::default()), |sealed| key.unseal(sealed))
+    }
+
+    pub fn set_private(&mut self, key: &Key, private: &Private) -> Result<()> {
+        self.is_pushed = !private.pushes.is_empty();
+        self.private = Some(key.seal(private)?);
+        Ok(())
+    }
+
+    pub fn add_to_history(&mut self, key: &Key, mut message: Message) -> Result<()> {
+        (message.task_id, message.context_id) = (Some(self.task.id.clone()), Some(self.task.context_id.clone()));
+        let mut private = self.private(key)?;
+        history::add(&mut private.history, message);
+        self.set_private(key, &private)
     }
 
     pub fn state(&self) -> &TaskState {
@@ -96,7 +152,7 @@ impl TaskRecord {
         message.task_id = Some(self.task.id.clone());
         message.context_id = Some(self.task.context_id.clone());
         self.task.status = status(state, Some(message), now);
-        self.changed_at = now;
+        self.changed_at = now.max(self.changed_at);
     }
 
     /// Takes in the latest word on the request: its own reply, its run, or its gate.
@@ -107,6 +163,7 @@ impl TaskRecord {
         let gate = summary.pending_gate().filter(|_| is_alive);
         self.run_id = summary.run.as_ref().map(|run| run.run_id.clone());
         self.gate_id = gate.map(|gate| gate.confirm_id.clone());
+        self.last_gate_id = self.gate_id.clone().or(self.last_gate_id.take());
 
         if let Some(gate) = gate {
             let text = format!(

@@ -1,19 +1,24 @@
-//! Stores A2A tasks, and follows each through its run or its gate.
+//! Stores A2A tasks, and keeps each up with its run or its gate.
 
+use super::locks::Locks;
 use super::record::TaskRecord;
+use crate::delivery::{Credential, Inbox};
+use crate::door::{http::Bearer, line::Line};
+use crate::notice::{Notices, Push};
+use crate::policy::{Caller, Policy};
 use crate::signals::{Changes, Shutdown};
-use crate::store::{Filter, Need, Store};
-use crate::{clock::Clock, delivery::Inbox, dispatch::cut_short, door::http::Bearer};
-use a2a::{A2AError, TaskState};
+use crate::store::{Batch, Store};
+use crate::{clock::Clock, dispatch::cut_short, gate::GateRecord};
+use a2a::{A2AError, StreamResponse, Task, TaskPushNotificationConfig, TaskState};
 use agent_spi::results::{Gate, GateKind, GateList, GateState};
 use agent_spi::{Error, ErrorCode, Reply};
 use serde_json::{Value, json};
-use std::time::Duration;
-use tokio::task::JoinHandle;
-use tokio::time::{Instant, timeout_at};
+use std::{sync::Arc, time::Duration};
+use tokio::{sync::OwnedMutexGuard, time::timeout};
 
-/// A gate on another node gives no sign here, so a task is looked at again this often.
-const POLL: Duration = Duration::from_secs(5);
+/// A run or a gate on another node gives no sign here. It is asked about after pauses that double from the one to the other.
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 
 pub fn internal(error: Error) -> A2AError {
     A2AError::internal(error.message)
@@ -38,142 +43,199 @@ fn reply_at(gate: Gate) -> Option<Reply> {
     }
 }
 
+/// The whole task is sent, so a push that takes the place of an undelivered one loses nothing.
+fn push_of(task: &Task, config: &TaskPushNotificationConfig) -> Option<Push> {
+    let mut headers = Vec::from_iter(config.token.clone().map(|token| ("X-A2A-Notification-Token".to_owned(), token)));
+    if let Some(login) = &config.authentication {
+        let credentials = login.credentials.as_deref().unwrap_or_default();
+        headers.push(("Authorization".into(), format!("{} {credentials}", login.scheme).trim().into()));
+    }
+    let subject = format!("{} {}", task.id, config.id.as_deref()?);
+    Some(Push {
+        subject,
+        url: config.url.parse().ok()?,
+        headers,
+        body: json!(StreamResponse::Task(task.clone())).to_string(),
+    })
+}
+
+/// The parts of the node that tasks use.
+pub struct TaskServices {
+    pub store: Store,
+    pub inbox: Inbox,
+    pub policy: Arc<Policy>,
+    pub notices: Arc<Notices>,
+    pub changes: Changes,
+    pub shutdown: Shutdown,
+    pub clock: Clock,
+    pub http_url: String,
+}
+
 #[derive(Clone)]
 pub struct Tasks {
-    store: Store,
-    inbox: Inbox,
-    changes: Changes,
-    shutdown: Shutdown,
-    clock: Clock,
-    http_url: String,
+    pub(super) services: Arc<TaskServices>,
+    locks: Arc<Locks>,
+}
+
+/// A task that nothing else changes while this is held.
+pub struct Locked {
+    pub record: TaskRecord,
+    _lock: OwnedMutexGuard<()>,
 }
 
 impl Tasks {
-    pub fn new(
-        store: Store,
-        inbox: Inbox,
-        changes: Changes,
-        shutdown: Shutdown,
-        clock: Clock,
-        http_url: String,
-    ) -> Self {
-        Self { store, inbox, changes, shutdown, clock, http_url }
+    pub fn new(services: TaskServices) -> Self {
+        Self { services: Arc::new(services), locks: Arc::default() }
     }
 
-    pub(super) fn http_url(&self) -> &str {
-        &self.http_url
+    pub(super) fn line(&self, bearer: &Bearer) -> Line {
+        Line::Inside(self.services.inbox.clone(), bearer.clone())
     }
 
-    pub(super) async fn ask(&self, bearer: &Bearer, message: Value) -> Reply {
-        self.inbox.ask(bearer.credential(), message).await
+    /// A task is followed as its owner, whoever looks at it.
+    async fn ask_as_owner(&self, task: &TaskRecord, message: Value) -> Reply {
+        self.services.inbox.ask(Credential::Token(self.services.policy.token_of(&task.owner)), message).await
     }
 
-    /// The same message again has the same id, and so runs once.
-    pub(super) fn id_for(&self, bearer: &Bearer, message_id: &str, body: &Value) -> String {
-        self.store.key().sign("a2a", &json!([bearer.caller.id, message_id, body]).to_string())
+    pub(super) fn stored(&self, id: &str) -> Result<Option<TaskRecord>, A2AError> {
+        self.services.store.get(id).map_err(internal)
     }
 
-    pub(super) fn list(&self, filter: Filter) -> impl Iterator<Item = Result<TaskRecord, A2AError>> + use<> {
-        self.store.list(filter).map(|task| task.map_err(internal))
-    }
-
-    pub(super) fn count(&self, filter: &Filter) -> Result<usize, A2AError> {
-        self.store.count::<TaskRecord>(filter).map_err(internal)
-    }
-
-    /// A task as it was stored. An approver also sees the tasks that wait at a gate.
-    pub(super) fn load(&self, bearer: &Bearer, id: &str) -> Result<TaskRecord, A2AError> {
-        let caller = &bearer.caller;
-        let may_see =
-            |task: &TaskRecord| caller.uses(&task.owner) || (task.gate_id.is_some() && caller.oversees(&task.owner));
-        let task = self.store.get::<TaskRecord>(id).map_err(internal)?;
-        task.filter(may_see).ok_or_else(|| A2AError::task_not_found(id))
-    }
-
-    /// A task as it is now.
-    pub(super) async fn current(&self, bearer: &Bearer, id: &str) -> Result<TaskRecord, A2AError> {
-        self.refresh(bearer, self.load(bearer, id)?, Duration::ZERO).await
-    }
-
-    /// Stores a new task, whose first reply comes within `due`.
-    pub(super) fn submit(
+    /// The task as it is now, or else the one that `new` makes, which is not stored yet.
+    pub(super) async fn lock_or(
         &self,
-        bearer: &Bearer,
-        id: String,
-        context_id: String,
-        due: Duration,
-    ) -> Result<TaskRecord, A2AError> {
-        let now = self.clock.now();
-        let task = TaskRecord::submitted(id, context_id, bearer.caller.id.clone(), now + due.as_millis() as u64, now);
-        self.store.put(&task, Need::Work).map_err(internal)?;
-        Ok(task)
-    }
-
-    /// Sends a task's request, and stores what its reply makes of the task, whether or not anyone waits for that.
-    pub(super) fn start(
-        &self,
-        bearer: Bearer,
-        mut task: TaskRecord,
-        request: Value,
-    ) -> JoinHandle<Result<TaskRecord, A2AError>> {
-        let tasks = self.clone();
-        self.shutdown.spawn(async move {
-            let reply = tasks.ask(&bearer, request).await;
-            task.apply(reply, &tasks.http_url, tasks.clock.now());
-            let stored = tasks.store.put(&task, Need::Outcome);
-            tasks.changes.announce();
-            stored.map(|()| task).map_err(internal)
-        })
-    }
-
-    /// Says in a task why it still waits. That is for this answer only, and is not stored.
-    pub(super) fn explain_waiting(&self, task: &mut TaskRecord, why: &str) {
-        task.set(TaskState::InputRequired, why, None, self.clock.now());
-    }
-
-    /// Brings a task up to date. It waits up to `wait` for its run to pause or end.
-    pub(super) async fn refresh(
-        &self,
-        bearer: &Bearer,
-        mut task: TaskRecord,
-        wait: Duration,
-    ) -> Result<TaskRecord, A2AError> {
-        let news = match (&task.run_id, &task.gate_id) {
-            _ if task.state().is_terminal() => None,
-            (Some(run_id), _) => self.news_of_run(bearer, run_id, wait).await,
-            (None, Some(gate_id)) => self.news_of_gate(bearer, gate_id).await,
-            (None, None) if self.clock.now() > task.due_at => Some(failure(cut_short())),
-            (None, None) => return self.load(bearer, &task.task.id),
-        };
-        let Some(reply) = news else { return Ok(task) };
-        let before = task.task.clone();
-        task.apply(reply, &self.http_url, self.clock.now());
-        if task.task != before {
-            self.store.put(&task, Need::Outcome).map_err(internal)?;
+        id: &str,
+        new: impl FnOnce() -> Result<TaskRecord, A2AError>,
+    ) -> Result<Locked, A2AError> {
+        let lock = self.locks.lock(id).await;
+        let Some(mut record) = self.stored(id)? else { return Ok(Locked { record: new()?, _lock: lock }) };
+        if let Some(reply) = self.news_of(&record).await {
+            self.take_in(&mut record, reply)?;
         }
-        Ok(task)
+        Ok(Locked { record, _lock: lock })
     }
 
-    async fn news_of_run(&self, bearer: &Bearer, run_id: &str, wait: Duration) -> Option<Reply> {
-        let status = json!({"op": "run.status", "runId": run_id, "waitMs": wait.as_millis() as u64});
-        Some(self.ask(bearer, status).await).filter(|reply| !reply.result.is_null())
+    pub(super) async fn lock(&self, id: &str) -> Result<Locked, A2AError> {
+        self.lock_or(id, || Err(A2AError::task_not_found(id))).await
     }
 
-    async fn news_of_gate(&self, bearer: &Bearer, gate_id: &str) -> Option<Reply> {
-        let listed = self.ask(bearer, json!({"op": "gates", "confirmId": gate_id})).await.read::<GateList>().ok()?;
-        reply_at(listed.gates.into_iter().next()?)
+    /// An approver also sees a task that waits at a gate, and one that it has answered.
+    pub(super) async fn lock_for(&self, caller: &Caller, id: &str) -> Result<Locked, A2AError> {
+        if !self.stored(id)?.is_some_and(|task| caller.oversees(&task.owner)) {
+            return Err(A2AError::task_not_found(id));
+        }
+        let locked = self.lock(id).await?;
+        let task = &locked.record;
+        let has_answered = task.answers.iter().any(|answer| answer.by == caller.id);
+        if caller.uses(&task.owner) || task.gate_id.is_some() || has_answered {
+            Ok(locked)
+        } else {
+            Err(A2AError::task_not_found(id))
+        }
+    }
+
+    pub(super) async fn current(&self, caller: &Caller, id: &str) -> Result<TaskRecord, A2AError> {
+        Ok(self.lock_for(caller, id).await?.record)
+    }
+
+    pub(super) fn save(&self, task: &TaskRecord, pushes: &[TaskPushNotificationConfig]) -> Result<(), A2AError> {
+        let pushes = pushes.iter().filter_map(|config| push_of(&task.task, config)).collect();
+        let batch = Batch::of(task).map_err(internal)?;
+        self.services.notices.write_with_pushes(batch, pushes, &task.owner).map_err(internal)
+    }
+
+    /// Stores what a reply makes of a task. A new state or a new gate is pushed, and a gate's question joins the history.
+    pub(super) fn take_in(&self, task: &mut TaskRecord, reply: Reply) -> Result<(), A2AError> {
+        let TaskServices { store, http_url, clock, .. } = &*self.services;
+        let before = task.clone();
+        task.apply(reply, http_url, clock.now());
+        if task.task == before.task {
+            return Ok(());
+        }
+        let is_new_gate = task.gate_id != before.gate_id && *task.state() == TaskState::InputRequired;
+        if let Some(question) = task.task.status.message.clone().filter(|_| is_new_gate) {
+            task.add_to_history(store.key(), question).map_err(internal)?;
+        }
+        let is_pushed = task.is_pushed && (is_new_gate || task.state() != before.state());
+        let pushes = if is_pushed { task.private(store.key()).map_err(internal)?.pushes } else { Vec::new() };
+        self.save(task, &pushes)
+    }
+
+    /// The task as `caller` may see it, with its last `history_length` messages. Results are for whoever may use them, and
+    /// the history for the one who sent it.
+    pub(super) fn view(
+        &self,
+        task: &TaskRecord,
+        caller: &Caller,
+        history_length: Option<i32>,
+    ) -> Result<Task, A2AError> {
+        let wanted = usize::try_from(history_length.unwrap_or(i32::MAX));
+        let wanted = wanted.map_err(|_| A2AError::invalid_params("historyLength cannot be negative"))?;
+        let mut shown = task.task.clone();
+        if !caller.uses(&task.owner) {
+            shown.artifacts = None;
+            shown.status.message.take_if(|_| task.state().is_terminal());
+        }
+        if caller.id == task.owner && wanted > 0 {
+            let mut history = task.private(self.services.store.key()).map_err(internal)?.history;
+            history.drain(..history.len().saturating_sub(wanted));
+            shown.history = Some(history).filter(|history| !history.is_empty());
+        }
+        Ok(shown)
+    }
+
+    async fn news_of(&self, task: &TaskRecord) -> Option<Reply> {
+        match (&task.run_id, &task.gate_id) {
+            _ if task.state().is_terminal() => None,
+            (Some(run_id), _) => {
+                let reply = self.ask_as_owner(task, json!({"op": "run.status", "runId": run_id})).await;
+                Some(reply).filter(|reply| !reply.result.is_null())
+            }
+            (None, Some(gate_id)) => {
+                let listed = self.ask_as_owner(task, json!({"op": "gates", "confirmId": gate_id})).await;
+                reply_at(listed.read::<GateList>().ok()?.gates.into_iter().next()?)
+            }
+            (None, None) => (self.services.clock.now() > task.due_at).then(|| failure(cut_short())),
+        }
+    }
+
+    /// Returns once the task may have changed.
+    async fn wait_for_news(&self, task: &TaskRecord, pause: Duration) {
+        let TaskServices { store, changes, .. } = &*self.services;
+        let mut changes = changes.subscribe();
+        let is_open_here =
+            |id: &String| store.get::<GateRecord>(id).is_ok_and(|gate| gate.is_some_and(|gate| gate.is_pending()));
+        let is_at_gate_here = || task.gate_id.as_ref().is_some_and(is_open_here);
+        match &task.run_id {
+            _ if is_at_gate_here() => {
+                while is_at_gate_here() {
+                    let _ = timeout(LONGEST_PAUSE, changes.changed()).await;
+                }
+            }
+            Some(run_id) => {
+                let status = json!({"op": "run.status", "runId": run_id, "waitMs": pause.as_millis() as u64});
+                if self.ask_as_owner(task, status).await.result.is_null() {
+                    tokio::time::sleep(pause).await;
+                }
+            }
+            None if self.stored(&task.task.id).is_ok_and(|now| now.is_some_and(|now| now.task != task.task)) => {}
+            None => drop(timeout(pause, changes.changed()).await),
+        }
     }
 
     /// The task once it has changed.
-    pub(super) async fn changed(&self, bearer: &Bearer, before: &TaskRecord) -> Result<TaskRecord, A2AError> {
-        let mut changes = self.changes.subscribe();
+    pub(super) async fn changed(&self, before: &TaskRecord) -> Result<TaskRecord, A2AError> {
+        let mut pause = FIRST_PAUSE;
         loop {
-            let began = Instant::now();
-            let now = self.refresh(bearer, self.load(bearer, &before.task.id)?, POLL).await?;
+            let now = self.lock(&before.task.id).await?.record;
             if now.task.status != before.task.status {
                 return Ok(now);
             }
-            let _ = timeout_at(began + POLL, changes.changed()).await;
+            tokio::select! {
+                biased;
+                () = self.services.shutdown.begun() => return Err(A2AError::internal("the node is stopping; ask again with GetTask")),
+                () = self.wait_for_news(&now, pause) => pause = (pause * 2).min(LONGEST_PAUSE),
+            }
         }
     }
 }

@@ -15,6 +15,8 @@ use std::sync::Arc;
 pub struct Bearer {
     token: String,
     pub caller: Caller,
+    /// The request's header of that name.
+    pub traceparent: Option<String>,
 }
 
 impl Bearer {
@@ -39,7 +41,8 @@ impl TokenCheck {
         let (scheme, token) = text_of(&parts.headers, header::AUTHORIZATION)?.split_once(' ')?;
         let token = token.trim();
         let caller = self.policy.holder(token).filter(|_| scheme.eq_ignore_ascii_case("bearer"))?;
-        Some(Bearer { token: token.into(), caller })
+        let traceparent = text_of(&parts.headers, "traceparent").map(Into::into);
+        Some(Bearer { token: token.into(), caller, traceparent })
     }
 
     fn refuse(&self, parts: &Parts) -> Response {

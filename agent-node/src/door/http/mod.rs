@@ -4,6 +4,8 @@ pub mod api;
 mod bearer;
 pub mod health;
 pub mod metrics;
+mod openapi;
+pub mod ops;
 mod refusal;
 mod server;
 

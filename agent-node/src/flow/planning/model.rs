@@ -1,68 +1,48 @@
-//! The client of an OpenAI-compatible endpoint.
+//! The client of an OpenAI-compatible endpoint. It tries again what may pass, and learns what the endpoint refuses.
 
-use crate::{clock, outbound, policy::Windows, settings::LlmSettings};
-use agent_spi::{Error, ErrorCode, Result};
-use async_openai::{Client, config::OpenAIConfig};
+use super::completion::{self, Completion, Heard, Quirk, Refusal, Trouble};
+use crate::{clock, ops::tokens_in, outbound, policy::Windows, settings::LlmSettings};
+use agent_spi::{ErrorCode, Object, Result};
 use parking_lot::Mutex;
+use reqwest::header::CONTENT_TYPE;
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 use std::time::Duration;
+use url::Url;
 
-/// For one answer, with the client's own three retries of a 429 or a server error.
-const CALL_LIMIT: Duration = Duration::from_secs(300);
-/// For a server that does not count them.
-const BYTES_A_TOKEN: u64 = 4;
+const TRY_LIMIT: Duration = Duration::from_secs(300);
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const MAX_ANSWER_BYTES: usize = 4 << 20;
 
 pub struct Model {
-    client: Client<OpenAIConfig>,
+    client: reqwest::Client,
+    url: Url,
     settings: LlmSettings,
     calls: Mutex<Windows>,
+    quirks: Mutex<Vec<Quirk>>,
 }
 
-/// What the model has said.
-pub struct Completion {
-    pub text: Option<String>,
-    /// Its first tool call.
-    pub call: Option<ToolCall>,
-    pub tokens: u64,
-}
-
-pub struct ToolCall {
-    pub id: Option<String>,
-    pub tool: String,
-    /// JSON, if the model has got it right.
-    pub arguments: String,
-}
-
-fn failed(why: &str) -> Error {
-    ErrorCode::Undeliverable.because(format!("the model at [llm] base_url failed: {why:.300}"))
-}
-
-/// Plain JSON is read, since compatible servers leave out fields that the typed response requires.
-fn tool_call_in(message: &Value) -> Option<ToolCall> {
-    let call = message.pointer("/tool_calls/0").filter(|call| !call.is_null())?;
-    let arguments = match &call["function"]["arguments"] {
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    };
-    Some(ToolCall {
-        id: call["id"].as_str().map(Into::into),
-        tool: format!("{:.64}", call["function"]["name"].as_str().unwrap_or("none")),
-        arguments: format!("{arguments:.20000}"),
-    })
+fn with_word_after_tools(messages: &[Value]) -> Vec<Value> {
+    let mut all: Vec<Value> = Vec::new();
+    for message in messages {
+        if message["role"] == "user" && all.last().is_some_and(|last| last["role"] == "tool") {
+            all.push(json!({"role": "assistant", "content": "Show me the page."}));
+        }
+        all.push(message.clone());
+    }
+    all
 }
 
 impl Model {
     pub fn new(settings: &LlmSettings) -> anyhow::Result<Option<Self>> {
-        let Some(url) = &settings.base_url else { return Ok(None) };
-        // Set even when empty, or the client would send OPENAI_API_KEY to whatever endpoint this is.
-        let key = settings.api_key.as_ref().map_or("", ExposeSecret::expose_secret);
-        let config = OpenAIConfig::new().with_api_base(url.as_str().trim_end_matches('/')).with_api_key(key);
-        let client = Client::build(outbound::http_client(url).build()?, config);
-        Ok(Some(Self { client, settings: settings.clone(), calls: Mutex::default() }))
+        let Some(mut url) = settings.base_url.clone() else { return Ok(None) };
+        url.set_path(&format!("{}/chat/completions", url.path().trim_end_matches('/')));
+        let client = outbound::http_client(&url).timeout(TRY_LIMIT).build()?;
+        Ok(Some(Self { client, url, settings: settings.clone(), calls: Mutex::default(), quirks: Mutex::default() }))
     }
 
-    pub(super) fn settings(&self) -> &LlmSettings {
+    pub fn settings(&self) -> &LlmSettings {
         &self.settings
     }
 
@@ -75,23 +55,76 @@ impl Model {
         }
     }
 
-    pub(super) async fn ask(&self, messages: Vec<Value>, tools: Vec<Value>) -> Result<Completion> {
-        self.wait_for_room().await;
-        let request = json!({
-            "model": self.settings.model, "temperature": 0, "messages": messages, "tools": tools, "parallel_tool_calls": false,
-        });
-        let answer = match tokio::time::timeout(CALL_LIMIT, self.client.chat().create_byot::<_, Value>(&request)).await
-        {
-            Ok(Ok(answer)) => answer,
-            Ok(Err(cause)) => return Err(failed(&cause.to_string())),
-            Err(_) => return Err(failed("it did not answer in 5 minutes")),
+    fn request(&self, messages: &[Value], tools: &[Value], quirks: &[Quirk]) -> String {
+        let has = |quirk: Quirk| quirks.contains(&quirk);
+        let messages = if has(Quirk::NoUserAfterTool) { with_word_after_tools(messages) } else { messages.to_vec() };
+        let fields = [
+            ("model", Some(json!(self.settings.model))),
+            ("temperature", (!has(Quirk::NoTemperature)).then_some(json!(0))),
+            ("parallel_tool_calls", (!has(Quirk::NoParallelSetting)).then_some(json!(false))),
+            ("enable_thinking", has(Quirk::NoThinking).then_some(json!(false))),
+            ("messages", Some(json!(messages))),
+            ("tools", Some(json!(tools))),
+        ];
+        let mut request: Object = fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect();
+        request.extend(self.settings.extra.clone());
+        Value::from(request).to_string()
+    }
+
+    /// A refusal comes with the wait that the endpoint has asked for.
+    async fn post(&self, body: String) -> Result<Completion, (Refusal, Option<Duration>)> {
+        let unreached = |cause: reqwest::Error| {
+            let trouble = if cause.is_timeout() && !cause.is_connect() { Trouble::Lasting } else { Trouble::MayPass };
+            (Refusal { trouble, why: outbound::explain(cause) }, None)
         };
-        let message = answer.pointer("/choices/0/message").ok_or_else(|| failed("its answer has no message"))?;
-        let counted = answer["usage"]["total_tokens"].as_u64();
-        Ok(Completion {
-            text: message["content"].as_str().filter(|text| !text.trim().is_empty()).map(Into::into),
-            call: tool_call_in(message),
-            tokens: counted.unwrap_or_else(|| request.to_string().len() as u64 / BYTES_A_TOKEN),
-        })
+        let mut request = self.client.post(self.url.clone()).header(CONTENT_TYPE, "application/json").body(body);
+        if let Some(key) = &self.settings.api_key {
+            request = request.bearer_auth(key.expose_secret());
+        }
+        let mut response = request.send().await.map_err(unreached)?;
+        let mut answer = Vec::new();
+        while answer.len() < MAX_ANSWER_BYTES
+            && let Some(piece) = response.chunk().await.map_err(unreached)?
+        {
+            answer.extend(piece);
+        }
+        completion::read(response.status().as_u16(), &answer)
+            .map_err(|refusal| (refusal, outbound::retry_after(&response)))
+    }
+
+    /// Some endpoints repeat the key that they refuse.
+    fn without_key(&self, text: String) -> String {
+        let key = self.settings.api_key.as_ref().map(ExposeSecret::expose_secret).filter(|key| key.len() >= 8);
+        key.map_or(text.clone(), |key| text.replace(key, "[secret]"))
+    }
+
+    pub async fn ask(&self, messages: &[Value], tools: &[Value]) -> Result<Heard> {
+        let mut retries = 0;
+        loop {
+            self.wait_for_room().await;
+            let quirks = self.quirks.lock().clone();
+            let request = self.request(messages, tools, &quirks);
+            let estimate = tokens_in(&request).min(self.settings.context_tokens) as u64;
+            let (Refusal { trouble, why }, wait) = match self.post(request).await {
+                Ok(said) => return Ok(Heard::Said(Completion { tokens: said.tokens.or(Some(estimate)), ..said })),
+                Err(refused) => refused,
+            };
+            let why = self.without_key(why);
+            match trouble {
+                Trouble::ContextFull => return Ok(Heard::ContextFull(why)),
+                Trouble::Refuses(quirk) if !quirks.contains(&quirk) => self.quirks.lock().push(quirk),
+                Trouble::MayPass if retries < self.settings.retries => {
+                    let pause = (FIRST_PAUSE * 2u32.pow(retries)).max(wait.unwrap_or_default());
+                    tokio::time::sleep(pause.min(LONGEST_PAUSE)).await;
+                    retries += 1;
+                }
+                _ => {
+                    let often = if retries > 0 { format!(" {} times", retries + 1) } else { String::new() };
+                    return Err(
+                        ErrorCode::Undeliverable.because(format!("the model at [llm] base_url failed{often}: {why}"))
+                    );
+                }
+            }
+        }
     }
 }

@@ -1,24 +1,26 @@
-//! One `[[notify]]`: where its notices go, and how fast.
+//! One `[[notify]]`, or one of `[a2a] push_hosts`: where its notices go, and how fast.
 
-use super::chat::{judge, post_for};
+use super::chat::post_for;
 use super::mail::Mail;
 use super::news::News;
+use super::posting::{post, post_push};
+use super::push::PushHost;
 use super::sending::{Attempt, Refusal};
 use crate::settings::{NoticeEvent, NotifyKind, NotifySettings};
 use crate::{clock::Clock, outbound};
 use anyhow::{Context, ensure};
-use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
+use reqwest::header::CONTENT_TYPE;
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use std::time::Duration;
 use url::Url;
 
 const TRY_LIMIT: Duration = Duration::from_secs(20);
-const MAX_ANSWER_BYTES: usize = 16 << 10;
 
 enum Way {
     Http { client: reqwest::Client, url: Url, secret: Option<SecretString> },
     Mail(Box<Mail>),
+    Push(PushHost),
 }
 
 pub struct Channel {
@@ -44,10 +46,32 @@ impl Channel {
         Ok(channels)
     }
 
+    /// Each host has a queue of its own, so that one which is down holds up no other.
+    pub fn for_pushes(hosts: &[String]) -> anyhow::Result<Vec<Self>> {
+        let channel = |entry: &String| {
+            let id = hex::encode(&Sha256::digest(format!("push {entry}"))[..12]);
+            let way = Way::Push(PushHost::new(entry)?);
+            Ok(Self { id, kind: NotifyKind::Webhook, events: Vec::new(), is_chinese: false, way })
+        };
+        std::collections::BTreeSet::from_iter(hosts).into_iter().map(channel).collect()
+    }
+
+    pub(super) fn is_for_pushes(&self) -> bool {
+        matches!(self.way, Way::Push(_))
+    }
+
+    pub(super) fn pushes_to(&self, url: &Url) -> bool {
+        matches!(&self.way, Way::Push(host) if host.takes(url))
+    }
+
     fn new(settings: &NotifySettings) -> anyhow::Result<Self> {
         let kind = settings.kind.context("it needs kind: slack, dingtalk, feishu, wecom, email or webhook")?;
         let url = settings.url.clone().context("it needs url")?;
         ensure!(["en", "zh"].iter().any(|known| settings.language.starts_with(known)), "language must be en or zh");
+        ensure!(
+            !settings.events.contains(&NoticeEvent::Task),
+            "task is no event here; an A2A caller names its own address"
+        );
         let id = hex::encode(&Sha256::digest(format!("{kind} {url} {:?}", settings.to))[..12]);
         let way = if kind == NotifyKind::Email {
             Way::Mail(Box::new(Mail::new(&url, settings)?))
@@ -71,9 +95,11 @@ impl Channel {
 
     pub(super) async fn send(&self, attempt: &Attempt<'_>) -> Result<(), Refusal> {
         let sending = async {
-            match &self.way {
-                Way::Mail(mail) => mail.send(attempt, self.is_chinese).await,
-                Way::Http { client, url, secret } => {
+            match (&self.way, attempt.news) {
+                (Way::Push(_), News::Push(push)) => post_push(push).await,
+                (Way::Push(_), _) => Err(Refusal::new("it is no push notification", false)),
+                (Way::Mail(mail), _) => mail.send(attempt, self.is_chinese).await,
+                (Way::Http { client, url, secret }, _) => {
                     self.post(client, url, secret.as_ref().map(ExposeSecret::expose_secret), attempt).await
                 }
             }
@@ -90,27 +116,12 @@ impl Channel {
         secret: Option<&str>,
         attempt: &Attempt<'_>,
     ) -> Result<(), Refusal> {
-        let post = post_for(self.kind, url, secret, self.is_chinese, attempt);
-        let mut request = client.post(post.url).header(CONTENT_TYPE, "application/json; charset=utf-8").body(post.body);
-        for (name, value) in post.headers {
+        let made = post_for(self.kind, url, secret, self.is_chinese, attempt);
+        let mut request = client.post(made.url).header(CONTENT_TYPE, "application/json; charset=utf-8").body(made.body);
+        for (name, value) in made.headers {
             request = request.header(name, value);
         }
-        let unreached =
-            |cause: reqwest::Error| Refusal::new(format!("{:#}", anyhow::Error::from(cause.without_url())), true);
-        let mut response = request.send().await.map_err(unreached)?;
-        let wait = response
-            .headers()
-            .get(RETRY_AFTER)
-            .and_then(|seconds| seconds.to_str().ok()?.parse().ok())
-            .map(Duration::from_secs);
-        let mut answer = Vec::new();
-        while answer.len() < MAX_ANSWER_BYTES
-            && let Ok(Some(piece)) = response.chunk().await
-        {
-            answer.extend(piece);
-        }
-        judge(self.kind, response.status().as_u16(), &String::from_utf8_lossy(&answer))
-            .map_err(|refusal| Refusal { wait, ..refusal })
+        post(request, self.kind).await
     }
 
     /// Sends a test notice at once, past the queue.

@@ -1,5 +1,6 @@
 //! What a notice tells, and its words.
 
+use super::push::Push;
 use crate::{clock, settings::NoticeEvent};
 use agent_spi::results::{GateNotice, Run, RunState, SkippedTime};
 use serde::{Deserialize, Serialize};
@@ -9,9 +10,15 @@ use serde_json::{Value, json};
 #[serde(rename_all = "camelCase")]
 pub enum News {
     Gate(Box<GateNotice>),
-    Run { run: Box<Run>, error: Option<String>, url: String },
+    Run {
+        run: Box<Run>,
+        error: Option<String>,
+        url: String,
+    },
     Skipped(SkippedTime),
     Test,
+    /// It brings its own address and body, and has no words.
+    Push(Box<Push>),
 }
 
 pub struct Words {
@@ -36,6 +43,7 @@ impl News {
             Self::Run { run, .. } if run.status == RunState::Completed => NoticeEvent::RunCompleted,
             Self::Run { .. } => NoticeEvent::RunFailed,
             Self::Skipped(_) => NoticeEvent::ScheduleSkipped,
+            Self::Push(_) => NoticeEvent::Task,
         }
     }
 
@@ -46,6 +54,7 @@ impl News {
             Self::Run { run, .. } => run.run_id.clone(),
             Self::Skipped(skipped) => format!("{} {} {}", skipped.schedule, skipped.flow, skipped.due_at),
             Self::Test => String::new(),
+            Self::Push(push) => push.subject.clone(),
         }
     }
 
@@ -57,6 +66,8 @@ impl News {
                 (own.gate_url, own.token) = (other.gate_url.clone(), other.token.clone())
             }
             (Self::Run { url, .. }, Self::Run { url: other, .. }) => url.clone_from(other),
+            // It is made of replies, which are redacted already.
+            (Self::Push(own), Self::Push(other)) => own.clone_from(other),
             _ => {}
         }
         self
@@ -72,7 +83,7 @@ impl News {
                 data
             }
             Self::Skipped(skipped) => json!(skipped),
-            Self::Test => return ("test".into(), json!({})),
+            Self::Test | Self::Push(_) => return ("test".into(), json!({})),
         };
         (self.event().to_string(), data)
     }
@@ -114,7 +125,7 @@ impl News {
                     format!("{} {} {}", skipped.schedule, t("has skipped", "已跳过"), clock::local(skipped.due_at));
                 (title, vec![skipped.reason.clone()], None)
             }
-            Self::Test => (t("this is a test", "这是一条测试通知").into(), Vec::new(), None),
+            Self::Test | Self::Push(_) => (t("this is a test", "这是一条测试通知").into(), Vec::new(), None),
         };
         // A robot that is secured by a keyword can be given this one.
         Words {

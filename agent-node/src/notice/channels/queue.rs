@@ -2,6 +2,7 @@
 
 use super::channel::Channel;
 use super::news::News;
+use super::push::Push;
 use crate::clock::{Clock, DAY_MS};
 use crate::policy::{Caller, Policy};
 use crate::settings::{NoticeEvent, NotifyKind};
@@ -83,7 +84,10 @@ impl Notices {
                 continue;
             }
             let next_at = notice.next_at.filter(|_| self.clock.now() < notice.made_at + DAY_MS);
-            let error = Some("its [[notify]] is no longer in the settings".into());
+            let error = Some(format!(
+                "its {} is no longer in the settings",
+                if notice.event == NoticeEvent::Task { "host" } else { "[[notify]]" }
+            ));
             if (next_at, &error) != (notice.next_at, &notice.error) {
                 self.store.put(&NoticeRecord { next_at, error, ..notice }, Need::Outcome)?;
             }
@@ -106,7 +110,27 @@ impl Notices {
     }
 
     pub fn is_anyone_told(&self) -> bool {
-        !self.channels.is_empty()
+        !self.channels.iter().all(Channel::is_for_pushes)
+    }
+
+    pub fn pushes_at_all(&self) -> bool {
+        self.channels.iter().any(Channel::is_for_pushes)
+    }
+
+    pub fn pushes_to(&self, url: &url::Url) -> bool {
+        self.channels.iter().any(|channel| channel.pushes_to(url))
+    }
+
+    /// As [`Self::write_with`]. A push to a host that is no longer allowed is left out.
+    pub fn write_with_pushes(&self, mut batch: Batch, pushes: Vec<Push>, owner: &str) -> Result<()> {
+        for push in pushes {
+            if let Some(channel) = self.channels.iter().find(|channel| channel.pushes_to(&push.url)) {
+                batch.put(&self.record_of(channel, &News::Push(Box::new(push)), owner)?)?;
+            }
+        }
+        self.store.write(batch, Need::Outcome)?;
+        self.added.announce();
+        Ok(())
     }
 
     /// Writes `batch` together with a notice for each channel that wants this news, so that neither is stored alone.

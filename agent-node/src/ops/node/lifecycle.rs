@@ -1,8 +1,8 @@
-//! `close` and `session.freeze`. Neither waits for the session's turn.
+//! `close`, `session.freeze` and `request.cancel`. None waits for the session's turn.
 
 use crate::session::{Endings, Sessions, Status};
 use crate::{ops::handles::Handles, request::Request};
-use agent_spi::results::{Closed, Frozen};
+use agent_spi::results::{CalledOff, Closed, Frozen};
 use agent_spi::{Result, ops};
 use std::sync::Arc;
 
@@ -40,5 +40,12 @@ impl Handles<ops::SessionFreeze> for Lifecycle {
         let _ = killing.await;
         let warning = self.endings.veto_warning(&op.session_id);
         Ok(Frozen::default().session_id(op.session_id).frozen(true).warnings(Vec::from_iter(warning)))
+    }
+}
+
+impl Handles<ops::RequestCancel> for Lifecycle {
+    async fn handle(&self, request: &Request, op: ops::RequestCancel) -> Result<CalledOff> {
+        self.sessions.usable(request.admission(), &op.session_id)?.called_off().add(request.caller(), &op.request_id);
+        Ok(CalledOff::default().session_id(op.session_id).request_id(op.request_id))
     }
 }

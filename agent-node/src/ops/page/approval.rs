@@ -7,6 +7,7 @@ use crate::ops::accounts::Finished;
 use crate::policy::{ActionGuard, Approval, Authority, Egress};
 use crate::request::{Origin, Request, StepOf, TimeLimit};
 use crate::session::{GateRequest, HeldOp, Session, Turn};
+use crate::telemetry::TracePlace;
 use agent_spi::driver::Element;
 use agent_spi::results::HeldAction;
 use agent_spi::{Call, ErrorCode, Result};
@@ -134,15 +135,17 @@ impl HeldOp for Held {
             TimeLimit::Default(_) => self.limit,
         };
         let run = self.run_id.clone().map(|run_id| StepOf { run_id, wants_rows: false, report: Box::new(drop) });
-        let request = Request::new(admission, self.origin.clone(), self.call.clone(), TimeLimit::Given(limit), run);
+        let origin = Origin { span: self.origin.span.as_ref().map(TracePlace::new_child), ..self.origin.clone() };
+        let request = Request::new(admission, origin, self.call.clone(), TimeLimit::Given(limit), run);
         let outcome = self.run_approved(&request, turn, begin_by).await;
         self.services.accounts.write(Finished {
-            origin: &self.origin,
+            origin: request.origin(),
             call: Some(&self.call),
             request: Some(&request),
             outcome: &outcome,
             took: began.elapsed(),
             replayed: false,
+            is_step: true,
         });
         outcome
     }

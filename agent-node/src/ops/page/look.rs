@@ -86,7 +86,8 @@ impl PageOp for ops::Screenshot {
         let artifact = page.keep_file("screenshot.png", &picture.png)?;
         let base64 = (picture.png.len() <= MAX_INLINE_BYTES).then(|| BASE64_STANDARD.encode(&picture.png));
         let base64 = base64.filter(|base64| page.services.outbox.fits(base64.len()));
-        Ok(Screenshot::default().x(picture.x).y(picture.y).scale(picture.scale).artifact(artifact).base64(base64))
+        let placed = Screenshot::default().x(picture.x).y(picture.y).scale(picture.scale).next(picture.next);
+        Ok(placed.artifact(artifact).base64(base64))
     }
 }
 
