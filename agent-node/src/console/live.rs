@@ -1,5 +1,5 @@
 //! The live view: pictures of one session go out, and the person's input comes in, while its gate is pending.
-//! Input is passed to the browser and to nothing else: it is never logged or stored.
+//! Input is passed to the browser, and is never logged. A gate that records learns of it from the page.
 
 use super::audience::Audience;
 use super::ending::Ending;
