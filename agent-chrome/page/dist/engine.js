@@ -1496,12 +1496,15 @@ inputs=box?[...box.querySelectorAll("input")].filter(input=>takesText(input)&&in
 return inputs.find(input=>{let widget=widgetOf(input);return openersOf(widget).some(opener=>isWithin(el,opener)||isWithin(opener,el))||!isOwnButton&&isWithin(el,
 widget.shell)})}function startOfRange(input){return ancestorsOf(input,4).flatMap(box=>box.querySelector(FIELDS)??[]).find(other=>endOfRange(other)===input)}function isSameField({
 el,kind},found2){return found2===el?!0:found2.matches(GROUPS)&&isWithin(el,found2)&&kind!=="text"&&kind!=="list"?!1:kind==="tick"?isWithin(el,found2)?found2.querySelectorAll(
-TICKS).length<2:fieldBehind(found2)===el:takesText(found2)&&takesText(el)?!1:isWithin(found2,widgetOf(el).shell)||isWithin(el,widgetOf(found2).shell)}function aimAt(el){return aimWith(lastingTarget(el),el,!1)}function aimAtField(field){for(let label of labelsFor(field.el)){let found2=onlyMatchOf({label,exact:!0});
-if(found2&&isSameField(field,found2))return{...aimWith({label,exact:!0},found2,!0),wording:label}}return aimWith(lastingTarget(field.el),field.el,!0)}function hintsInRow({
-role,tag,wording}){return{role,tag,wording}}function aimWith(target,el,isField2){let hints=hintsFor(el,isField2),row=inRowOf(el,!1),inRow=row&&{...row.target,hints:hintsInRow(
-hints)};return{target:target?.row?inRow:target&&{...target,hints},inRow,cells:row?.cells??[],wording:wordingOf(el,isField2)}}function aimFor(id,purpose){let el=elementOf(
-id);if(purpose==="click")return aimAt(usableAround(el));if(purpose==="field"){let field=fieldAround(el);return field?aimAtField(field):aimAt(el)}let row=inRowOf(
-el,!0),wording=isSecret(el)?"":textOf(el,200);return{target:valueTarget(el),inRow:row?.target??null,cells:row?.cells??[],wording}}function targetWithHints(el){let target=lastingTarget(
+TICKS).length<2:fieldBehind(found2)===el:takesText(found2)&&takesText(el)?!1:isWithin(found2,widgetOf(el).shell)||isWithin(el,widgetOf(found2).shell)}function aimAt(el){return aimWith(lastingTarget(el),el,!1)}function isLabelledBy(el,words){return[...widgetOf(el).shell.querySelectorAll("label,legend,[class*=l\
+abel i]")].some(label=>!label.closest("[class*=tag i],[class*=chip i],[class*=select i]:not(:has(input))")&&bareLabel(label.textContent)===words)}function aimAtField(field){
+let shown2=field.kind==="tick"?[]:shownTexts(widgetOf(field.el),[]),isChosen2=label=>shown2.includes(label)&&!isLabelledBy(field.el,label);for(let label of[...labelsFor(
+field.el),...labelsFor(widgetOf(field.el).shell)].filter(one=>!isChosen2(one))){let found2=onlyMatchOf({label,exact:!0});if(found2&&isSameField(field,found2))return{
+...aimWith({label,exact:!0},found2,!0),wording:label}}return aimWith(lastingTarget(field.el),field.el,!0)}function hintsInRow({role,tag,wording}){return{role,tag,
+wording}}function aimWith(target,el,isField2){let hints=hintsFor(el,isField2),row=inRowOf(el,!1),inRow=row&&{...row.target,hints:hintsInRow(hints)};return{target:target?.
+row?inRow:target&&{...target,hints},inRow,cells:row?.cells??[],wording:wordingOf(el,isField2)}}function aimFor(id,purpose){let el=elementOf(id);if(purpose==="cl\
+ick")return aimAt(usableAround(el));if(purpose==="field"){let field=fieldAround(el);return field?aimAtField(field):aimAt(el)}let row=inRowOf(el,!0),wording=isSecret(
+el)?"":textOf(el,200);return{target:valueTarget(el),inRow:row?.target??null,cells:row?.cells??[],wording}}function targetWithHints(el){let target=lastingTarget(
 el);if(!target)return firstByPlace([{selector:el.localName}],el)??{selector:el.localName,nth:0};if(el.matches(TABLES))return target;let hints=hintsFor(el,!1);return{
 ...target,hints:target.row?hintsInRow(hints):hints}}function intentOf(el){let wording=squash(nameOf(el));if(LOGS_IN.test(wording))return"logsIn";let pager=el.closest(MARKED_PAGER);return wordingsOfPart(el).some(text=>NEXT.
 test(squash(text)))&&/page|页|頁/i.test(wording)||pager&&!isWholePage(pager)&&!pager.querySelector("table table,tr + tr")?"turnsPage":wording.search(COMMITS)>=
@@ -1521,7 +1524,7 @@ monthAndDay(rest,text,format,clicked2);return inOrder2&&[numbers[yearAt],...inOr
 let named=(text.match(/\p{L}+/gu)??[]).map(monthNamed).find(Boolean);return named?[named,first===named?second:first]:first>12||first===second?[second,first]:second>
 12?[first,second]:format?/^m/i.test(format)?[first,second]:[second,first]:clicked2.includes(first)===clicked2.includes(second)?null:clicked2.includes(first)?[second,
 first]:[first,second]}var MAX_CLICKS2=60,MAX_PAIR_LEVELS=7;function fieldAfter(el){let pair=ancestorsOf(el,MAX_PAIR_LEVELS).map(box=>[...box.querySelectorAll(FIELDS)]).find(found2=>found2.
-length>1);return pair?.length===2&&pair[0]===el&&takesText(pair[1])?pair[1]:void 0}var Entering=class{aim;#field;#widget;#popups;#select;#end;#neighbour;#before;#labels;#hovers;#clicks;#picks=[];#hasUsedPopup=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
+length>1);return pair?.length===2&&pair[0]===el&&takesText(pair[1])?pair[1]:void 0}var Entering=class{aim;#field;#widget;#popups;#select;#end;#neighbour;#before;#labels;#hovers;#clicks;#picks=[];#offered=new Set;#hasUsedPopup=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
 let{el}=field;this.#field=field,this.aim=aimAtField(field),this.#widget=widgetOf(el),this.#popups=new Popups(this.#widget);let select2=el instanceof HTMLSelectElement?
 el:selectBehind(this.#widget);this.#select=select2;let end=takesText(el)?endOfRange(el):null;this.#end=end&&{el:end,aim:aimAtField({kind:"text",el:end}),before:rawValue(
 end)};let neighbour=fieldAfter(el);this.#neighbour=neighbour&&{el:neighbour,before:rawValue(neighbour)},this.#before={value:rawValue(el),shown:shownTexts(this.#widget,
@@ -1530,28 +1533,30 @@ click?[click]:[]}get hasPopup(){return this.#popups.open().length>0||this.#field
 el)&&el!==this.#field.el&&el!==this.#end?.el,isOnOpener=openersOf(this.#widget).some(opener=>isWithin(el,opener)||isWithin(opener,usableAround(el))&&!el.contains(
 this.#field.el)),isOwnButton=usableAround(el).matches("[type=submit]:is(input,form button:not([tabindex='-1']))")&&this.#field.kind==="text";return!isOther&&(isOnOpener||
 isWithin(el,this.#widget.shell)&&!isOwnButton)}takesPress(el){let popups=this.#popups.open();if(!popups.some(popup=>isWithin(el,popup)))return this.#field.kind!==
-"menu"&&this.#isOnFace(el);this.#hasUsedPopup=!0,this.#isCascader||=el.closest("[class*=cascade i]")!==null;let option=optionsIn(popups).findLast(({row})=>isWithin(
-el,row)),onlyUnfolds=el.closest("[class*=switcher i],[class*=expand-icon i]")!==null;return option&&!onlyUnfolds&&this.#picks.push(option.row.matches("tr")&&/^\d\d?$/.
-test(el.textContent.trim())?el.textContent.trim():option.text),!takesText(el)&&this.#clicks.length<MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}takesKeysIn(el){
-let takes=el===this.#field.el||this.#isOnFace(el)||this.#popups.open().some(popup=>isWithin(el,popup));return this.#hasTyped||=takes,takes}acts(){if(this.#widget.
-shell.isConnected){let entered=this.#entered(),clicksCount=this.#hasUsedPopup||this.#field.kind==="menu";this.#last=entered.length||!clicksCount?entered:this.#clicks}
-return this.#last.length?[...this.#hovers,...this.#last]:[]}#chosen(){return this.#select?chosenIn(this.#select).map(({text})=>text):[]}#entered(){let{el,kind}=this.#field,
-aim2=this.aim,act=(op,value)=>[{op,aim:aim2,parameters:{value}}];if(this.#select){let chosen=this.#chosen();return chosen.join()!==this.#before.chosen.join()||this.#picks.
-some(pick=>chosen.includes(pick))?act("select",this.#select.multiple?chosen:chosen[0]??""):[]}if(isSecret(el))return rawValue(el)===this.#before.value?[]:[{op:"\
-fill",aim:aim2,isSecret:!0}];let shown2=isEditable(el)?[]:shownTexts(this.#widget,this.#popups.open()),isByPicker=el.matches(`input:is(${READ_ONLY}):not([role=c\
-ombobox])`)&&rawValue(el)!==this.#before.value,moment=this.#hasUsedPopup||isByPicker?this.#pickedMoment(shown2):null;if(moment)return act("fill",moment);let choice=this.#choice(
-shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&!rawValue(el);return kind!=="text"||isSearch||el.matches(READ_ONLY)&&this.#hasUsedPopup?
-[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.value},...this.#end?[this.#end]:[]].filter(({el,before})=>rawValue(el)!==before||
-this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,parameters:{value:rawValue(el)}}))}#pickedMoment(shown2){let{el}=this.#field,
-neighbour=this.#neighbour,end=this.#end??(neighbour&&rawValue(neighbour.el)!==neighbour.before?neighbour:null),texts=takesText(el)?[el,end?.el??[]].flat().map(rawValue):
-[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||texts.includes(""))return null;let format=formatIn(attributesOf(el,["placehol\
-der","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,this.#picks)}#choice(shown2){let words=shown2.filter(hasLetterOrDigit),
-last=this.#picks.at(-1),path=words.join("/").split(PATH_SEPARATOR).filter(Boolean);if(last&&this.#isCascader&&squash(path.at(-1)??"")===squash(last))return(path.
-length>1?path:[...new Set(this.#picks)]).join("/");let picked=this.#picks.filter(pick=>isAmong(shown2,pick)),kept=this.#before.shown.flatMap(text=>text.split(/\s*[,，、]\s*/)).
-filter(text=>hasLetterOrDigit(text)&&isAmong(shown2,text));if(picked.length){let isChoice=text=>!this.#labels.includes(text)&&!/^\+? ?\d+$/.test(text),chosen=[...new Set(
-[...kept.filter(isChoice),...picked])];return chosen.length>1?chosen:chosen[0]}let isList=this.#field.kind==="list"||this.#field.el.matches(`[role=combobox],${READ_ONLY}`),
-isNew2=words.join()!==this.#before.shown.filter(hasLetterOrDigit).join(),isOwnTyping=takesText(this.#field.el)&&!this.#field.el.matches(READ_ONLY)&&rawValue(this.#field.
-el)!=="";return!isList||!isNew2||isOwnTyping||!words.length||this.hasPopup||this.#hasUsedPopup&&this.#field.kind==="text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
+"menu"&&this.#isOnFace(el);this.#hasUsedPopup=!0,this.#isCascader||=el.closest("[class*=cascade i]")!==null;let options=optionsIn(popups);for(let{text}of options)
+this.#offered.add(text);let option=options.findLast(({row})=>isWithin(el,row)),onlyUnfolds=el.closest("[class*=switcher i],[class*=expand-icon i]")!==null;return option&&
+!onlyUnfolds&&this.#picks.push(option.row.matches("tr")&&/^\d\d?$/.test(el.textContent.trim())?el.textContent.trim():option.text),!takesText(el)&&this.#clicks.length<
+MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}takesKeysIn(el){let takes=el===this.#field.el||this.#isOnFace(el)||this.#popups.open().some(popup=>isWithin(
+el,popup));return this.#hasTyped||=takes,takes}acts(){if(this.#widget.shell.isConnected){let entered=this.#entered(),clicksCount=this.#hasUsedPopup||this.#field.
+kind==="menu";this.#last=entered.length||!clicksCount?entered:this.#clicks}return this.#last.length?[...this.#hovers,...this.#last]:[]}#chosen(){return this.#select?
+chosenIn(this.#select).map(({text})=>text):[]}#entered(){let{el,kind}=this.#field,aim2=this.aim,act=(op,value)=>[{op,aim:aim2,parameters:{value}}];if(this.#select){
+let chosen=this.#chosen();return chosen.join()!==this.#before.chosen.join()||this.#picks.some(pick=>chosen.includes(pick))?act("select",this.#select.multiple?chosen:
+chosen[0]??""):[]}if(isSecret(el))return rawValue(el)===this.#before.value?[]:[{op:"fill",aim:aim2,isSecret:!0}];let shown2=isEditable(el)?[]:shownTexts(this.#widget,
+this.#popups.open()),isByPicker=el.matches(`input:is(${READ_ONLY}):not([role=combobox])`)&&rawValue(el)!==this.#before.value,moment=this.#hasUsedPopup||isByPicker?
+this.#pickedMoment(shown2):null;if(moment)return act("fill",moment);let choice=this.#choice(shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&
+!rawValue(el);return kind!=="text"||isSearch||el.matches(READ_ONLY)&&this.#hasUsedPopup?[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.
+value},...this.#end?[this.#end]:[]].filter(({el,before})=>rawValue(el)!==before||this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,
+parameters:{value:rawValue(el)}}))}#pickedMoment(shown2){let{el}=this.#field,neighbour=this.#neighbour,end=this.#end??(neighbour&&rawValue(neighbour.el)!==neighbour.
+before?neighbour:null),texts=takesText(el)?[el,end?.el??[]].flat().map(rawValue):[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||
+texts.includes(""))return null;let format=formatIn(attributesOf(el,["placeholder","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,
+this.#picks)}#isChoice(text){let isCode=fieldsOf(this.#widget).filter(field=>field.matches("[aria-hidden=true]")).some(field=>field.value.split(",").includes(text)&&
+!this.#field.el.textContent.includes(text));return this.#offered.has(text)||!(this.#labels.includes(text)||isCode||/^\+? ?\d+$/.test(text))}#choice(shown2){let words=shown2.
+filter(hasLetterOrDigit),last=this.#picks.at(-1),path=words.join("/").split(PATH_SEPARATOR).filter(Boolean);if(last&&this.#isCascader&&squash(path.at(-1)??"")===
+squash(last))return(path.length>1?path:[...new Set(this.#picks)]).join("/");let picked=this.#picks.filter(pick=>isAmong(shown2,pick)),kept=this.#before.shown.flatMap(
+text=>text.split(/\s*[,，、]\s*/)).filter(text=>hasLetterOrDigit(text)&&isAmong(shown2,text));if(picked.length){let chosen=[...new Set([...kept.filter(text=>this.#isChoice(
+text)),...picked])];return chosen.length>1?chosen:chosen[0]}let isList=this.#field.kind==="list"||this.#field.el.matches(`[role=combobox],${READ_ONLY}`),isNew2=words.
+join()!==this.#before.shown.filter(hasLetterOrDigit).join(),isOwnTyping=takesText(this.#field.el)&&!this.#field.el.matches(READ_ONLY)&&rawValue(this.#field.el)!==
+"";return!isList||!isNew2||isOwnTyping||!words.length||this.hasPopup||this.#hasUsedPopup&&this.#field.kind==="text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
 unshift(el),trail.splice(MAX_TRAIL)}function notePress(el){pressed=usableAround(el)}function lookForOpened(){let now=new Set(possiblePopups()),fresh=[...now].filter(
 box=>shown&&!shown.has(box));for(let box of fresh){let opener=openerOf(box,fresh);opener?openers.set(box,opener):openers.delete(box)}shown=now;for(let control of hidden){
 let row=control.closest(ROWS);row?.matches(":hover")&&!isWithin(pressed,row)&&isVisible(control)&&!openers.has(control)&&openers.set(control,row.querySelector("\
@@ -1586,14 +1591,15 @@ if(!el||isWholePage(el)&&!isEditable(el)||current()?.takesKeysIn(el))return;let 
 [],null);doing.takesKeysIn(el),begin(doing,el)}function onKey(event){let{key,isComposing}=event;if(isKeyTold=!1,/^(Tab|Shift|Control|Alt|Meta|Escape)$/.test(key))
 return;turnToFocus();let[el,doing]=[focusedElement(),current()];if(key!=="Enter"||isComposing||!(el instanceof HTMLInputElement)||!takesText(el)||!(doing instanceof
 Entering)||doing.hasPopup)return;let submit=membersOf(formOrDialogOf(el)).find(isSubmitButton),press={op:"press",aim:doing.aim,parameters:{key},intent:submit?intentOf(
-submit):"plain"};begin({acts:()=>[press],takesPress:()=>!1,takesKeysIn:()=>!1},el),endEarlier(),isKeyTold=!0}function onChange(event){let el=targetOf(event);el instanceof
-HTMLInputElement&&el.type==="file"&&el.files?.length&&agentNodeSaw('{"type":"files"}'),look()}function onOver(event){let el=targetOf(event);el&&noteOver(el),lookAround()}
-function lookAround(){let began=performance.now();began<nextLookAt||(lookForOpened(),nextLookAt=performance.now()+5*(performance.now()-began))}function onDrop(event){
-let[doing,el]=[current(),targetOf(event)];doing instanceof Clicking&&el&&doing.noteDrop(el)}function onLeaving(){let doing=current();doing instanceof Clicking&&
-doing.noteLeaving(),look()}var HANDLERS={pointerdown:onPress,pointerover:onOver,click:onClick,keydown:onKey,beforeinput:turnToFocus,input:look,change:onChange,drop:onDrop,
-beforeunload:onLeaving};function listen(event){(event.isTrusted||event.type==="input")&&HANDLERS[event.type](event)}function watch(){for(let type of Object.keys(
-HANDLERS))addEventListener(type,listen,!0);timer||=setInterval(()=>{look(),document.documentElement&&lookAround()},LOOK_MS2)}function unwatch(){look();for(let type of Object.
-keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(timer),timer=0,entries=[]}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
+submit):"plain"};begin({acts:()=>[press],takesPress:()=>!1,takesKeysIn:()=>!1},el),endEarlier(),isKeyTold=!0}function onBeforeInput(event){(!isKeyTold||event.inputType!==
+"insertLineBreak")&&turnToFocus()}function onChange(event){let el=targetOf(event);el instanceof HTMLInputElement&&el.type==="file"&&el.files?.length&&agentNodeSaw(
+'{"type":"files"}'),look()}function onOver(event){let el=targetOf(event);el&&noteOver(el),lookAround()}function lookAround(){let began=performance.now();began<nextLookAt||
+(lookForOpened(),nextLookAt=performance.now()+5*(performance.now()-began))}function onDrop(event){let[doing,el]=[current(),targetOf(event)];doing instanceof Clicking&&
+el&&doing.noteDrop(el)}function onLeaving(){let doing=current();doing instanceof Clicking&&doing.noteLeaving(),look()}var HANDLERS={pointerdown:onPress,pointerover:onOver,
+click:onClick,keydown:onKey,beforeinput:onBeforeInput,input:look,change:onChange,drop:onDrop,beforeunload:onLeaving};function listen(event){(event.isTrusted||event.
+type==="input")&&HANDLERS[event.type](event)}function watch(){for(let type of Object.keys(HANDLERS))addEventListener(type,listen,!0);timer||=setInterval(()=>{look(),
+document.documentElement&&lookAround()},LOOK_MS2)}function unwatch(){look();for(let type of Object.keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(
+timer),timer=0,entries=[]}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
 repeat,query))}function repeatsFor({shape,selector},scope){let outer=selector&&scope&&!scope.matches(selector)?scope:null,selected=selector?select(selector,outer).
 filter(isVisible):[];if(shape===SELECTED||shape===null&&selected.length>(outer?0:1))return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?
 blocksShaped(shape,scope).filter(block=>block!==scope):[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);

@@ -8,7 +8,7 @@ const hasRows =
 async function logIn(person) {
   await person.enter("[name=username]", "clerk");
   await person.enter("[name=password]", "a long password");
-  await person.click("Sign In");
+  await person.click("Sign In", -1);
   await person.find("List Invoice");
 }
 
@@ -30,6 +30,7 @@ export const CHORES = {
       path: "/admin/auth/user/",
       async show(person) {
         await person.click("No");
+        await person.find("✖ Clear all filters", 0, 15_000);
         await person.point("table", "00264407");
       },
       ignores: /./,

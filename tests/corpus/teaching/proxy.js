@@ -9,11 +9,19 @@ import { mutate } from "./mutator.js";
 const ASSETS = /\.(js|css|svg|png|ico|gif|woff2?|ttf)$|jsi18n|\/cities$/;
 const LOOK_LIMIT_MS = 1500;
 
+/** A form sends its fields in the order of the page, which the mutator changes. */
+const inOneOrder = (fields) =>
+  fields
+    .split(/&| (?=name=")/)
+    .map((field) => field.trim())
+    .toSorted()
+    .join("&");
+
 /** A request as it is compared: less the tokens and boundaries that are others each time. */
 function describe({ method, url }, body) {
   const fields = body.toString().replace(/-+WebKitFormBoundary\w+-*\s*|Content-Disposition: form-data; /g, "");
   const sent = fields.replace(/(csrf\w*"?[=\s]+)[\w.%-]+/g, "$1").replace(/\s+/g, " ");
-  return method === "GET" ? url : `${url} ${sent}`;
+  return method === "GET" ? url : `${url} ${inOneOrder(sent)}`;
 }
 
 /** Requests whose path matches `ignores` are not noted. */

@@ -10,6 +10,8 @@ import { labelsFor, wordingOf } from "../lasting/wordings.ts";
 import { elementOf } from "../naming/refs.ts";
 import { usableAround } from "../naming/roles.ts";
 import { isSecret } from "../naming/secrets.ts";
+import { bareLabel } from "../text/strings.ts";
+import { shownTexts, widgetOf } from "../widgets/widget.ts";
 import { type Field, fieldAround, isSameField } from "./fields.ts";
 
 type Hinted = Nested & { hints?: Hints };
@@ -27,8 +29,23 @@ export function aimAt(el: Element): Aim {
   return aimWith(lastingTarget(el), el, false);
 }
 
+/** A label may float inside its field's box. */
+function isLabelledBy(el: Element, words: string): boolean {
+  const labels = [...widgetOf(el).shell.querySelectorAll("label,legend,[class*=label i]")];
+  return labels.some(
+    (label) =>
+      !label.closest("[class*=tag i],[class*=chip i],[class*=select i]:not(:has(input))") &&
+      bareLabel(label.textContent) === words,
+  );
+}
+
 export function aimAtField(field: Field): Aim {
-  for (const label of labelsFor(field.el)) {
+  // What a drop-down has chosen stands where a label might, and is another next time.
+  const shown = field.kind === "tick" ? [] : shownTexts(widgetOf(field.el), []);
+  const isChosen = (label: string): boolean => shown.includes(label) && !isLabelledBy(field.el, label);
+  for (const label of [...labelsFor(field.el), ...labelsFor(widgetOf(field.el).shell)].filter(
+    (one) => !isChosen(one),
+  )) {
     const found = onlyMatchOf({ label, exact: true });
     if (found && isSameField(field, found)) return { ...aimWith({ label, exact: true }, found, true), wording: label };
   }

@@ -14,7 +14,7 @@ import { isSecret } from "../naming/secrets.ts";
 import { rawValue } from "../naming/values.ts";
 import { hasLetterOrDigit, squash } from "../text/strings.ts";
 import { Popups } from "../widgets/popups.ts";
-import { openersOf, shownTexts, type Widget, widgetOf } from "../widgets/widget.ts";
+import { fieldsOf, openersOf, shownTexts, type Widget, widgetOf } from "../widgets/widget.ts";
 import { type Act, clickOn, type Doing } from "./acts.ts";
 import { type Aim, aimAtField } from "./aims.ts";
 import type { Field } from "./fields.ts";
@@ -45,6 +45,7 @@ export class Entering implements Doing {
   readonly #clicks: Act[];
   /** The texts that were clicked in its popups. */
   readonly #picks: string[] = [];
+  readonly #offered = new Set<string>();
   #hasUsedPopup = false;
   #hasTyped = false;
   #isCascader = false;
@@ -88,7 +89,9 @@ export class Entering implements Doing {
     if (!popups.some((popup) => isWithin(el, popup))) return this.#field.kind !== "menu" && this.#isOnFace(el);
     this.#hasUsedPopup = true;
     this.#isCascader ||= el.closest("[class*=cascade i]") !== null;
-    const option = optionsIn(popups).findLast(({ row }) => isWithin(el, row));
+    const options = optionsIn(popups);
+    for (const { text } of options) this.#offered.add(text);
+    const option = options.findLast(({ row }) => isWithin(el, row));
     // An arrow that unfolds a branch of a tree chooses nothing.
     const onlyUnfolds = el.closest("[class*=switcher i],[class*=expand-icon i]") !== null;
     if (option && !onlyUnfolds)
@@ -163,6 +166,15 @@ export class Entering implements Doing {
     return isoFrom(texts.join(" ~ "), format, this.#picks);
   }
 
+  /** A drop-down also shows its label and a count, and may hold its values' codes in a field that only the form reads. */
+  #isChoice(text: string): boolean {
+    const codes = fieldsOf(this.#widget).filter((field) => field.matches("[aria-hidden=true]"));
+    const isCode = codes.some(
+      (field) => field.value.split(",").includes(text) && !this.#field.el.textContent.includes(text),
+    );
+    return this.#offered.has(text) || !(this.#labels.includes(text) || isCode || /^\+? ?\d+$/.test(text));
+  }
+
   /** What a drawn drop-down shows as chosen, as `select` takes it. */
   #choice(shown: string[]): string | string[] | null {
     const words = shown.filter(hasLetterOrDigit);
@@ -176,9 +188,7 @@ export class Entering implements Doing {
       .flatMap((text) => text.split(/\s*[,，、]\s*/))
       .filter((text) => hasLetterOrDigit(text) && isAmong(shown, text));
     if (picked.length) {
-      // Words that a drop-down always shows, such as its label, are no choice.
-      const isChoice = (text: string): boolean => !this.#labels.includes(text) && !/^\+? ?\d+$/.test(text);
-      const chosen = [...new Set([...kept.filter(isChoice), ...picked])];
+      const chosen = [...new Set([...kept.filter((text) => this.#isChoice(text)), ...picked])];
       return chosen.length > 1 ? chosen : chosen[0];
     }
     const isList = this.#field.kind === "list" || this.#field.el.matches(`[role=combobox],${READ_ONLY}`);

@@ -122,6 +122,11 @@ function onKey(event: Event): void {
   isKeyTold = true;
 }
 
+function onBeforeInput(event: Event): void {
+  // Enter in a one-line field enters nothing, and has been told as a key.
+  if (!isKeyTold || (event as InputEvent).inputType !== "insertLineBreak") turnToFocus();
+}
+
 function onChange(event: Event): void {
   const el = targetOf(event);
   if (el instanceof HTMLInputElement && el.type === "file" && el.files?.length) agentNodeSaw('{"type":"files"}');
@@ -158,7 +163,7 @@ const HANDLERS: Record<string, (event: Event) => void> = {
   pointerover: onOver,
   click: onClick,
   keydown: onKey,
-  beforeinput: turnToFocus,
+  beforeinput: onBeforeInput,
   input: look,
   change: onChange,
   drop: onDrop,
