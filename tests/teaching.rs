@@ -48,7 +48,7 @@ fn what_a_person_means_is_recorded_through_menus_dialogs_frames_files_and_popups
     site.page("/framed/2026", "<body style='margin: 0'><button onclick=\"hit('framed')\">Check it</button>");
     site.page(
         "/popup",
-        "<title>Popup</title><button style='height: 60px' onclick=\"hit('in popup'); window.close()\">Read</button>",
+        "<title>Popup</title><button style='height: 60px' onclick=\"fetch('/hit', {method: 'POST', body: 'in popup'}).then(() => window.close())\">Read</button>",
     );
     site.on("/file", |_| attachment("monthly.csv", "a,b\r\n1,2\r\n"));
     let tab = node.open(site.url());
@@ -98,6 +98,13 @@ fn what_a_person_means_is_recorded_through_menus_dialogs_frames_files_and_popups
     assert_eq!(run(&node, &flow)["artifacts"][0]["name"], "monthly.csv");
     until("the replay has told all", || site.told().len() == 2 * shown.len());
     assert_eq!(site.told()[shown.len()..], shown);
+
+    site.page("/", &include_str!("pages/teaching/office.html").replace("Sure?", "Book a duplicate?"));
+    has(
+        &node.fails(json!({"op": "run", "flow": flow, "timeoutMs": 80_000}), "EXPECTATION_FAILED")["errorMessage"],
+        "duplicate",
+    );
+    assert_eq!(site.told().iter().filter(|told| *told == "booked true").count(), 2);
 }
 
 #[test]
@@ -273,4 +280,44 @@ fn a_clerk_makes_a_scheduled_chore_of_the_monthly_export_in_the_console() {
             && table["rows"].as_array().unwrap().iter().all(|row| text(&row[1]).starts_with("2027-02")),
         "{table}"
     );
+}
+
+#[test]
+fn a_suggestion_taken_by_key_is_chosen_a_captioned_value_is_read_and_a_dated_name_is_pointed_out() {
+    let year = jiff::Timestamp::now().strftime("%Y").to_string();
+    let (site, node) = stage(&include_str!("pages/teaching/statements.html").replace("{{year}}", &year));
+    let tab = node.open(site.url());
+    let gate = gate_at(&tab, json!({"record": true}));
+    let mut view = View::open(&gate);
+    view.click(100, 15);
+    view.enter("Ber", "ArrowDown");
+    view.click(100, 175);
+    site.wait_told("city 7");
+    point(&gate, "value", 60, 88);
+    has(steps_shown(&gate), "has a date in it");
+    let flow = export(&node, &tab, &gate);
+    assert_eq!(ops_of(&flow["steps"]), "open select click extract.text");
+    assert_eq!(run(&node, &flow)["outputs"]["value"]["text"], "123.50");
+    assert_eq!(site.told(), ["city 7"; 2]);
+}
+
+#[test]
+fn a_value_that_its_row_has_by_chance_must_be_said_to_be_the_rows_or_not() {
+    let (site, node) = (Site::new(), Node::new(""));
+    serve_claims(&site, &[("C-17", "7.50"), ("C-18", "10")], "Open");
+    let tab = node.open(site.url());
+    let gate = gate_at(&tab, json!({"record": true}));
+    let mut view = View::open(&gate);
+    point(&gate, "eachRow", 115, 100);
+    view.click(310, 100);
+    view.hear("/claim?C-18");
+    view.click(100, 55);
+    view.enter("10", "Tab");
+    wait_for_step(&gate, "Say whether each row gets its own");
+    let shown = steps_shown(&gate);
+    let id: u32 = shown.rsplit("<li data-id=\"").next().unwrap().split('"').next().unwrap().parse().unwrap();
+    post(&gate, "steps", json!({"type": "offer", "id": id, "template": "${row.Sum | amount('en-US')}"}));
+    point(&gate, "submits", 100, 95);
+    run(&node, &export(&node, &tab, &gate));
+    assert_eq!(site.told(), ["C-17 7.50", "C-18 10"]);
 }

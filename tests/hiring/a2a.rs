@@ -232,3 +232,54 @@ fn the_card_can_be_cached_and_shows_a_callers_flows_only_to_that_caller() {
     has(&rpc(&node, ASKER, "GetExtendedAgentCard", json!({}))["result"]["skills"][1]["examples"][0], "year");
     lacks(rpc(&node, "token of other", "GetExtendedAgentCard", json!({})), "Exports a year");
 }
+
+/// A run that has been approved to pay once, through `human.resume`, and then does `rest`.
+fn paid_once(node: &Node, site: &Site, rest: Value) -> Value {
+    let mut run = payments(site);
+    run["steps"][2] = rest;
+    let task = begin(node, ASKER, run);
+    let gate = &task["status"]["message"]["parts"][1]["data"];
+    begin(node, BOSS, json!({"op": "human.resume", "confirmId": gate["confirmId"], "action": "confirmed"}));
+    task
+}
+
+#[test]
+fn a_late_answer_does_not_meet_the_approval_after_the_one_that_another_has_given() {
+    let (site, node) = (Site::with(PAYMENTS), node_with_callers());
+    let task = paid_once(&node, &site, json!({"op": "click", "text": "Pay second"}));
+    until("it asks again", || {
+        rpc(&node, ASKER, "GetTask", json!({"id": task["id"]}))["result"]["status"].to_string().contains("Pay second")
+    });
+    let refused = task_of(say(&node, BOSS, &task, "m1", "confirmed"))["status"]["message"]["parts"].take();
+    has(&refused[0], "say which you mean");
+    assert_eq!(site.told(), ["first"]);
+    let named = json!({"action": "confirmed", "confirmId": refused[2]["data"]["confirmId"]});
+    let mut two = message("m2", json!([{"data": named}, {"text": "cancelled"}]));
+    two["taskId"] = task["id"].clone();
+    assert_eq!(rpc(&node, BOSS, "SendMessage", json!({"message": two}))["error"]["code"], -32602);
+    assert_eq!(state(&task_of(say(&node, BOSS, &task, "m3", &named.to_string()))), "COMPLETED");
+}
+
+#[test]
+fn a_veto_freezes_after_its_gate_or_its_task_has_ended_and_under_a_used_id() {
+    let (site, node) = (Site::with(PAYMENTS), node_with_callers());
+    let task = paid_once(&node, &site, json!({"op": "wait", "ms": 600_000}));
+    assert_eq!(state(&task_of(say(&node, BOSS, &task, "m1", "cancelled"))), "CANCELED");
+
+    let tab = node.open(site.url());
+    let task = begin(&node, ASKER, json!({"op": "click", "sessionId": tab.id, "text": "Pay first"}));
+    assert_eq!(state(&task_of(say(&node, BOSS, &task, "m2", "confirmed"))), "COMPLETED");
+    task_of(say(&node, BOSS, &task, "m2", "cancelled"));
+    tab.fails("snapshot", json!({}), "SESSION_FROZEN");
+}
+
+#[test]
+fn a_single_op_that_waits_can_be_cancelled() {
+    let (site, node) = stage(PAYMENTS);
+    let tab = node.open(site.url());
+    let click = json!([{"data": {"op": "click", "sessionId": tab.id, "text": "Later", "waitMs": 600_000}}]);
+    let sent = json!({"message": message("m1", click), "configuration": {"returnImmediately": true}});
+    let task = task_of(rpc(&node, &node.token, "SendMessage", sent));
+    assert_eq!(state(&rpc(&node, &node.token, "CancelTask", json!({"id": task["id"]}))["result"]), "CANCELED");
+    tab.click("Pay first");
+}

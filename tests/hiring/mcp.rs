@@ -129,6 +129,11 @@ fn a_models_loose_arguments_do_what_they_mean_or_say_what_is_wrong() {
     mcp.ok("open", json!({"url": site.url()}));
     let page = text(&mcp.ok("snapshot", json!({"cursor": "", "find": ""}))["text"]);
     let [year, pay] = ["textbox", "Pay first"].map(|wording| ref_in(&page, wording).unwrap());
+    has(&mcp.call("wait", json!({"ref": pay, "text": "Never"}))["content"][0]["text"], "contradicts");
+    has(
+        &mcp.call("human_request", json!({"until": {"ref": pay, "text": "Never"}}))["content"][0]["text"],
+        "contradicts",
+    );
     has(&mcp.call("fill", json!({"ref": year, "text": "2026"}))["content"][0]["text"], "goes in value");
     has(
         &mcp.call("click", json!({"ref": pay, "role": "button", "name": "Pay second"}))["content"][0]["text"],
@@ -170,4 +175,25 @@ fn a_tall_picture_and_a_large_table_come_in_parts_that_a_client_takes() {
         cursor = more["next"].take();
     }
     assert_eq!(count, 700);
+}
+
+#[test]
+fn clients_that_leave_without_a_word_make_room_for_new_ones() {
+    let node = Node::new("");
+    let client = http();
+    let post = |session: Option<&str>, message: Value| {
+        let request = client.post(format!("{}/mcp", node.url)).bearer_auth(&node.token).body(message.to_string());
+        let request =
+            request.header("content-type", "application/json").header("accept", "application/json, text/event-stream");
+        session.into_iter().fold(request, |request, id| request.header("mcp-session-id", id)).send().unwrap()
+    };
+    let about =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    let begin = |_| {
+        post(None, json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": about})).headers()["mcp-session-id"].to_str().unwrap().to_owned()
+    };
+    let sessions: Vec<_> = (0..257).map(begin).collect();
+    let status =
+        |id: &str| post(Some(id), json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).status().as_u16();
+    assert_eq!([status(&sessions[0]), status(&sessions[1]), status(&sessions[256])], [404, 202, 202]);
 }

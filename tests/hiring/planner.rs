@@ -179,7 +179,7 @@ fn converse(
 fn prose_and_an_answer_that_was_cut_off_do_nothing_and_never_complete_a_task() {
     let site = Site::with(PAYMENTS);
     let (reply, requests) = converse(&site, "", |turn, _| match turn {
-        0 => answer(json!({"content": "I have paid, and"}), "length"),
+        0 => answer(json!({"tool_calls": [call("done", json!({"answer": "I have paid, and"}))]}), "length"),
         1 => answer(json!({"content": r#"<tool_call>{"name": "done"}</tool_call>"#}), "stop"),
         2 => answer(json!({"tool_calls": [call("click", json!({"text": "Pay first"}))]}), "content_filter"),
         _ => answer(json!({"content": "All done."}), "stop"),

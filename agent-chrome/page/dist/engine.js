@@ -1465,22 +1465,24 @@ has(role)?{role,name,exact:!0}:{text:name,exact:!0},targets=[...name&&!isData2?[
 {role},...[...attributeSelectors(el),...lookSelectors(el),el.localName].map(selector=>({selector}))].map(part=>({row:text,...part})),target=(column&&row.cellsUnder(
 column).some(cell=>tidy(cell.textContent)===tidy(el.textContent))&&!USABLE_ROLES.has(role)?{row:text,column}:void 0)??firstUnique(targets,el);return target?{target,
 cells:row.parts.flatMap(textsIn)}:null}var MAX_ANCHORS=3,MAX_PARTS=12;function lastingTarget(el){if(el.matches(TABLES))return tableTarget(el);let worded=wordedTargets(el);return firstUnique(worded,el)??
-unwordedTarget(el,worded,!1)}function valueTarget(el){return(goesByLabel(el)?firstUnique(wordedTargets(el),el):void 0)??unwordedTarget(el,[],!0)}function wordedTargets(el){
-if(goesByLabel(el))return labelsFor(el).map(label=>({label,exact:!0}));let[role,name]=[roleOf(el),nameOf(el)],holdsThings=!USABLE_ROLES.has(role)&&(el.querySelectorAll(
-"*").length>MAX_PARTS||el.querySelector(CONTROLS));if(!name||holdsThings)return[];let wording=name.replace(/…$/,""),exact=wording===name,byText={text:wording,
-exact};if(!USABLE_ROLES.has(role))return[byText];let byRole={role,name:wording,exact};return role==="clickable"?[byText,byRole]:CHECKED_ROLES.has(role)?[byRole,
-{label:wording,exact}]:[byRole,byText]}function unwordedTarget(el,worded,isRead){let bySelector=selector=>({selector}),stated=attributeSelectors(el).map(bySelector),
-unique=firstUnique(stated,el)??inRowOf(el,isRead)?.target;if(unique)return unique;let looks=lookSelectors(el).map(bySelector),isEditor=isWholePage(el)&&el.hasAttribute(
-"contenteditable"),ofItsKind=bySelector(isEditor?"body[contenteditable]":el.localName),anchors=anchorsOf(el),anchored=targets=>anchors.flatMap(within=>targets.map(
-one=>({...one,within}))),isRare=isEditor||el.matches("canvas,iframe,textarea,select,h1,main,form"),lastResorts=[...anchored(worded),...looks,...anchored([...stated,
-...looks,ofItsKind]),...isRare?[ofItsKind]:[]];return firstUnique(lastResorts,el)??firstByPlace([...worded,...stated,...anchored([ofItsKind])],el)??null}function anchorsOf(el){
-let anchors=[];for(let box of ancestorsOf(el).filter(one=>!isWholePage(one))){let[role,isNamed]=[roleOf(box),statedName(box)||box.matches("fieldset:has(> legend\
-)")],byRole=role!=="generic"&&isNamed?[{role,name:nameOf(box),exact:!0}]:[],selectors=[...attributeSelectors(box),...lookSelectors(box)].map(selector=>({selector})),
-asLandmark=/^(dialog|navigation|main|form)$/.test(role)?[{role}]:[],anchor=[...byRole,...selectors,...asLandmark].find(target=>onlyMatchOf(target)===box);if(anchor&&
-anchors.push(anchor)===MAX_ANCHORS)break}return anchors}function tableTarget(table){let hasOwnName=statedName(table)||table instanceof HTMLTableElement&&table.caption?.
-textContent.trim(),targets=["data-testid","id","name"].flatMap(attribute=>attributeSelector(table,attribute)??[]).map(selector=>({selector})),name=hasOwnName?nameOf(
-table).replace(/…$/,""):"";name&&targets.unshift({role:"table",name});let ofItsKind={selector:table instanceof HTMLTableElement?"table":attributeSelector(table,
-"role")??"table"};return firstUnique(targets,table)??firstByPlace([ofItsKind],table)??ofItsKind}var DROPS_DOWN2=/select(?!ed|ion|able)|dropdown|combo|cascader|picker|chosen|choices/i,GROUPS="form,fieldset,[role=form],[role=radiogroup],:has(> [role=radio] ~\
+unwordedTarget(el,worded,!1)}function valueTarget(el){let unworded=(goesByLabel(el)?firstUnique(wordedTargets(el),el):void 0)??unwordedTarget(el,[],!0);return unworded&&
+unworded.nth===void 0?unworded:afterCaption(el)??unworded}function afterCaption(el){let text=el.previousSibling instanceof Text?el.previousSibling.data.trim():"";
+if(!(!/\p{L}/u.test(text)||/\d/.test(text)))return firstUnique([{selector:el.localName,within:{text,exact:!1}}],el)}function wordedTargets(el){if(goesByLabel(el))
+return labelsFor(el).map(label=>({label,exact:!0}));let[role,name]=[roleOf(el),nameOf(el)],holdsThings=!USABLE_ROLES.has(role)&&(el.querySelectorAll("*").length>
+MAX_PARTS||el.querySelector(CONTROLS));if(!name||holdsThings)return[];let wording=el.textContent.includes(name)?name:name.replace(/…$/,""),exact=wording===name,
+byText={text:wording,exact};if(!USABLE_ROLES.has(role))return[byText];let byRole={role,name:wording,exact};return role==="clickable"?[byText,byRole]:CHECKED_ROLES.
+has(role)?[byRole,{label:wording,exact}]:[byRole,byText]}function unwordedTarget(el,worded,isRead){let bySelector=selector=>({selector}),stated=attributeSelectors(
+el).map(bySelector),unique=firstUnique(stated,el)??inRowOf(el,isRead)?.target;if(unique)return unique;let looks=lookSelectors(el).map(bySelector),isEditor=isWholePage(
+el)&&el.hasAttribute("contenteditable"),ofItsKind=bySelector(isEditor?"body[contenteditable]":el.localName),anchors=anchorsOf(el),anchored=targets=>anchors.flatMap(
+within=>targets.map(one=>({...one,within}))),isRare=isEditor||el.matches("canvas,iframe,textarea,select,h1,main,form"),lastResorts=[...anchored(worded),...looks,
+...anchored([...stated,...looks,ofItsKind]),...isRare?[ofItsKind]:[]];return firstUnique(lastResorts,el)??firstByPlace([...worded,...stated,...anchored([ofItsKind])],
+el)??null}function anchorsOf(el){let anchors=[];for(let box of ancestorsOf(el).filter(one=>!isWholePage(one))){let[role,isNamed]=[roleOf(box),statedName(box)||box.
+matches("fieldset:has(> legend)")],byRole=role!=="generic"&&isNamed?[{role,name:nameOf(box),exact:!0}]:[],selectors=[...attributeSelectors(box),...lookSelectors(
+box)].map(selector=>({selector})),asLandmark=/^(dialog|navigation|main|form)$/.test(role)?[{role}]:[],anchor=[...byRole,...selectors,...asLandmark].find(target=>onlyMatchOf(
+target)===box);if(anchor&&anchors.push(anchor)===MAX_ANCHORS)break}return anchors}function tableTarget(table){let hasOwnName=statedName(table)||table instanceof
+HTMLTableElement&&table.caption?.textContent.trim(),targets=["data-testid","id","name"].flatMap(attribute=>attributeSelector(table,attribute)??[]).map(selector=>({
+selector})),name=hasOwnName?nameOf(table).replace(/…$/,""):"";name&&targets.unshift({role:"table",name});let ofItsKind={selector:table instanceof HTMLTableElement?
+"table":attributeSelector(table,"role")??"table"};return firstUnique(targets,table)??firstByPlace([ofItsKind],table)??ofItsKind}var DROPS_DOWN2=/select(?!ed|ion|able)|dropdown|combo|cascader|picker|chosen|choices/i,GROUPS="form,fieldset,[role=form],[role=radiogroup],:has(> [role=radio] ~\
  [role=radio])",MAX_LEVELS6=6,MAX_FIELD_HEIGHT2=120;function fieldAround(touched){let el=touched.closest("a[href]")?touched:touched.closest("label")?.control??touched,
 path=selfAndAncestors(el,MAX_LEVELS6).filter(part=>!isWholePage(part)),tick=tickAround(el,path);if(tick)return{kind:"tick",el:tick};if(el.matches("input[type=fi\
 le]"))return null;if(el.matches("input[type=range]"))return{kind:"text",el};if(isEditable(el))return{kind:"text",el:selfAndAncestors(el).findLast(isEditable)??el};
@@ -1524,7 +1526,7 @@ monthAndDay(rest,text,format,clicked2);return inOrder2&&[numbers[yearAt],...inOr
 let named=(text.match(/\p{L}+/gu)??[]).map(monthNamed).find(Boolean);return named?[named,first===named?second:first]:first>12||first===second?[second,first]:second>
 12?[first,second]:format?/^m/i.test(format)?[first,second]:[second,first]:clicked2.includes(first)===clicked2.includes(second)?null:clicked2.includes(first)?[second,
 first]:[first,second]}var MAX_CLICKS2=60,MAX_PAIR_LEVELS=7;function fieldAfter(el){let pair=ancestorsOf(el,MAX_PAIR_LEVELS).map(box=>[...box.querySelectorAll(FIELDS)]).find(found2=>found2.
-length>1);return pair?.length===2&&pair[0]===el&&takesText(pair[1])?pair[1]:void 0}var Entering=class{aim;#field;#widget;#popups;#select;#end;#neighbour;#before;#labels;#hovers;#clicks;#picks=[];#offered=new Set;#hasUsedPopup=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
+length>1);return pair?.length===2&&pair[0]===el&&takesText(pair[1])?pair[1]:void 0}var Entering=class{aim;#field;#widget;#popups;#select;#end;#neighbour;#before;#labels;#hovers;#clicks;#picks=[];#offered=new Set;#hasUsedPopup=!1;#hasUsedArrows=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
 let{el}=field;this.#field=field,this.aim=aimAtField(field),this.#widget=widgetOf(el),this.#popups=new Popups(this.#widget);let select2=el instanceof HTMLSelectElement?
 el:selectBehind(this.#widget);this.#select=select2;let end=takesText(el)?endOfRange(el):null;this.#end=end&&{el:end,aim:aimAtField({kind:"text",el:end}),before:rawValue(
 end)};let neighbour=fieldAfter(el);this.#neighbour=neighbour&&{el:neighbour,before:rawValue(neighbour)},this.#before={value:rawValue(el),shown:shownTexts(this.#widget,
@@ -1536,27 +1538,29 @@ isWithin(el,this.#widget.shell)&&!isOwnButton)}takesPress(el){let popups=this.#p
 "menu"&&this.#isOnFace(el);this.#hasUsedPopup=!0,this.#isCascader||=el.closest("[class*=cascade i]")!==null;let options=optionsIn(popups);for(let{text}of options)
 this.#offered.add(text);let option=options.findLast(({row})=>isWithin(el,row)),onlyUnfolds=el.closest("[class*=switcher i],[class*=expand-icon i]")!==null;return option&&
 !onlyUnfolds&&this.#picks.push(option.row.matches("tr")&&/^\d\d?$/.test(el.textContent.trim())?el.textContent.trim():option.text),!takesText(el)&&this.#clicks.length<
-MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}takesKeysIn(el){let takes=el===this.#field.el||this.#isOnFace(el)||this.#popups.open().some(popup=>isWithin(
-el,popup));return this.#hasTyped||=takes,takes}acts(){if(this.#widget.shell.isConnected){let entered=this.#entered(),clicksCount=this.#hasUsedPopup||this.#field.
-kind==="menu";this.#last=entered.length||!clicksCount?entered:this.#clicks}return this.#last.length?[...this.#hovers,...this.#last]:[]}#chosen(){return this.#select?
-chosenIn(this.#select).map(({text})=>text):[]}#entered(){let{el,kind}=this.#field,aim2=this.aim,act=(op,value)=>[{op,aim:aim2,parameters:{value}}];if(this.#select){
-let chosen=this.#chosen();return chosen.join()!==this.#before.chosen.join()||this.#picks.some(pick=>chosen.includes(pick))?act("select",this.#select.multiple?chosen:
-chosen[0]??""):[]}if(isSecret(el))return rawValue(el)===this.#before.value?[]:[{op:"fill",aim:aim2,isSecret:!0}];let shown2=isEditable(el)?[]:shownTexts(this.#widget,
-this.#popups.open()),isByPicker=el.matches(`input:is(${READ_ONLY}):not([role=combobox])`)&&rawValue(el)!==this.#before.value,moment=this.#hasUsedPopup||isByPicker?
-this.#pickedMoment(shown2):null;if(moment)return act("fill",moment);let choice=this.#choice(shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&
-!rawValue(el);return kind!=="text"||isSearch||el.matches(READ_ONLY)&&this.#hasUsedPopup?[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.
-value},...this.#end?[this.#end]:[]].filter(({el,before})=>rawValue(el)!==before||this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,
-parameters:{value:rawValue(el)}}))}#pickedMoment(shown2){let{el}=this.#field,neighbour=this.#neighbour,end=this.#end??(neighbour&&rawValue(neighbour.el)!==neighbour.
-before?neighbour:null),texts=takesText(el)?[el,end?.el??[]].flat().map(rawValue):[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||
-texts.includes(""))return null;let format=formatIn(attributesOf(el,["placeholder","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,
-this.#picks)}#isChoice(text){let isCode=fieldsOf(this.#widget).filter(field=>field.matches("[aria-hidden=true]")).some(field=>field.value.split(",").includes(text)&&
-!this.#field.el.textContent.includes(text));return this.#offered.has(text)||!(this.#labels.includes(text)||isCode||/^\+? ?\d+$/.test(text))}#choice(shown2){let words=shown2.
-filter(hasLetterOrDigit),last=this.#picks.at(-1),path=words.join("/").split(PATH_SEPARATOR).filter(Boolean);if(last&&this.#isCascader&&squash(path.at(-1)??"")===
-squash(last))return(path.length>1?path:[...new Set(this.#picks)]).join("/");let picked=this.#picks.filter(pick=>isAmong(shown2,pick)),kept=this.#before.shown.flatMap(
-text=>text.split(/\s*[,，、]\s*/)).filter(text=>hasLetterOrDigit(text)&&isAmong(shown2,text));if(picked.length){let chosen=[...new Set([...kept.filter(text=>this.#isChoice(
-text)),...picked])];return chosen.length>1?chosen:chosen[0]}let isList=this.#field.kind==="list"||this.#field.el.matches(`[role=combobox],${READ_ONLY}`),isNew2=words.
-join()!==this.#before.shown.filter(hasLetterOrDigit).join(),isOwnTyping=takesText(this.#field.el)&&!this.#field.el.matches(READ_ONLY)&&rawValue(this.#field.el)!==
-"";return!isList||!isNew2||isOwnTyping||!words.length||this.hasPopup||this.#hasUsedPopup&&this.#field.kind==="text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
+MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}noteArrow(){for(let{text}of optionsIn(this.#popups.open()))this.#offered.add(text);this.#hasUsedArrows||=
+this.#offered.size>0}takesKeysIn(el){let takes=el===this.#field.el||this.#isOnFace(el)||this.#popups.open().some(popup=>isWithin(el,popup));return this.#hasTyped||=
+takes,takes}acts(){if(this.#widget.shell.isConnected){let entered=this.#entered(),clicksCount=this.#hasUsedPopup||this.#field.kind==="menu";this.#last=entered.length||
+!clicksCount?entered:this.#clicks}return this.#last.length?[...this.#hovers,...this.#last]:[]}#chosen(){return this.#select?chosenIn(this.#select).map(({text})=>text):
+[]}#entered(){let{el,kind}=this.#field,aim2=this.aim,act=(op,value)=>[{op,aim:aim2,parameters:{value}}];if(this.#select){let chosen=this.#chosen();return chosen.
+join()!==this.#before.chosen.join()||this.#picks.some(pick=>chosen.includes(pick))?act("select",this.#select.multiple?chosen:chosen[0]??""):[]}if(isSecret(el))return rawValue(
+el)===this.#before.value?[]:[{op:"fill",aim:aim2,isSecret:!0}];let shown2=isEditable(el)?[]:shownTexts(this.#widget,this.#popups.open()),isByPicker=el.matches(`\
+input:is(${READ_ONLY}):not([role=combobox])`)&&rawValue(el)!==this.#before.value,moment=this.#hasUsedPopup||isByPicker?this.#pickedMoment(shown2):null;if(moment)
+return act("fill",moment);let choice=this.#choice(shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&!rawValue(el);return kind!=="te\
+xt"||isSearch||el.matches(READ_ONLY)&&this.#hasUsedPopup?[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.value},...this.#end?
+[this.#end]:[]].filter(({el,before})=>rawValue(el)!==before||this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,parameters:{value:rawValue(
+el)}}))}#pickedMoment(shown2){let{el}=this.#field,neighbour=this.#neighbour,end=this.#end??(neighbour&&rawValue(neighbour.el)!==neighbour.before?neighbour:null),
+texts=takesText(el)?[el,end?.el??[]].flat().map(rawValue):[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||texts.includes(""))
+return null;let format=formatIn(attributesOf(el,["placeholder","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,this.#picks)}#isChoice(text){
+let isCode=fieldsOf(this.#widget).filter(field=>field.matches("[aria-hidden=true]")).some(field=>field.value.split(",").includes(text)&&!this.#field.el.textContent.
+includes(text));return this.#offered.has(text)||!(this.#labels.includes(text)||isCode||/^\+? ?\d+$/.test(text))}#choice(shown2){let words=shown2.filter(hasLetterOrDigit),
+last=this.#picks.at(-1),path=words.join("/").split(PATH_SEPARATOR).filter(Boolean);if(last&&this.#isCascader&&squash(path.at(-1)??"")===squash(last))return(path.
+length>1?path:[...new Set(this.#picks)]).join("/");let own=takesText(this.#field.el)?rawValue(this.#field.el):"";if(this.#hasUsedArrows&&!last&&this.#offered.has(
+own))return own;let picked=this.#picks.filter(pick=>isAmong(shown2,pick)),kept=this.#before.shown.flatMap(text=>text.split(/\s*[,，、]\s*/)).filter(text=>hasLetterOrDigit(
+text)&&isAmong(shown2,text));if(picked.length){let chosen=[...new Set([...kept.filter(text=>this.#isChoice(text)),...picked])];return chosen.length>1?chosen:chosen[0]}
+let isList=this.#field.kind==="list"||this.#field.el.matches(`[role=combobox],${READ_ONLY}`),isNew2=words.join()!==this.#before.shown.filter(hasLetterOrDigit).join(),
+isOwnTyping=takesText(this.#field.el)&&!this.#field.el.matches(READ_ONLY)&&rawValue(this.#field.el)!=="";return!isList||!isNew2||isOwnTyping||!words.length||this.
+hasPopup||this.#hasUsedPopup&&this.#field.kind==="text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
 unshift(el),trail.splice(MAX_TRAIL)}function notePress(el){pressed=usableAround(el)}function lookForOpened(){let now=new Set(possiblePopups()),fresh=[...now].filter(
 box=>shown&&!shown.has(box));for(let box of fresh){let opener=openerOf(box,fresh);opener?openers.set(box,opener):openers.delete(box)}shown=now;for(let control of hidden){
 let row=control.closest(ROWS);row?.matches(":hover")&&!isWithin(pressed,row)&&isVisible(control)&&!openers.has(control)&&openers.set(control,row.querySelector("\
@@ -1589,17 +1593,17 @@ el,hovers,leavesField),el)}notePress(el)}function onClick(event){let el=targetOf
 takesKeysIn(el)&&begin(new Clicking(el,[],!1),el),current()instanceof Clicking&&current()?.acts().length&&endEarlier()}function turnToFocus(){let el=focusedElement();
 if(!el||isWholePage(el)&&!isEditable(el)||current()?.takesKeysIn(el))return;let field=fieldAround(el);if(!field||field.kind==="menu")return;let doing=workOn2(field,
 [],null);doing.takesKeysIn(el),begin(doing,el)}function onKey(event){let{key,isComposing}=event;if(isKeyTold=!1,/^(Tab|Shift|Control|Alt|Meta|Escape)$/.test(key))
-return;turnToFocus();let[el,doing]=[focusedElement(),current()];if(key!=="Enter"||isComposing||!(el instanceof HTMLInputElement)||!takesText(el)||!(doing instanceof
-Entering)||doing.hasPopup)return;let submit=membersOf(formOrDialogOf(el)).find(isSubmitButton),press={op:"press",aim:doing.aim,parameters:{key},intent:submit?intentOf(
-submit):"plain"};begin({acts:()=>[press],takesPress:()=>!1,takesKeysIn:()=>!1},el),endEarlier(),isKeyTold=!0}function onBeforeInput(event){(!isKeyTold||event.inputType!==
-"insertLineBreak")&&turnToFocus()}function onChange(event){let el=targetOf(event);el instanceof HTMLInputElement&&el.type==="file"&&el.files?.length&&agentNodeSaw(
-'{"type":"files"}'),look()}function onOver(event){let el=targetOf(event);el&&noteOver(el),lookAround()}function lookAround(){let began=performance.now();began<nextLookAt||
-(lookForOpened(),nextLookAt=performance.now()+5*(performance.now()-began))}function onDrop(event){let[doing,el]=[current(),targetOf(event)];doing instanceof Clicking&&
-el&&doing.noteDrop(el)}function onLeaving(){let doing=current();doing instanceof Clicking&&doing.noteLeaving(),look()}var HANDLERS={pointerdown:onPress,pointerover:onOver,
-click:onClick,keydown:onKey,beforeinput:onBeforeInput,input:look,change:onChange,drop:onDrop,beforeunload:onLeaving};function listen(event){(event.isTrusted||event.
-type==="input")&&HANDLERS[event.type](event)}function watch(){for(let type of Object.keys(HANDLERS))addEventListener(type,listen,!0);timer||=setInterval(()=>{look(),
-document.documentElement&&lookAround()},LOOK_MS2)}function unwatch(){look();for(let type of Object.keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(
-timer),timer=0,entries=[]}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
+return;turnToFocus();let[el,doing]=[focusedElement(),current()];if(/^Arrow(Down|Up)$/.test(key)&&doing instanceof Entering&&doing.noteArrow(),key!=="Enter"||isComposing||
+!(el instanceof HTMLInputElement)||!takesText(el)||!(doing instanceof Entering)||doing.hasPopup)return;let submit=membersOf(formOrDialogOf(el)).find(isSubmitButton),
+press={op:"press",aim:doing.aim,parameters:{key},intent:submit?intentOf(submit):"plain"};begin({acts:()=>[press],takesPress:()=>!1,takesKeysIn:()=>!1},el),endEarlier(),
+isKeyTold=!0}function onBeforeInput(event){(!isKeyTold||event.inputType!=="insertLineBreak")&&turnToFocus()}function onChange(event){let el=targetOf(event);el instanceof
+HTMLInputElement&&el.type==="file"&&el.files?.length&&agentNodeSaw('{"type":"files"}'),look()}function onOver(event){let el=targetOf(event);el&&noteOver(el),lookAround()}
+function lookAround(){let began=performance.now();began<nextLookAt||(lookForOpened(),nextLookAt=performance.now()+5*(performance.now()-began))}function onDrop(event){
+let[doing,el]=[current(),targetOf(event)];doing instanceof Clicking&&el&&doing.noteDrop(el)}function onLeaving(){let doing=current();doing instanceof Clicking&&
+doing.noteLeaving(),look()}var HANDLERS={pointerdown:onPress,pointerover:onOver,click:onClick,keydown:onKey,beforeinput:onBeforeInput,input:look,change:onChange,
+drop:onDrop,beforeunload:onLeaving};function listen(event){(event.isTrusted||event.type==="input")&&HANDLERS[event.type](event)}function watch(){for(let type of Object.
+keys(HANDLERS))addEventListener(type,listen,!0);timer||=setInterval(()=>{look(),document.documentElement&&lookAround()},LOOK_MS2)}function unwatch(){look();for(let type of Object.
+keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(timer),timer=0,entries=[]}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
 repeat,query))}function repeatsFor({shape,selector},scope){let outer=selector&&scope&&!scope.matches(selector)?scope:null,selected=selector?select(selector,outer).
 filter(isVisible):[];if(shape===SELECTED||shape===null&&selected.length>(outer?0:1))return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?
 blocksShaped(shape,scope).filter(block=>block!==scope):[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);

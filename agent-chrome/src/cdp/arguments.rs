@@ -43,7 +43,7 @@ const FLAGS: &[&str] = &[
     "--enable-features=NetworkServiceInProcess2",
     // The first makes each task after an input wait for a frame, the second builds a new widget for each page, and the
     // third retries http pages as https.
-    "--disable-features=DeferRendererTasksAfterInput,RenderDocument,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,PaintHolding",
+    "--disable-features=DeferRendererTasksAfterInput,RenderDocument,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding",
     // The proxy resolves names, so the browser has no reason to; a lookup would be a way out.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--proxy-bypass-list=<-loopback>",

@@ -116,6 +116,9 @@ impl Finder {
     pub async fn is_visible(&self, target: &Target) -> Result<bool> {
         if let Some(reference) = target.reference {
             let shown = unless_replaced(self.is_shown(reference).await)?;
+            if shown == Some(true) && (target.role.is_some() || target.name.is_some()) {
+                as_expected(self.element_of(reference).await?, target)?;
+            }
             return Ok(shown.unwrap_or(false));
         }
         if target.x.is_some() {

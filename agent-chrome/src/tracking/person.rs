@@ -63,6 +63,7 @@ pub fn note_answer(state: &mut State, dialog: &Dialog, accept: bool, value: &str
     if dialog.kind == "prompt" && accept {
         parameters.insert("value".into(), json!(value));
     }
+    parameters.extend((!dialog.message.is_empty()).then(|| ("asks".into(), json!(dialog.message))));
     note_own(state, "dialog", parameters);
 }
 

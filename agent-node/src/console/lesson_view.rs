@@ -1,7 +1,7 @@
 //! A lesson's steps in plain words.
 
 use super::visit::Visit;
-use crate::teaching::{EACH, END, EXPECT, Entry, Fault, Lesson, Offer, Preview, Source};
+use crate::teaching::{Draft, EACH, END, EXPECT, Entry, Fault, Lesson, Offer, Preview, Source};
 use agent_spi::ops::{self, Params, Proof};
 use askama::Template;
 use serde_json::Value;
@@ -19,6 +19,11 @@ struct Line {
     is_in_loop: bool,
     value: Option<String>,
     choices: Vec<Choice>,
+    /// Some of the choices are a row's columns.
+    has_columns: bool,
+    /// The person must pick one of the choices.
+    must_choose: bool,
+    is_secret: bool,
     input: Option<String>,
     /// `None` for a step that cannot submit.
     submits: Option<bool>,
@@ -98,7 +103,7 @@ fn sentence_for(entry: &Entry, v: &Visit) -> &'static str {
         ops::Navigate::NAME if entry.value().is_none() => v.t("Reload"),
         ops::Open::NAME | ops::Navigate::NAME => v.t("Open {value}"),
         ops::Fill::NAME if entry.act.is_secret => {
-            v.t("Enter a secret in “{name}”. It is not kept: each run asks for it.")
+            v.t("Enter a secret in “{name}”. The chore does not keep it: each run or schedule is given it.")
         }
         ops::Fill::NAME => v.t("Enter {value} in “{name}”"),
         ops::Select::NAME => v.t("Choose {value} in “{name}”"),
@@ -110,8 +115,8 @@ fn sentence_for(entry: &Entry, v: &Visit) -> &'static str {
         ops::Upload::NAME => v.t("Give a file to “{name}”"),
         ops::Download::NAME if entry.act.aim.target.is_none() => v.t("Keep the file that comes"),
         ops::Download::NAME => v.t("Download the file of “{name}”"),
-        ops::Dialog::NAME if is("accept", "true") => v.t("Answer the page’s question with OK {value}"),
-        ops::Dialog::NAME => v.t("Answer the page’s question with Cancel"),
+        ops::Dialog::NAME if is("accept", "true") => v.t("Answer “{name}” with OK {value}"),
+        ops::Dialog::NAME => v.t("Answer “{name}” with Cancel"),
         ops::ExtractTable::NAME | ops::ExtractList::NAME => v.t("Read the table, through all its pages"),
         ops::ExtractText::NAME => v.t("Read the value that now is “{name}”"),
         EXPECT => v.t("Check that “{name}” appears"),
@@ -123,20 +128,35 @@ fn sentence_for(entry: &Entry, v: &Visit) -> &'static str {
     }
 }
 
-fn doubt_of(entry: &Entry, faults: &[Fault], v: &Visit) -> Option<&'static str> {
+fn doubt_of(entry: &Entry, has_fixed_date: bool, faults: &[Fault], v: &Visit) -> Option<&'static str> {
     if faults.contains(&Fault::Unnamed(entry.id)) {
         return Some(v.t("Nothing tells this from other things on the page. Delete the step, and do it another way."));
     }
     if faults.contains(&Fault::IgnoresRow(entry.id)) {
         return Some(v.t("Now do the job on one row of this page. It must begin with something in that row."));
     }
+    if faults.contains(&Fault::MayBeOfRow(entry.id)) {
+        return Some(v.t("Your row has this value too. Say whether each row gets its own."));
+    }
+    if entry.act.is_secret {
+        return Some(v.t("If this is the login, press “All that was the login” once you are in."));
+    }
+    if has_fixed_date {
+        return Some(v.t("This has a date in it, and will be the very same in every run."));
+    }
     let is_by_place = entry.act.aim.target.as_ref().is_some_and(|target| target.nth.is_some());
     is_by_place.then(|| v.t("This is known by its place among others like it, which may change."))
 }
 
-fn line_for(entry: &Entry, lesson: &Lesson, faults: &[Fault], v: &Visit) -> Line {
-    let source = lesson.source_of(entry);
-    let choices = choices_for(&lesson.offers_for(entry), &source, v);
+fn line_for(entry: &Entry, lesson: &Lesson, draft: &Draft, is_in_loop: bool, v: &Visit) -> Line {
+    let source = draft.sources.get(&entry.id).cloned().unwrap_or_default();
+    let mut choices = choices_for(&lesson.offers_for(entry), &source, v);
+    let columns = draft.row_values.get(&entry.id).map_or(&[][..], Vec::as_slice);
+    choices.extend(columns.iter().map(|column| Choice {
+        template: column.template.clone(),
+        words: v.fill(v.t("the row’s “{name}”"), &[("name", &column.heading)]),
+        is_chosen: source == Source::Template(column.template.clone()),
+    }));
     let input = if let Source::Input(name) = &source { Some(name.clone()) } else { None };
     let entered = entry.value().map_or_else(|| parameter_in_words(entry, "value"), Into::into);
     let value = match (choices.iter().find(|choice| choice.is_chosen), &input) {
@@ -146,39 +166,53 @@ fn line_for(entry: &Entry, lesson: &Lesson, faults: &[Fault], v: &Visit) -> Line
         _ if entry.value_key() == "url" || entry.op() == ops::Dialog::NAME => entered,
         _ => format!("“{entered:.200}”"),
     };
-    let name = entry.each.as_ref().map_or(&entry.act.aim.wording, |rows| &rows.table.headers[rows.key]);
+    let wording =
+        if entry.op() == ops::Dialog::NAME { parameter_in_words(entry, "asks") } else { entry.act.aim.wording.clone() };
+    let name = entry.each.as_ref().map_or(&wording, |rows| &rows.table.headers[rows.key]);
     Line {
         id: entry.id,
         words: v.fill(sentence_for(entry, v), &[("name", name), ("value", &value)]),
-        is_in_loop: false,
+        is_in_loop,
         value: entry.value().map(Into::into),
         choices,
+        has_columns: !columns.is_empty(),
+        must_choose: draft.faults.contains(&Fault::MayBeOfRow(entry.id)),
+        is_secret: entry.act.is_secret,
         input,
         submits: entry.is_press().then(|| entry.submits()),
         preview: entry.preview.clone(),
-        doubt: doubt_of(entry, faults, v),
+        doubt: doubt_of(entry, !is_in_loop && lesson.has_fixed_date(entry), &draft.faults, v),
     }
 }
 
 impl<'a> LessonView<'a> {
     pub fn new(lesson: &Lesson, v: &'a Visit) -> Self {
-        let faults = lesson.draft(false).faults;
+        let draft = lesson.draft(false);
         let mut lines = Vec::new();
         let (mut is_in_loop, mut has_told_login) = (false, false);
         for (entry, is_login) in lesson.entries() {
             is_in_loop &= ![EACH, END].contains(&entry.op());
-            let mut line = Line { is_in_loop, ..line_for(entry, lesson, &faults, v) };
+            let mut line = line_for(entry, lesson, &draft, is_in_loop, v);
             is_in_loop |= entry.op() == EACH;
             if is_login {
                 let words = v
                     .t("A person logs in, whenever the site asks for that. Nothing that is typed there is kept.")
                     .into();
-                line = Line { id: 0, words, value: None, choices: Vec::new(), submits: None, doubt: None, ..line };
+                line = Line {
+                    id: 0,
+                    words,
+                    value: None,
+                    choices: Vec::new(),
+                    submits: None,
+                    doubt: None,
+                    is_secret: false,
+                    ..line
+                };
             }
             if !is_login || !std::mem::replace(&mut has_told_login, true) {
                 lines.push(line);
             }
         }
-        Self { v, lines, is_in_loop, is_too_long: faults.contains(&Fault::TooLong), flow: None }
+        Self { v, lines, is_in_loop, is_too_long: draft.faults.contains(&Fault::TooLong), flow: None }
     }
 }

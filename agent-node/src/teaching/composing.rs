@@ -3,14 +3,14 @@
 use super::entry::{EACH, END, EXPECT, Entry, Loop, Source};
 use super::lesson::Lesson;
 use super::login::{login_from, place_of};
+use super::row_values::{Guess, MIN_CELL_CHARS, RowValue, guess, row_values, with_cells};
 use super::templates::{HIDDEN_INPUT, cell_of_row, literal, make_literal};
 use agent_spi::driver::Aim;
 use agent_spi::ops::{self, Params};
 use agent_spi::{Object, Target};
 use serde_json::{Value, json};
+use std::collections::HashMap;
 
-/// A shorter cell is too likely to equal a value by chance.
-const MIN_CELL_CHARS: usize = 3;
 const KNOWN_ENDINGS: [&str; 6] = ["pdf", "xlsx", "csv", "zip", "ofd", "xml"];
 
 /// Why a flow would not do what was shown.
@@ -20,6 +20,8 @@ pub enum Fault {
     Unnamed(u32),
     /// No step of this loop uses its row, so each round would do the same.
     IgnoresRow(u32),
+    /// The value of this entry may or may not be meant to come from each row.
+    MayBeOfRow(u32),
     TooLong,
 }
 
@@ -30,6 +32,9 @@ pub struct Draft {
     pub steps: Vec<Object>,
     pub login: Option<Object>,
     pub faults: Vec<Fault>,
+    /// By entry: the columns that a value in a loop can be taken from, and where each value does come from.
+    pub row_values: HashMap<u32, Vec<RowValue>>,
+    pub sources: HashMap<u32, Source>,
 }
 
 /// A loop whose steps are being written.
@@ -148,6 +153,10 @@ impl<'a> Composer<'a> {
         if !has_changed {
             return;
         }
+        // The person has opened it in a real window.
+        if !entry.url.starts_with("http") && entry.op() == ops::Navigate::NAME {
+            return self.push(object(json!({"op": ops::Tabs::NAME, "action": "new"})));
+        }
         let place = place_of(&entry.url);
         let lasting: String = place
             .split_inclusive('/')
@@ -220,28 +229,38 @@ impl<'a> Composer<'a> {
         as_written(aim.target.as_ref().map(Target::to_keys).unwrap_or_default())
     }
 
+    /// The headings of the open loop, and the row that it was shown on.
+    fn shown_row(&self) -> Option<(&'a [String], &'a [String])> {
+        let open = self.open_loop.as_ref()?;
+        Some((&open.rows.table.headers, open.example?))
+    }
+
+    fn source_for(&mut self, entry: &Entry, value: &str) -> Source {
+        let in_row = self.shown_row().filter(|_| entry.value_key() == "value");
+        let columns = in_row.map(|(headings, row)| row_values(headings, row, value)).unwrap_or_default();
+        let source = match (&entry.source, guess(&columns)) {
+            (Source::Unsaid, Guess::From(column)) => Source::Template(column.template.clone()),
+            (Source::Unsaid, Guess::Doubtful) => {
+                self.draft.faults.push(Fault::MayBeOfRow(entry.id));
+                Source::Unsaid
+            }
+            _ if self.keeps_dates => entry.source.clone(),
+            _ => self.lesson.source_of(entry),
+        };
+        self.draft.row_values.insert(entry.id, columns);
+        self.draft.sources.insert(entry.id, source.clone());
+        source
+    }
+
     fn value_for(&mut self, entry: &Entry, value: &str) -> String {
-        let source = if self.keeps_dates { entry.source.clone() } else { self.lesson.source_of(entry) };
-        match source {
+        match self.source_for(entry, value) {
             Source::Template(template) => template,
             Source::Input(name) => {
                 self.draft.inputs.insert(name.clone(), value.into());
                 format!("${{{name}}}")
             }
-            Source::AsEntered => literal(value),
-            Source::Unsaid => self.cell_with(value).unwrap_or_else(|| literal(value)),
+            Source::AsEntered | Source::Unsaid => literal(value),
         }
-    }
-
-    /// The cell of a loop's row that holds just this value.
-    fn cell_with(&self, value: &str) -> Option<String> {
-        let open = self.open_loop.as_ref().filter(|_| value.chars().count() >= MIN_CELL_CHARS)?;
-        let mut columns = open
-            .example?
-            .iter()
-            .zip(&open.rows.table.headers)
-            .filter(|(cell, heading)| *cell == value && !heading.is_empty());
-        columns.next().filter(|_| columns.next().is_none()).map(|(_, heading)| cell_of_row(heading))
     }
 
     fn step_for(&mut self, entry: &Entry) -> Object {
@@ -258,6 +277,11 @@ impl<'a> Composer<'a> {
         step.extend(as_written(entry.act.parameters.clone()));
         if let Some(value) = entry.value() {
             step.insert(entry.value_key().into(), self.value_for(entry, value).into());
+        }
+        if let (Some(Value::String(question)), Some((headings, row))) =
+            (entry.act.parameters.get("asks"), self.shown_row())
+        {
+            step.insert("asks".into(), with_cells(question, headings, row).into());
         }
         if entry.act.is_secret {
             step.insert("value".into(), format!("{HIDDEN_INPUT}{}}}", entry.id).into());

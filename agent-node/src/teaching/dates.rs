@@ -19,7 +19,7 @@ const FORMATS: [&[&str]; 2] = [
     ],
     &["%Y-%-m-%-d", "%Y/%-m/%-d", "%Y年%-m月%-d日", "%-d.%-m.%Y", "%-d/%-m/%Y", "%-m/%-d/%Y"],
 ];
-const MONTH_FORMATS: [&str; 6] = ["%Y-%m", "%Y/%m", "%Y%m", "%Y年%m月", "%m/%Y", "%m.%Y"];
+const MONTH_FORMATS: [&str; 7] = ["%B %Y", "%Y-%m", "%Y/%m", "%Y%m", "%Y年%m月", "%m/%Y", "%m.%Y"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer {
@@ -103,6 +103,11 @@ pub fn offers_for(value: &str, today: Date) -> Vec<Offer> {
 pub fn likeliest(offers: &[Offer]) -> Option<&Offer> {
     let mut of_last_month = offers.iter().filter(|offer| offer.days[0].starts_with("lastMonth") && !offer.is_partial);
     of_last_month.next().filter(|_| of_last_month.next().is_none())
+}
+
+/// Whether a text names this year or the last, and so is likely to be another next month.
+pub fn is_dated(text: &str, today: Date) -> bool {
+    [today.year(), today.year() - 1].iter().any(|year| place_of(&year.to_string(), text).is_some())
 }
 
 #[cfg(test)]

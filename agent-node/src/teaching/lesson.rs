@@ -1,6 +1,6 @@
 //! All that a person has shown in one session, and their changes to it.
 
-use super::dates::{Offer, likeliest, offers_for};
+use super::dates::{Offer, is_dated, likeliest, offers_for};
 use super::entry::{EACH, END, Entry, Source};
 use super::login::mark_login;
 use agent_spi::driver::{Act, Acts, Aim, Seen};
@@ -219,6 +219,13 @@ impl Lesson {
 
     pub fn offers_for(&self, entry: &Entry) -> Vec<Offer> {
         entry.value().map(|value| offers_for(value, self.today)).unwrap_or_default()
+    }
+
+    /// Whether it has a date that cannot follow the calendar: in the words that it clicks, or in a value with no offer.
+    pub fn has_fixed_date(&self, entry: &Entry) -> bool {
+        let target = entry.act.aim.target.iter().flat_map(|target| [&target.name, &target.text, &target.row]).flatten();
+        let value = entry.value().filter(|_| entry.source == Source::Unsaid && self.offers_for(entry).is_empty());
+        target.map(String::as_str).chain(value).any(|text| is_dated(text, self.today))
     }
 
     /// Where the entry's value comes from, whether the person has said so or not.

@@ -5,10 +5,11 @@ mod dates;
 mod entry;
 mod lesson;
 mod login;
+mod row_values;
 mod templates;
 
-pub use composing::Fault;
-pub use dates::{Offer, likeliest, offers_for};
+pub use composing::{Draft, Fault};
+pub use dates::{Offer, is_dated, likeliest, offers_for};
 pub use entry::{EACH, END, EXPECT, Entry, Loop, Preview, Source};
 pub use lesson::{Edit, Lesson, SharedLesson};
 pub use templates::{HIDDEN_INPUT, make_literal};

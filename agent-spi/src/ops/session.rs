@@ -120,5 +120,7 @@ action_op! {
         pub accept: bool,
         /// The answer to a prompt; to a login, USER:PASSWORD.
         pub value: Option<String>,
+        /// The question that it must ask, numbers aside. Any other is left open, and the op fails.
+        pub asks: Option<String>,
     }
 }

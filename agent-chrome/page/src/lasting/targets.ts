@@ -24,7 +24,15 @@ export function lastingTarget(el: Element): Nested | null {
 /** For an element whose text is read, and so is another next time. */
 export function valueTarget(el: Element): Nested | null {
   const labelled = goesByLabel(el) ? firstUnique(wordedTargets(el), el) : undefined;
-  return labelled ?? unwordedTarget(el, [], true);
+  const unworded = labelled ?? unwordedTarget(el, [], true);
+  return unworded && unworded.nth === undefined ? unworded : (afterCaption(el) ?? unworded);
+}
+
+/** As in "Total: <b>123.50</b>". */
+function afterCaption(el: Element): Nested | undefined {
+  const text = el.previousSibling instanceof Text ? el.previousSibling.data.trim() : "";
+  if (!/\p{L}/u.test(text) || /\d/.test(text)) return undefined;
+  return firstUnique([{ selector: el.localName, within: { text, exact: false } }], el);
 }
 
 function wordedTargets(el: Element): Target[] {
@@ -33,7 +41,8 @@ function wordedTargets(el: Element): Target[] {
   const holdsThings =
     !USABLE_ROLES.has(role) && (el.querySelectorAll("*").length > MAX_PARTS || el.querySelector(CONTROLS));
   if (!name || holdsThings) return [];
-  const wording = name.replace(/…$/, "");
+  // A long name is cut short, unless the dots are its own.
+  const wording = el.textContent.includes(name) ? name : name.replace(/…$/, "");
   const exact = wording === name;
   const byText = { text: wording, exact };
   if (!USABLE_ROLES.has(role)) return [byText];

@@ -47,6 +47,7 @@ export class Entering implements Doing {
   readonly #picks: string[] = [];
   readonly #offered = new Set<string>();
   #hasUsedPopup = false;
+  #hasUsedArrows = false;
   #hasTyped = false;
   #isCascader = false;
   #last: Act[] = [];
@@ -100,6 +101,12 @@ export class Entering implements Doing {
       );
     if (!takesText(el) && this.#clicks.length < MAX_CLICKS) this.#clicks.push(clickOn(usableAround(el)));
     return true;
+  }
+
+  /** An arrow key moves among the suggestions that are open. */
+  noteArrow(): void {
+    for (const { text } of optionsIn(this.#popups.open())) this.#offered.add(text);
+    this.#hasUsedArrows ||= this.#offered.size > 0;
   }
 
   takesKeysIn(el: Element): boolean {
@@ -182,6 +189,10 @@ export class Entering implements Doing {
     const path = words.join("/").split(PATH_SEPARATOR).filter(Boolean);
     if (last && this.#isCascader && squash(path.at(-1) ?? "") === squash(last))
       return (path.length > 1 ? path : [...new Set(this.#picks)]).join("/");
+
+    // To type a suggestion is not to choose it, which may set more than the text.
+    const own = takesText(this.#field.el) ? rawValue(this.#field.el) : "";
+    if (this.#hasUsedArrows && !last && this.#offered.has(own)) return own;
 
     const picked = this.#picks.filter((pick) => isAmong(shown, pick));
     const kept = this.#before.shown

@@ -113,6 +113,7 @@ function onKey(event: Event): void {
   if (/^(Tab|Shift|Control|Alt|Meta|Escape)$/.test(key)) return;
   turnToFocus();
   const [el, doing] = [focusedElement(), current()];
+  if (/^Arrow(Down|Up)$/.test(key) && doing instanceof Entering) doing.noteArrow();
   if (key !== "Enter" || isComposing || !(el instanceof HTMLInputElement) || !takesText(el)) return;
   if (!(doing instanceof Entering) || doing.hasPopup) return;
   const submit = membersOf(formOrDialogOf(el)).find(isSubmitButton);

@@ -23,6 +23,7 @@ async function point(event, button) {
   const { point: pointing } = button.dataset;
   tell("refused", null);
   if (pointing !== "repair") arm(null);
+  byId("point-now").hidden = true;
   byId("looking").hidden = false;
   view.classList.add("busy");
   const answer = await change("point", { pointing, ...at(event) });

@@ -1,6 +1,6 @@
 // Tries a chore that has been shown, and saves it.
 
-import { byId } from "./dom.js";
+import { all, byId } from "./dom.js";
 import { putSchedule } from "./flow_form.js";
 import { edits, takeEdits } from "./lesson.js";
 import { ask, fresh, press, showError } from "./ops.js";
@@ -19,10 +19,24 @@ async function flow() {
 /** @param {{submits?: boolean, steps?: object[]}} step @returns {boolean} */
 const submits = (step) => Boolean(step.submits || step.steps?.some(submits));
 
+function secrets() {
+  const fields = /** @type {HTMLInputElement[]} */ (all("[data-secret]"));
+  const empty = fields.find((field) => !field.value);
+  empty?.focus();
+  if (empty) throw new Error(byId("try").dataset.secretless);
+  return Object.fromEntries(fields.map((field) => [field.dataset.secret, field.value]));
+}
+
 async function tryOut() {
   const own = await flow();
   byId("error").hidden = true;
-  const { runId } = await ask({ op: "run", timeoutMs: 500, flow: { ...own, onStuck: "fail" }, dryRun: submits(own) });
+  const { runId } = await ask({
+    op: "run",
+    timeoutMs: 500,
+    inputs: secrets(),
+    flow: { ...own, onStuck: "fail" },
+    dryRun: submits(own),
+  });
   for (let isOver = false; !isOver; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
     const page = await fresh(`../runs/${runId}${location.search}`);
     const run = page?.querySelector(".timeline");
@@ -39,8 +53,10 @@ async function tryOut() {
 /** @param {boolean} schedules */
 async function save(schedules) {
   const { name = "", link } = form.dataset;
-  await ask({ op: "flow.put", name, flow: await flow() });
-  if (schedules) await putSchedule(name, {});
+  const own = await flow();
+  const inputs = schedules ? secrets() : null;
+  await ask({ op: "flow.put", name, flow: own });
+  if (inputs) await putSchedule(name, inputs);
   return { link };
 }
 

@@ -1,7 +1,7 @@
 //! Reads what an A2A message holds.
 
 use a2a::{A2AError, Message, PartContent};
-use agent_spi::Object;
+use agent_spi::{Object, ops::Decision};
 use serde_json::Value;
 
 pub enum Content {
@@ -26,10 +26,18 @@ fn whole_numbers(value: &mut Value) {
 
 pub fn content_of(message: &Message) -> Result<Content, A2AError> {
     let text = message.parts.iter().filter_map(|part| part.as_text()).collect::<Vec<_>>().join("\n");
-    let data = message.parts.iter().find_map(|part| match &part.content {
+    let mut all_data = message.parts.iter().filter_map(|part| match &part.content {
         PartContent::Data(data) => Some(data.clone()),
         _ => None,
     });
+    let data = all_data.next();
+    let is_contradicted =
+        |data: &Value| text.parse::<Decision>().is_ok_and(|word| !data.to_string().contains(&word.to_string()));
+    if all_data.next().is_some() || data.as_ref().is_some_and(is_contradicted) {
+        return Err(A2AError::invalid_params(
+            "a message is one request: it has one data part, and no other decision beside that",
+        ));
+    }
     let mut body = match data {
         Some(data) => data,
         // Broken JSON is a mistake to report, not a goal to hand to a model.

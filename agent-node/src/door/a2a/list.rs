@@ -47,6 +47,9 @@ fn tasks_after(
 pub async fn list(tasks: &Tasks, caller: &Caller, asked: ListTasksRequest) -> Result<ListTasksResponse, A2AError> {
     let store = &tasks.services.store;
     let after = asked.page_token.as_deref().filter(|token| !token.is_empty()).map(place_in).transpose()?;
+    if asked.page_size.is_some_and(|size| size < 0) {
+        return Err(A2AError::invalid_params("pageSize cannot be negative"));
+    }
     let page_size = asked.page_size.filter(|size| *size > 0).unwrap_or(DEFAULT_PAGE_SIZE).min(MAX_PAGE_SIZE);
     let own = Filter {
         owner: caller.used_owner(),

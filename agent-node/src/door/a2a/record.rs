@@ -3,7 +3,7 @@
 use super::history;
 use crate::store::{Index, Key, Record, Sealed};
 use a2a::{Artifact, Message, Part, Role, Task, TaskPushNotificationConfig, TaskState, TaskStatus};
-use agent_spi::results::{Separated, Summary};
+use agent_spi::results::{GateKind, Separated, Summary};
 use agent_spi::{ErrorCode, Reply, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -21,6 +21,12 @@ pub struct TaskRecord {
     /// The last gate that it has waited at. A veto can still reach that.
     #[serde(default)]
     pub last_gate_id: Option<String>,
+    /// Its last approval but one, and its last.
+    #[serde(default)]
+    pub approvals: [Option<String>; 2],
+    /// What calls off its request, if that is one op in a session.
+    #[serde(default)]
+    pub call_off: Option<Value>,
     #[serde(default)]
     pub answers: Vec<Answered>,
     /// It has addresses to push to.
@@ -110,6 +116,8 @@ impl TaskRecord {
             due_at,
             changed_at: now,
             last_gate_id,
+            approvals: [None, None],
+            call_off: None,
             answers: Vec::new(),
             is_pushed: false,
             private,
@@ -142,7 +150,14 @@ impl TaskRecord {
         self.state().is_terminal() || *self.state() == TaskState::InputRequired
     }
 
-    pub fn set(&mut self, state: TaskState, text: &str, data: Option<Value>, now: u64) {
+    /// Says why it still waits, before what it waits for. That is for one answer only, and must not be stored.
+    pub fn explain_waiting(&mut self, why: &str) {
+        if let Some(message) = &mut self.task.status.message {
+            message.parts.insert(0, Part::text(why));
+        }
+    }
+
+    fn set(&mut self, state: TaskState, text: &str, data: Option<Value>, now: u64) {
         let parts: Vec<_> = [Part::text(text)].into_iter().chain(data.map(Part::data)).collect();
         let says_the_same = self.task.status.message.as_ref().is_some_and(|said| said.parts == parts);
         if *self.state() == state && says_the_same {
@@ -164,6 +179,9 @@ impl TaskRecord {
         self.run_id = summary.run.as_ref().map(|run| run.run_id.clone());
         self.gate_id = gate.map(|gate| gate.confirm_id.clone());
         self.last_gate_id = self.gate_id.clone().or(self.last_gate_id.take());
+        if gate.is_some_and(|gate| gate.kind == GateKind::Approval) && self.approvals[1] != self.gate_id {
+            self.approvals = [self.approvals[1].take(), self.gate_id.clone()];
+        }
 
         if let Some(gate) = gate {
             let text = format!(

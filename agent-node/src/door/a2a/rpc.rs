@@ -176,7 +176,15 @@ async fn send_and_wait(
 }
 
 async fn cancel(tasks: &Tasks, bearer: &Bearer, asked: a2a::CancelTaskRequest) -> Result<a2a::Task, A2AError> {
-    let task = tasks.current(&bearer.caller, &asked.id).await?;
+    tasks.overseen(&bearer.caller, &asked.id)?;
+    let mut task = tasks.lock(&asked.id).await?.record;
+    if let Some(call_off) = task.call_off.clone().filter(|_| *task.state() == a2a::TaskState::Submitted) {
+        tasks.ask_as_owner(&task, call_off).await.into_outcome().map_err(internal)?;
+        task = tasks.changed(&task).await?;
+        if *task.state() == a2a::TaskState::Canceled {
+            return tasks.view(&task, &bearer.caller, None);
+        }
+    }
     let stop = match (&task.run_id, &task.gate_id) {
         (Some(run_id), _) if !task.state().is_terminal() => json!({"op": "run.cancel", "runId": run_id}),
         (_, Some(gate_id)) => json!({"op": "human.resume", "confirmId": gate_id, "action": "cancelled"}),

@@ -1,12 +1,12 @@
 //! A message that begins a task: a request, a goal or a file.
 
-use super::answering::answer;
+use super::answering::{answer, is_a_veto};
 use super::content::{Content, content_of};
 use super::files::{attach, file_parts, put_request};
 use super::pushes;
 use super::record::TaskRecord;
 use super::tasks::{Tasks, internal};
-use crate::{clock::DAY_MS, door::http::Bearer, store::Need};
+use crate::{clock::DAY_MS, door::http::Bearer, request::session_of, store::Need};
 use a2a::{A2AError, Message, PartContent, SendMessageRequest};
 use agent_spi::ops::{self, Params};
 use agent_spi::{Call, Object};
@@ -22,6 +22,8 @@ pub async fn send(tasks: &Tasks, bearer: &Bearer, sent: SendMessageRequest) -> R
         return Err(A2AError::invalid_params("the message needs a messageId of at most 1024 bytes"));
     }
     let push = sent.configuration.and_then(|wanted| wanted.task_push_notification_config);
+    // Nothing else that a veto carries may keep it from its gate.
+    let push = push.filter(|_| message.task_id.is_none() || !is_a_veto(&message));
     if let Some(config) = &push {
         pushes::check(tasks, config)?;
     }
@@ -34,8 +36,12 @@ pub async fn send(tasks: &Tasks, bearer: &Bearer, sent: SendMessageRequest) -> R
     }
 
     let (id, mut body) = request_in(tasks, bearer, &message).await?;
-    let starts_run = Call::flatten(body.clone())
-        .is_ok_and(|call| [ops::Run::NAME, ops::Task::NAME, ops::RunRetry::NAME].contains(&&*call.op));
+    let call = Call::flatten(body.clone()).ok();
+    let starts_run =
+        call.as_ref().is_some_and(|call| [ops::Run::NAME, ops::Task::NAME, ops::RunRetry::NAME].contains(&&*call.op));
+    let session_id = call.as_ref().and_then(session_of).filter(|_| !starts_run);
+    let call_off =
+        session_id.map(|id| json!({"op": "request.cancel", "sessionId": id, "requestId": message.message_id}));
     let timeout = match body.shift_remove("timeoutMs") {
         // A run answers at once with its id, so that its task can be cancelled from the start.
         _ if starts_run => json!(1),
@@ -45,13 +51,13 @@ pub async fn send(tasks: &Tasks, bearer: &Bearer, sent: SendMessageRequest) -> R
     let mut is_new = false;
     let new = || {
         is_new = true;
-        submit(tasks, bearer, &id, &message, timeout.as_u64().unwrap_or(DEFAULT_TIMEOUT_MS))
+        submit(tasks, bearer, &id, &message, timeout.as_u64().unwrap_or(DEFAULT_TIMEOUT_MS), call_off)
     };
     let mut locked = tasks.lock_or(&id, new).await?;
+    if let Some(config) = push {
+        pushes::add(tasks, &mut locked.record, config)?;
+    }
     if is_new {
-        if let Some(config) = push {
-            pushes::add(tasks, &mut locked.record, config)?;
-        }
         let request = json!({
             "messageId": message.message_id, "conversationId": locked.record.task.context_id, "timeoutMs": timeout,
             "headers": {"traceparent": bearer.traceparent}, "payload": body,
@@ -102,11 +108,13 @@ fn submit(
     id: &str,
     message: &Message,
     timeout_ms: u64,
+    call_off: Option<Value>,
 ) -> Result<TaskRecord, A2AError> {
     let (store, now) = (&tasks.services.store, tasks.services.clock.now());
     let context_id = message.context_id.clone().filter(|id| !id.is_empty()).unwrap_or_else(a2a::new_context_id);
     let due_at = now + timeout_ms.min(DAY_MS) + REPLY_GRACE_MS;
     let mut task = TaskRecord::submitted(id.into(), context_id, bearer.caller.id.clone(), due_at, now);
+    task.call_off = call_off;
     task.add_to_history(store.key(), message.clone()).map_err(internal)?;
     store.put(&task, Need::Work).map_err(internal)?;
     Ok(task)

@@ -93,7 +93,7 @@ impl Tasks {
     }
 
     /// A task is followed as its owner, whoever looks at it.
-    async fn ask_as_owner(&self, task: &TaskRecord, message: Value) -> Reply {
+    pub(super) async fn ask_as_owner(&self, task: &TaskRecord, message: Value) -> Reply {
         self.services.inbox.ask(Credential::Token(self.services.policy.token_of(&task.owner)), message).await
     }
 
@@ -119,11 +119,14 @@ impl Tasks {
         self.lock_or(id, || Err(A2AError::task_not_found(id))).await
     }
 
+    /// A task as it was stored, if `caller` may stop it.
+    pub(super) fn overseen(&self, caller: &Caller, id: &str) -> Result<TaskRecord, A2AError> {
+        self.stored(id)?.filter(|task| caller.oversees(&task.owner)).ok_or_else(|| A2AError::task_not_found(id))
+    }
+
     /// An approver also sees a task that waits at a gate, and one that it has answered.
     pub(super) async fn lock_for(&self, caller: &Caller, id: &str) -> Result<Locked, A2AError> {
-        if !self.stored(id)?.is_some_and(|task| caller.oversees(&task.owner)) {
-            return Err(A2AError::task_not_found(id));
-        }
+        self.overseen(caller, id)?;
         let locked = self.lock(id).await?;
         let task = &locked.record;
         let has_answered = task.answers.iter().any(|answer| answer.by == caller.id);
@@ -189,7 +192,8 @@ impl Tasks {
             _ if task.state().is_terminal() => None,
             (Some(run_id), _) => {
                 let reply = self.ask_as_owner(task, json!({"op": "run.status", "runId": run_id})).await;
-                Some(reply).filter(|reply| !reply.result.is_null())
+                // A run that is no longer kept ends its task. Any other failure to ask may pass.
+                Some(reply).filter(|reply| !reply.result.is_null() || reply.error_code == Some(ErrorCode::NotFound))
             }
             (None, Some(gate_id)) => {
                 let listed = self.ask_as_owner(task, json!({"op": "gates", "confirmId": gate_id})).await;

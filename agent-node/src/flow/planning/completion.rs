@@ -7,6 +7,9 @@ use std::sync::LazyLock;
 
 /// What providers put beside an answer, and want back with it: DeepSeek, OpenRouter and Gemini, in this order.
 const ECHOED: [&str; 4] = ["reasoning_content", "reasoning", "reasoning_details", "extra_content"];
+/// Parts of the reasons by which providers say that an answer is not whole.
+const CUT_OFF: [&str; 9] =
+    ["length", "filter", "max_", "sensitive", "safety", "insufficient", "recitation", "abort", "malformed"];
 const MAX_ECHO_BYTES: usize = 256 << 10;
 
 /// What the model has said.
@@ -37,10 +40,10 @@ pub enum Heard {
 /// Something in a request that some endpoints refuse.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Quirk {
-    NoTemperature,
-    NoParallelSetting,
-    NoThinking,
-    NoUserAfterTool,
+    Temperature,
+    ParallelSetting,
+    Thinking,
+    UserAfterTool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -70,7 +73,7 @@ fn tool_call(call: &Value) -> ToolCall {
     ToolCall {
         id: call["id"].as_str().filter(|id| !id.is_empty()).map(|id| format!("{id:.20000}")),
         tool: format!("{:.64}", call["function"]["name"].as_str().unwrap_or("none")),
-        arguments: format!("{arguments:.20000}"),
+        arguments,
         echo: echo_of(call),
     }
 }
@@ -79,8 +82,7 @@ fn completion(answer: &Value) -> Option<Completion> {
     let choice = &answer["choices"][0];
     let message = choice.get("message").filter(|message| message.is_object());
     let reason = choice["finish_reason"].as_str();
-    let cut_by = reason
-        .filter(|reason| ["length", "content_filter", "max_tokens", "model_length", "sensitive"].contains(reason));
+    let cut_by = reason.filter(|reason| CUT_OFF.iter().any(|sign| reason.to_lowercase().contains(sign)));
     if reason == Some("error") || (message.is_none() && cut_by.is_none()) {
         return None;
     }
@@ -92,7 +94,7 @@ fn completion(answer: &Value) -> Option<Completion> {
     Some(Completion {
         text: Some(text).filter(|text| !text.trim().is_empty()),
         calls: message["tool_calls"].as_array().into_iter().flatten().map(tool_call).collect(),
-        cut_by: cut_by.map(Into::into),
+        cut_by: cut_by.map(|reason| format!("{reason:.60}")),
         echo: echo_of(message),
         tokens: answer["usage"]["total_tokens"].as_u64().filter(|tokens| *tokens > 0),
     })
@@ -104,16 +106,18 @@ fn trouble_of(status: u16, words: &str) -> Trouble {
         Regex::new(ways).expect("the pattern is fixed")
     });
     let quirks = [
-        ("temperature", Quirk::NoTemperature),
-        ("parallel_tool_calls", Quirk::NoParallelSetting),
-        ("enable_thinking", Quirk::NoThinking),
-        ("role 'user' after role 'tool'", Quirk::NoUserAfterTool),
+        ("temperature", Quirk::Temperature),
+        ("parallel_tool_calls", Quirk::ParallelSetting),
+        ("enable_thinking must be set to false", Quirk::Thinking),
+        ("role 'user' after role 'tool'", Quirk::UserAfterTool),
     ];
     if status == 413 || (status != 429 && FULL.is_match(words)) {
         return Trouble::ContextFull;
     }
     match (status, quirks.into_iter().find(|(sign, _)| words.contains(sign))) {
         (400 | 422, Some((_, quirk))) => Trouble::Refuses(quirk),
+        // The provider could not read its own model's tool call.
+        (400, _) if words.contains("tool_use_failed") => Trouble::MayPass,
         (200..300 | 408 | 409 | 429 | 500.., _) => Trouble::MayPass,
         _ => Trouble::Lasting,
     }
@@ -164,6 +168,7 @@ mod tests {
             (200, r#"{"error": {"code": 502, "message": "Upstream"}}"#, MayPass, "Upstream"),
             (200, r#"{"error": {"code": 402, "message": "No credit"}}"#, Lasting, "No credit"),
             (200, r#"{"choices": [{"finish_reason": "error", "message": {}}]}"#, MayPass, "no completion"),
+            (400, r#"{"error": {"code": "tool_use_failed", "message": "Adjust"}}"#, MayPass, "Adjust"),
             (200, "", MayPass, "no completion"),
             (401, r#"{"error": "bad key"}"#, Lasting, "api_key"),
             (400, r#"{"error": {"code": "context_length_exceeded", "message": "Reduce it"}}"#, ContextFull, "Reduce"),
@@ -171,10 +176,10 @@ mod tests {
             (
                 400,
                 r#"{"error": {"message": "Unsupported value", "param": "temperature"}}"#,
-                Refuses(NoTemperature),
+                Refuses(Temperature),
                 "400",
             ),
-            (400, r#"{"message": "Unexpected role 'user' after role 'tool'"}"#, Refuses(NoUserAfterTool), "role"),
+            (400, r#"{"message": "Unexpected role 'user' after role 'tool'"}"#, Refuses(UserAfterTool), "role"),
         ] {
             let refusal = read(status, body.as_bytes()).err().unwrap();
             assert_eq!(refusal.trouble, trouble, "{body}");

@@ -57,12 +57,12 @@ impl Model {
 
     fn request(&self, messages: &[Value], tools: &[Value], quirks: &[Quirk]) -> String {
         let has = |quirk: Quirk| quirks.contains(&quirk);
-        let messages = if has(Quirk::NoUserAfterTool) { with_word_after_tools(messages) } else { messages.to_vec() };
+        let messages = if has(Quirk::UserAfterTool) { with_word_after_tools(messages) } else { messages.to_vec() };
         let fields = [
             ("model", Some(json!(self.settings.model))),
-            ("temperature", (!has(Quirk::NoTemperature)).then_some(json!(0))),
-            ("parallel_tool_calls", (!has(Quirk::NoParallelSetting)).then_some(json!(false))),
-            ("enable_thinking", has(Quirk::NoThinking).then_some(json!(false))),
+            ("temperature", (!has(Quirk::Temperature)).then_some(json!(0))),
+            ("parallel_tool_calls", (!has(Quirk::ParallelSetting)).then_some(json!(false))),
+            ("enable_thinking", has(Quirk::Thinking).then_some(json!(false))),
             ("messages", Some(json!(messages))),
             ("tools", Some(json!(tools))),
         ];

@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::sync::LazyLock;
 
+pub const MAX_ARGUMENT_CHARS: usize = 20_000;
+
 pub enum Move {
     Do(Step),
     Done { answer: String, success: bool },
@@ -32,11 +34,14 @@ fn by_place(arguments: &str, page: &str) -> Option<String> {
 }
 
 fn done(mut params: Object) -> Result<Move> {
-    let answer = match params.shift_remove("answer").filter(|answer| !answer.is_null()) {
+    let answer = match params.shift_remove("answer").filter(|answer| !answer.is_null() && answer != "") {
         Some(Value::String(text)) => text,
         Some(other) => other.to_string(),
         None => return Err(invalid("done needs answer")),
     };
+    if let Some(unknown) = params.keys().find(|key| *key != "success") {
+        return Err(invalid(format!("done takes answer and success, and not {unknown:.60?}")));
+    }
     let word = params.get("success").map(|success| success.to_string().trim_matches('"').to_lowercase());
     match word.as_deref() {
         None | Some("true" | "null") => Ok(Move::Done { answer, success: true }),
@@ -47,6 +52,9 @@ fn done(mut params: Object) -> Result<Move> {
 
 /// Turns a tool call into a move, or into the error that the model is told. It may read `most_chars` at a time.
 pub fn propose(call: &ToolCall, offered: &[&Spec], most_chars: usize) -> Result<Move> {
+    if call.arguments.chars().count() > MAX_ARGUMENT_CHARS {
+        return Err(invalid(format!("the arguments may have {MAX_ARGUMENT_CHARS} characters; be briefer")));
+    }
     let arguments = if call.arguments.trim().is_empty() { "{}" } else { &call.arguments };
     let mut params: Object = serde_json::from_str(arguments)
         .map_err(|cause| invalid(format!("the arguments are no JSON object: {cause}")))?;

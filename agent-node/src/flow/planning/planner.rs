@@ -1,7 +1,7 @@
 //! A task's conversation with its model, as data: what fits into the next request, and what an answer means. No I/O.
 
 use super::completion::Completion;
-use super::moves::{Move, propose, situation_of};
+use super::moves::{MAX_ARGUMENT_CHARS, Move, propose, situation_of};
 use super::prompt::{DONE, Prompt};
 use super::turn::{Shown, Turn, fenced};
 use crate::flow::step::{Step, invalid};
@@ -210,7 +210,8 @@ impl Planner {
         }
         // Mistral takes only an id of nine letters and digits.
         turn.id = call.id.clone().unwrap_or_else(|| format!("call{:05}", self.turns.len()));
-        (turn.tool, turn.arguments, turn.call_echo) = (call.tool.clone(), call.arguments.clone(), call.echo.clone());
+        (turn.tool, turn.arguments, turn.call_echo) =
+            (call.tool.clone(), format!("{:.MAX_ARGUMENT_CHARS$}", call.arguments), call.echo.clone());
 
         // Any character may take more than a token.
         let mut proposed = propose(call, &prompt.offered, (self.page_tokens(prompt) * 3 / 4).min(MAX_PAGE_CHARS));

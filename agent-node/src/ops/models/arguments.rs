@@ -9,6 +9,7 @@ use serde_json::Value;
 const MAX_PICTURE_SIDE: u64 = 2000;
 /// An empty text is meant under these keys, and under any other stands for "not given".
 const MAY_BE_EMPTY: [&str; 2] = ["value", "base64"];
+const NAMING: [&str; 6] = ["text", "label", "role", "selector", "row", "url"];
 
 fn number_at(params: &Object, key: &str) -> Option<u64> {
     let value = params.get(key)?;
@@ -23,17 +24,22 @@ fn limit(params: &mut Object, key: &str, most: u64) {
 /// Some models fill in every key of a schema, with an empty text or a zero.
 fn tidy_target(params: &mut Object, text_finds: bool) {
     params.retain(|key, value| !value.is_null() && (value != "" || MAY_BE_EMPTY.contains(&key.as_str())));
-    if params.get("ref").is_some_and(|reference| reference == 0) {
-        params.shift_remove("ref");
+    let is_zero = |value: &Value| value.as_f64() == Some(0.0);
+    let is_padded = params.contains_key("ref") || NAMING.iter().any(|key| params.contains_key(*key));
+    if is_padded && ["x", "y"].iter().all(|key| params.get(*key).is_none_or(is_zero)) {
+        params.retain(|key, _| key != "x" && key != "y");
     }
+    params.retain(|key, value| !(is_zero(value) && (key == "ref" || (key == "ms" && is_padded))));
     if !params.contains_key("ref") {
         return;
     }
-    params.retain(|key, value| !(["nth", "x", "y"].contains(&key.as_str()) && value.as_f64() == Some(0.0)));
-    // The ref decides, and its wording is checked.
+    params.retain(|key, value| key != "nth" || !is_zero(value));
+    // The ref decides, and its wording is checked. A second, other wording is left to be refused.
     for key in ["label", "text"].into_iter().filter(|key| text_finds || *key != "text") {
-        if let Some(wording) = params.shift_remove(key) {
-            params.entry("name").or_insert(wording);
+        if let Some(wording) = params.get(key).cloned()
+            && *params.entry("name").or_insert(wording.clone()) == wording
+        {
+            params.shift_remove(key);
         }
     }
 }
@@ -78,6 +84,10 @@ mod tests {
     fn what_a_model_pads_its_call_with_is_dropped_and_what_it_means_is_kept() {
         for (op, given, meant) in [
             ("click", json!({"ref": 4, "text": "", "selector": "", "nth": 0, "x": 0, "y": 0.0}), json!({"ref": 4})),
+            ("click", json!({"text": "Pay", "x": 0, "y": 0}), json!({"text": "Pay"})),
+            ("click", json!({"ref": 0, "text": "", "x": 0, "y": 0}), json!({})),
+            ("click", json!({"ref": 4, "name": "A", "text": "B"}), json!({"ref": 4, "name": "A", "text": "B"})),
+            ("wait", json!({"text": "Paid", "ms": 0}), json!({"text": "Paid"})),
             ("click", json!({"ref": 0, "text": "Pay"}), json!({"text": "Pay"})),
             ("click", json!({"ref": 4, "text": "Pay"}), json!({"ref": 4, "name": "Pay"})),
             ("fill", json!({"ref": 4, "value": "", "secret": ""}), json!({"ref": 4, "value": ""})),

@@ -167,12 +167,24 @@ impl PageOp for ops::Upload {
     }
 }
 
+/// A question's numbers are others each time.
+fn words_of(question: &str) -> String {
+    question.chars().filter(|letter| letter.is_alphabetic()).collect()
+}
+
 impl PageOp for ops::Dialog {
     type Own = Done;
 
     async fn run(&self, page: &mut PageContext<'_>) -> Result<Done> {
         if self.value.is_some() && page.browser.dialog().is_some_and(|dialog| dialog.kind == "login") {
             page.step.hide_value();
+        }
+        if let (Some(expected), Some(open)) = (&self.asks, page.browser.dialog())
+            && words_of(expected) != words_of(&open.message)
+        {
+            let message =
+                format!("the dialog asks {:.300?}, and not {expected:.300?}, so it was not answered", open.message);
+            return Err(ErrorCode::ExpectationFailed.because(message));
         }
         let answer = gesture::AnswerDialog::new(self.accept, self.value.clone());
         page.browser.answer_dialog(page.permit(answer).await?).await?;

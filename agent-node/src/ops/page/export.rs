@@ -2,7 +2,7 @@
 
 use super::context::{PageContext, PageOp};
 use crate::clock;
-use crate::teaching::{HIDDEN_INPUT, likeliest, offers_for};
+use crate::teaching::{HIDDEN_INPUT, is_dated, likeliest, offers_for};
 use agent_spi::ops::Params;
 use agent_spi::results::{Exported, Flow};
 use agent_spi::{ErrorCode, Object, Result, ops};
@@ -26,6 +26,10 @@ fn warnings_of(at: usize, step: &Object) -> Vec<String> {
     if let Some(offer) = likeliest(&offers_for(value, clock::today())) {
         warnings
             .push(format!("steps[{at}] enters a date of last month; to follow the calendar, write {}", offer.template));
+    }
+    let wordings = ["name", "text"].iter().filter_map(|key| step.get(*key)?.as_str());
+    if wordings.into_iter().any(|words| is_dated(words, clock::today())) {
+        warnings.push(format!("steps[{at}] finds its element by words with a date, which are the same in every run"));
     }
     warnings
 }

@@ -37,6 +37,7 @@ pub async fn end_lesson(turn: &mut Turn) {
     let why = draft.faults.first().map(|fault| match fault {
         Fault::Unnamed(_) => "something that the person used had no name to find it by again",
         Fault::IgnoresRow(_) => "no step that the person showed for each row uses that row",
+        Fault::MayBeOfRow(_) => "a value that the person entered may or may not be meant to come from each row",
         Fault::TooLong => "the person did more than a flow can hold",
     });
     recording.gap = recording.gap.or(why);

@@ -49,9 +49,19 @@ fn named(aim: Aim) -> Result<Aim> {
     if aim.target.is_some() { Ok(aim) } else { Err(refused("Nothing tells that from other things on the page.")) }
 }
 
-/// The first column that has another text in each row. A row's own number moves with the rows.
+/// A name or an amount may come twice in a later month, and an invoice's number does not.
+fn looks_like_id(cell: &str) -> bool {
+    let is_date = cell.parse::<jiff::civil::Date>().is_ok() && cell.contains('-');
+    cell.contains(|letter: char| letter.is_ascii_digit())
+        && cell.len() > 3
+        && !cell.contains(['.', ',', '/', ' '])
+        && !is_date
+}
+
+/// A column that has another text in each row: the first with ids, or else the first. A row's own number moves with the rows.
 fn key_of(table: &Preview) -> Option<usize> {
-    (0..table.headers.len()).find(|at| {
+    let has_ids = |at: &usize| table.rows.iter().filter_map(|row| row.get(*at)).all(|cell| looks_like_id(cell));
+    let unique = (0..table.headers.len()).filter(|at| {
         let heading = &table.headers[*at];
         let is_named = !heading.is_empty()
             && !heading.contains('}')
@@ -60,7 +70,8 @@ fn key_of(table: &Preview) -> Option<usize> {
             table.rows.iter().filter_map(|row| row.get(*at)).filter(|cell| !cell.is_empty()).collect();
         let numbers_rows = table.rows.iter().zip(1..).all(|(row, number)| row.get(*at) == Some(&format!("{number}")));
         is_named && cells.len() == table.rows.len() && !numbers_rows
-    })
+    });
+    unique.min_by_key(|at| !has_ids(at))
 }
 
 /// A message is known by its longest stretch with no number, since its numbers are others next time.
