@@ -142,3 +142,18 @@ fn reading_a_page_that_makes_garbage_does_not_crash_it() {
     let tab = node.open(site.url());
     (0..30).for_each(|_| has(tab.snapshot(), "clickable \"Text\""));
 }
+
+#[test]
+fn what_listens_for_clicks_in_a_frame_of_the_same_site_is_seen() {
+    let (site, node) = stage(
+        "<button onclick=\"frames[0].document.body.innerHTML = inner.innerHTML\">Fill</button>\
+        <template id=inner><p><button onclick=''>Later</button></template><iframe src=/framed></iframe>",
+    );
+    site.page("/framed", "<button onclick=''>First</button><iframe src=/deep></iframe>");
+    site.page("/deep", "<div onclick=''>Deep</div>");
+    let tab = node.open(site.url());
+    tab.shows("Deep");
+    has(tab.snapshot(), "button \"First\"");
+    tab.click("Fill");
+    has(tab.snapshot(), "button \"Later\"");
+}

@@ -1564,13 +1564,13 @@ hasPopup||this.#hasUsedPopup&&this.#field.kind==="text"&&!last?null:words.length
 unshift(el),trail.splice(MAX_TRAIL)}function notePress(el){pressed=usableAround(el)}function lookForOpened(){let now=new Set(possiblePopups()),fresh=[...now].filter(
 box=>shown&&!shown.has(box));for(let box of fresh){let opener=openerOf(box,fresh);opener?openers.set(box,opener):openers.delete(box)}shown=now;for(let control of hidden){
 let row=control.closest(ROWS);row?.matches(":hover")&&!isWithin(pressed,row)&&isVisible(control)&&!openers.has(control)&&openers.set(control,row.querySelector("\
-td:not(:empty),[role=gridcell]")??row)}hidden=new Set(queryAll(`:is(${ROWS}) :is(${CONTROLS})`).filter(control=>!isVisible(control)&&!control.closest("ul ul")))}
-function openerOf(box,fresh){if(fresh.some(outer=>outer!==box&&isWithin(box,outer)))return null;let outside=trail.filter(el=>el.isConnected&&!isWithin(el,box)).
-map(usableAround),isBeside3=el=>boxOf(el).height<MAX_OPENER_HEIGHT&&distanceBetween(boxOf(el),boxOf(box))<MAX_GAP3,opener=outside.find(el=>isBeside3(el)&&(isUsable(
-el)||textOf(el,1)!=="")),isByPress=pressed&&opener&&(isWithin(pressed,opener)||isWithin(opener,pressed)||isBeside3(pressed)&&!isInOpened(opener));return opener&&
-!isByPress?opener:null}function isInOpened(el){return selfAndAncestors(el).some(box=>shown?.has(box)&&getComputedStyle(box).position==="absolute")}function hoversBefore(el){
-let hovers=[],inner=el;for(;hovers.length<MAX_DEPTH3;){let box=selfAndAncestors(inner).find(part=>openers.has(part));if(inner=box&&openers.get(box),!inner?.isConnected)
-break;hovers.unshift({op:"hover",aim:aimAt(inner)})}return hovers}var MAX_FIELDS=5;function isInLogin(el){let form=formOrDialogOf(el),members=membersOf(form).filter(isVisible),fields=members.filter(takesText);if(!fields.length||
+td:not(:empty),[role=gridcell]")??row)}hidden=new Set(queryAll(`:is(${ROWS}) :is(${CONTROLS})`).filter(isHiddenInItsRow))}function isHiddenInItsRow(control){let row=control.
+parentElement?.closest(ROWS);return!isVisible(control)&&!!(row&&isVisible(row))&&!control.closest("ul ul")}function openerOf(box,fresh){if(fresh.some(outer=>outer!==
+box&&isWithin(box,outer)))return null;let outside=trail.filter(el=>el.isConnected&&!isWithin(el,box)).map(usableAround),isBeside3=el=>boxOf(el).height<MAX_OPENER_HEIGHT&&
+distanceBetween(boxOf(el),boxOf(box))<MAX_GAP3,opener=outside.find(el=>isBeside3(el)&&(isUsable(el)||textOf(el,1)!=="")),isByPress=pressed&&opener&&(isWithin(pressed,
+opener)||isWithin(opener,pressed)||isBeside3(pressed)&&!isInOpened(opener));return opener&&!isByPress?opener:null}function isInOpened(el){return selfAndAncestors(
+el).some(box=>shown?.has(box)&&getComputedStyle(box).position==="absolute")}function hoversBefore(el){let hovers=[],inner=el;for(;hovers.length<MAX_DEPTH3;){let box=selfAndAncestors(
+inner).find(part=>openers.has(part));if(inner=box&&openers.get(box),!inner?.isConnected)break;hovers.unshift({op:"hover",aim:aimAt(inner)})}return hovers}var MAX_FIELDS=5;function isInLogin(el){let form=formOrDialogOf(el),members=membersOf(form).filter(isVisible),fields=members.filter(takesText);if(!fields.length||
 fields.length>MAX_FIELDS)return!1;let buttons=[...members.filter(member=>!takesText(member)),...form?form.querySelectorAll("a"):queryAll("a")],saysLogin=LOGS_IN.
 test(squash(document.title+location.pathname+location.hash))||buttons.some(button=>LOGS_IN.test(squash(nameOf(button)))),secrets=fields.filter(isSecret);return saysLogin?
 secrets.length>0||fields.length<3&&fields.some(takesAccount):fields.length<4&&secrets.length===1&&fields.some(takesAccount)}function takesAccount(field){let names=[

@@ -12,7 +12,7 @@ use futures_util::future::join_all;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 /// The most elements with mouse listeners that are looked up at one time.
 const MAX_LISTENERS: usize = 3000;
@@ -59,7 +59,11 @@ impl Revealer {
 
     pub async fn reveal(&self, world: &Arc<World>) -> Result<()> {
         let ((), listening) = tokio::try_join!(self.reveal_roots(world), self.nodes_that_listen(world))?;
-        let untold = self.keep_untold(world, listening);
+        let mut untold = self.keep_untold(world, listening);
+        if !untold.is_empty() {
+            let of_frames = self.listening_in_frames_of(world).await;
+            untold.retain(|node| !of_frames.contains(node));
+        }
         self.hand_in_all(world, untold, "addListening").await;
         self.connection.post(&world.session, runtime::ReleaseObjectGroupParams::new(&world.unique_id));
         Ok(())
@@ -70,6 +74,18 @@ impl Revealer {
         let mut state = self.tracker.lock();
         let Some(frame) = state.frames.get_mut(&world.frame) else { return Vec::new() };
         nodes.into_iter().filter(|node| frame.listening.insert(*node)).take(MAX_LISTENERS).collect()
+    }
+
+    /// The browser lists these among the listeners of the document around them. Handed to that document's world, a node
+    /// would get that world's prototypes for good, and its own frame's engine would not take it for an element.
+    async fn listening_in_frames_of(&self, world: &World) -> HashSet<i64> {
+        let children = self.tracker.lock().children(&world.frame);
+        let is_in_process = |child: &&String| {
+            self.tracker.lock().frames.get(*child).is_some_and(|frame| frame.session == world.session)
+        };
+        let listening_in = async |child: &String| self.nodes_that_listen(&*self.engine.world(child).await?).await;
+        let found = join_all(children.iter().filter(is_in_process).map(listening_in)).await;
+        found.into_iter().flatten().flatten().collect()
     }
 
     /// A node that has gone meanwhile is no failure.

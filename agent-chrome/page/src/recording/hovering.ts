@@ -47,9 +47,13 @@ export function lookForOpened(): void {
     if (row?.matches(":hover") && !isWithin(pressed, row) && isVisible(control) && !openers.has(control))
       openers.set(control, row.querySelector("td:not(:empty),[role=gridcell]") ?? row);
   }
-  hidden = new Set(
-    queryAll(`:is(${ROWS}) :is(${CONTROLS})`).filter((control) => !isVisible(control) && !control.closest("ul ul")),
-  );
+  hidden = new Set(queryAll(`:is(${ROWS}) :is(${CONTROLS})`).filter(isHiddenInItsRow));
+}
+
+/** An item of a closed menu is hidden too, but so is its row. */
+function isHiddenInItsRow(control: Element): boolean {
+  const row = control.parentElement?.closest(ROWS);
+  return !isVisible(control) && Boolean(row && isVisible(row)) && !control.closest("ul ul");
 }
 
 function openerOf(box: Element, fresh: Element[]): Element | null {
