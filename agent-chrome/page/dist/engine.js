@@ -1526,41 +1526,41 @@ monthAndDay(rest,text,format,clicked2);return inOrder2&&[numbers[yearAt],...inOr
 let named=(text.match(/\p{L}+/gu)??[]).map(monthNamed).find(Boolean);return named?[named,first===named?second:first]:first>12||first===second?[second,first]:second>
 12?[first,second]:format?/^m/i.test(format)?[first,second]:[second,first]:clicked2.includes(first)===clicked2.includes(second)?null:clicked2.includes(first)?[second,
 first]:[first,second]}var MAX_CLICKS2=60,MAX_PAIR_LEVELS=7;function fieldAfter(el){let pair=ancestorsOf(el,MAX_PAIR_LEVELS).map(box=>[...box.querySelectorAll(FIELDS)]).find(found2=>found2.
-length>1);return pair?.length===2&&pair[0]===el&&takesText(pair[1])?pair[1]:void 0}var Entering=class{aim;#field;#widget;#popups;#select;#end;#neighbour;#before;#labels;#hovers;#clicks;#picks=[];#offered=new Set;#hasUsedPopup=!1;#hasUsedArrows=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
+length>1);return pair?.length===2&&pair[0]===el&&takesText(pair[1])?pair[1]:void 0}var Entering=class{aim;#field;#widget;#popups;#select;#end;#neighbour;#before;#hovers;#clicks;#picks=[];#offered=new Set;#hasUsedPopup=!1;#hasUsedArrows=!1;#hasTyped=!1;#isCascader=!1;#last=[];constructor(field,hovers,click){
 let{el}=field;this.#field=field,this.aim=aimAtField(field),this.#widget=widgetOf(el),this.#popups=new Popups(this.#widget);let select2=el instanceof HTMLSelectElement?
 el:selectBehind(this.#widget);this.#select=select2;let end=takesText(el)?endOfRange(el):null;this.#end=end&&{el:end,aim:aimAtField({kind:"text",el:end}),before:rawValue(
 end)};let neighbour=fieldAfter(el);this.#neighbour=neighbour&&{el:neighbour,before:rawValue(neighbour)},this.#before={value:rawValue(el),shown:shownTexts(this.#widget,
-[]),chosen:this.#chosen()},this.#labels=labelsFor(el).filter(label=>label===this.aim.wording||!el.textContent.includes(label)),this.#hovers=hovers,this.#clicks=
-click?[click]:[]}get hasPopup(){return this.#popups.open().length>0||this.#field.el.matches("select:open")}#isOnFace(el){let isOther=takesText(el)&&takesText(this.#field.
-el)&&el!==this.#field.el&&el!==this.#end?.el,isOnOpener=openersOf(this.#widget).some(opener=>isWithin(el,opener)||isWithin(opener,usableAround(el))&&!el.contains(
-this.#field.el)),isOwnButton=usableAround(el).matches("[type=submit]:is(input,form button:not([tabindex='-1']))")&&this.#field.kind==="text";return!isOther&&(isOnOpener||
-isWithin(el,this.#widget.shell)&&!isOwnButton)}takesPress(el){let popups=this.#popups.open();if(!popups.some(popup=>isWithin(el,popup)))return this.#field.kind!==
-"menu"&&this.#isOnFace(el);this.#hasUsedPopup=!0,this.#isCascader||=el.closest("[class*=cascade i]")!==null;let options=optionsIn(popups);for(let{text}of options)
-this.#offered.add(text);let option=options.findLast(({row})=>isWithin(el,row)),onlyUnfolds=el.closest("[class*=switcher i],[class*=expand-icon i]")!==null;return option&&
-!onlyUnfolds&&this.#picks.push(option.row.matches("tr")&&/^\d\d?$/.test(el.textContent.trim())?el.textContent.trim():option.text),!takesText(el)&&this.#clicks.length<
-MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}noteArrow(){for(let{text}of optionsIn(this.#popups.open()))this.#offered.add(text);this.#hasUsedArrows||=
-this.#offered.size>0}takesKeysIn(el){let takes=el===this.#field.el||this.#isOnFace(el)||this.#popups.open().some(popup=>isWithin(el,popup));return this.#hasTyped||=
-takes,takes}acts(){if(this.#widget.shell.isConnected){let entered=this.#entered(),clicksCount=this.#hasUsedPopup||this.#field.kind==="menu";this.#last=entered.length||
-!clicksCount?entered:this.#clicks}return this.#last.length?[...this.#hovers,...this.#last]:[]}#chosen(){return this.#select?chosenIn(this.#select).map(({text})=>text):
-[]}#entered(){let{el,kind}=this.#field,aim2=this.aim,act=(op,value)=>[{op,aim:aim2,parameters:{value}}];if(this.#select){let chosen=this.#chosen();return chosen.
-join()!==this.#before.chosen.join()||this.#picks.some(pick=>chosen.includes(pick))?act("select",this.#select.multiple?chosen:chosen[0]??""):[]}if(isSecret(el))return rawValue(
-el)===this.#before.value?[]:[{op:"fill",aim:aim2,isSecret:!0}];let shown2=isEditable(el)?[]:shownTexts(this.#widget,this.#popups.open()),isByPicker=el.matches(`\
-input:is(${READ_ONLY}):not([role=combobox])`)&&rawValue(el)!==this.#before.value,moment=this.#hasUsedPopup||isByPicker?this.#pickedMoment(shown2):null;if(moment)
-return act("fill",moment);let choice=this.#choice(shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&!rawValue(el);return kind!=="te\
-xt"||isSearch||el.matches(READ_ONLY)&&this.#hasUsedPopup?[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.value},...this.#end?
-[this.#end]:[]].filter(({el,before})=>rawValue(el)!==before||this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,parameters:{value:rawValue(
-el)}}))}#pickedMoment(shown2){let{el}=this.#field,neighbour=this.#neighbour,end=this.#end??(neighbour&&rawValue(neighbour.el)!==neighbour.before?neighbour:null),
-texts=takesText(el)?[el,end?.el??[]].flat().map(rawValue):[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||texts.includes(""))
-return null;let format=formatIn(attributesOf(el,["placeholder","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,this.#picks)}#isChoice(text){
-let isCode=fieldsOf(this.#widget).filter(field=>field.matches("[aria-hidden=true]")).some(field=>field.value.split(",").includes(text)&&!this.#field.el.textContent.
-includes(text));return this.#offered.has(text)||!(this.#labels.includes(text)||isCode||/^\+? ?\d+$/.test(text))}#choice(shown2){let words=shown2.filter(hasLetterOrDigit),
-last=this.#picks.at(-1),path=words.join("/").split(PATH_SEPARATOR).filter(Boolean);if(last&&this.#isCascader&&squash(path.at(-1)??"")===squash(last))return(path.
-length>1?path:[...new Set(this.#picks)]).join("/");let own=takesText(this.#field.el)?rawValue(this.#field.el):"";if(this.#hasUsedArrows&&!last&&this.#offered.has(
-own))return own;let picked=this.#picks.filter(pick=>isAmong(shown2,pick)),kept=this.#before.shown.flatMap(text=>text.split(/\s*[,，、]\s*/)).filter(text=>hasLetterOrDigit(
-text)&&isAmong(shown2,text));if(picked.length){let chosen=[...new Set([...kept.filter(text=>this.#isChoice(text)),...picked])];return chosen.length>1?chosen:chosen[0]}
-let isList=this.#field.kind==="list"||this.#field.el.matches(`[role=combobox],${READ_ONLY}`),isNew2=words.join()!==this.#before.shown.filter(hasLetterOrDigit).join(),
-isOwnTyping=takesText(this.#field.el)&&!this.#field.el.matches(READ_ONLY)&&rawValue(this.#field.el)!=="";return!isList||!isNew2||isOwnTyping||!words.length||this.
-hasPopup||this.#hasUsedPopup&&this.#field.kind==="text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
+[]),chosen:this.#chosen()},this.#hovers=hovers,this.#clicks=click?[click]:[]}get hasPopup(){return this.#popups.open().length>0||this.#field.el.matches("select:\
+open")}#isOnFace(el){let isOther=takesText(el)&&takesText(this.#field.el)&&el!==this.#field.el&&el!==this.#end?.el,isOnOpener=openersOf(this.#widget).some(opener=>isWithin(
+el,opener)||isWithin(opener,usableAround(el))&&!el.contains(this.#field.el)),isOwnButton=usableAround(el).matches("[type=submit]:is(input,form button:not([tabin\
+dex='-1']))")&&this.#field.kind==="text";return!isOther&&(isOnOpener||isWithin(el,this.#widget.shell)&&!isOwnButton)}takesPress(el){let popups=this.#popups.open();
+if(!popups.some(popup=>isWithin(el,popup)))return this.#field.kind!=="menu"&&this.#isOnFace(el);this.#hasUsedPopup=!0,this.#isCascader||=el.closest("[class*=cas\
+cade i]")!==null;let options=optionsIn(popups);for(let{text}of options)this.#offered.add(text);let option=options.findLast(({row})=>isWithin(el,row)),onlyUnfolds=el.
+closest("[class*=switcher i],[class*=expand-icon i]")!==null;return option&&!onlyUnfolds&&this.#picks.push(option.row.matches("tr")&&/^\d\d?$/.test(el.textContent.
+trim())?el.textContent.trim():option.text),!takesText(el)&&this.#clicks.length<MAX_CLICKS2&&this.#clicks.push(clickOn(usableAround(el))),!0}noteArrow(){for(let{
+text}of optionsIn(this.#popups.open()))this.#offered.add(text);this.#hasUsedArrows||=this.#offered.size>0}takesKeysIn(el){let takes=el===this.#field.el||this.#isOnFace(
+el)||this.#popups.open().some(popup=>isWithin(el,popup));return this.#hasTyped||=takes,takes}acts(){if(this.#widget.shell.isConnected){let entered=this.#entered(),
+clicksCount=this.#hasUsedPopup||this.#field.kind==="menu";this.#last=entered.length||!clicksCount?entered:this.#clicks}return this.#last.length?[...this.#hovers,
+...this.#last]:[]}#chosen(){return this.#select?chosenIn(this.#select).map(({text})=>text):[]}#entered(){let{el,kind}=this.#field,aim2=this.aim,act=(op,value)=>[
+{op,aim:aim2,parameters:{value}}];if(this.#select){let chosen=this.#chosen();return chosen.join()!==this.#before.chosen.join()||this.#picks.some(pick=>chosen.includes(
+pick))?act("select",this.#select.multiple?chosen:chosen[0]??""):[]}if(isSecret(el))return rawValue(el)===this.#before.value?[]:[{op:"fill",aim:aim2,isSecret:!0}];
+let shown2=isEditable(el)?[]:shownTexts(this.#widget,this.#popups.open()),isByPicker=el.matches(`input:is(${READ_ONLY}):not([role=combobox]:not([aria-haspopup=d\
+ialog]))`)&&rawValue(el)!==this.#before.value,moment=this.#hasUsedPopup||isByPicker?this.#pickedMoment(shown2):null;if(moment)return act("fill",moment);let choice=this.#choice(
+shown2);if(choice)return act("select",choice);let isSearch=this.#hasUsedPopup&&!rawValue(el);return kind!=="text"||isSearch||el.matches(READ_ONLY)&&this.#hasUsedPopup?
+[]:this.#typed()}#typed(){return[{el:this.#field.el,aim:this.aim,before:this.#before.value},...this.#end?[this.#end]:[]].filter(({el,before})=>rawValue(el)!==before||
+this.#hasTyped&&!this.#end&&before!=="").map(({el,aim:aim2})=>({op:"fill",aim:aim2,parameters:{value:rawValue(el)}}))}#pickedMoment(shown2){let{el}=this.#field,
+neighbour=this.#neighbour,end=this.#end??(neighbour&&rawValue(neighbour.el)!==neighbour.before?neighbour:null),texts=takesText(el)?[el,end?.el??[]].flat().map(rawValue):
+[shown2.join(" ")];if(this.#picks.some(pick=>pick.length>4&&texts.includes(pick))||texts.includes(""))return null;let format=formatIn(attributesOf(el,["placehol\
+der","data-date-format","data-format","title"]));return isoFrom(texts.join(" ~ "),format,this.#picks)}#isChoice(text){let isCode=fieldsOf(this.#widget).filter(field=>field.
+matches("[aria-hidden=true]")).some(field=>field.value.split(",").includes(text)&&!this.#field.el.textContent.includes(text));return this.#offered.has(text)||!(isLabelledBy(
+this.#field.el,text)||isCode||/^\+? ?\d+$/.test(text))}#choice(shown2){let words=shown2.filter(hasLetterOrDigit),last=this.#picks.at(-1),path=words.join("/").split(
+PATH_SEPARATOR).filter(Boolean);if(last&&this.#isCascader&&squash(path.at(-1)??"")===squash(last))return(path.length>1?path:[...new Set(this.#picks)]).join("/");
+let own=takesText(this.#field.el)?rawValue(this.#field.el):"";if(this.#hasUsedArrows&&!last&&this.#offered.has(own))return own;let picked=this.#picks.filter(pick=>isAmong(
+shown2,pick)),kept=this.#before.shown.flatMap(text=>text.split(/\s*[,，、]\s*/)).filter(text=>hasLetterOrDigit(text)&&isAmong(shown2,text));if(picked.length){
+let chosen=[...new Set([...kept.filter(text=>this.#isChoice(text)),...picked])];return chosen.length>1?chosen:chosen[0]}let isList=this.#field.kind==="list"||this.#field.
+el.matches(`[role=combobox],${READ_ONLY}`),isNew2=words.join()!==this.#before.shown.filter(hasLetterOrDigit).join(),isOwnTyping=takesText(this.#field.el)&&!this.#field.
+el.matches(READ_ONLY)&&rawValue(this.#field.el)!=="";return!isList||!isNew2||isOwnTyping||!words.length||this.hasPopup||this.#hasUsedPopup&&this.#field.kind==="\
+text"&&!last?null:words.length>1?words:words[0]}};var MAX_TRAIL=12,MAX_GAP3=30,MAX_OPENER_HEIGHT=100,MAX_DEPTH3=3,trail=[],openers=new WeakMap,shown=null,hidden=new Set,pressed=null;function noteOver(el){trail.
 unshift(el),trail.splice(MAX_TRAIL)}function notePress(el){pressed=usableAround(el)}function lookForOpened(){let now=new Set(possiblePopups()),fresh=[...now].filter(
 box=>shown&&!shown.has(box));for(let box of fresh){let opener=openerOf(box,fresh);opener?openers.set(box,opener):openers.delete(box)}shown=now;for(let control of hidden){
 let row=control.closest(ROWS);row?.matches(":hover")&&!isWithin(pressed,row)&&isVisible(control)&&!openers.has(control)&&openers.set(control,row.querySelector("\

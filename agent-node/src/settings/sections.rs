@@ -289,7 +289,7 @@ impl Settings {
         ensure!(self.llm.base_url.is_some() == self.llm.model.is_some(), "[llm] base_url and model go together");
         ensure!(
             (8192..=10_000_000).contains(&self.llm.context_tokens),
-            "[llm] context_tokens must be from 8192 to 10000000: the tools alone take about 4000"
+            "[llm] context_tokens must be from 8192 to 10000000; a smaller one leaves no room beside the tools"
         );
         ensure!(self.llm.retries <= 20, "[llm] retries must be at most 20");
         for key in ["messages", "tools", "stream"] {

@@ -30,7 +30,7 @@ export function aimAt(el: Element): Aim {
 }
 
 /** A label may float inside its field's box. */
-function isLabelledBy(el: Element, words: string): boolean {
+export function isLabelledBy(el: Element, words: string): boolean {
   const labels = [...widgetOf(el).shell.querySelectorAll("label,legend,[class*=label i]")];
   return labels.some(
     (label) =>

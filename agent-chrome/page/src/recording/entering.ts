@@ -8,7 +8,6 @@ import { FIELDS, READ_ONLY } from "../dom/selectors.ts";
 import { attributesOf } from "../dom/text.ts";
 import { ancestorsOf, isWithin } from "../dom/tree.ts";
 import { endOfRange } from "../input/ranges.ts";
-import { labelsFor } from "../lasting/wordings.ts";
 import { isEditable, takesText, usableAround } from "../naming/roles.ts";
 import { isSecret } from "../naming/secrets.ts";
 import { rawValue } from "../naming/values.ts";
@@ -16,7 +15,7 @@ import { hasLetterOrDigit, squash } from "../text/strings.ts";
 import { Popups } from "../widgets/popups.ts";
 import { fieldsOf, openersOf, shownTexts, type Widget, widgetOf } from "../widgets/widget.ts";
 import { type Act, clickOn, type Doing } from "./acts.ts";
-import { type Aim, aimAtField } from "./aims.ts";
+import { type Aim, aimAtField, isLabelledBy } from "./aims.ts";
 import type { Field } from "./fields.ts";
 
 const MAX_CLICKS = 60;
@@ -39,7 +38,6 @@ export class Entering implements Doing {
   readonly #end: { el: Element; aim: Aim; before: string } | null;
   readonly #neighbour: { el: Element; before: string } | undefined;
   readonly #before: { value: string; shown: string[]; chosen: string[] };
-  readonly #labels: string[];
   readonly #hovers: Act[];
   /** What was done, for when it comes to no value. The first may be the click on the field itself. */
   readonly #clicks: Act[];
@@ -65,7 +63,6 @@ export class Entering implements Doing {
     const neighbour = fieldAfter(el);
     this.#neighbour = neighbour && { el: neighbour, before: rawValue(neighbour) };
     this.#before = { value: rawValue(el), shown: shownTexts(this.#widget, []), chosen: this.#chosen() };
-    this.#labels = labelsFor(el).filter((label) => label === this.aim.wording || !el.textContent.includes(label));
     this.#hovers = hovers;
     this.#clicks = click ? [click] : [];
   }
@@ -143,7 +140,9 @@ export class Entering implements Doing {
 
     const shown = isEditable(el) ? [] : shownTexts(this.#widget, this.#popups.open());
     // A picker may write into its read-only field as it opens, or from fields of its own.
-    const isByPicker = el.matches(`input:is(${READ_ONLY}):not([role=combobox])`) && rawValue(el) !== this.#before.value;
+    const isByPicker =
+      el.matches(`input:is(${READ_ONLY}):not([role=combobox]:not([aria-haspopup=dialog]))`) &&
+      rawValue(el) !== this.#before.value;
     const moment = this.#hasUsedPopup || isByPicker ? this.#pickedMoment(shown) : null;
     if (moment) return act("fill", moment);
     const choice = this.#choice(shown);
@@ -179,7 +178,7 @@ export class Entering implements Doing {
     const isCode = codes.some(
       (field) => field.value.split(",").includes(text) && !this.#field.el.textContent.includes(text),
     );
-    return this.#offered.has(text) || !(this.#labels.includes(text) || isCode || /^\+? ?\d+$/.test(text));
+    return this.#offered.has(text) || !(isLabelledBy(this.#field.el, text) || isCode || /^\+? ?\d+$/.test(text));
   }
 
   /** What a drawn drop-down shows as chosen, as `select` takes it. */
