@@ -34,7 +34,7 @@ fn schemathesis_finds_no_server_error_and_no_answer_that_the_document_does_not_d
     // No host is allowed, so no address that it makes up is reached.
     let node = Node::new("limits = {rate_limits = false, max_sessions = 1}\npolicy.allow_domains = []");
     let run = format!(
-        "-m schemathesis.cli run {}/openapi.json --phases fuzzing --seed 1 --max-examples {} --suppress-health-check all --header Authorization:Bearer\t{} \
+        "-m schemathesis.cli run {}/openapi.json --phases fuzzing --seed 1 --max-examples {} --request-timeout 60 --suppress-health-check all --header Authorization:Bearer\t{} \
          --checks not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance",
         node.url,
         setting("OPENAPI_EXAMPLES", 3),
