@@ -16,6 +16,7 @@ mod door;
 mod fleet;
 mod flow;
 mod gate;
+mod locks;
 mod notice;
 mod ops;
 mod outbound;

@@ -34,7 +34,7 @@ const LAYERS: [&[&str]; 18] = [
     &["delivery", "outbound"],
     &["policy"],
     &["store"],
-    &["settings", "sheets", "presence", "signals", "blocking", "clock"],
+    &["settings", "sheets", "presence", "signals", "blocking", "locks", "clock"],
 ];
 
 /// The modules of a crate whose source matches `pattern`.

@@ -1,24 +1,21 @@
 //! Keeps a caller's requests for one session in order, where an earlier one has work to do before it takes its turn.
 
+use crate::locks::Locks;
 use crate::request::{Request, session_of};
 use crate::session::queue_is_full;
 use agent_spi::Result;
-use parking_lot::Mutex;
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use tokio::sync::OwnedMutexGuard;
 
-/// A fair lock, which is gone once nobody holds or waits for it.
-type Line = tokio::sync::Mutex<()>;
-
+/// By caller and session.
 #[derive(Default)]
-pub struct Lines(Mutex<HashMap<(String, String), Weak<Line>>>);
+pub struct Lines(Locks<(String, String)>);
 
 impl Lines {
     /// Waits behind the caller's earlier requests for the same session. Later ones wait until the result is dropped.
     pub(super) async fn join(&self, request: &Request, most_waiting: usize) -> Result<Option<OwnedMutexGuard<()>>> {
         let Some(session_id) = session_of(request.call()) else { return Ok(None) };
-        let line = self.line_for((request.caller().id.clone(), session_id.into()));
+        let line = self.0.of((request.caller().id.clone(), session_id.into()));
         // One holds it, and one is this.
         if Arc::strong_count(&line) > most_waiting + 1 {
             return Err(queue_is_full());
@@ -30,16 +27,5 @@ impl Lines {
             return Err(progress.timed_out());
         };
         Ok(Some(place))
-    }
-
-    fn line_for(&self, key: (String, String)) -> Arc<Line> {
-        let mut lines = self.0.lock();
-        if let Some(line) = lines.get(&key).and_then(Weak::upgrade) {
-            return line;
-        }
-        lines.retain(|_, line| line.strong_count() > 0);
-        let line = Arc::default();
-        lines.insert(key, Arc::downgrade(&line));
-        line
     }
 }

@@ -3,6 +3,7 @@
 use super::machine::{Answer, Label, Note};
 use super::performer::{Performer, Placed};
 use super::planning::Model;
+use super::recipe::Recipe;
 use super::record::{Event, RunRecord};
 use super::step::Step;
 use super::timeline::{Begun, TimelineWriter};
@@ -11,10 +12,10 @@ use crate::session::{Endings, Gates, Sessions, Status};
 use crate::store::{Artifacts, Batch, Holdings, Ledgers, Need, Store, StoredFlows};
 use crate::telemetry::Traces;
 use crate::{clock::Clock, fleet::Fleet, gate::GateRecord, signals::Changes, signals::Shutdown};
-use crate::{gate::GateLinks, ops::ForFlow, policy::Approval};
-use agent_spi::ops::{self, Params};
+use crate::{gate::GateLinks, ops::ForFlow, policy::Approval, policy::Caller};
+use agent_spi::ops::{self, FlowRef, Params};
 use agent_spi::results::{GateKind, GateState, RunState, Summary};
-use agent_spi::{ErrorCode, Result};
+use agent_spi::{ErrorCode, Object, Result};
 use parking_lot::Mutex;
 use serde_json::Value;
 use std::{collections::HashMap, sync::Arc};
@@ -39,6 +40,19 @@ pub struct RunServices {
     pub changes: Changes,
     pub shutdown: Shutdown,
     pub clock: Clock,
+}
+
+impl RunServices {
+    /// The recipe of a flow that may be one of `caller`'s stored ones.
+    pub(super) fn recipe_of(
+        &self,
+        caller: &Caller,
+        flow: &FlowRef,
+        version: Option<u64>,
+        inputs: Object,
+    ) -> Result<Recipe> {
+        Recipe::of(flow, version, inputs, (&self.flows, caller.profile_owner()), self.clock.now())
+    }
 }
 
 pub struct Recorder {

@@ -13,7 +13,7 @@ use super::runner::Work;
 use super::step::{Step, invalid};
 use crate::store::{Filter, Holding, Need};
 use crate::{blocking, policy::Caller, request::Request};
-use agent_spi::ops::{self, FlowRef, Params};
+use agent_spi::ops::{self, Params};
 use agent_spi::results::{GateState, RunState};
 use agent_spi::{ErrorCode, Object, Result};
 use parking_lot::Mutex;
@@ -79,15 +79,13 @@ impl Starter {
         Ok(run_id)
     }
 
-    /// The recipe of a flow that may be one of `caller`'s stored ones.
-    pub fn recipe_of(&self, caller: &Caller, flow: &FlowRef, version: Option<u64>, inputs: Object) -> Result<Recipe> {
-        let RunServices { flows, clock, .. } = self.services();
-        Recipe::of(flow, version, inputs, (flows, caller.profile_owner()), clock.now())
-    }
-
     pub async fn flow(&self, request: &Request, op: &ops::Run) -> Result<String> {
-        let mut recipe =
-            self.recipe_of(request.caller(), &flow_of(op), op.version, op.inputs.clone().unwrap_or_default())?;
+        let mut recipe = self.services().recipe_of(
+            request.caller(),
+            &flow_of(op),
+            op.version,
+            op.inputs.clone().unwrap_or_default(),
+        )?;
         recipe.is_dry = op.dry_run == Some(true);
         if let Some(day) = &op.as_of {
             recipe.today = parse_day(day).map_err(|why| invalid(format!("asOf: {why}")))?.to_string();

@@ -1,6 +1,5 @@
 //! The ops that check, store and delete flows.
 
-use super::recipe::Recipe;
 use super::recorder::RunServices;
 use crate::{policy::Caller, store::Holding};
 use agent_spi::ops::{self, FlowRef};
@@ -8,19 +7,16 @@ use agent_spi::results::{FlowChecked, StoredFlow};
 use agent_spi::{Object, Result};
 
 pub fn check(services: &RunServices, caller: &Caller, op: ops::FlowCheck) -> Result<FlowChecked> {
-    let RunServices { performer, flows, clock, .. } = services;
-    let recipe =
-        Recipe::of(&op.flow, None, op.inputs.unwrap_or_default(), (flows, caller.profile_owner()), clock.now())?;
+    let recipe = services.recipe_of(caller, &op.flow, None, op.inputs.unwrap_or_default())?;
     let session_id = op.in_session.unwrap_or_else(|| recipe.opens_nothing()).then_some("");
-    Ok(recipe.check(performer.policy(), caller, session_id, &recipe.open_inputs(false)).into_report())
+    Ok(recipe.check(services.performer.policy(), caller, session_id, &recipe.open_inputs(false)).into_report())
 }
 
 /// A name that the flow does not give is taken for an input, which a run or a schedule is then checked for.
 pub fn put(services: &RunServices, caller: &Caller, name: &str, flow: Object) -> Result<StoredFlow> {
     let RunServices { performer, flows, clock, .. } = services;
     let holding = Holding::flow(caller.profile_owner(), name)?;
-    let mut recipe =
-        Recipe::of(&FlowRef::Whole(flow), None, Object::new(), (flows, caller.profile_owner()), clock.now())?;
+    let mut recipe = services.recipe_of(caller, &FlowRef::Whole(flow), None, Object::new())?;
     // Where it names itself, that will be this version.
     recipe.called.insert(name.into(), recipe.flow.clone());
     let to_be_given = recipe.open_inputs(true);

@@ -7,7 +7,6 @@ mod content;
 mod files;
 mod history;
 mod list;
-mod locks;
 mod pushes;
 mod record;
 mod rpc;

@@ -10,12 +10,10 @@ use serde_json::json;
 const MAX_A_TASK: usize = 10;
 const MAX_CONFIG_BYTES: usize = 8 << 10;
 
-fn check_offered(tasks: &Tasks) -> Result<(), A2AError> {
-    if tasks.services.notices.pushes_at_all() { Ok(()) } else { Err(A2AError::push_notification_not_supported()) }
-}
-
 pub fn check(tasks: &Tasks, config: &Config) -> Result<(), A2AError> {
-    check_offered(tasks)?;
+    if !tasks.services.notices.pushes_at_all() {
+        return Err(A2AError::push_notification_not_supported());
+    }
     if !config.url.parse().is_ok_and(|url| tasks.services.notices.pushes_to(&url)) {
         return Err(A2AError::invalid_params(
             "url must be an http or https address on a host of the node's [a2a] push_hosts",
@@ -72,7 +70,6 @@ pub fn follow_all_after_restart(tasks: &Tasks) {
 
 /// Only its owner says where a task's results go, and reads the credentials back.
 fn check_owner(tasks: &Tasks, caller: &Caller, task_id: &str) -> Result<TaskRecord, A2AError> {
-    check_offered(tasks)?;
     tasks.stored(task_id)?.filter(|task| task.owner == caller.id).ok_or_else(|| A2AError::task_not_found(task_id))
 }
 

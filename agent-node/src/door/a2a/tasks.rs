@@ -1,9 +1,9 @@
 //! Stores A2A tasks, and keeps each up with its run or its gate.
 
-use super::locks::Locks;
 use super::record::TaskRecord;
 use crate::delivery::{Credential, Inbox};
 use crate::door::{http::Bearer, line::Line};
+use crate::locks::Locks;
 use crate::notice::{Notices, Push};
 use crate::policy::{Caller, Policy};
 use crate::signals::{Changes, Shutdown};
@@ -74,7 +74,8 @@ pub struct TaskServices {
 #[derive(Clone)]
 pub struct Tasks {
     pub(super) services: Arc<TaskServices>,
-    locks: Arc<Locks>,
+    /// By task, so that older news cannot be stored over newer.
+    locks: Arc<Locks<String>>,
 }
 
 /// A task that nothing else changes while this is held.
@@ -107,7 +108,7 @@ impl Tasks {
         id: &str,
         new: impl FnOnce() -> Result<TaskRecord, A2AError>,
     ) -> Result<Locked, A2AError> {
-        let lock = self.locks.lock(id).await;
+        let lock = self.locks.of(id.into()).lock_owned().await;
         let Some(mut record) = self.stored(id)? else { return Ok(Locked { record: new()?, _lock: lock }) };
         if let Some(reply) = self.news_of(&record).await {
             self.take_in(&mut record, reply)?;

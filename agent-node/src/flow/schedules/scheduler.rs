@@ -66,8 +66,12 @@ impl Scheduler {
         let RunServices { store, holdings, performer, clock, .. } = self.services();
         let holding = Holding::schedule(caller.profile_owner(), &op.name)?;
         performer.policy().allows(caller, ops::Run::NAME)?;
-        let recipe =
-            self.starter.recipe_of(caller, &FlowRef::Name(op.flow.clone()), None, op.inputs.unwrap_or_default())?;
+        let recipe = self.starter.services().recipe_of(
+            caller,
+            &FlowRef::Name(op.flow.clone()),
+            None,
+            op.inputs.unwrap_or_default(),
+        )?;
         if recipe.stored.is_none() {
             return Err(invalid("flow must be the name of a stored flow"));
         }
@@ -225,10 +229,9 @@ impl Scheduler {
             let origin = Origin::new(record.caller.clone(), &Envelope::default(), None);
             let mut run = RunRecord::new(run_id, origin, None, clock.now());
             (run.course.flow, run.course.schedule) = (Some(flow.clone()), Some(name));
-            let recipe = store
-                .key()
-                .unseal(&record.inputs)
-                .and_then(|inputs| self.starter.recipe_of(&record.caller, &FlowRef::Name(flow), None, inputs));
+            let recipe = store.key().unseal(&record.inputs).and_then(|inputs| {
+                self.starter.services().recipe_of(&record.caller, &FlowRef::Name(flow), None, inputs)
+            });
             self.starter.scheduled(run, recipe.map(|recipe| as_of(recipe, times, last_at.unwrap_or_default())))?;
         }
         record.is_starting = false;
