@@ -1,4 +1,5 @@
 //! The built program, against a real broker and a real browser. `scripts/test` installs what these need.
+#![cfg(unix)]
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
 
 mod acting;

@@ -56,7 +56,7 @@ fn an_unguarded_browser_gets_out_every_way() {
         "--remote-debugging-port=0",
     ];
     let program =
-        ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(|name| which::which(name).ok()).unwrap();
+        ["google-chrome", "chromium", "chromium-browser"].into_iter().find_map(|name| which::which(name).ok()).unwrap();
     let mut command = Command::new(program);
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let browser = Process::start(

@@ -1,9 +1,9 @@
 //! Starts browsers.
 
 use crate::browser::RunningBrowser;
-use crate::cdp::arguments::{self, NO_PROXY};
+use crate::cdp::arguments::NO_PROXY;
 use crate::cdp::connection::{BROWSER, Connection};
-use crate::cdp::os::leftovers;
+use crate::cdp::os;
 use crate::cdp::process::Process;
 use crate::cdp::program::find_program;
 use crate::options::Options;
@@ -50,7 +50,7 @@ impl Launcher for Chrome {
     }
 
     fn end_leftovers(&self, folder: &Path) {
-        leftovers::end_in(folder);
+        os::end_leftovers(folder);
     }
 
     async fn launch(&self, launch: Launch, host: Arc<dyn Host>) -> Result<Arc<dyn Browser>> {
@@ -58,7 +58,7 @@ impl Launcher for Chrome {
         let process = Arc::new(process);
         let (connection, incoming) = Connection::over(pipe);
         let tracker = Tracker::default();
-        let pump = Pump::new(&connection, &tracker, &host, &launch, arguments::locale(&self.options, &launch));
+        let pump = Pump::new(&connection, &tracker, &host, &launch, &self.options);
         let pumping = AbortOnDropHandle::new(tokio::spawn(pump.run(incoming, Arc::downgrade(&process))));
         let browser =
             RunningBrowser::new(&process, pumping, &connection, &tracker, &host, &launch, self.options.adapters);

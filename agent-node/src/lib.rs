@@ -19,6 +19,7 @@ mod gate;
 mod locks;
 mod notice;
 mod ops;
+mod os;
 mod outbound;
 mod policy;
 mod presence;

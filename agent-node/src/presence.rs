@@ -1,7 +1,8 @@
 //! Tells commands on this machine that a node is running on a data folder, and where.
 
+use crate::os::PRESENCE_LOCK;
 use serde::{Deserialize, Serialize};
-use std::{fs::File, io::Write, path::Path};
+use std::{fs, fs::File, path::Path};
 
 const FILE: &str = "address.json";
 
@@ -19,9 +20,9 @@ pub struct Presence {
 impl Presence {
     /// It holds for as long as the returned file is open: the lock goes with the process, however that ends.
     pub fn declare(&self, data_dir: &Path) -> std::io::Result<File> {
-        let mut file = File::create(data_dir.join(FILE))?;
-        file.write_all(serde_json::json!(self).to_string().as_bytes())?;
-        file.lock().map(|()| file)
+        fs::write(data_dir.join(FILE), serde_json::json!(self).to_string())?;
+        let lock = File::options().write(true).create(true).truncate(false).open(data_dir.join(PRESENCE_LOCK))?;
+        lock.lock().map(|()| lock)
     }
 
     /// The link that signs the holder of `token` in to the console.
@@ -32,8 +33,8 @@ impl Presence {
 
     /// The node that is running on a data folder.
     pub fn find(data_dir: &Path) -> Option<Self> {
-        let file = File::open(data_dir.join(FILE)).ok()?;
-        let is_held = file.try_lock_shared().is_err();
-        if is_held { serde_json::from_reader(&file).ok() } else { None }
+        let lock = File::open(data_dir.join(PRESENCE_LOCK)).ok()?;
+        let is_held = lock.try_lock_shared().is_err();
+        if is_held { serde_json::from_slice(&fs::read(data_dir.join(FILE)).ok()?).ok() } else { None }
     }
 }

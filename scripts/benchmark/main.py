@@ -2,28 +2,16 @@
 
 import json
 import multiprocessing
-import statistics
-import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
+from cold import chore, cold, extract, growth, holds, paging
 from pages import PAGES
 from strain import puts, store, vetoes
-from timing import figure, timed
-from tools import BROWSER, AgentBrowser, AgentNode, Bus, PlaywrightMcp, descendants, memory_mib, mosquitto
+from timing import compare, figure, timed
+from tools import AgentBrowser, AgentNode, Bus, PlaywrightMcp, descendants, memory_mib, mosquitto
 from websockets.sync.client import connect
-
-
-def compare(work: str, goal: float, ours: list[float], others: dict[str, list[float]]) -> None:
-    ratio = statistics.median(ours) / min(map(statistics.median, others.values()))
-    listed = "; ".join(f"{name} {figure(times)}" for name, times in others.items())
-    print(f"| {work} | {figure(ours)} | {listed} | {ratio:.3f} | {goal} | {'met' if ratio <= goal else 'MISSED'} |", flush=True)
-
-
-def holds(text: str, wording: str) -> None:
-    assert wording in text, text[:500]
 
 
 def measure(tool: AgentNode | PlaywrightMcp | AgentBrowser) -> dict[str, list[float]]:
@@ -51,28 +39,15 @@ def measure(tool: AgentNode | PlaywrightMcp | AgentBrowser) -> dict[str, list[fl
     return found
 
 
-def extract(node: AgentNode, rows: int) -> None:
-    table = node.act("extract.table", next="auto", format="csv")
-    assert table["complete"] and len(Path(table["artifact"]["path"]).read_text().splitlines()) == rows + 1
-
-
 def peers() -> None:
     ours, others = measure(AgentNode()), {tool.name: measure(tool()) for tool in [PlaywrightMcp, AgentBrowser]}
     of = lambda key: {name: found[key] for name, found in others.items()}
     print("| work, in ms: median (p99) | agent-node | peers | ratio | goal | |\n|---|---|---|---|---|---|")
-    for work, goal in [("click", 0.5), ("fill", 1), ("small snapshot", 1), ("navigate", 1), ("open", 0.5)]:
+    for work, goal in [("click", 0.4), ("fill", 1), ("small snapshot", 0.7), ("navigate", 0.7), ("open", 0.5)]:
         compare(work, goal, ours[work], of(work))
-    compare("2,000 × 8 snapshot, first page", 0.03, ours["first"], of("all"))
+    compare("2,000 × 8 snapshot, first page", 0.01, ours["first"], of("all"))
     compare("2,000 × 8 snapshot, all pages", 0.25, ours["all"], of("all"))
     compare("own memory, MiB", 0.25, ours["memory"], {PlaywrightMcp.name: others[PlaywrightMcp.name]["memory"]})
-    url, node = PAGES.at("/paged?size=20&pages=50"), AgentNode(spare=False)
-    node.open(url)
-    paged = timed(5, lambda _: extract(node, 1000), lambda: node.navigate(url))
-    node.end()
-    with tempfile.NamedTemporaryFile() as file:
-        runs = subprocess.check_output(["node", Path(__file__).with_name("paged.mjs"), BROWSER, url, file.name, "6"], text=True).splitlines()[1:]
-    assert all(run.endswith(" 1000") for run in runs), runs
-    compare("1,000 rows over 50 pages", 0.4, paged, {"Playwright script": [float(run.split()[0]) for run in runs]})
 
 
 def echo(port: int) -> None:
@@ -189,6 +164,6 @@ def leaks() -> None:
     node.end()
 
 
-PARTS = {part.__name__: part for part in [peers, bus, gates, sessions, tables, loops, pictures, leaks, vetoes, store, puts]}
+PARTS = {part.__name__: part for part in [cold, paging, chore, growth, peers, bus, gates, sessions, tables, loops, pictures, leaks, vetoes, store, puts]}
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

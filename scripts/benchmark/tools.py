@@ -14,6 +14,7 @@ from typing import Any
 import paho.mqtt.client as mqtt
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("AGENT_NODE_PROGRAM", ROOT / "target/release/agent-node")
 PEERS = ROOT / "target/bench/node_modules"
 BROWSER = shutil.which("chromium-headless-shell") or shutil.which("chromium") or "chromium-browser"
 INBOX = "a2a/agent/browser.web-automate/inbox"
@@ -66,7 +67,7 @@ class AgentNode:
     def __init__(self, *flags: str, spare: bool = True) -> None:
         self.folder = tempfile.TemporaryDirectory()
         settings = {"BROWSER__PROGRAM": BROWSER, "BROWSER__SPARE": str(spare).lower(), "LIMITS__RATE_LIMITS": "false", "LIMITS__MAX_SESSIONS": "40"}
-        command = [ROOT / "target/release/agent-node", "serve", "--data-dir", self.folder.name, "--allow", "127.0.0.1", "--http-listen", "127.0.0.1:0"]
+        command = [PROGRAM, "serve", "--data-dir", self.folder.name, "--allow", "127.0.0.1", "--http-listen", "127.0.0.1:0"]
         self.process = subprocess.Popen([*command, *(flags or ["--mqtt-listen", "127.0.0.1:0"])], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
                                         env=os.environ | {f"AGENT_NODE_{key}": value for key, value in settings.items()})
         port = next(line for line in self.process.stdout if "  broker " in line).split()[1].rsplit(":")[-1]

@@ -16,7 +16,7 @@ const CRATES: [(&str, &[&str]); 5] = [
 ];
 
 /// The modules of `agent-node`, from the top. Each may import only those in later lines.
-const LAYERS: [&[&str]; 18] = [
+const LAYERS: [&[&str]; 19] = [
     &["main"],
     &["cli"],
     &["demo"],
@@ -35,6 +35,7 @@ const LAYERS: [&[&str]; 18] = [
     &["policy"],
     &["store"],
     &["settings", "sheets", "presence", "signals", "blocking", "locks", "clock"],
+    &["os"],
 ];
 
 /// The modules of a crate whose source matches `pattern`.

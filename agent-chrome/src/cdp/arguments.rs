@@ -1,6 +1,6 @@
 //! A browser's command line.
 
-use super::os::environment;
+use super::os;
 use crate::options::Options;
 use agent_spi::driver::Launch;
 use std::path::Path;
@@ -58,7 +58,7 @@ pub fn locale<'a>(options: &'a Options, launch: &'a Launch) -> Option<&'a str> {
 }
 
 pub fn command_line(options: &Options, launch: &Launch, user_data: &Path) -> Vec<String> {
-    let mut args: Vec<String> = FLAGS.iter().map(ToString::to_string).collect();
+    let mut args: Vec<String> = FLAGS.iter().chain(os::FLAGS).map(ToString::to_string).collect();
     args.push(format!("--proxy-server={NO_PROXY}"));
     args.push(format!("--user-data-dir={}", user_data.display()));
     let toolbar = if launch.headed { TOOLBAR_HEIGHT } else { 0 };
@@ -66,7 +66,7 @@ pub fn command_line(options: &Options, launch: &Launch, user_data: &Path) -> Vec
     if !launch.headed {
         args.extend(["--headless", "--disable-gpu", "--hide-scrollbars"].map(String::from));
     }
-    if environment::is_root() || !options.sandbox {
+    if os::is_root() || !options.sandbox {
         args.push("--no-sandbox".into());
     }
     if launch.block_images {

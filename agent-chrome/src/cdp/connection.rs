@@ -1,6 +1,6 @@
 //! The DevTools connection: NUL-separated JSON over a pipe. A debugging port would hand every login to any local process.
 
-use super::os::descriptors::{Pipe, PipeReader, PipeWriter};
+use super::os::{Pipe, PipeReader, PipeWriter};
 use agent_spi::{Error, ErrorCode};
 use chromiumoxide::Command;
 use parking_lot::Mutex;

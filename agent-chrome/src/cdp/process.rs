@@ -1,10 +1,7 @@
 //! Starts, measures and kills a browser's processes.
 
 use super::arguments::command_line;
-use super::os::descriptors::{Pipe, attach_pipe};
-use super::os::environment;
-use super::os::group::ProcessGroup;
-use super::os::trust::trust_authorities;
+use super::os::{self, Pipe, ProcessGroup};
 use super::program::find_program;
 use crate::options::Options;
 use agent_spi::driver::Launch;
@@ -13,8 +10,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
-use tokio::process::{Child, Command};
-use tokio::sync::Mutex;
+use tokio::process::Command;
 
 /// Without this, full Chrome shows a PDF in its viewer, where it can be neither read nor saved.
 const PREFERENCES: &str = r#"{"plugins":{"always_open_pdf_externally":true},"credentials_enable_service":false}"#;
@@ -25,14 +21,12 @@ const LOG_PAUSE: Duration = Duration::from_millis(300);
 /// A browser's processes, which end when this is dropped.
 pub struct Process {
     group: ProcessGroup,
-    /// `None` once it has been waited for.
-    leader: Mutex<Option<Child>>,
     log: PathBuf,
 }
 
 impl Process {
     pub async fn start(options: &Options, launch: &Launch) -> Result<(Self, Pipe)> {
-        if launch.headed && !environment::can_show_windows() {
+        if launch.headed && !os::can_show_windows() {
             return Err(ErrorCode::BrowserUnavailable.because(
                 "headed needs a display, and the node has none; start it in a desktop session, or with DISPLAY set",
             ));
@@ -41,30 +35,25 @@ impl Process {
         let user_data = launch.folder.join("user-data");
         fs::create_dir_all(user_data.join("Default"))?;
         fs::write(user_data.join("Default/Preferences"), PREFERENCES)?;
+        os::check_reach(&program, &launch.folder, options)?;
         let log = launch.folder.join("browser.log");
 
         let mut command = Command::new(&program);
         command.args(command_line(options, launch, &user_data));
-        environment::set_variables(&mut command, options.time_zone.as_deref());
+        os::set_variables(&mut command, options.time_zone.as_deref());
         if !options.ca_files.is_empty() {
-            trust_authorities(&mut command, &options.ca_files, &launch.folder).await?;
+            os::trust_authorities(&mut command, &options.ca_files, &launch.folder).await?;
         }
-        let pipe = attach_pipe(&mut command)?;
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log)?);
 
-        let (group, leader) = ProcessGroup::spawn(&mut command).map_err(|cause| {
+        let (group, pipe) = ProcessGroup::spawn(command).map_err(|cause| {
             ErrorCode::BrowserUnavailable.because(format!("{} did not start: {cause}", program.display()))
         })?;
-        Ok((Self { group, leader: Mutex::new(Some(leader)), log }, pipe))
+        Ok((Self { group, log }, pipe))
     }
 
     pub async fn kill(&self) {
-        // The lock is held throughout, so that a second caller also returns only when the browser has ended.
-        let mut unreaped = self.leader.lock().await;
-        if let Some(mut leader) = unreaped.take() {
-            self.group.kill();
-            let _ = leader.wait().await;
-        }
+        self.group.kill().await;
     }
 
     /// Returns once the browser has said that a policy forbids DevTools. It then stays open, and never answers.
@@ -87,22 +76,15 @@ impl Process {
                 .into();
         }
         if log.contains("sandbox") || log.contains("namespace") {
-            return "this system forbids the browser's sandbox; install chromium-sandbox or allow unprivileged user \
-                    namespaces, or accept the risk with [browser] sandbox = false"
-                .into();
+            let advice = os::how_to_allow_sandbox();
+            return format!(
+                "this system forbids the browser's sandbox; {advice}, or accept the risk with [browser] sandbox = false"
+            );
         }
         format!("the browser did not start: {:.400}", log.lines().last().unwrap_or(cause))
     }
 
     pub fn memory(&self) -> Option<u64> {
         self.group.memory()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        if self.leader.get_mut().is_some() {
-            self.group.kill();
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! Finds the browser to run.
 
+use super::os;
 use crate::options::Options;
 use agent_spi::{ErrorCode, Result};
-use chromiumoxide::detection::{DetectionOptions, default_executable};
 use std::path::{Path, PathBuf};
 
 const HEADLESS_SHELLS: [&str; 2] = ["chromium-headless-shell", "chrome-headless-shell"];
@@ -17,17 +17,22 @@ pub fn find_program(options: &Options, headed: bool) -> Result<PathBuf> {
     if !headed && let Some(shell) = HEADLESS_SHELLS.iter().find_map(|name| which::which(name).ok()) {
         return Ok(shell);
     }
-    default_executable(DetectionOptions::default()).map_err(|_| {
-        let package = if headed { "chromium" } else { "chromium-headless-shell" };
+    if let Some(named) = std::env::var_os("CHROME").map(PathBuf::from).filter(|named| named.exists()) {
+        return Ok(named);
+    }
+    let installed = os::installed_browsers();
+    let unconfined = installed.iter().find(|program| !os::is_confined(program));
+    unconfined.or(installed.first()).cloned().ok_or_else(|| {
+        let advice = os::how_to_install(headed);
         ErrorCode::BrowserUnavailable.because(format!(
-            "no browser was found; install Chromium, Chrome or Edge (on Debian: apt install {package}), \
-             or set [browser] program"
+            "no browser was found; install Chromium, Chrome or Edge ({advice}), or set [browser] program"
         ))
     })
 }
 
 fn is_headless_shell(program: &Path) -> bool {
-    program.to_string_lossy().replace('_', "-").ends_with("headless-shell")
+    let name = program.file_stem().unwrap_or_default();
+    name.to_string_lossy().replace('_', "-").ends_with("headless-shell")
 }
 
 fn check_named(program: &Path) -> Result<PathBuf> {

@@ -6,6 +6,7 @@
 use super::keys::{KeyEvent, chord, keys_of};
 use super::pointer::{ButtonUse, MouseEvent};
 use crate::cdp::connection::Connection;
+use crate::cdp::os;
 use crate::engine::remote::Evaluated;
 use crate::state::model::STORAGE_PATH;
 use crate::state::tab::BLANK_URL;
@@ -111,7 +112,7 @@ impl Input {
     }
 
     pub async fn files(&self, _: &Clearance<'_>, session: &str, field: FileField, files: &[PathBuf]) -> Result<()> {
-        let paths = files.iter().map(|file| file.to_string_lossy().into()).collect();
+        let paths = files.iter().map(|file| os::path_for_browser(file)).collect();
         let mut command = dom::SetFileInputFilesParams::new(paths);
         match field {
             FileField::Object(object) => command.object_id = Some(object),

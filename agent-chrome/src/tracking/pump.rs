@@ -10,6 +10,7 @@ use crate::cdp::connection::{Connection, Incoming};
 use crate::cdp::events::Event;
 use crate::cdp::process::Process;
 use crate::engine::calls::engine_call;
+use crate::options::Options;
 use crate::state::model::State;
 use crate::state::tracker::Tracker;
 use agent_spi::driver::{Host, Launch, Seen};
@@ -34,13 +35,13 @@ impl Pump {
         tracker: &Tracker,
         host: &Arc<dyn Host>,
         launch: &Launch,
-        locale: Option<&str>,
+        options: &Options,
     ) -> Self {
         Self {
             connection: connection.clone(),
             tracker: tracker.clone(),
             host: host.clone(),
-            targets: Targets::new(connection, launch, locale),
+            targets: Targets::new(connection, launch, options),
             documents: Documents::new(connection, host),
             downloads: Downloads::new(connection, host, launch),
             login_prompts: LoginPrompts::new(connection, host),

@@ -1,9 +1,11 @@
 //! Sets up each new tab and each cross-origin frame, and notes their end.
 
+use crate::cdp::arguments;
 use crate::cdp::connection::{BROWSER, Connection, Fault};
 use crate::cdp::events::Attachment;
 use crate::engine::calls::WORLD_NAME;
 use crate::engine::script::{REPORTER, SCRIPT};
+use crate::options::Options;
 use crate::state::frame::Stage;
 use crate::state::model::State;
 use crate::state::tab::{BLANK_URL, Tab};
@@ -39,16 +41,18 @@ pub struct Targets {
     headed: bool,
     viewport: Viewport,
     locale: Option<String>,
+    time_zone: Option<String>,
 }
 
 impl Targets {
-    pub fn new(connection: &Connection, launch: &Launch, locale: Option<&str>) -> Self {
+    pub fn new(connection: &Connection, launch: &Launch, options: &Options) -> Self {
         Self {
             connection: connection.clone(),
             max_tabs: launch.max_tabs,
             headed: launch.headed,
             viewport: launch.viewport,
-            locale: locale.map(|locale| locale.replace('-', "_")),
+            locale: arguments::locale(options, launch).map(|locale| locale.replace('-', "_")),
+            time_zone: options.time_zone.clone(),
         }
     }
 
@@ -130,6 +134,9 @@ impl Targets {
         };
         connection.post(session, with_recent_bodies);
         connection.post(session, auto_attach(&INNER_TARGETS));
+        if let Some(time_zone) = &self.time_zone {
+            connection.post(session, emulation::SetTimezoneOverrideParams::new(time_zone));
+        }
         if self.locale.is_some() {
             connection.post(session, emulation::SetLocaleOverrideParams { locale: self.locale.clone() });
         }

@@ -21,7 +21,7 @@ pub struct Lines {
 
 /// Cuts off a last line that has no end, and opens the file.
 fn open_whole(path: &Path) -> io::Result<FileRotate<AppendCount>> {
-    let mut file = fs::OpenOptions::new().read(true).append(true).create(true).open(path)?;
+    let mut file = fs::OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
     let tail_start = file.metadata()?.len().saturating_sub(TAIL_BYTES);
     let mut tail = Vec::new();
     file.seek(SeekFrom::Start(tail_start))?;

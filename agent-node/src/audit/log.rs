@@ -175,7 +175,8 @@ impl Audit {
 
     /// Keeps a JPEG, in place of the oldest once there are enough, and returns its path.
     pub fn keep_picture(&self, jpeg: &[u8]) -> Option<String> {
-        let path = self.dir.join(format!("pictures/{}-{:.8}.jpg", self.clock.now(), uuid::Uuid::new_v4().to_string()));
+        let name = format!("{}-{:.8}.jpg", self.clock.now(), uuid::Uuid::new_v4().to_string());
+        let path = self.dir.join("pictures").join(name);
         self.disk.check_room_for(jpeg.len() as u64).ok()?;
         fs::write(&path, jpeg).inspect_err(|_| drop(fs::remove_file(&path))).ok()?;
         let mut pictures = self.pictures.lock();

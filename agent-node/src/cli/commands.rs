@@ -1,8 +1,10 @@
 //! The commands, and which function does each.
 
+use super::control::{self, Order};
 use super::flags::{Common, Hosting, MakeLauncher};
-use super::{audit, call, chores, doctor, gates, lists, reach, run, serve, stored};
-use crate::client::{interrupted, show};
+use super::{audit, autostart, call, chores, doctor, gates, lists, reach, run, serve, stored};
+use crate::client::show;
+use crate::os::interrupted;
 use crate::{demo, door::mcp, flow::flow_schema, outbound};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{process::ExitCode, time::Duration};
@@ -21,6 +23,15 @@ struct Cli {
 enum Command {
     /// Runs a node
     Serve(Hosting),
+    /// Has the running node read its settings again
+    Reload,
+    /// Stops the running node, which first saves its logins
+    Stop,
+    /// Starts the node at each login to this desktop, or no longer
+    Autostart {
+        #[command(subcommand)]
+        switch: autostart::Switch,
+    },
     /// Runs the whole story against a small invoice portal
     Demo(demo::Options),
     /// Runs a flow file and saves its files; starts a node if none is running
@@ -83,6 +94,9 @@ enum Command {
 async fn perform(Cli { common, command }: Cli, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
     match command {
         Command::Serve(hosting) => serve::serve(&common.source(&hosting), make_launcher).await,
+        Command::Reload => control::give(Order::Reload, &common.settings()?).await,
+        Command::Stop => control::give(Order::Stop, &common.settings()?).await,
+        Command::Autostart { switch } => autostart::autostart(&common, switch),
         Command::Demo(options) => demo::run(options, make_launcher(&common.settings()?.browser)).await,
         Command::Run(options) => run::flow(&common, options, make_launcher).await,
         Command::Check(source) => chores::check(&common, source, make_launcher).await,
@@ -133,10 +147,17 @@ fn perform_in_runtime(cli: Cli, make_launcher: MakeLauncher) -> anyhow::Result<b
     done
 }
 
+/// The main thread of a Windows program has a stack of only 1 MiB.
+fn perform_on_own_thread(make_launcher: MakeLauncher) -> anyhow::Result<bool> {
+    let thread = std::thread::Builder::new().name("main".into()).stack_size(8 << 20);
+    let performing = thread.spawn(move || perform_in_runtime(Cli::parse(), make_launcher))?;
+    performing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
 /// The whole `agent-node` program, with the driver that `make_launcher` makes.
 pub fn command_line(make_launcher: MakeLauncher) -> ExitCode {
     outbound::install_tls();
-    match perform_in_runtime(Cli::parse(), make_launcher) {
+    match perform_on_own_thread(make_launcher) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {

@@ -3,12 +3,15 @@
 use super::flags::{Common, MakeLauncher};
 use super::reach;
 use crate::door::mqtt::{Abilities, NO_ORDER, largest_payload};
-use crate::{client::show, notice::Channel, ops, policy::Rules, presence::Presence, settings::Settings, store::Folder};
+use crate::{
+    client::show, notice::Channel, ops, os, policy::Rules, presence::Presence, settings::Settings, store::Folder,
+};
 use agent_spi::MAX_REQUEST_BYTES;
 use agent_spi::browser::Launcher;
 use agent_spi::driver::{Host, Launch};
 use anyhow::{Context, anyhow, ensure};
 use serde::Serialize;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The host of a browser that is started only to see that it can be.
@@ -28,15 +31,41 @@ impl Host for Nobody {
     }
 }
 
+/// A folder where a session's would be, since a confined browser reaches only some. It leaves no trace.
+struct TrialFolder {
+    path: PathBuf,
+    /// The folders above it that were made for it, the deepest first.
+    made: Vec<PathBuf>,
+}
+
+impl TrialFolder {
+    fn in_place_of(data_dir: &Path) -> std::io::Result<Self> {
+        let made = data_dir.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from).collect();
+        let inside = os::create_private_folder(data_dir).and_then(|()| tempfile::tempdir_in(data_dir));
+        // A data folder that cannot be written is the finding of another check.
+        let path = inside.or_else(|_| tempfile::tempdir())?.keep();
+        Ok(Self { path, made })
+    }
+}
+
+impl Drop for TrialFolder {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_dir_all(&self.path);
+        for folder in &self.made {
+            let _ = std::fs::remove_dir(folder);
+        }
+    }
+}
+
 async fn browser(launcher: &dyn Launcher, settings: &Settings) -> anyhow::Result<String> {
-    let folder = tempfile::tempdir()?;
+    let folder = TrialFolder::in_place_of(&settings.node.data_dir)?;
     let mut launch = Launch::default();
-    launch.folder = folder.path().into();
+    launch.folder = folder.path.clone();
     launch.max_tabs = 1;
     let browser = launcher.launch(launch, Arc::new(Nobody)).await.map_err(|error| anyhow!(error.message))?;
     browser.close().await;
     let sandbox = match settings.browser.sandbox {
-        _ if rustix::process::geteuid().is_root() => "off, since this is root",
+        _ if os::is_root() => "off, since this is root",
         true => "on",
         false => "off",
     };
@@ -44,10 +73,8 @@ async fn browser(launcher: &dyn Launcher, settings: &Settings) -> anyhow::Result
 }
 
 fn fonts() -> anyhow::Result<String> {
-    let missing =
-        "no font for Chinese was found, so pictures of such pages show boxes; on Debian: apt install fonts-noto-cjk";
-    let listed = std::process::Command::new("fc-list").args([":lang=zh", "family"]).output().context(missing)?;
-    Ok(format!("Chinese is drawn with {}", String::from_utf8_lossy(&listed.stdout).lines().min().context(missing)?))
+    let font = os::chinese_font().context("no font for Chinese was found, so pictures of such pages show boxes")?;
+    Ok(format!("Chinese is drawn with {font}"))
 }
 
 async fn broker(common: &Common, settings: &Settings) -> anyhow::Result<String> {

@@ -15,7 +15,7 @@ pub struct Common {
     /// The settings file, in TOML
     #[arg(long, global = true, value_name = "FILE", env = "AGENT_NODE_CONFIG")]
     pub config: Option<PathBuf>,
-    /// Where the node keeps its store and files [default: ~/.local/share/agent-node]
+    /// Where the node keeps its store and files [default: agent-node in ~/.local/share, or in %LOCALAPPDATA%]
     #[arg(long, global = true, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
     /// An outside broker: mqtt://HOST:PORT or mqtts://HOST:PORT

@@ -1,9 +1,11 @@
 //! The command line. Apart from `serve`, `audit` and `doctor`, each command is an ordinary client of the bus.
 
 mod audit;
+mod autostart;
 mod call;
 mod chores;
 mod commands;
+mod control;
 mod doctor;
 mod flags;
 mod following;

@@ -2,8 +2,9 @@
 
 use super::flags::{Common, Hosting, MakeLauncher, pair};
 use super::{following::follow, reach, results::conclude};
-use crate::client::{flow_file, inputs, interrupted};
+use crate::client::{flow_file, inputs};
 use crate::door::mqtt::Client;
+use crate::os::interrupted;
 use crate::sheets::Choice;
 use agent_spi::Object;
 use anyhow::Context;

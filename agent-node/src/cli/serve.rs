@@ -1,8 +1,10 @@
 //! `serve`: runs a node until it is told to stop.
 
+use super::control::{Order, Orders, Outcome};
 use super::flags::MakeLauncher;
 use super::logging;
-use crate::client::{interrupted, show::say};
+use crate::client::show::say;
+use crate::os::{self, ReloadSignal};
 use crate::presence::Presence;
 use crate::serve::{Node, operator_token};
 use crate::settings::{Settings, Source};
@@ -10,7 +12,6 @@ use agent_spi::browser::Launcher;
 use agent_spi::{AGENT_ID, Topics};
 use anyhow::Context;
 use secrecy::ExposeSecret;
-use tokio::signal::unix::{SignalKind, signal};
 
 pub fn console(settings: &Settings) -> anyhow::Result<bool> {
     let dir = &settings.node.data_dir;
@@ -24,7 +25,7 @@ pub fn console(settings: &Settings) -> anyhow::Result<bool> {
 fn things_to_try(presence: &Presence, settings: &Settings) -> Vec<String> {
     let mut call = "  agent-node call health".to_owned();
     if settings.node.data_dir != Settings::default().node.data_dir {
-        call += &format!(" --data-dir '{}'", settings.node.data_dir.display());
+        call += &format!(" --data-dir {}", os::quoted(&settings.node.data_dir.to_string_lossy()));
     }
     if presence.has_callers {
         return vec![call];
@@ -58,24 +59,41 @@ fn banner(node: &Node, settings: &Settings, launcher: &dyn Launcher) -> String {
 pub async fn serve(source: &Source, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
     let settings = source.load()?;
     logging::start(&settings.log)?;
-    let mut stop = Box::pin(interrupted()?);
-    let mut hang_up = signal(SignalKind::hangup())?;
-    // Unheard, this signal would kill the node at a limit on file size. Heard, only the write fails.
-    let _too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
+    let mut stop = Box::pin(os::interrupted()?);
+    let mut reload_signal = ReloadSignal::listen()?;
     let launcher = make_launcher(&settings.browser);
     let mut node = Node::start(&settings, launcher.clone()).await?;
+    let mut orders = Orders::listen(&settings.node.data_dir);
     say(banner(&node, &settings, &*launcher));
+    let mut stopped_by = None;
     let outcome = loop {
         tokio::select! {
             () = &mut stop => break Ok(true),
             refusal = node.refused() => break Err(refusal),
-            _ = hang_up.recv() => match source.load().and_then(|settings| node.reload(&settings)) {
-                Ok(()) => tracing::info!("reloaded policy, callers, secrets and limits"),
-                Err(error) => tracing::error!("the settings were not reloaded, and the old ones stay: {error:#}"),
+            () = reload_signal.next() => drop(reload(&mut node, source)),
+            (order, requester) = orders.next() => match order {
+                Order::Reload => requester.tell(reload(&mut node, source)).await,
+                Order::Stop => {
+                    stopped_by = Some(requester);
+                    break Ok(true);
+                }
             },
         }
     };
     tracing::info!("shutting down");
+    let stopped = format!("node {} has stopped", node.id());
     node.shut_down().await;
+    if let Some(requester) = stopped_by {
+        requester.tell(Ok(stopped)).await;
+    }
     outcome
+}
+
+/// Reads the settings again, and logs how that went.
+fn reload(node: &mut Node, source: &Source) -> Outcome {
+    let outcome = match source.load().and_then(|settings| node.reload(&settings)) {
+        Ok(()) => Ok("reloaded policy, callers, secrets and limits".to_owned()),
+        Err(error) => Err(format!("the settings were not reloaded, and the old ones stay: {error:#}")),
+    };
+    outcome.inspect(|done| tracing::info!("{done}")).inspect_err(|why| tracing::error!("{why}"))
 }

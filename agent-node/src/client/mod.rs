@@ -3,9 +3,7 @@
 pub mod describe;
 pub mod flow_file;
 pub mod inputs;
-mod interrupt;
 mod save;
 pub mod show;
 
-pub use interrupt::interrupted;
 pub use save::save;

@@ -1,12 +1,11 @@
 //! Fetches an artifact into a folder.
 
-use crate::{door::mqtt::Client, store::place_for, store::safe_name};
+use crate::{door::mqtt::Client, os, store::place_for, store::safe_name};
 use agent_spi::results::{Artifact, FilePiece};
 use anyhow::{Context, ensure};
 use base64::prelude::*;
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io::Write};
 
@@ -14,7 +13,7 @@ use std::{fs, io::Write};
 pub async fn save(client: &Client, artifact: &Artifact, folder: &Path) -> anyhow::Result<PathBuf> {
     let name = safe_name(&artifact.name);
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o666)).tempfile_in(folder)?;
+    let mut draft = os::new_file_in(&os::for_long_names(folder)?)?;
     let mut hash = Sha256::new();
     let mut next = Some(0);
     while let Some(offset) = next {
@@ -27,6 +26,11 @@ pub async fn save(client: &Client, artifact: &Artifact, folder: &Path) -> anyhow
     }
     ensure!(artifact.sha256 == hex::encode(hash.finalize()), "{name} came damaged: its checksum differs");
     let path = place_for(folder, &name, &artifact.sha256)?;
-    draft.persist(&path).with_context(|| format!("{} cannot be written", path.display()))?;
+    // A file that is there has the same bytes, and may be open in a program that lets nobody replace it.
+    if !path.exists() {
+        let (_, whole) = draft.keep()?;
+        let moved = os::rename(&whole, &path).inspect_err(|_| drop(fs::remove_file(&whole)));
+        moved.with_context(|| format!("{} cannot be written", path.display()))?;
+    }
     Ok(path)
 }

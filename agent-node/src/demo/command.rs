@@ -1,7 +1,8 @@
 //! Starts what the demo needs.
 
 use super::{portal, story::Story};
-use crate::client::{interrupted, show::say};
+use crate::client::show::say;
+use crate::os::interrupted;
 use crate::{serve::Node, settings::Settings};
 use agent_spi::browser::Launcher;
 use anyhow::{Context, anyhow};

@@ -3,6 +3,7 @@
 use super::item_book::has_done;
 use super::record::RunRecord;
 use super::recorder::RunServices;
+use crate::os;
 use crate::store::{FileRecord, Filter, Need, place_for};
 use agent_spi::results::{Artifact, Delivered};
 use agent_spi::{ErrorCode, Result};
@@ -59,6 +60,7 @@ fn files_of(services: &RunServices, run_id: &str, only_of_items: bool) -> Result
 /// Each is first copied under a hidden name, so that nobody who watches the folder sees a part.
 fn copy_all(files: &[Artifact], folder: &Path, run_id: &str) -> io::Result<()> {
     fs::create_dir_all(folder)?;
+    let folder = &os::for_long_names(folder)?;
     let drafts =
         (0..).zip(files).map(|(number, file)| draft_of(file, folder.join(format!("{DRAFT_PREFIX}{run_id}-{number}"))));
     let drafts = drafts.collect::<io::Result<Vec<_>>>()?;

@@ -1,6 +1,7 @@
 //! Where settings come from: flags beat variables, which beat the file.
 
 use super::sections::Settings;
+use crate::os;
 use agent_spi::did_you_mean;
 use anyhow::{Context, anyhow};
 use figment::providers::{Env, Format, Serialized, Toml};
@@ -19,8 +20,14 @@ impl Source {
     pub fn load(&self) -> anyhow::Result<Settings> {
         let mut figment = Figment::new();
         if let Some(file) = &self.file {
-            let text = std::fs::read_to_string(file)
-                .with_context(|| format!("the settings file {} cannot be read", file.display()))?;
+            let bytes =
+                std::fs::read(file).with_context(|| format!("the settings file {} cannot be read", file.display()))?;
+            // PowerShell writes UTF-16, with a mark that says so.
+            let (text, _, is_misread) = encoding_rs::UTF_8.decode(&bytes);
+            anyhow::ensure!(!is_misread, "the settings file {} is not in UTF-8; save it as that", file.display());
+            if let Some(line) = os::line_of_misread_path(&text) {
+                anyhow::bail!(r"{}, line {line}: write a path in single quotes, as in 'D:\reports'", file.display());
+            }
             // The parser's own message quotes the line, which may hold a token.
             if let Err(fault) = text.parse::<toml::Table>() {
                 let line = fault.span().and_then(|span| text.get(..span.start)).unwrap_or_default().split('\n').count();

@@ -3,15 +3,17 @@
 use super::database::{Need, Store};
 use super::hashes::{Growing, Measure};
 use super::record::{Filter, Index, Record};
-use crate::clock::Clock;
+use crate::{clock::Clock, os};
 use agent_spi::results::Artifact;
 use agent_spi::{Error, ErrorCode, Result};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::{fs, io, sync::Arc};
+use std::sync::{Arc, LazyLock};
+use std::{fs, io};
 
 /// The folder of files that belong to no session.
 pub const UPLOADS: &str = "uploads";
@@ -49,14 +51,24 @@ pub struct Artifacts {
     growing: Arc<Growing>,
 }
 
-/// A name that stays inside its folder, and keeps its ending when it is cut.
+/// A name that stays inside its folder, and keeps its ending when it is cut. It is one that Windows takes, whichever
+/// system this is, since files are delivered to shared folders.
 pub fn safe_name(name: &str) -> String {
     let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
     let (stem, ending) = last.rsplit_once('.').filter(|(_, ending)| ending.len() <= 16).unwrap_or((last, ""));
-    let short = format!("{}.{ending}", &stem[..stem.floor_char_boundary(MAX_NAME_BYTES)]);
+    let mark = if is_device_name(last) { "_" } else { "" };
+    let short = format!("{mark}{}.{ending}", &stem[..stem.floor_char_boundary(MAX_NAME_BYTES)]);
     let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "_" };
     let safe = sanitize_filename::sanitize_with_options(short.trim_end_matches('.'), options);
     if safe.is_empty() { "file".into() } else { safe }
+}
+
+/// Whether Windows takes the name for that of a device, as it does `aux.csv`.
+fn is_device_name(name: &str) -> bool {
+    static DEVICES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)").expect("the pattern is fixed")
+    });
+    DEVICES.is_match(name)
 }
 
 /// A file's name from a caller's `stem`, in which a slash is a part of the name and not a folder.
@@ -159,7 +171,7 @@ impl Artifacts {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(|cause| self.not_written(cause))?;
         }
-        fs::rename(file, path).map_err(|cause| self.not_written(cause))?;
+        os::rename(file, &path).map_err(|cause| self.not_written(cause))?;
         Ok(artifact)
     }
 
@@ -173,9 +185,10 @@ impl Artifacts {
     pub fn append(&self, mut artifact: ArtifactRecord, bytes: &[u8]) -> Result<ArtifactRecord> {
         self.check_room(bytes.len() as u64)?;
         let path = self.path(&artifact);
-        let mut file = fs::OpenOptions::new().append(true).open(&path)?;
+        let mut file = fs::OpenOptions::new().write(true).open(&path)?;
         // A crash may have left a piece that was never answered.
         file.set_len(artifact.bytes)?;
+        file.seek(SeekFrom::End(0))?;
         let mut measure = self.growing.take(&artifact.sha256).map_or_else(|| Measure::of(&path), Ok)?;
         measure.add(bytes);
         (artifact.bytes, artifact.sha256) = (measure.bytes, measure.sha256());
@@ -239,6 +252,13 @@ mod tests {
         let names = ["发票.csv", "../../x", r"C:\a\b.txt", "..", "", "a\nb", "README"].map(safe_name);
         assert_eq!(names, ["发票.csv", "x", "b.txt", "file", "file", "a_b", "README"]);
         assert_eq!(safe_name(&format!("{}.xlsx", "票".repeat(300))), format!("{}.xlsx", "票".repeat(66)));
+    }
+
+    #[test]
+    fn a_name_that_windows_refuses_is_changed_as_little_as_may_be() {
+        let names =
+            ["aux.csv", "CON", "com¹ .tar.gz", "console.csv", "10:30 <a>?.pdf", "a.txt:b", "end. "].map(safe_name);
+        assert_eq!(names, ["_aux.csv", "_CON", "_com¹ .tar.gz", "console.csv", "10_30 _a__.pdf", "a.txt_b", "end_"]);
     }
 
     #[test]

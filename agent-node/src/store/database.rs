@@ -55,6 +55,13 @@ impl Store {
         wanted: Option<&NodeId>,
         migrate: impl FnOnce(FormatOne<'_>, &Self) -> anyhow::Result<()>,
     ) -> anyhow::Result<(Self, StoredRoster)> {
+        if let Some(id) = wanted {
+            // The names of files begin with it.
+            anyhow::ensure!(
+                sanitize_filename::is_sanitized(id.to_string()),
+                "this system keeps the name {id} for a device"
+            );
+        }
         let folder = Folder::open(dir, wanted)?;
         let nodes = folder.roster().context("the roster cannot be loaded")?;
         if folder.node_id().is_none() {
@@ -70,12 +77,16 @@ impl Store {
         if format == Some(1) {
             migrate(FormatOne(&sled), &store).context("the data folder cannot be upgraded, and is left as it was")?;
         }
-        let roster = if format == Some(FORMAT) {
-            Roster::open(&sled)?
-        } else {
-            drop(sled);
+        if format != Some(FORMAT) {
             store.write_header(header.map_or(0, |header| header.mark))?;
-            roster::rebuild(&store.dir, &store.node_id, &nodes).with_context(|| not_written(&store.dir))?
+        }
+        let roster = match format {
+            Some(FORMAT) => Roster::open(&sled)?,
+            None => roster::fill(&sled, &store.dir, &store.node_id, &nodes).with_context(|| not_written(&store.dir))?,
+            Some(_) => {
+                drop(sled);
+                roster::rebuild(&store.dir, &store.node_id, &nodes).with_context(|| not_written(&store.dir))?
+            }
         };
         store.mark()?;
         if let Err(cause) = store.disk.fill_reserve() {

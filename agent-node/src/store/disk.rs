@@ -2,7 +2,7 @@
 
 use agent_spi::{Error, ErrorCode, Result};
 use std::path::{Path, PathBuf};
-use std::{fmt::Display, fs, io, io::Write, time::Duration};
+use std::{fmt::Display, fs, io, io::Seek, io::Write, time::Duration};
 use tokio::sync::watch;
 
 /// A file is refused, and a download stopped, if it would leave less than this.
@@ -57,8 +57,8 @@ impl Disk {
 
     /// A file system that does not tell is taken to have room.
     fn free_bytes(&self) -> u64 {
-        let space = rustix::fs::statvfs(&self.dir).ok().filter(|space| space.f_blocks > 0);
-        space.map_or(u64::MAX, |space| space.f_bavail.saturating_mul(space.f_frsize))
+        let space = fs2::statvfs(&self.dir).ok().filter(|space| space.total_space() > 0);
+        space.map_or(u64::MAX, |space| space.available_space())
     }
 
     /// Whether files may take `bytes` more.
@@ -82,8 +82,9 @@ impl Disk {
     }
 
     fn open_reserve(&self) -> io::Result<(fs::File, u64)> {
-        let file = fs::OpenOptions::new().append(true).create(true).open(self.dir.join("reserve"))?;
-        let bytes = file.metadata()?.len();
+        let mut file =
+            fs::OpenOptions::new().write(true).create(true).truncate(false).open(self.dir.join("reserve"))?;
+        let bytes = file.seek(io::SeekFrom::End(0))?;
         Ok((file, bytes))
     }
 

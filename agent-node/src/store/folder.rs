@@ -3,10 +3,10 @@
 use super::record::{Record, decode};
 use super::roster::{FORMAT, HEADER_KEY, Header, open_sled, undo_rebuild};
 use super::table::Table;
+use crate::os;
 use agent_roster::{NodeRecord, Roster};
 use agent_spi::NodeId;
 use anyhow::{Context, Result, anyhow, ensure};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -70,9 +70,10 @@ fn explain(dir: &Path, cause: impl Into<anyhow::Error>) -> anyhow::Error {
 }
 
 fn lock(dir: &Path) -> Result<fs::File> {
-    let made = fs::DirBuilder::new().recursive(true).mode(0o700).create(dir);
+    let made = os::create_private_folder(dir);
     made.with_context(|| format!("the data folder {} cannot be made", dir.display()))?;
-    let file = fs::File::create(dir.join("lock")).with_context(|| not_written(dir))?;
+    let file = fs::OpenOptions::new().write(true).create(true).truncate(false).open(dir.join("lock"));
+    let file = file.with_context(|| not_written(dir))?;
     file.try_lock().map_err(|_| locked(dir))?;
     Ok(file)
 }

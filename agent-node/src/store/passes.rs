@@ -3,6 +3,7 @@
 //! It is an empty file, since even a full disk lets a file be removed. Its name holds the machine's boot: after a power
 //! cut, or a disk that took no change at all, a removal may have been lost.
 
+use crate::os;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -19,8 +20,7 @@ impl Passes {
     pub fn open(data_dir: &Path) -> io::Result<Self> {
         let folder = data_dir.join("passes");
         fs::create_dir_all(&folder)?;
-        let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
-        Ok(Self { folder, boot: boot.trim().into() })
+        Ok(Self { folder, boot: os::boot_id()? })
     }
 
     fn path(&self, session_id: &str, boot: &str) -> PathBuf {
@@ -39,13 +39,13 @@ impl Passes {
 
     /// At a shutdown: lets a pass outlast the machine's next start.
     pub fn extend(&self, session_id: &str) -> io::Result<()> {
-        fs::rename(self.path(session_id, &self.boot), self.path(session_id, ANY_BOOT))
+        os::rename(&self.path(session_id, &self.boot), &self.path(session_id, ANY_BOOT))
     }
 
     /// At a start: whether the session has a pass, which from then on holds for this boot.
     pub fn redeem(&self, session_id: &str) -> bool {
         let own = self.path(session_id, &self.boot);
-        own.exists() || fs::rename(self.path(session_id, ANY_BOOT), own).is_ok()
+        own.exists() || os::rename(&self.path(session_id, ANY_BOOT), &own).is_ok()
     }
 
     /// Removes all passes but those that these sessions have for this boot.

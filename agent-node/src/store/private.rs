@@ -1,16 +1,15 @@
 //! Small files that only the node's user may read.
 
+use crate::os;
 use anyhow::Context;
-use std::os::unix::fs::OpenOptionsExt;
 use std::{fs, io, io::Write, path::Path};
 
 /// Replaces a file in one step, readable by its owner alone.
 pub fn write_private(path: &Path, text: &str) -> anyhow::Result<()> {
     let write = || -> io::Result<()> {
         let draft = path.with_extension("new");
-        let mut file = fs::OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
-        file.write_all(text.as_bytes())?;
-        fs::rename(&draft, path)
+        os::create_private_file(&draft)?.write_all(text.as_bytes())?;
+        os::rename(&draft, path)
     };
     write().with_context(|| format!("{} cannot be written", path.display()))
 }

@@ -2,6 +2,7 @@
 
 use super::disk::Disk;
 use super::record::{Index, Record};
+use crate::os;
 use agent_roster::{NodeRecord, Roster};
 use agent_spi::NodeId;
 use anyhow::Result;
@@ -46,7 +47,7 @@ pub fn remove_folder(folder: &Path) -> io::Result<()> {
 pub fn undo_rebuild(dir: &Path) -> io::Result<()> {
     if dir.join("store.old").exists() {
         remove_folder(&dir.join("store"))?;
-        fs::rename(dir.join("store.old"), dir.join("store"))?;
+        os::rename(&dir.join("store.old"), &dir.join("store"))?;
     }
     remove_folder(&dir.join("store.gone"))
 }
@@ -54,21 +55,26 @@ pub fn undo_rebuild(dir: &Path) -> io::Result<()> {
 /// Writes a new database in place of the old one. The last rename is what makes it count.
 pub fn rebuild(dir: &Path, node_id: &NodeId, nodes: &[NodeRecord]) -> Result<Roster> {
     undo_rebuild(dir)?;
-    fs::rename(dir.join("store"), dir.join("store.old"))?;
-    let db = open_sled(dir)?;
+    os::rename(&dir.join("store"), &dir.join("store.old"))?;
+    let roster = fill(&open_sled(dir)?, dir, node_id, nodes)?;
+    os::rename(&dir.join("store.old"), &dir.join("store.gone"))?;
+    remove_folder(&dir.join("store.gone"))?;
+    Ok(roster)
+}
+
+/// Writes the header and `nodes` into the new database of `dir`, all the way to the disk.
+pub fn fill(db: &sled::Db, dir: &Path, node_id: &NodeId, nodes: &[NodeRecord]) -> Result<Roster> {
     let header = Header { format: FORMAT, node_id: node_id.clone(), mark: 0 };
     db.insert(HEADER_KEY, serde_json::to_vec(&header)?)?;
-    let roster = Roster::open(&db)?;
+    let roster = Roster::open(db)?;
     for node in nodes {
         roster.store(node)?;
     }
     db.flush()?;
     // sled's flush does not reach the disk itself.
     for file in ["conf", "db"] {
-        fs::File::open(dir.join("store").join(file))?.sync_all()?;
+        fs::OpenOptions::new().write(true).open(dir.join("store").join(file))?.sync_all()?;
     }
-    fs::rename(dir.join("store.old"), dir.join("store.gone"))?;
-    remove_folder(&dir.join("store.gone"))?;
     Ok(roster)
 }
 

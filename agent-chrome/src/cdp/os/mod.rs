@@ -1,9 +1,11 @@
-//! All that is specific to Linux and other Unix systems.
+//! All that differs by operating system. `unix` and `windows` offer the same names.
 
-pub mod descriptors;
-pub mod environment;
-pub mod group;
-pub mod leftovers;
-pub mod memory;
-mod processes;
-pub mod trust;
+#[cfg(unix)]
+mod unix;
+#[cfg(unix)]
+pub use unix::*;
+
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+pub use windows::*;

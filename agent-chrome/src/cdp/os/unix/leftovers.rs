@@ -13,7 +13,7 @@ fn runs_in(pid: u32, folder: &Path) -> bool {
     command_line.contains(&own_data) && command_line.contains("--remote-debugging-pipe")
 }
 
-pub fn end_in(folder: &Path) {
+pub fn end_leftovers(folder: &Path) {
     let own_group = processes::group_of(std::process::id());
     for pid in processes::all().filter(|pid| runs_in(*pid, folder)) {
         let group = processes::group_of(pid).filter(|group| Some(*group) != own_group);

@@ -1,6 +1,10 @@
 //! What a browser inherits: the account, the display and the environment variables.
 
+use std::path::Path;
 use tokio::process::Command;
+
+/// The flags that only this system needs.
+pub const FLAGS: &[&str] = &[];
 
 /// The beginnings of the names of the variables that a browser needs.
 const KEPT_VARIABLES: [&str; 15] = [
@@ -44,4 +48,8 @@ pub fn set_variables(command: &mut Command, time_zone: Option<&str>) {
     if let Some(time_zone) = time_zone {
         command.env("TZ", time_zone);
     }
+}
+
+pub fn path_for_browser(path: &Path) -> String {
+    path.to_string_lossy().into()
 }

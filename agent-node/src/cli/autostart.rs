@@ -1,0 +1,52 @@
+//! `autostart`: has the node start whenever the person logs in to their desktop.
+
+use super::flags::{Common, Hosting};
+use crate::client::show::say;
+use crate::os;
+use anyhow::ensure;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Switch {
+    /// From the next login on, runs serve with the flags that are given here
+    On(Hosting),
+    /// Starts it no longer
+    Off,
+}
+
+pub fn autostart(common: &Common, switch: Switch) -> anyhow::Result<bool> {
+    match switch {
+        Switch::On(hosting) => {
+            // Nobody would see at login that the settings are bad.
+            common.source(&hosting).load()?;
+            let words = serve_command(common, &hosting)?;
+            let place = os::start_at_login(&words)?;
+            say(format!("At each login this will run: {}\nThat is noted in {place}.", words.join(" ")));
+        }
+        Switch::Off => {
+            os::stop_starting_at_login()?;
+            say("The node no longer starts at login.");
+        }
+    }
+    Ok(true)
+}
+
+/// The program and its arguments. Its paths are absolute, since a login starts it in another folder.
+fn serve_command(common: &Common, hosting: &Hosting) -> anyhow::Result<Vec<String>> {
+    let has_password = common.broker.as_ref().is_some_and(|url| url.contains('@'));
+    ensure!(!has_password, "a login's command is no place for a password; put the broker into a settings file");
+    let mut flags = Vec::new();
+    for (name, path) in [("config", &common.config), ("data-dir", &common.data_dir)] {
+        let absolute = path.as_ref().map(std::path::absolute).transpose()?;
+        flags.push((name, absolute.map(|path| path.display().to_string())));
+    }
+    flags.push(("broker", common.broker.clone()));
+    flags.push(("node-id", hosting.node_id.clone()));
+    flags.push(("mqtt-listen", hosting.mqtt_listen.map(|address| address.to_string())));
+    flags.push(("http-listen", hosting.http_listen.map(|address| address.to_string())));
+    flags.extend(hosting.allow.iter().map(|host| ("allow", Some(host.clone()))));
+
+    let mut words = vec![std::env::current_exe()?.display().to_string(), "serve".into()];
+    words.extend(flags.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?))));
+    Ok(words)
+}

@@ -1,0 +1,16 @@
+//! Windows.
+
+mod control;
+mod files;
+mod login;
+mod machine;
+mod signals;
+
+pub use control::{ControlListener, connect_to_control};
+pub use files::{
+    PRESENCE_LOCK, create_private_file, create_private_folder, for_long_names, line_of_misread_path, new_file_in,
+    rename,
+};
+pub use login::{start_at_login, stop_starting_at_login};
+pub use machine::{boot_id, chinese_font, is_root, quoted};
+pub use signals::{ReloadSignal, interrupted};
