@@ -24,7 +24,7 @@ use crate::collecting::Collecting;
 use crate::engine::calls::Engine;
 use crate::engine::refs::Refs;
 use crate::engine::reveal::Revealer;
-use crate::find::finder::Finder;
+use crate::find::finder::{Finder, Wanted};
 use crate::find::frames::Frames;
 use crate::find::inspector::Inspector;
 use crate::input::send::Input;
@@ -187,6 +187,13 @@ impl RunningBrowser {
         self.settling.wait_for_timers(progress).await;
         Ok(outcome)
     }
+
+    /// It only saves time later, so its failure is none of the browser's.
+    pub async fn rehearse(&self) {
+        if let Err(error) = self.tabs.rehearse().await {
+            tracing::debug!(%error, "the engine's rehearsal has failed");
+        }
+    }
 }
 
 #[async_trait]
@@ -255,7 +262,13 @@ impl Tabs for RunningBrowser {
 #[async_trait]
 impl Finding for RunningBrowser {
     async fn resolve(&self, target: &Target, progress: &Progress) -> Result<Element> {
-        self.finder.resolve(target, progress).await
+        Ok(self.finder.resolve(target, Wanted::Element, progress).await?.0)
+    }
+
+    async fn resolve_with_hints(&self, target: &Target, progress: &Progress) -> Result<(Element, Option<Hints>)> {
+        let (element, hints) = self.finder.resolve(target, Wanted::WithHints, progress).await?;
+        let hints = if hints.is_some() { hints } else { self.hints(&element).await };
+        Ok((element, hints))
     }
 
     async fn focused(&self) -> Result<Element> {

@@ -14,7 +14,7 @@ use crate::tracking::pump::Pump;
 use crate::tracking::targets::auto_attach;
 use agent_spi::browser::{Browser, Launcher, Tabs};
 use agent_spi::driver::{Host, Launch};
-use agent_spi::{ErrorCode, Result};
+use agent_spi::{Error, ErrorCode, Result};
 use async_trait::async_trait;
 use chromiumoxide::cdp::browser_protocol::browser::{
     BrowserContextId, PermissionDescriptor, PermissionSetting, SetPermissionParams,
@@ -65,7 +65,11 @@ impl Launcher for Chrome {
 
         let preparing = async {
             create_context(&connection, &tracker, &launch).await?;
-            browser.new_tab().await
+            browser.new_tab().await?;
+            if !launch.headed {
+                browser.rehearse().await;
+            }
+            Ok::<(), Error>(())
         };
         let cause = tokio::select! {
             prepared = preparing => match prepared {

@@ -43,6 +43,12 @@ impl TabList {
         Ok(())
     }
 
+    /// Has the engine run its common paths in the blank tab, which halves the time of the first page and action.
+    pub async fn rehearse(&self) -> Result<()> {
+        let world = self.engine.top_world().await?;
+        self.engine.call(&world, "rehearse", serde_json::json!([])).await
+    }
+
     pub async fn switch_to(&self, number: u32) -> Result<()> {
         let id = self.id_of(number)?;
         self.tracker.lock().activate(number);

@@ -4,13 +4,15 @@ use std::fs;
 
 /// Longer than the 260 characters that Windows takes without a prefix.
 fn deep_folder() -> String {
-    vec!["a-folder-with-a-long-name"; 12].join("/")
+    ["a-folder-with-a-long-name"; 12].join("/")
 }
 
 #[test]
 fn a_run_saves_and_delivers_files_of_any_name_into_a_deep_folder() {
     let (site, deep) = (site(), deep_folder());
-    let place = Place::new(&format!("policy.allow_domains = ['{site}']\ndeliver.tax.folder = 'given/{deep}'"));
+    let place = Place::new("");
+    let given = place.path("given").join(&deep);
+    place.set(&format!("policy.allow_domains = ['{site}']\ndeliver.tax.folder = '{}'", given.display()));
     let long = "x".repeat(190);
     let mut steps = vec![json!({"op": "open", "url": format!("http://{site}/")})];
     steps.extend(

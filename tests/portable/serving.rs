@@ -46,7 +46,7 @@ fn reload_puts_good_settings_in_force_and_says_why_it_keeps_the_old() {
     let (place, site) = (Place::new(""), site());
     place.run(&["reload"]).fails_with("no node is running");
     let _node = place.serve();
-    place.run(&["call", "open", &format!("url=http://{site}/")]).fails_with("BLOCKED");
+    place.run(&["call", "open", &format!("url=http://{site}/")]).fails_with("POLICY_DENIED");
     place.set(&format!("policy.allow_domains = ['{site}']"));
     place.run(&["reload"]).succeeds_with("reloaded policy");
     place.set("policy.allow_domain = []");

@@ -94,23 +94,25 @@ changes++;let now=performance.now();for(let record of records)record.type==="att
 ing"&&noteTextChanges(records);for(let listener of changeListeners)listener(records)}function watchChanges(root){watchedRoots.has(root)||(watchedRoots.add(root),
 observer.observe(root,{subtree:!0,childList:!0,characterData:!0,characterDataOldValue:!0,attributes:!0}))}function changeCount(){return changes}function wasRestyledWithin(el,ms){
 return(attributesChangedAt.get(el)??-1/0)>performance.now()-ms}function nextChange(ms){return new Promise(resolve=>{let timer2=setTimeout(finish,ms);changeListeners.
-add(finish);function finish(){changeListeners.delete(finish),clearTimeout(timer2),resolve()}})}var closedRoots=new WeakMap;function addClosedRoot(root){closedRoots.set(root.host,root)}function shadowOf(el){let root=el.shadowRoot??closedRoots.get(el);return root&&
+add(finish);function finish(){changeListeners.delete(finish),clearTimeout(timer2),resolve()}})}function keptForThisTurn(make){let kept;return()=>(kept===void 0&&(kept=make(),queueMicrotask(()=>kept=void 0)),kept)}var closedRoots=new WeakMap;function addClosedRoot(root){closedRoots.set(root.host,root)}function shadowOf(el){let root=el.shadowRoot??closedRoots.get(el);return root&&
 watchChanges(root),root}function childrenOf(el){let assigned=el instanceof HTMLSlotElement?el.assignedNodes():[];if(assigned.length)return assigned;let children=[];
 for(let node=(shadowOf(el)??el).firstChild;node;node=node.nextSibling)children.push(node);return children}function parentOf(node){let parent=node.parentNode;if(parent instanceof
 ShadowRoot)return parent.host;if(!(parent instanceof Element))return null;for(let slot of shadowOf(parent)?.querySelectorAll("slot")??[])if(slot.assignedNodes().
 includes(node))return slot;return parent}function selfAndAncestors(el,most=1/0){let path=[];for(let part=el;part&&path.length<most;part=parentOf(part))path.push(
 part);return path}function ancestorsOf(el,most=1/0){return selfAndAncestors(el&&parentOf(el),most)}function isWithin(el,outer){return outer!==null&&selfAndAncestors(
 el).includes(outer)}function follows(later,earlier){return!!(earlier.compareDocumentPosition(later)&Node.DOCUMENT_POSITION_FOLLOWING)}function isWholePage(el){return el===
-document.body||el===document.documentElement}function byIdBeside(el,id){return el.getRootNode().getElementById(id??"")}var foundRoots=null;function allRoots(){if(foundRoots)
-return foundRoots;let roots=[document];for(let root of roots){let walker=document.createTreeWalker(root,NodeFilter.SHOW_ELEMENT);for(let el=walker.nextNode();el;el=
-walker.nextNode()){let shadow=shadowOf(el);shadow&&roots.push(shadow)}}return foundRoots=roots,queueMicrotask(()=>foundRoots=null),roots}function queryAll(selector){
-let all=[];for(let root of allRoots()){let found2=root.querySelectorAll(selector);for(let at=0,count2=found2.length;at<count2;at++)all.push(found2[at])}return all}
-function elementAt(x,y){let el=document.elementFromPoint(x,y);for(;el;){let inner=shadowOf(el)?.elementFromPoint(x,y);if(!inner||inner.getRootNode()===el.getRootNode())
-break;el=inner}return el}function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(el)?.activeElement;if(!inner)break;el=inner}return el}
-function commonAncestor(elements){let path=selfAndAncestors(elements[0]);for(let el of elements){let meeting=selfAndAncestors(el).find(box=>path.includes(box));
-meeting&&(path=path.slice(path.indexOf(meeting)))}return path[0]}function queryWithin(outer,selector){let shadows=allRoots().filter(root=>root instanceof ShadowRoot&&
-isWithin(root.host,outer));return[outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}function descendantsOf(el){return childrenOf(el).flatMap(
-node=>node instanceof Element?[node,...descendantsOf(node)]:[])}function boxOf(el){let box=el.getBoundingClientRect();if(box.width&&box.height||!/^(visible)?$/.test(getComputedStyle(el).overflow))return box;let range=new Range;
+document.body||el===document.documentElement}function byIdBeside(el,id){return el.getRootNode().getElementById(id??"")}var NO_HOSTS="td,tr,a,li,th,i,b,input,but\
+ton,label,option,img,br,svg,path";function hostCandidatesIn(root){return query(root,`:not(${NO_HOSTS})`)}var allRoots=keptForThisTurn(()=>{let roots=[document];
+for(let root of roots)for(let el of hostCandidatesIn(root)){let shadow=shadowOf(el);shadow&&roots.push(shadow)}return roots});function query(root,selector){let all=[],
+found2=root.querySelectorAll(selector);for(let at=0,count2=found2.length;at<count2;at++)all.push(found2[at]);return all}function queryAll(selector){let roots=allRoots();
+return roots.length===1?query(document,selector):roots.flatMap(root=>query(root,selector))}var MAX_SORTED=50;function inDocumentOrder(elements){if(elements.length<=
+MAX_SORTED)return elements.toSorted((a,b)=>follows(b,a)?-1:1);let wanted=new Set(elements);return queryAll("*").filter(el=>wanted.has(el))}function elementAt(x,y){
+let el=document.elementFromPoint(x,y);for(;el;){let inner=shadowOf(el)?.elementFromPoint(x,y);if(!inner||inner.getRootNode()===el.getRootNode())break;el=inner}return el}
+function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(el)?.activeElement;if(!inner)break;el=inner}return el}function commonAncestor(elements){
+let path=selfAndAncestors(elements[0]);for(let el of elements){let meeting=selfAndAncestors(el).find(box=>path.includes(box));meeting&&(path=path.slice(path.indexOf(
+meeting)))}return path[0]}function queryWithin(outer,selector){let shadows=allRoots().filter(root=>root instanceof ShadowRoot&&isWithin(root.host,outer));return[
+outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}function descendantsOf(el){return childrenOf(el).flatMap(node=>node instanceof Element?[node,
+...descendantsOf(node)]:[])}function boxOf(el){let box=el.getBoundingClientRect();if(box.width&&box.height||!/^(visible)?$/.test(getComputedStyle(el).overflow))return box;let range=new Range;
 return range.selectNodeContents(shadowOf(el)??el),range.getBoundingClientRect()}function isSameBox(a,b){let moved=Math.abs(a.x-b.x)+Math.abs(a.y-b.y),resized=Math.
 abs(a.width-b.width)+Math.abs(a.height-b.height);return moved+resized<.1}function isLaidOut(el){return el.checkVisibility()||el.isConnected&&getComputedStyle(el).
 display==="contents"}function isVisible(el){if(el instanceof HTMLAreaElement){let image=imageOf(el);return image!==void 0&&isVisible(image)}if(!isPainted(el))return!1;
@@ -142,20 +144,21 @@ MIN_FIELD_WIDTH?!1:field instanceof HTMLTextAreaElement?box.querySelector(`${EDI
 LIST_ROLES)?!0:field instanceof HTMLSelectElement?!box.contains(field)&&box.querySelector("ul,dl,[role]")!==null:TEXT_CLASS.test(classOf(box))}function hasOtherField(box,field){
 let named=box.querySelectorAll(`select[name],textarea[name],input[name]:not([type=hidden],${TICKS})`),name=field.getAttribute("name");return[...named].some(other=>other!==
 field&&other.getAttribute("name")!==name&&isVisible(other))?!0:field.matches(TICKS)?[...box.querySelectorAll(TICKS)].some(other=>other!==field):box.contains(field)&&
-[...field.labels??[]].some(label=>box.contains(label))}function fieldBehind(el){let path=selfAndAncestors(el,MAX_DEPTH),nearby=path.flatMap(box=>[box.previousElementSibling,
-box.nextElementSibling,...fewChildren(box)]),behind=[el,...nearby].filter(near=>near?.matches(FIELDS)===!0).filter(field=>field===el||path.includes(standInOf(field)??
-field)).filter(field=>standInOf(field)!==null);return behind.find(field=>field instanceof HTMLSelectElement)??behind.at(0)??null}function fewChildren(box){return box.
-childElementCount>12?[]:[...box.children].flatMap(child=>[child,child.firstElementChild??child])}function controlInStandIn(standIn,field){if(field instanceof HTMLTextAreaElement)
-return presentIn(standIn,`${EDITABLE},iframe`).at(0)??standIn;if(standIn.matches(LIST_ROLES))return standIn;let controls=presentIn(standIn,`input:not(${TICKS}),\
-[role=combobox],[role=slider]`),isOnFace=control=>distanceBetween(boxOf(control),boxOf(standIn))===0;return controls.find(control=>canBePointedAt(control)&&isOnFace(
-control))??standIn}var MAX_SHELL_DEPTH=6,MAX_PICTURE_WIDTH=200;function labelsOf(el){return el.matches(`${FIELDS},button`)?[...el.labels??[]]:[]}function shellOf(el){if(!(el instanceof
-HTMLInputElement)||!/^(text|search)$/.test(el.type)||!el.hasAttribute("role"))return el;for(let box of selfAndAncestors(el,MAX_SHELL_DEPTH)){if(box.querySelectorAll(
-FIELDS).length>1||box.querySelector("label")||box===document.body)break;if(hasOutline(box))return box}return el}function faceOf(el){if(!el.matches("input[type=c\
-heckbox],input[type=radio],input[type=file]"))return shellOf(el);let wrapper=el.parentElement;if(canBePointedAt(el))return wrapper&&isUnderItsPicture(el,wrapper)?
-wrapper:el;let drawn=standInOf(el),standIns=[...labelsOf(el).filter(label=>label.contains(el)),...drawn?[drawn]:[],...labelsOf(el)];return el.hasAttribute("role")&&
-wrapper?.querySelectorAll(FIELDS).length===1&&isLaidOut(el)&&standIns.push(wrapper),standIns.find(isVisible)??el}function isUnderItsPicture(el,wrapper){return wrapper.
-getBoundingClientRect().width<MAX_PICTURE_WIDTH&&el.matches(TICKS)&&getComputedStyle(el).opacity==="0"&&isVisible(wrapper)&&wrapper.querySelectorAll(FIELDS).length===
-1}function isShown(el){return isVisible(faceOf(el))}function textOf(el,most=2e3){let text="";return readChildren2(el),tidy(text);function readChildren2(parent){for(let node of childrenOf(parent)){if(text.length>most)
+[...box.querySelectorAll("label")].some(label=>label.control===field)}function fieldBehind(el){let path=selfAndAncestors(el,MAX_DEPTH),nearby=path.flatMap(box=>[
+box.previousElementSibling,box.nextElementSibling,...fewChildren(box)]),behind=[el,...nearby].filter(near=>near?.matches(FIELDS)===!0).filter(field=>field===el||
+path.includes(standInOf(field)??field)).filter(field=>standInOf(field)!==null);return behind.find(field=>field instanceof HTMLSelectElement)??behind.at(0)??null}
+function fewChildren(box){return box.childElementCount>12?[]:[...box.children].flatMap(child=>[child,child.firstElementChild??child])}function controlInStandIn(standIn,field){
+if(field instanceof HTMLTextAreaElement)return presentIn(standIn,`${EDITABLE},iframe`).at(0)??standIn;if(standIn.matches(LIST_ROLES))return standIn;let controls=presentIn(
+standIn,`input:not(${TICKS}),[role=combobox],[role=slider]`),isOnFace=control=>distanceBetween(boxOf(control),boxOf(standIn))===0;return controls.find(control=>canBePointedAt(
+control)&&isOnFace(control))??standIn}var MAX_SHELL_DEPTH=6,MAX_PICTURE_WIDTH=200,labelsByControl=keptForThisTurn(()=>{let labels=queryAll("label").filter(label=>label instanceof HTMLLabelElement);return Map.
+groupBy(labels,label=>label.control)});function labelsOf(el){return el.matches(`${FIELDS},button`)?el.isConnected?labelsByControl().get(el)??[]:[...el.labels??[]]:
+[]}function shellOf(el){if(!(el instanceof HTMLInputElement)||!/^(text|search)$/.test(el.type)||!el.hasAttribute("role"))return el;for(let box of selfAndAncestors(
+el,MAX_SHELL_DEPTH)){if(box.querySelectorAll(FIELDS).length>1||box.querySelector("label")||box===document.body)break;if(hasOutline(box))return box}return el}function faceOf(el){
+if(!el.matches("input[type=checkbox],input[type=radio],input[type=file]"))return shellOf(el);let wrapper=el.parentElement;if(canBePointedAt(el))return wrapper&&
+isUnderItsPicture(el,wrapper)?wrapper:el;let drawn=standInOf(el),standIns=[...labelsOf(el).filter(label=>label.contains(el)),...drawn?[drawn]:[],...labelsOf(el)];
+return el.hasAttribute("role")&&wrapper?.querySelectorAll(FIELDS).length===1&&isLaidOut(el)&&standIns.push(wrapper),standIns.find(isVisible)??el}function isUnderItsPicture(el,wrapper){
+return wrapper.getBoundingClientRect().width<MAX_PICTURE_WIDTH&&el.matches(TICKS)&&getComputedStyle(el).opacity==="0"&&isVisible(wrapper)&&wrapper.querySelectorAll(
+FIELDS).length===1}function isShown(el){return isVisible(faceOf(el))}function textOf(el,most=2e3){let text="";return readChildren2(el),tidy(text);function readChildren2(parent){for(let node of childrenOf(parent)){if(text.length>most)
 return;if(node instanceof Text&&(text+=node.data.replace(/\s+/g," ")),!(node instanceof Element)||node.matches("script,style,select,textarea,title,desc"))continue;
 let style=getComputedStyle(node);if(style.display==="none"||style.visibility!=="visible")continue;let gap=style.display.startsWith("inline")&&node.localName!=="\
 br"?"":" ";text+=gap,readChildren2(node),text+=gap}}}function ownTexts(el){return[...el.childNodes].filter(node=>node instanceof Text).map(node=>node.data)}function attributesOf(el,names){
@@ -633,14 +636,14 @@ box)),marked=own("[role=row]").filter(row=>!row.querySelector("[role=row]")||row
 box)),all=!marked.length&&!looseCells.length&&!headings.length&&!box.querySelector(TABLES)?[...box.children].filter(isDrawnRow):[...marked,...looseCells],markedHead=headings.
 length?[...holders]:headingRows(looseCells.length?[]:all),head=markedHead.length?markedHead:headingsAbove(all,box),headBox=head[0]?.closest("[role=rowgroup]"),sharesItsGroup=all.
 some(row=>!head.includes(row)&&headBox?.contains(row)&&!holdsOnlyFilters(row)),rows=all.filter(row=>!head.includes(row)&&!isFilterRow(row)&&(sharesItsGroup||!headBox?.
-contains(row))),titles=titlesAmong(rows),isOneCell=new Set([...titles,...markedHead.length?[]:head]);return{box,head,rows:titles.length?[...rows,...titles].sort(
-(a,b)=>follows(b,a)?-1:1):rows,cellsOf:row=>isOneCell.has(row)?[row]:cellsIn(row)}}function titlesAmong(rows){let parent=rows[0]?.parentElement;return!parent||!rows[0].
-matches("[role=row]")||rows.some(row=>row.parentElement!==parent)?[]:[...parent.children].filter(el=>!el.matches("[role=row]")&&!el.querySelector("[role=row],[r\
-ole=columnheader]")).filter(el=>textOf(el,1)!==""&&isVisible(el)&&getComputedStyle(el).position===getComputedStyle(rows[0]).position)}function headingsAbove(rows,box){
-let cells=rows.slice(0,1).flatMap(cellsIn);if(!cells.length)return[];let top2=Math.min(...rows.slice(0,50).map(row=>boxOf(row).bottom)),headings=[...box.querySelectorAll(
-"*")].filter(el=>ownTexts(el).join("").trim()&&isVisible(el)&&boxOf(el).bottom<=top2+1).filter(el=>!rows.some(row=>row.contains(el))).map(el=>selfAndAncestors(el).
-findLast(outer=>outer.textContent.trim()===el.textContent.trim())??el),isOver2=(heading,cell)=>Math.abs(boxOf(heading).left-boxOf(cell).left)<5;return headings.
-length>1&&cells.every(cell=>headings.some(heading=>isOver2(heading,cell)))?headings:[]}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){
+contains(row))),titles=titlesAmong(rows),isOneCell=new Set([...titles,...markedHead.length?[]:head]);return{box,head,rows:titles.length?inDocumentOrder([...rows,
+...titles]):rows,cellsOf:row=>isOneCell.has(row)?[row]:cellsIn(row)}}function titlesAmong(rows){let parent=rows[0]?.parentElement;return!parent||!rows[0].matches(
+"[role=row]")||rows.some(row=>row.parentElement!==parent)?[]:[...parent.children].filter(el=>!el.matches("[role=row]")&&!el.querySelector("[role=row],[role=colu\
+mnheader]")).filter(el=>textOf(el,1)!==""&&isVisible(el)&&getComputedStyle(el).position===getComputedStyle(rows[0]).position)}function headingsAbove(rows,box){let cells=rows.
+slice(0,1).flatMap(cellsIn);if(!cells.length)return[];let top2=Math.min(...rows.slice(0,50).map(row=>boxOf(row).bottom)),headings=[...box.querySelectorAll("*")].
+filter(el=>ownTexts(el).join("").trim()&&isVisible(el)&&boxOf(el).bottom<=top2+1).filter(el=>!rows.some(row=>row.contains(el))).map(el=>selfAndAncestors(el).findLast(
+outer=>outer.textContent.trim()===el.textContent.trim())??el),isOver2=(heading,cell)=>Math.abs(boxOf(heading).left-boxOf(cell).left)<5;return headings.length>1&&
+cells.every(cell=>headings.some(heading=>isOver2(heading,cell)))?headings:[]}function holdsOnlyFilters(row){return!row.textContent.trim()}function rowAround(cell,box){
 let row=cell.closest("[role=row]");return row&&box.contains(row)?row:null}function isDrawnRow(row){return row.matches("[role=row]")&&isKeptAside(row)||!isLaidOut(
 row)?!1:!(row.ariaHidden==="true"||isInSection(row,"thead")||!row.previousElementSibling||row.childElementCount===1)||row.clientHeight>1||getComputedStyle(row).
 display!=="table-row"}function isKeptAside(row){let{opacity,visibility}=getComputedStyle(row);return opacity==="0"||visibility==="hidden"}function isInInnerTable(el,box){
@@ -652,11 +655,11 @@ box)}var OLD_AG_GRID={root:".ag-root:not([role])",rows:".ag-row",cells:".ag-cell
 root),box:root});return pieces}function selectedPiece(layout,scope){let headings=layout.headings?select(layout.headings,scope).filter(isLaidOut):[],rows=select(
 layout.rows??layout.cells??"tr",scope).filter(isLaidOut).filter(row=>!headings.some(heading=>row.contains(heading)));function cellsOf(row){return!layout.rows||headings.
 includes(row)?[row]:(layout.cells?select(layout.cells,row):[...row.children]).filter(isLaidOut)}let ends=[headings.at(0),rows.at(0),rows.at(-1)].filter(el=>el!==
-void 0);return{box:ends.length?commonAncestor(ends.map(el=>el.parentElement??el)):scope,head:headings,rows,cellsOf}}var PLAIN="boxes";function allGrids(query,scope){if(query.layout){let piece=selectedPiece(query.layout,scope??document.documentElement);return piece.head.length||
-piece.rows.length?[gridOfOne(piece,"")]:[]}let adapted=query.adapters?adaptedPieces():[],marked=markedPieces().filter(piece=>!adapted.some(({box})=>isWithin(piece.
+void 0);return{box:ends.length?commonAncestor(ends.map(el=>el.parentElement??el)):scope,head:headings,rows,cellsOf}}var PLAIN="boxes";function allGrids(query2,scope){if(query2.layout){let piece=selectedPiece(query2.layout,scope??document.documentElement);return piece.head.length||
+piece.rows.length?[gridOfOne(piece,"")]:[]}let adapted=query2.adapters?adaptedPieces():[],marked=markedPieces().filter(piece=>!adapted.some(({box})=>isWithin(piece.
 box,box))),joined=joinPieces(marked).map(panes=>new Grid(panes,"")),grids=[...adapted.map(piece=>gridOfOne(piece,"")),...joined].filter(grid=>grid.columns.length);
-if(query.shape!==null&&!query.shape.includes(PLAIN))return grids;let plain=plainGrids().filter(({head})=>!grids.some(grid=>isWithin(head[0],grid.box)));return[...grids,
-...joinPieces(plain).map(panes=>new Grid(panes,PLAIN))]}function gridOfOne(piece,shape){return new Grid([{top:piece,body:[piece],foot:[]}],shape)}function leavesOf(block){let leaves=[];return collect(block,""),leaves;function collect(el,above){if(UNDRAWN_TAGS.has(el.localName)||!isLaidOut(el))return;let nodes=childrenOf(
+if(query2.shape!==null&&!query2.shape.includes(PLAIN))return grids;let plain=plainGrids().filter(({head})=>!grids.some(grid=>isWithin(head[0],grid.box)));return[
+...grids,...joinPieces(plain).map(panes=>new Grid(panes,PLAIN))]}function gridOfOne(piece,shape){return new Grid([{top:piece,body:[piece],foot:[]}],shape)}function leavesOf(block){let leaves=[];return collect(block,""),leaves;function collect(el,above){if(UNDRAWN_TAGS.has(el.localName)||!isLaidOut(el))return;let nodes=childrenOf(
 el);if(nodes.some(node=>node instanceof Text&&/[^\s|·•,;/–—-]/.test(node.data))||el.matches(FIELDS)){let text=cellText(el);text&&leaves.push({el,path:`${above}${el.
 localName}.${el===block?"":el.classList[0]??""}`,text});return}for(let node of nodes)node instanceof Element&&collect(node,`${above}${el.localName} `)}}var NO_LIST="nav,[role=navigation],[role=menu],[role=tablist],select,svg,thead,[class*=pagination i]",SHARE_OF_TEXT=.7;function shapeOf(el){return[...ancestorsOf(
 el,3).map(box=>`${box.localName}.${box.classList[0]?.replace(/\d+/g,"")??""}`).reverse(),el.localName].join(" > ")}function blocksShaped(shape,scope){let tag=CSS.
@@ -709,7 +712,7 @@ block],covered:[],headings:[...values.keys()],cellsUnder}}function scopesIn(row,
 return row.cellsUnder(column);let drawn=row.headings.filter(Boolean).map(quote).join(", ");throw new Refusal("ELEMENT_NOT_FOUND",`that row has no column ${quote(
 column)}; those that are drawn are ${drawn.slice(0,500)}`)}var MAX_LISTED2=10,MAX_COMPARED2=50;function findTarget(target,within=null){forgetSpots();let byWording=!target.selector&&target.nth===void 0,scope=within===null?
 null:elementOf(within),ranks=rankMatches(target.row?matchesInRow(target,target.row,scope):matchesOf(target,scope),byWording),rank=255;for(let one of ranks.values())
-rank=Math.min(rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&best.sort((a,b)=>follows(b,a)?-1:1),byWording&&best.length<MAX_COMPARED2&&
+rank=Math.min(rank,one);let best=[...ranks.keys()].filter(el=>ranks.get(el)===rank);target.text&&(best=inDocumentOrder(best)),byWording&&best.length<MAX_COMPARED2&&
 (best=innermost(best));let elements=best.slice(0,(target.nth??0)+MAX_LISTED2).map(el=>({...describe(el),near:best.length>1?rowWords(el).join(" "):""})),isPartial=rank!==
 255&&!!(rank&32);return{rank,shown:!(rank&16),isPartial,count:best.length,elements}}function matchesInRow(target,text,scope){let rows=rowsWithCell(text,scope);if(!(target.
 selector??target.label??target.text??target.role))return rows.flatMap(row2=>scopesIn(row2,target.column).slice(0,target.column?1/0:1)).map(el=>[el,0]);if(rows.length>
@@ -825,10 +828,13 @@ return captions2.slice(0,2)}function wordingOf(el,isField2){return isField2||goe
 filter(selector=>matchesOnly(selector,el)),looks=lookSelectors(el).find(selector=>matchesOnly(selector,el)),sides=sidesOf(el,queryAll(CONTROLS)),[after,before]=namesBeside(
 sides),alike2=sides.flatMap(side=>side.filter(other=>roleOf(other)===role).slice(0,MAX_OTHERS_A_SIDE)),others=new Set(alike2.map(other=>wordingOf(other,!1)));for(let known2 of[
 "",wording,after,before])others.delete(known2);return{role,tag:el.localName,...wording&&{wording},...isField2&&wording!==wordingOf(el,!1)&&{drawn:!0},...selectors.
-length&&{selectors},...looks&&{looks},...after&&{after},...before&&{before},...others.size&&{others:[...others]}}}function sidesOf(el,controls){let own=controls.
-indexOf(el),later=own>=0?own:controls.findIndex(control=>follows(control,el)),at=later<0?controls.length:later;return[controls.slice(Math.max(0,at-MAX_CONTROLS_A_SIDE),
-at).reverse(),controls.slice(at,at+MAX_CONTROLS_A_SIDE)].map(side=>side.filter(other=>!isWithin(other,el)&&!isWithin(el,other)&&isShown(other)))}function namesBeside(sides){
-return sides.map(([nearest])=>nearest?nameOf(nearest):"")}var MAX_CANDIDATES2=2e3;function findByHints(target,hints,within){let candidates=candidatesFor(target,hints,within===null?null:elementOf(within));if(candidates.
+length&&{selectors},...looks&&{looks},...after&&{after},...before&&{before},...others.size&&{others:[...others]}}}function findWithHints(target,within){let found2=findTarget(
+target,within);return found2.count!==1||!found2.shown?found2:{...found2,hints:hintsFor(elementOf(found2.elements[0].id),!1)}}function sidesOf(el,controls){let own=controls.
+indexOf(el),at=own>=0?own:placeAmong(controls,el);return[controls.slice(Math.max(0,at-MAX_CONTROLS_A_SIDE),at).reverse(),controls.slice(at,at+MAX_CONTROLS_A_SIDE)].
+map(side=>side.filter(other=>!isWithin(other,el)&&!isWithin(el,other)&&isShown(other)))}function placeAmong(controls,el){let root=el.getRootNode(),ofItsRoot=controls.
+filter(control=>control.getRootNode()===root),[from,to]=[0,ofItsRoot.length];for(;from<to;){let middle=from+to>>1;follows(ofItsRoot[middle],el)?to=middle:from=middle+
+1}return from<ofItsRoot.length?controls.indexOf(ofItsRoot[from]):from?controls.indexOf(ofItsRoot[from-1])+1:controls.length}function namesBeside(sides){return sides.
+map(([nearest])=>nearest?nameOf(nearest):"")}var MAX_CANDIDATES2=2e3;function findByHints(target,hints,within){let candidates=candidatesFor(target,hints,within===null?null:elementOf(within));if(candidates.
 length>MAX_CANDIDATES2)return null;let wordings=new Map(candidates.map(el=>[el,wordingOf(el,!!hints.drawn)])),bySelectors=(hints.selectors??[]).map(selector=>select(
 selector,null)),isIdentity=selector=>IDENTITIES.some(attribute=>selector.includes(`[${attribute}=`)),hasIdentity=(hints.selectors??[]).some((selector,at)=>isIdentity(
 selector)&&bySelectors[at].length>0),votes=[...bySelectors.map(elements=>({elements,isTelling:!0})),{elements:candidates.filter(el=>isRewording(hints,wordings.get(
@@ -1603,16 +1609,22 @@ let[doing,el]=[current(),targetOf(event)];doing instanceof Clicking&&el&&doing.n
 doing.noteLeaving(),look()}var HANDLERS={pointerdown:onPress,pointerover:onOver,click:onClick,keydown:onKey,beforeinput:onBeforeInput,input:look,change:onChange,
 drop:onDrop,beforeunload:onLeaving};function listen(event){(event.isTrusted||event.type==="input")&&HANDLERS[event.type](event)}function watch(){for(let type of Object.
 keys(HANDLERS))addEventListener(type,listen,!0);timer||=setInterval(()=>{look(),document.documentElement&&lookAround()},LOOK_MS2)}function unwatch(){look();for(let type of Object.
-keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(timer),timer=0,entries=[]}var SELECTED="selected";function allLists(query,scope){return repeatsFor(query,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
-repeat,query))}function repeatsFor({shape,selector},scope){let outer=selector&&scope&&!scope.matches(selector)?scope:null,selected=selector?select(selector,outer).
+keys(HANDLERS))removeEventListener(type,listen,!0);clearInterval(timer),timer=0,entries=[]}var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let roots=allRoots(),
+size=roots.reduce((sum,root)=>sum+root.querySelectorAll("*").length,0);return roots.flatMap(hostCandidatesIn).filter(el=>mayBeHost(el,size>=LARGE_PAGE)&&!shadowOf(
+el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.
+trim():!1}var FORM="<h1>Form</h1><label>Name <input id=name></label><button>Save</button><table><tr><td>1</table>";async function rehearse(){if(location.href==="about:bla\
+nk"){document.body.innerHTML=FORM;try{possibleHosts(),beginReading(null,!1,null,FORM.length);let[field]=findWithHints({label:"Name"},null).elements;needsJob(elementOf(
+field.id),"",!0),await beginFill(field.id,"",!1),await endFill(field.id,!0,"");let[button]=findWithHints({text:"Save"},null).elements;await aimAndArm(button.id,
+!0,!1,!0),await settle(0)}finally{document.body.replaceChildren()}}}var SELECTED="selected";function allLists(query2,scope){return repeatsFor(query2,scope?.isConnected?scope:null).filter(({blocks})=>blocks.length).map(repeat=>listingOf(
+repeat,query2))}function repeatsFor({shape,selector},scope){let outer=selector&&scope&&!scope.matches(selector)?scope:null,selected=selector?select(selector,outer).
 filter(isVisible):[];if(shape===SELECTED||shape===null&&selected.length>(outer?0:1))return[{shape:SELECTED,blocks:selected}];if(shape!==null){let inScope=scope?
 blocksShaped(shape,scope).filter(block=>block!==scope):[];return[{shape,blocks:inScope.length?inScope:blocksShaped(shape,null)}]}let onPage=repeatsIn(document.body);
 if(!scope)return onPage;let around=onPage.find(({blocks})=>blocks.some(block=>isWithin(scope,block))),inside=repeatsIn(scope).filter(({blocks})=>lengthOf(blocks)*
 2>lengthOf([scope])),isContainer=inside.some(({blocks})=>blocks.length>2&&blocks.every(block=>block.firstElementChild));if(around&&!(isContainer&&around.blocks.
 length<inside[0].blocks.length&&around.blocks.length<3))return[around];if(inside.length)return inside;let only=scope.childElementCount===1?scope.children[0]:scope;
-return scope.textContent.trim()?[{shape:shapeOf(only),blocks:[only]}]:[]}function listingOf({shape,blocks},query){let ordered=getComputedStyle(blocks[0]).position===
-"absolute"?levelRows([blocks]).flat():blocks,values=query.fields.length?namedValues(ordered,query.fields,query.like):inferredValues(ordered,query.like),shown2=query.
-fields.length?query.fields.map(({heading})=>heading):values.flatMap(own=>[...own.keys()]),names=[...new Set([...query.like,...shown2])],box=commonAncestor([blocks[0],
+return scope.textContent.trim()?[{shape:shapeOf(only),blocks:[only]}]:[]}function listingOf({shape,blocks},query2){let ordered=getComputedStyle(blocks[0]).position===
+"absolute"?levelRows([blocks]).flat():blocks,values=query2.fields.length?namedValues(ordered,query2.fields,query2.like):inferredValues(ordered,query2.like),shown2=query2.
+fields.length?query2.fields.map(({heading})=>heading):values.flatMap(own=>[...own.keys()]),names=[...new Set([...query2.like,...shown2])],box=commonAncestor([blocks[0],
 blocks[blocks.length-1]].map(block=>selfAndAncestors(block,2).at(-1)??block));function*read2(){for(let[at,el]of ordered.entries()){let cells=names.map(name=>values[at].
 get(name)??{el:document.createElement("span"),text:""});yield{el,cells,isFoot:!1,mayBePartial:!1,stray:""}}}let columns=names.map(name=>({name,heading:null}));return{
 root:box,box,shape,isList:!0,headRows:[],rows:ordered.map(block=>[block]),columns,read:read2}}var ASIDE="aside,nav,[role=navigation],[role=complementary],[role=menu]",ASIDE_NAME=/^([a-z]+[-_])?(side[-_]?(bar|nav|menu)|sider|aside|date-?picker)$/i,MAX_WIDTH=.34,
@@ -1665,16 +1677,16 @@ from}function leftsByName({columns}){let unique=columns.filter(({name})=>name&&c
 name,heading})=>[name,heading?boxOf(heading).left:0]))}async function eachView(look2,visit){await slide2(look2,-FAR);let moved=0;for(let step=0;step<MAX_STEPS2;step++){
 hasGapInSight(look2())&&await untilRedrawn(),await visit(moved);let listing=look2(),view=sideScroller(listing)??listing.box,distance=await slide2(look2,STEP2*Math.
 min(view.clientWidth,innerWidth));if(distance<1)break;moved+=distance}await slide2(look2,-FAR)}async function allColumns(look2){let all=[];await eachView(look2,
-moved=>{for(let{name,heading}of look2().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong(all,name,left2,moved)];known2?
+moved=>{for(let{name,heading}of look2().columns){if(!name||!heading)continue;let{left:left2}=boxOf(heading),known2=all[placeAmong2(all,name,left2,moved)];known2?
 moved>known2.moved+SAME_PLACE&&isNear3(left2,known2.left)&&(known2.isFrozen=!0):all.push({name,left:left2,moved,isFrozen:!1})}});let{left,width}=boxOf(look2().box),
 middle=left+Math.min(width,innerWidth)/2;return all.filter(column=>!isLeftOver(column,all)).sort((a,b)=>orderOf(a,middle)-orderOf(b,middle))}function isLeftOver(column,all){
 let others=all.filter(other=>other!==column);return others.some(other=>!other.isFrozen&&Math.abs(other.left+other.moved-column.left-column.moved)<SAME_PLACE)&&others.
 some(({name})=>name===column.name)}function orderOf({left,moved,isFrozen},middle){return isFrozen?left>middle?left+FAR:left-FAR:left+moved}function isNear3(a,b){
-return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong(all,name,left,moved){let distances=all.map(column=>column.name!==name?1/0:Math.min(Math.abs(column.left-
+return Math.abs(a-b)<2*LEVEL_TOLERANCE}function placeAmong2(all,name,left,moved){let distances=all.map(column=>column.name!==name?1/0:Math.min(Math.abs(column.left-
 left),Math.abs(column.left+column.moved-left-moved))),least=Math.min(...distances);return least<SAME_PLACE?distances.indexOf(least):-1}async function widen(look2,columns,rows){
 let wide=rows.map(row=>({...row,cells:[],stray:""})),places=rows.map(({el})=>({index:el.ariaRowIndex,top:boxOf(el).top}));function take(moved){let listing=look2(),
 view=boxOf(listing.box),drawn=[...listing.read()],twins=places.map(({index,top:top2})=>drawn.find(({el})=>index===null?isNear3(boxOf(el).top,top2):el.ariaRowIndex===
-index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(heading):{},to=placeAmong(columns,name,left,moved),
+index)),isWhole=!0;for(let[from,{name,heading}]of listing.columns.entries()){let{left=0,right=0}=heading?boxOf(heading):{},to=placeAmong2(columns,name,left,moved),
 isInSight2=right>view.left+1&&left<Math.min(view.right,innerWidth)-20;for(let[at,row]of to<0?[]:wide.entries()){let cell=twins[at]?.cells[from];cell!==void 0&&!row.
 cells[to]?.text&&(row.cells[to]=cell),isInSight2&&row.cells[to]===void 0&&(isWhole=!1)}}return isWhole}await eachView(look2,async moved=>{for(let looks=1;!take(
 moved)&&looks<MAX_LOOKS&&await untilRedrawn();looks++);});for(let[at,row]of rows.entries())wide[at].stray=lostText(row,wide[at],look2());return wide}function lostText(narrow,wide,{
@@ -1697,16 +1709,16 @@ function firstUntried(rows){return foldedAmong(rows).find(({row})=>!tried2.has(k
 row.drawn.el.ariaExpanded)==="false"&&row.drawn.el.ariaLevel!==null||!tried2.has(keyOf(row,rows))}var TreeReader=class{top=null;read(rows){let nested=0;for(let row of rows.
 filter(({kind})=>kind==="data")){let branch=this.top?null:branchOf(row);branch&&(this.top={column:branch.column,indent:indentOf(row,branch.column)}),this.top&&indentOf(
 row,this.top.column)>this.top.indent+MIN_INDENT&&nested++}let name=foldedAmong(rows).find(branch=>hidesRows(branch,rows))?.row.texts.find(Boolean),signs=name?[{
-name:"collapsed",detail:`the row ${quote(name)} is folded, and may hide others`}]:[];return{nested,signs}}};var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query,scope){
-this.listing=listing,this.query={...query,like:namesOf(listing.columns),shape:listing.shape},this.scope=scope}look=()=>{if(this.seenAt!==changeCount()||!this.listing.
+name:"collapsed",detail:`the row ${quote(name)} is folded, and may hide others`}]:[];return{nested,signs}}};var SCORE_OF_TARGET=1e12,BONUS_ROWS=3,WEIGHT_WITHOUT_HEADINGS=.2,WEIGHT_OF_FORM=.01,WIDE=" wide",Found=class{wide=null;wasMoved=!1;listing;seenAt=changeCount();query;scope;constructor(listing,query2,scope){
+this.listing=listing,this.query={...query2,like:namesOf(listing.columns),shape:listing.shape},this.scope=scope}look=()=>{if(this.seenAt!==changeCount()||!this.listing.
 root.isConnected){let all=allListings(this.query,this.scope),same=all.find(({root})=>root===this.listing.root)??all.find(({box})=>box===this.listing.box);if(!same)
 throw new Refusal("STALE_REF","the table was replaced while it was read");this.listing=same,this.seenAt=changeCount()}return this.listing instanceof Grid&&(this.
 listing.isWindow=this.wide!==null),this.listing};lastSeen(){return this.listing}async measure(earlier){if(earlier?.wide){this.wide=earlier.wide;return}let drawsInView=await drawsColumnsInView(
-this.look);this.wasMoved=drawsInView!==null,drawsInView&&(this.wide=await allColumns(this.look))}},found=new Map;function allListings(query,scope){return query.
-isList?allLists(query,scope):allGrids(query,scope)}async function findTables(id,query){let scope=id===null?null:elementOf(id),all=allListings(query,scope),before=found;
-query.shape===null&&forgetTried(),found=new Map(all.map(listing=>[idOfListing(listing),new Found(listing,query,scope)]));let candidates=[];for(let listing of scope&&
-!query.isList&&!query.layout?listingsAt(scope,all):all){let table=foundAs(idOfListing(listing)),isLaterPage=query.shape!==null;!query.isList&&(!isLaterPage||query.
-shape?.endsWith(WIDE))&&await table.measure(isLaterPage?before.get(idOfListing(listing)):void 0),candidates.push(toCandidate(listing,table,scope))}return candidates}
+this.look);this.wasMoved=drawsInView!==null,drawsInView&&(this.wide=await allColumns(this.look))}},found=new Map;function allListings(query2,scope){return query2.
+isList?allLists(query2,scope):allGrids(query2,scope)}async function findTables(id,query2){let scope=id===null?null:elementOf(id),all=allListings(query2,scope),before=found;
+query2.shape===null&&forgetTried(),found=new Map(all.map(listing=>[idOfListing(listing),new Found(listing,query2,scope)]));let candidates=[];for(let listing of scope&&
+!query2.isList&&!query2.layout?listingsAt(scope,all):all){let table=foundAs(idOfListing(listing)),isLaterPage=query2.shape!==null;!query2.isList&&(!isLaterPage||
+query2.shape?.endsWith(WIDE))&&await table.measure(isLaterPage?before.get(idOfListing(listing)):void 0),candidates.push(toCandidate(listing,table,scope))}return candidates}
 function idOfListing(listing){return idOf(listing.root,"table","")}function listingsAt(scope,all){let inside=all.filter(({root,rows})=>isWithin(root,scope)||rows.
 length>1&&[rows[0],rows[1]].every(parts=>parts.some(part=>isWithin(part,scope))));if(inside.length)return inside;let around=all.filter(({box})=>isWithin(scope,box));
 return around.filter(({box})=>!around.some(inner=>inner.box!==box&&isWithin(inner.box,box)))}function toCandidate(listing,table,scope){let{root,rows,shape}=listing,
@@ -1821,22 +1833,21 @@ serialOf(data[0][0]):0}`,busy:isBusy(listing),announcedRows:announcedRows(listin
 function nextRows(id,probe){let table=foundAs(id);return walk??=new Walk(table.look,table.wide),walk.next(probe)}function nextFolded(id,isFirst){isFirst&&forgetTried();
 let rows=[...readRows(foundAs(id).look())],last=isFirst?null:unfolding;if(unfolding=null,last?.branch.control?.isConnected&&rows.length<last.rows)return describe(
 last.branch.control);let branch=firstUntried(rows);return branch?.control?(markTried(branch,rows),unfolding={branch,rows:rows.length},describe(branch.control)):
-null}function pagerAround(id,drawn,query){let rivals=allGrids({...query,layout:null,shape:""},null).filter(grid=>grid.headRows.length);return pagingOf({table:elementOf(
+null}function pagerAround(id,drawn,query2){let rivals=allGrids({...query2,layout:null,shape:""},null).filter(grid=>grid.headRows.length);return pagingOf({table:elementOf(
 id),rivals,rows:new Set,drawn})}function mayBeRecord(parts,isAtEdge){let[row]=parts;return isSpanningRow(row)||isInSection(row,"tfoot")||!textOfRow(parts)?!1:!(isAtEdge&&
 row.querySelector(":scope > [colspan]")&&isPagerRow(row))}function isPagerHead(row){return isSpanningRow(row)&&isPagerRow(row)}function isSpanningRow(row){return row.
 childElementCount===1&&spanOf(row.children[0],"col")>1}function noticeIn(rows){let notices=rows.filter(row=>isSpanningRow(row)&&!isPagerRow(row));return tidy(notices.
 map(row=>textOf(row,200)).join(" "))}function saysNoData({box},notice){return notice?NO_DATA.test(notice):selfAndAncestors(box,3).some(el=>NO_DATA.test(textOf(el,
 500)))}function announcedRows(listing){let count2=ariaCount(listing,"aria-rowcount"),headLevels=new Set(listing.headRows.map(row=>row.ariaRowIndex??Math.round(row.
 getBoundingClientRect().top))),firstIndex=Number(listing.rows[0]?.[0].ariaRowIndex),above=firstIndex>0&&firstIndex<=headLevels.size+2?firstIndex-1:headLevels.size;
-return count2>0?Math.max(0,count2-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,settle,timeToLastTimer,controlOf,findAt,findTarget,nearMatches,reachOf,checked:id=>checkedOf(elementOf(
-id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aimFor,findByHints,hintsFor:id=>hintsFor(
-elementOf(id),!1),lastingTarget:id=>targetWithHints(elementOf(id)),unwatch,watch,aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,nextKeyTarget,scrollAround,
-takeFocus,typedValue,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(id),text,commit)?{how:"job"}:beginFill(id,text,secret),
-endFill,fileField,mayNeedKeys,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,offstage,modalText,closePopup,offerPaste,readNative,
-isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,nextMove,beginReading,box:elementBox,drawMarks,labelSpots,
-readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,findTables,nextFolded,nextRows,pagerAround,tableState};var HOST_TAGS=/^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/,LARGE_PAGE=1e3;function possibleHosts(){let all=queryAll("*"),
-isLargePage=all.length>=LARGE_PAGE;return all.filter(el=>mayBeHost(el,isLargePage)&&!shadowOf(el))}function mayBeHost(el,mustBeEmpty){let tag=el.localName;return tag.
-includes("-")?!0:HOST_TAGS.test(tag)?!mustBeEmpty||!el.firstElementChild&&!el.textContent.trim():!1}var begunOn=null;function begin2(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
+return count2>0?Math.max(0,count2-above):null}function serialOf(row){let serial=serials.get(row)??++lastSerial;return serials.set(row,serial),serial}var API={changed:nextChange,exportStorage,importStorage,pageState,rehearse,settle,timeToLastTimer,controlOf,findAt,findTarget,nearMatches,reachOf,checked:id=>checkedOf(
+elementOf(id))??drawnTickState(elementOf(id)),describe:id=>(forgetSpots(),describe(unchangedElement(id))),shown:id=>isShown(elementOf(id)),aimFor,findByHints,findWithHints,
+hintsFor:id=>hintsFor(elementOf(id),!1),lastingTarget:id=>targetWithHints(elementOf(id)),unwatch,watch,aim:aimAndArm,aimThrough,arm,disarm,framePlace,keyTarget,
+nextKeyTarget,scrollAround,takeFocus,typedValue,beginFill:(id,text,secret,commit,mayBeJob)=>mayBeJob&&!secret&&needsJob(unchangedElement(id),text,commit)?{how:"\
+job"}:beginFill(id,text,secret),endFill,fileField,mayNeedKeys,readBack,announce:id=>announce(elementOf(id)),chooseNative,nativeOptions,openList,offstage,modalText,
+closePopup,offerPaste,readNative,isNativeList:id=>elementOf(id)instanceof HTMLSelectElement,body:()=>describe(document.body),beginJob,endJob,nextMove,beginReading,
+box:elementBox,drawMarks,labelSpots,readOn,view:pageBoxes,embeddedFile,newShownFiles,passShownFiles,readyToPrint,saveShownFile,countStatedBy,findTables,nextFolded,
+nextRows,pagerAround,tableState};var begunOn=null;function begin2(){begunOn!==document&&(begunOn=document,watchChanges(document),watchPasswords(),removeListeners(),addListeners())}async function call(name,args){
 try{return begin2(),{value:await API[name](...args)??null}}catch(error){if(!(error instanceof Refusal))throw error;return{code:error.code,message:error.message}}}
 begin2();globalThis.agentNode={begin:begin2,call,elementOf,idOf,possibleHosts,addListening,addRoot:addClosedRoot};
 })()

@@ -21,7 +21,7 @@ import { readBack } from "./input/read-back.ts";
 import { scrollAround } from "./input/scroll.ts";
 import { forgetSpots } from "./input/spots.ts";
 import { findByHints } from "./lasting/healing.ts";
-import { type Hints, hintsFor } from "./lasting/hints.ts";
+import { findWithHints, type Hints, hintsFor } from "./lasting/hints.ts";
 import { beginJob, endJob, nextMove } from "./moves/jobs.ts";
 import { describe, type Described, unchangedElement } from "./naming/describe.ts";
 import { isShown } from "./naming/faces.ts";
@@ -36,6 +36,7 @@ import { drawMarks, labelSpots } from "./reading/marks.ts";
 import { embeddedFile, newShownFiles, passShownFiles, readyToPrint, saveShownFile } from "./reading/shown-files.ts";
 import { aimFor, targetWithHints } from "./recording/aims.ts";
 import { unwatch, watch } from "./recording/watching.ts";
+import { rehearse } from "./rehearsal.ts";
 import { findTables } from "./tables/candidates.ts";
 import { nextFolded, nextRows, pagerAround, tableState } from "./tables/state.ts";
 import { mayNeedKeys, needsJob } from "./widgets/filling.ts";
@@ -46,6 +47,7 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   exportStorage,
   importStorage,
   pageState,
+  rehearse,
   settle,
   timeToLastTimer,
 
@@ -65,6 +67,7 @@ export const API: Record<string, (...args: never[]) => unknown> = {
   // Targets that last, and watching a person
   aimFor,
   findByHints,
+  findWithHints,
   hintsFor: (id: number): Hints => hintsFor(elementOf(id), false),
   lastingTarget: (id: number): unknown => targetWithHints(elementOf(id)),
   unwatch,

@@ -1,8 +1,8 @@
 //! Tells the engine what a script cannot see: closed shadow roots and mouse listeners.
 
 use super::calls::Engine;
-use super::remote::function_call;
-use crate::cdp::connection::Connection;
+use super::remote::{Remote, function_call};
+use crate::cdp::connection::{Connection, Fault};
 use crate::state::frame::World;
 use crate::state::tracker::Tracker;
 use agent_spi::Result;
@@ -94,7 +94,6 @@ impl Revealer {
     }
 
     async fn reveal_roots(&self, world: &Arc<World>) -> Result<()> {
-        self.engine.ensure_installed(world).await?;
         // Each round can find roots inside those of the round before.
         for _ in 0..MAX_ROOT_DEPTH {
             let roots = self.closed_roots(world).await?;
@@ -106,27 +105,37 @@ impl Revealer {
         Ok(())
     }
 
-    async fn closed_roots(&self, world: &World) -> Result<Vec<i64>> {
-        let mut call = function_call(world, "agentNode.possibleHosts", Vec::new());
-        call.serialization_options = Some(runtime::SerializationOptions {
-            serialization: runtime::SerializationOptionsSerialization::Deep,
-            max_depth: Some(2),
-            additional_parameters: Some(json!({"includeShadowTree": "all", "maxNodeDepth": 0})),
-        });
-        let answer = self.engine.evaluate(world, call).await?;
+    async fn closed_roots(&self, world: &Arc<World>) -> Result<Vec<i64>> {
+        let mut answer = self.possible_hosts(world).await?;
+        if answer.r#type == "undefined" {
+            self.engine.ensure_installed(world).await?;
+            answer = self.possible_hosts(world).await?;
+        }
         let Ok(hosts) = serde_json::from_value::<Deep<Vec<Deep<Node>>>>(answer.deep_serialized_value) else {
             return Ok(Vec::new());
         };
         Ok(hosts.value.unwrap_or_default().into_iter().filter_map(root_of).collect())
     }
 
+    /// It is `undefined` where the engine is missing.
+    async fn possible_hosts(&self, world: &World) -> Result<Remote> {
+        let mut call = function_call(world, "() => globalThis.agentNode?.possibleHosts()", Vec::new());
+        call.serialization_options = Some(runtime::SerializationOptions {
+            serialization: runtime::SerializationOptionsSerialization::Deep,
+            max_depth: Some(2),
+            additional_parameters: Some(json!({"includeShadowTree": "all", "maxNodeDepth": 0})),
+        });
+        self.engine.evaluate(world, call).await
+    }
+
     /// The nodes that listen for a click.
     async fn nodes_that_listen(&self, world: &World) -> Result<Vec<i64>> {
         let Some(document) = self.own_document(world).await? else { return Ok(Vec::new()) };
-        let everywhere = GetEventListenersParams { object_id: document.clone(), depth: Some(-1), pierce: Some(true) };
+        let everywhere = GetEventListenersParams { object_id: document, depth: Some(-1), pierce: Some(true) };
         let asked = self.connection.ask(&world.session, everywhere);
-        self.connection.post(&world.session, runtime::ReleaseObjectParams::new(document));
-        let Listeners { mut listeners } = self.tracker.unless_dialog(asked).await?;
+        // The browser refuses a document that has been replaced meanwhile.
+        let Listeners { mut listeners } =
+            self.tracker.unless_dialog(async { asked.await.map_err(as_replaced) }).await?;
         listeners.retain(|listener| CLICK_EVENTS.contains(&listener.r#type.as_str()));
         Ok(listeners.into_iter().filter_map(|listener| listener.backend_node_id).collect())
     }
@@ -134,15 +143,22 @@ impl Revealer {
     /// The document as the page's own scripts see it. Asked for the listeners of an isolated world's document, Chromium
     /// corrupts its heap, and the tab crashes at a later collection.
     async fn own_document(&self, world: &World) -> Result<Option<runtime::RemoteObjectId>> {
-        let own_context = self.tracker.lock().frames.get(&world.frame).and_then(|frame| frame.own_context.clone());
-        if own_context.is_none() {
+        let Some(own) = self.tracker.lock().frames.get(&world.frame).and_then(|frame| frame.own_world.clone()) else {
             return Ok(None);
+        };
+        if let Some(known) = own.document.get() {
+            return Ok(Some(known.clone().into()));
         }
         let mut call = function_call(world, "() => document", Vec::new());
         call.object_group = None;
-        call.unique_context_id = own_context;
-        Ok(self.engine.evaluate(world, call).await?.object_id)
+        call.unique_context_id = Some(own.unique_id.clone());
+        let document = self.engine.evaluate(world, call).await?.object_id;
+        Ok(document.inspect(|document| drop(own.document.set(document.inner().clone()))))
     }
+}
+
+fn as_replaced(fault: Fault) -> Fault {
+    if matches!(&fault, Fault::Refused(why) if why.contains("find object")) { Fault::PageGone } else { fault }
 }
 
 fn root_of(host: Deep<Node>) -> Option<i64> {

@@ -10,7 +10,7 @@ use crate::state::frame::{Handle, World};
 use crate::state::tracker::Tracker;
 use crate::wait::changes::Changes;
 use agent_spi::driver::{Element, Progress};
-use agent_spi::{Error, ErrorCode, Result, Target};
+use agent_spi::{Error, ErrorCode, Hints, Result, Target};
 use serde::Deserialize;
 use serde_json::json;
 use std::sync::Arc;
@@ -26,6 +26,13 @@ enum Search {
     Thorough,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Element,
+    /// Also its hints, where they come with no further call.
+    WithHints,
+}
+
 /// The best matches in one frame.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,6 +43,8 @@ struct Found {
     is_partial: bool,
     count: usize,
     elements: Vec<Described>,
+    /// Of an only match.
+    hints: Option<Hints>,
 }
 
 /// The best matches of all frames.
@@ -50,6 +59,7 @@ struct Matches {
     near: Vec<Candidate>,
     /// The target that this one lies within matches nothing that is shown.
     lacks_outer: bool,
+    hints: Option<Hints>,
 }
 
 struct Candidate {
@@ -99,18 +109,23 @@ impl Finder {
         }
     }
 
-    pub async fn resolve(&self, target: &Target, progress: &Progress) -> Result<Element> {
+    pub async fn resolve(
+        &self,
+        target: &Target,
+        wanted: Wanted,
+        progress: &Progress,
+    ) -> Result<(Element, Option<Hints>)> {
         progress.waiting_for(format!("the page to show {target}"));
         let end = progress.within(target.wait());
-        let mut element = if let Some(reference) = target.reference {
-            as_expected(self.element_of(reference).await?, target)?
+        let (mut element, hints) = if let Some(reference) = target.reference {
+            (as_expected(self.element_of(reference).await?, target)?, None)
         } else if let (Some(x), Some(y)) = (target.x, target.y) {
-            self.element_at(Point { x, y }).await?
+            (self.element_at(Point { x, y }).await?, None)
         } else {
-            self.wait_for_match(target, end).await?
+            self.wait_for_match(target, wanted, end).await?
         };
         element.patience = end.saturating_duration_since(Instant::now());
-        Ok(element)
+        Ok((element, hints))
     }
 
     pub async fn is_visible(&self, target: &Target) -> Result<bool> {
@@ -125,7 +140,7 @@ impl Finder {
             return Ok(true);
         }
         for search in [Search::Quick, Search::Thorough] {
-            let matches = self.matches(target, search).await?;
+            let matches = self.matches(target, search, Wanted::Element).await?;
             if matches.shown && matches.count > target.nth.unwrap_or(0) {
                 return Ok(true);
             }
@@ -189,12 +204,12 @@ impl Finder {
     }
 
     /// A quick search may find the element, but only a thorough one may fail.
-    async fn wait_for_match(&self, target: &Target, end: Instant) -> Result<Element> {
+    async fn wait_for_match(&self, target: &Target, wanted: Wanted, end: Instant) -> Result<(Element, Option<Hints>)> {
         let needs_listeners = target.role.as_deref() == Some("clickable");
         let mut search = if needs_listeners { Search::Thorough } else { Search::Quick };
         let nth = target.nth.unwrap_or(0);
         loop {
-            let mut matches = self.matches(target, search).await?;
+            let mut matches = self.matches(target, search, wanted).await?;
             let is_last_try = search == Search::Thorough && Instant::now() >= end;
             let is_ambiguous = matches.count > 1 && target.nth.is_none() && matches.are_usable();
             // In the end, a selector gets its element even if that is hidden.
@@ -212,7 +227,7 @@ impl Finder {
                         .lock()
                         .warn(format!("{target} matched only a part of {element}; exact: true refuses that"));
                 }
-                return Ok(element);
+                return Ok((element, matches.hints.filter(|_| matches.count == 1)));
             } else if is_last_try {
                 let similar = if matches.count == 0 { self.similar(target).await? } else { Vec::new() };
                 return Err(self.not_found(target, matches, similar));
@@ -248,7 +263,7 @@ impl Finder {
         let mut within = within.clone();
         within.frame = within.frame.or(inner.frame.clone());
         within.exact = within.exact.or(inner.exact);
-        let mut matches = self.matches(&within, search).await?;
+        let mut matches = self.matches(&within, search, Wanted::Element).await?;
         let nth = within.nth.unwrap_or(0);
         if matches.count > 1 && within.nth.is_none() && matches.shown {
             return Err(self.ambiguous(&within, matches));
@@ -263,11 +278,18 @@ impl Finder {
         Ok(Some(Handle { world, id: described.id }))
     }
 
-    async fn matches(&self, target: &Target, search: Search) -> Result<Matches> {
+    async fn matches(&self, target: &Target, search: Search, wanted: Wanted) -> Result<Matches> {
         let Some((frames, within)) = self.places(target, search).await? else {
             return Ok(Matches { lacks_outer: true, ..Matches::default() });
         };
-        let answers = self.frames.ask_each(&frames, |world| self.search_frame(world, target, within, search)).await?;
+        let function = if wanted == Wanted::WithHints { "findWithHints" } else { "findTarget" };
+        let search_frame = async |world: Arc<World>| {
+            if search == Search::Thorough {
+                self.revealer.reveal(&world).await?;
+            }
+            self.engine.call::<Found>(&world, function, json!([target, within])).await
+        };
+        let answers = self.frames.ask_each(&frames, search_frame).await?;
         let best_rank = answers.iter().map(|(_, found)| found.rank).min();
         let mut matches = Matches::default();
         for (world, found) in answers {
@@ -277,6 +299,7 @@ impl Finder {
             matches.shown = found.shown;
             matches.is_partial = found.is_partial;
             matches.count += found.count;
+            matches.hints = found.hints;
             for described in found.elements {
                 matches.candidates.push(Candidate { world: world.clone(), described });
             }
@@ -285,19 +308,6 @@ impl Finder {
             return Ok(Matches { near: matches.candidates, ..Matches::default() });
         }
         Ok(matches)
-    }
-
-    async fn search_frame(
-        &self,
-        world: Arc<World>,
-        target: &Target,
-        within: Option<u32>,
-        search: Search,
-    ) -> Result<Found> {
-        if search == Search::Thorough {
-            self.revealer.reveal(&world).await?;
-        }
-        self.engine.call(&world, "findTarget", json!([target, within])).await
     }
 
     fn ambiguous(&self, target: &Target, matches: Matches) -> Error {

@@ -107,8 +107,9 @@ impl Input {
         if start.is_empty() {
             return self.keys(clearance, &last_key).await;
         }
-        self.text(clearance, start).await?;
-        self.keys(clearance, &last_key).await
+        // Each sends at its first poll, and the page takes them in that order.
+        tokio::try_join!(biased; self.text(clearance, start), self.keys(clearance, &last_key))?;
+        Ok(())
     }
 
     pub async fn files(&self, _: &Clearance<'_>, session: &str, field: FileField, files: &[PathBuf]) -> Result<()> {

@@ -1,7 +1,7 @@
 //! A frame, the engine's world in it, and the elements of that world.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 #[derive(Default)]
@@ -26,14 +26,26 @@ pub struct Frame {
     /// Why the last navigation failed.
     pub failure: Option<String>,
     pub world: Option<Arc<World>>,
-    /// The unique id of the context that the page's own scripts run in.
-    pub own_context: Option<String>,
+    pub own_world: Option<Arc<OwnWorld>>,
     /// The ref of each element that the world has named.
     pub refs: HashMap<u32, u64>,
     /// Nodes whose mouse listeners the world has been told of.
     pub listening: HashSet<i64>,
     /// Its own element in the parent frame.
     pub owner: Option<Handle>,
+}
+
+/// The context that a page's own scripts run in, for as long as it has one document.
+pub struct OwnWorld {
+    pub unique_id: String,
+    /// The DevTools object of that document, once it has been asked for.
+    pub document: OnceLock<String>,
+}
+
+impl OwnWorld {
+    pub fn new(unique_id: String) -> Arc<Self> {
+        Arc::new(Self { unique_id, document: OnceLock::new() })
+    }
 }
 
 impl Frame {

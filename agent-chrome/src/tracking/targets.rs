@@ -69,7 +69,7 @@ impl Targets {
             state.warn(format!("a new tab was closed: this session may have {}", self.max_tabs));
             return self.turn_away(&session, target.target_id);
         }
-        self.set_up(&session, is_tab);
+        self.set_up(&session, is_tab, state.last_tab == 0);
         let frame = state.frame_entry(&target.target_id);
         frame.session.clone_from(&session);
         if !is_tab {
@@ -120,12 +120,12 @@ impl Targets {
         self.connection.post(BROWSER, target::CloseTargetParams::new(tab));
     }
 
-    fn set_up(&self, session: &str, is_tab: bool) {
+    fn set_up(&self, session: &str, is_tab: bool, is_first: bool) {
         let connection = &self.connection;
         connection.post(session, page::EnableParams::default());
         connection.post(session, page::SetLifecycleEventsEnabledParams::new(true));
         connection.post(session, runtime::EnableParams::default());
-        self.install_engine(session);
+        self.install_engine(session, is_first);
         let with_recent_bodies = network::EnableParams {
             max_total_buffer_size: Some(KEPT_BODY_BYTES * 3),
             max_resource_buffer_size: Some(KEPT_BODY_BYTES),
@@ -153,7 +153,8 @@ impl Targets {
         connection.post(session, runtime::RunIfWaitingForDebuggerParams::default());
     }
 
-    fn install_engine(&self, session: &str) {
+    /// The first tab gets it in its blank page too, for the rehearsal.
+    fn install_engine(&self, session: &str, is_first: bool) {
         for name in [PASSWORD_BINDING, WATCH_BINDING] {
             let mut binding = runtime::AddBindingParams::new(name);
             binding.execution_context_name = Some(WORLD_NAME.into());
@@ -161,6 +162,7 @@ impl Targets {
         }
         let mut script = page::AddScriptToEvaluateOnNewDocumentParams::new(SCRIPT);
         script.world_name = Some(WORLD_NAME.into());
+        script.run_immediately = Some(is_first);
         self.connection.post(session, script);
         self.connection.post(session, runtime::AddBindingParams::new(PRINT_BINDING));
         self.connection.post(session, page::AddScriptToEvaluateOnNewDocumentParams::new(REPORTER));

@@ -10,8 +10,11 @@ use agent_spi::Result;
 use agent_spi::browser::{Browser, Launcher};
 use agent_spi::driver::Launch;
 use parking_lot::Mutex;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 use tokio_util::task::AbortOnDropHandle;
+
+/// Sessions that have had no op for this long are taken to be waiting for their callers.
+const PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Browsers {
     launcher: Arc<dyn Launcher>,
@@ -20,6 +23,7 @@ pub struct Browsers {
     shutdown: Shutdown,
     keeps_spare: bool,
     spare: Mutex<Option<AbortOnDropHandle<Result<Instance>>>>,
+    waiting_for_pause: Mutex<Option<AbortOnDropHandle<()>>>,
 }
 
 impl Browsers {
@@ -30,7 +34,15 @@ impl Browsers {
         shutdown: Shutdown,
         keeps_spare: bool,
     ) -> Self {
-        Self { launcher, sessions, profiles, shutdown, keeps_spare, spare: Mutex::default() }
+        Self {
+            launcher,
+            sessions,
+            profiles,
+            shutdown,
+            keeps_spare,
+            spare: Mutex::default(),
+            waiting_for_pause: Mutex::default(),
+        }
     }
 
     /// Fails with what to install if there is no browser.
@@ -95,10 +107,25 @@ impl Browsers {
         starting.await.ok()?.ok()
     }
 
-    /// Starts a browser for the next `open`, unless there is one.
-    pub fn ready_spare(&self) {
+    /// Starts a browser for the next `open`, once no session is at work: on a small machine, a start slows every op.
+    pub fn ready_spare(self: &Arc<Self>) {
+        if !self.keeps_spare || self.spare.lock().is_some() {
+            return;
+        }
+        if self.sessions.count() == 0 {
+            return self.start_spare();
+        }
+        let (browsers, sessions) = (Arc::downgrade(self), self.sessions.clone());
+        let waiting = tokio::spawn(async move {
+            until_all_pause(&sessions).await;
+            browsers.upgrade().inspect(|browsers| browsers.start_spare());
+        });
+        *self.waiting_for_pause.lock() = Some(AbortOnDropHandle::new(waiting));
+    }
+
+    fn start_spare(&self) {
         let has_room = self.sessions.count() < self.sessions.policy().rules().limits.max_sessions;
-        if !self.keeps_spare || !has_room || self.shutdown.has_begun() {
+        if !has_room || self.shutdown.has_begun() {
             return;
         }
         let starting = self.launch(self.launch_for(&Setup::default()));
@@ -108,6 +135,15 @@ impl Browsers {
     pub async fn stop_spare(&self) {
         if let Some(spare) = self.take_spare().await {
             spare.stop().await;
+        }
+    }
+}
+
+async fn until_all_pause(sessions: &Sessions) {
+    loop {
+        tokio::time::sleep(PAUSE).await;
+        if sessions.all().iter().all(|session| session.has_paused_for(PAUSE)) {
+            return;
         }
     }
 }

@@ -56,6 +56,8 @@ pub(super) struct Usage {
 
 #[derive(Default)]
 struct State {
+    /// When an op last got the turn.
+    last_op_at: Option<Instant>,
     gate: Option<GateRecord>,
     held: Option<Box<dyn HeldOp>>,
     page: Page,
@@ -271,8 +273,15 @@ impl Session {
         request.progress().waiting_for("the session's earlier ops to end");
         let workspace = self.bounded(request, async { Ok(self.workspace.clone().lock_owned().await) }).await;
         let workspace = workspace.inspect_err(|_| request.turn_away())?;
+        self.state.lock().last_op_at = Some(Instant::now());
         request.progress().waiting_for("the page to answer; a script may be blocking it");
         Ok(Turn::new(self, workspace, Some(place)))
+    }
+
+    /// Whether no op has the turn, and none has begun within `pause`.
+    pub(super) fn has_paused_for(&self, pause: Duration) -> bool {
+        let is_free = self.workspace.try_lock().is_ok();
+        is_free && self.state.lock().last_op_at.is_none_or(|at| at.elapsed() >= pause)
     }
 
     /// The turn, if no op has it.

@@ -188,7 +188,7 @@ impl Store {
 
     /// Makes all that has been written outlive a power cut.
     pub fn sync(&self) -> Result<()> {
-        self.records().table.checkpoint().map_err(|cause| self.disk.fail(cause))
+        self.records().table.flush().map_err(|cause| self.disk.fail(cause))
     }
 
     pub fn put<R: Record>(&self, record: &R, need: Need) -> Result<()> {

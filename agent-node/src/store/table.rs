@@ -196,6 +196,13 @@ impl Table {
         self.values.remove_spent();
         Ok(())
     }
+
+    /// Makes all commits outlive a power cut with one flush, where a checkpoint takes three. A commit under `FULL`
+    /// flushes the whole log, and setting `user_version` is the smallest commit that there is.
+    pub fn flush(&self) -> Result<()> {
+        let commit = "PRAGMA synchronous = FULL; PRAGMA user_version = 0; PRAGMA synchronous = NORMAL;";
+        Ok(self.connection.execute_batch(commit)?)
+    }
 }
 
 #[cfg(test)]

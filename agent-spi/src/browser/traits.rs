@@ -92,6 +92,12 @@ pub trait Finding: Send + Sync {
     async fn hints(&self, _element: &Element) -> Option<Hints> {
         None
     }
+    /// [`Self::resolve`] and [`Self::hints`], which a driver may do in one step.
+    async fn resolve_with_hints(&self, target: &Target, progress: &Progress) -> Result<(Element, Option<Hints>)> {
+        let element = self.resolve(target, progress).await?;
+        let hints = self.hints(&element).await;
+        Ok((element, hints))
+    }
     /// The one element that the hints of `target` agree on, if there is no doubt of it.
     async fn find_by_hints(&self, _target: &Target) -> Result<Option<Element>> {
         Ok(None)

@@ -1,6 +1,6 @@
 // Where the driver should look for closed shadow roots, which no script can see.
 
-import { queryAll, shadowOf } from "./tree.ts";
+import { allRoots, hostCandidatesIn, shadowOf } from "./tree.ts";
 
 /** Besides custom elements, only these can have a shadow root. */
 const HOST_TAGS = /^(div|span|p|section|article|aside|main|nav|header|footer|blockquote|body|h[1-6])$/;
@@ -9,9 +9,9 @@ const LARGE_PAGE = 1000;
 
 /** Elements that may host a closed shadow root. On a large page, only those that show signs of one. */
 export function possibleHosts(): Element[] {
-  const all = queryAll("*");
-  const isLargePage = all.length >= LARGE_PAGE;
-  return all.filter((el) => mayBeHost(el, isLargePage) && !shadowOf(el));
+  const roots = allRoots();
+  const size = roots.reduce((sum, root) => sum + root.querySelectorAll("*").length, 0);
+  return roots.flatMap(hostCandidatesIn).filter((el) => mayBeHost(el, size >= LARGE_PAGE) && !shadowOf(el));
 }
 
 function mayBeHost(el: Element, mustBeEmpty: boolean): boolean {

@@ -1,6 +1,7 @@
 // The flat tree: the page as it is drawn, through shadow roots and slots.
 
 import { watchChanges } from "./changes.ts";
+import { keptForThisTurn } from "./keeping.ts";
 
 export type Root = Document | ShadowRoot;
 
@@ -66,34 +67,48 @@ export function byIdBeside(el: Element, id: string | null): Element | null {
   return (el.getRootNode() as Root).getElementById(id ?? "");
 }
 
-/** A new shadow root gives no sign, so the list is kept only until the running script ends. */
-let foundRoots: Root[] | null = null;
+/** The commonest tags that can have no shadow root. The browser passes over them much faster than a script can. */
+const NO_HOSTS = "td,tr,a,li,th,i,b,input,button,label,option,img,br,svg,path";
 
-/** The document, then all its shadow roots. */
-export function allRoots(): Root[] {
-  if (foundRoots) return foundRoots;
+/** The elements of one root that could have a shadow root. */
+export function hostCandidatesIn(root: Root): Element[] {
+  return query(root, `:not(${NO_HOSTS})`);
+}
+
+/** The document, then all its shadow roots. A new one gives no sign, so the list is not kept for long. */
+export const allRoots = keptForThisTurn((): Root[] => {
   const roots: Root[] = [document];
   for (const root of roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    for (let el = walker.nextNode(); el; el = walker.nextNode()) {
-      const shadow = shadowOf(el as Element);
+    for (const el of hostCandidatesIn(root)) {
+      const shadow = shadowOf(el);
       if (shadow) roots.push(shadow);
     }
   }
-  foundRoots = roots;
-  queueMicrotask(() => (foundRoots = null));
   return roots;
+});
+
+function query(root: Root, selector: string): Element[] {
+  const all = [];
+  // A node list's iterator takes three times as long.
+  const found = root.querySelectorAll(selector);
+  for (let at = 0, count = found.length; at < count; at++) all.push(found[at]);
+  return all;
 }
 
 /** `querySelectorAll` in the document and every shadow root. */
 export function queryAll(selector: string): Element[] {
-  const all = [];
-  for (const root of allRoots()) {
-    // A node list's iterator takes three times as long.
-    const found = root.querySelectorAll(selector);
-    for (let at = 0, count = found.length; at < count; at++) all.push(found[at]);
-  }
-  return all;
+  const roots = allRoots();
+  return roots.length === 1 ? query(document, selector) : roots.flatMap((root) => query(root, selector));
+}
+
+/** Comparing two elements costs as much as they have siblings, so more than these are put in order by one walk. */
+const MAX_SORTED = 50;
+
+/** The elements, which must all differ, in the order of the document. */
+export function inDocumentOrder(elements: Element[]): Element[] {
+  if (elements.length <= MAX_SORTED) return elements.toSorted((a, b) => (follows(b, a) ? -1 : 1));
+  const wanted = new Set(elements);
+  return queryAll("*").filter((el) => wanted.has(el));
 }
 
 /** The innermost element at a point of this frame's viewport. */

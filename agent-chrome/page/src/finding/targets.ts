@@ -1,6 +1,6 @@
 // Picks the best of a target's matches.
 
-import { elementAt, follows, isWithin } from "../dom/tree.ts";
+import { elementAt, inDocumentOrder, isWithin } from "../dom/tree.ts";
 import { forgetSpots } from "../input/spots.ts";
 import { describe, type Described } from "../naming/describe.ts";
 import { isShown } from "../naming/faces.ts";
@@ -14,7 +14,7 @@ import { type Match, matchesOf, type Target } from "./matches.ts";
 import { openModals } from "./modals.ts";
 import { rowsWithCell, scopesIn } from "./rows.ts";
 
-interface Found {
+export interface Found {
   /** A lower rank is better; ranks compare across frames. */
   rank: number;
   shown: boolean;
@@ -53,7 +53,7 @@ export function findTarget(target: Target, within: number | null = null): Found 
   for (const one of ranks.values()) rank = Math.min(rank, one);
 
   let best = [...ranks.keys()].filter((el) => ranks.get(el) === rank);
-  if (target.text) best.sort((a, b) => (follows(b, a) ? -1 : 1));
+  if (target.text) best = inDocumentOrder(best);
   // A field and the group around it often carry one label.
   if (byWording && best.length < MAX_COMPARED) best = innermost(best);
 

@@ -2,7 +2,7 @@
 
 import { TABLES } from "../dom/selectors.ts";
 import { ownTexts, textOf } from "../dom/text.ts";
-import { follows, queryAll, selfAndAncestors } from "../dom/tree.ts";
+import { inDocumentOrder, queryAll, selfAndAncestors } from "../dom/tree.ts";
 import { boxOf, isLaidOut, isVisible } from "../dom/visibility.ts";
 import { isPagerRow } from "../pagers/controls.ts";
 import { MARKED_PAGER } from "../pagers/parts.ts";
@@ -91,7 +91,7 @@ function ariaPiece(box: Element): Piece {
   return {
     box,
     head,
-    rows: titles.length ? [...rows, ...titles].sort((a, b) => (follows(b, a) ? -1 : 1)) : rows,
+    rows: titles.length ? inDocumentOrder([...rows, ...titles]) : rows,
     cellsOf: (row) => (isOneCell.has(row) ? [row] : cellsIn(row)),
   };
 }

@@ -2,8 +2,11 @@
 
 import { CONTROLS } from "../dom/selectors.ts";
 import { follows, isWithin, queryAll } from "../dom/tree.ts";
+import type { Target } from "../finding/matches.ts";
+import { findTarget, type Found } from "../finding/targets.ts";
 import { isShown } from "../naming/faces.ts";
 import { nameOf } from "../naming/names.ts";
+import { elementOf } from "../naming/refs.ts";
 import { roleOf } from "../naming/roles.ts";
 import { attributeSelectors, lookSelectors, matchesOnly } from "./attributes.ts";
 import { wordingOf } from "./wordings.ts";
@@ -49,16 +52,36 @@ export function hintsFor(el: Element, isField: boolean): Hints {
   };
 }
 
+/** As `findTarget`, with the hints of an only match, which saves the driver a round trip. */
+export function findWithHints(target: Target, within: number | null): Found & { hints?: Hints } {
+  const found = findTarget(target, within);
+  if (found.count !== 1 || !found.shown) return found;
+  return { ...found, hints: hintsFor(elementOf(found.elements[0].id), false) };
+}
+
 /** The controls that are shown before an element and after it, each from the nearest. */
 export function sidesOf(el: Element, controls: Element[]): Element[][] {
   const own = controls.indexOf(el);
-  const later = own >= 0 ? own : controls.findIndex((control) => follows(control, el));
-  const at = later < 0 ? controls.length : later;
+  const at = own >= 0 ? own : placeAmong(controls, el);
   const sides = [
     controls.slice(Math.max(0, at - MAX_CONTROLS_A_SIDE), at).reverse(),
     controls.slice(at, at + MAX_CONTROLS_A_SIDE),
   ];
   return sides.map((side) => side.filter((other) => !isWithin(other, el) && !isWithin(el, other) && isShown(other)));
+}
+
+/** The index of the first of `controls` that follows `el`, found by halving: each comparison may cost a walk. */
+function placeAmong(controls: Element[], el: Element): number {
+  const root = el.getRootNode();
+  const ofItsRoot = controls.filter((control) => control.getRootNode() === root);
+  let [from, to] = [0, ofItsRoot.length];
+  while (from < to) {
+    const middle = (from + to) >> 1;
+    if (follows(ofItsRoot[middle], el)) to = middle;
+    else from = middle + 1;
+  }
+  if (from < ofItsRoot.length) return controls.indexOf(ofItsRoot[from]);
+  return from ? controls.indexOf(ofItsRoot[from - 1]) + 1 : controls.length;
 }
 
 export function namesBeside(sides: Element[][]): string[] {

@@ -1,8 +1,9 @@
 // What a person sees of a control. Component libraries often hide the real one, and draw something else.
 
+import { keptForThisTurn } from "../dom/keeping.ts";
 import { canBePointedAt } from "../dom/presence.ts";
 import { FIELDS, TICKS } from "../dom/selectors.ts";
-import { selfAndAncestors } from "../dom/tree.ts";
+import { queryAll, selfAndAncestors } from "../dom/tree.ts";
 import { hasOutline, isLaidOut, isVisible } from "../dom/visibility.ts";
 import { standInOf } from "./stand-ins.ts";
 
@@ -10,9 +11,16 @@ import { standInOf } from "./stand-ins.ts";
 const MAX_SHELL_DEPTH = 6;
 const MAX_PICTURE_WIDTH = 200;
 
+/** The browser's own `labels` searches the whole document anew for each control. */
+const labelsByControl = keptForThisTurn(() => {
+  const labels = queryAll("label").filter((label) => label instanceof HTMLLabelElement);
+  return Map.groupBy(labels, (label): Element | null => label.control);
+});
+
 export function labelsOf(el: Element): HTMLLabelElement[] {
   if (!el.matches(`${FIELDS},button`)) return [];
-  return [...((el as HTMLInputElement).labels ?? [])];
+  if (!el.isConnected) return [...((el as HTMLInputElement).labels ?? [])];
+  return labelsByControl().get(el) ?? [];
 }
 
 /** The box that is drawn as the field. Component libraries put a bare input inside it. */

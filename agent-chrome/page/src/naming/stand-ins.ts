@@ -61,7 +61,7 @@ function hasOtherField(box: Element, field: Element): boolean {
   if ([...named].some((other) => other !== field && other.getAttribute("name") !== name && isVisible(other)))
     return true;
   if (field.matches(TICKS)) return [...box.querySelectorAll(TICKS)].some((other) => other !== field);
-  return box.contains(field) && [...((field as HTMLInputElement).labels ?? [])].some((label) => box.contains(label));
+  return box.contains(field) && [...box.querySelectorAll("label")].some((label) => label.control === field);
 }
 
 /** The hidden field that `el` is drawn for, if any. */

@@ -88,15 +88,24 @@ impl<'a> PageContext<'a> {
     /// Waits for the element that the op will act on, and notes in the step how to find it on a later visit. That is
     /// asked before the action, which may remove the element.
     pub async fn aim(&mut self, target: &Target) -> Result<Element> {
-        match self.aim_for(target).await {
+        self.guard.check_page().await?;
+        let found = if self.step.wants_hints_for(target) {
+            self.browser.resolve_with_hints(target, self.progress()).await
+        } else {
+            self.browser.resolve(target, self.progress()).await.map(|element| (element, None))
+        };
+        match found {
             Err(missing) if missing.code == ErrorCode::ElementNotFound && target.hints.is_some() => {
                 let element = self.find_by_hints(target, missing).await?;
                 self.step.aim_at(self.browser, &element).await;
                 Ok(element)
             }
             found => {
-                let element = found?;
+                let (element, hints) = found?;
                 self.step.make_lasting(self.browser, None, target, &element).await;
+                if let Some(hints) = hints {
+                    self.step.set("hints", serde_json::json!(hints));
+                }
                 Ok(element)
             }
         }
@@ -104,14 +113,10 @@ impl<'a> PageContext<'a> {
 
     /// As [`Self::aim`], for a target that stands under `key` in the parameters.
     pub async fn aim_under(&mut self, key: &str, target: &Target) -> Result<Element> {
-        let element = self.aim_for(target).await?;
+        self.guard.check_page().await?;
+        let element = self.browser.resolve(target, self.progress()).await?;
         self.step.make_lasting(self.browser, Some(key), target, &element).await;
         Ok(element)
-    }
-
-    async fn aim_for(&self, target: &Target) -> Result<Element> {
-        self.guard.check_page().await?;
-        self.browser.resolve(target, self.progress()).await
     }
 
     /// The element that the hints agree on, with a warning. Otherwise `missing`, the target's own error.

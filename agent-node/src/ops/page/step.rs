@@ -53,6 +53,12 @@ impl Step {
         self.params.shift_remove(key);
     }
 
+    /// Whether the step keeps `target` as it is, and should have hints beside it.
+    pub fn wants_hints_for(&self, target: &Target) -> bool {
+        let is_kept = target.reference.is_none() && target.x.is_none() && !is_within_passing(target);
+        self.wants_hints && is_kept && target.hints.is_none() && target.row.is_none()
+    }
+
     /// Replaces a ref by a target that lasts: among the parameters, or `under` one of them. Coordinates are kept only
     /// where nothing else names the spot.
     pub async fn make_lasting(
@@ -63,8 +69,8 @@ impl Step {
         element: &Element,
     ) {
         let spot_matters = matches!(element.role.as_str(), "canvas" | "slider" | "generic") || element.name.is_empty();
-        let is_within_passing = target.nesting().skip(1).any(|outer| outer.reference.is_some() || outer.x.is_some());
-        let is_passing = target.reference.is_some() || (target.x.is_some() && !spot_matters) || is_within_passing;
+        let is_passing =
+            target.reference.is_some() || (target.x.is_some() && !spot_matters) || is_within_passing(target);
         // Next month's page may have only a longer name that holds this one.
         let is_whole_match = target.is_worded() && !element.is_partial_match && target.within.is_none();
         match under {
@@ -81,9 +87,6 @@ impl Step {
             None => {
                 if is_whole_match {
                     self.set("exact", true);
-                }
-                if self.wants_hints && target.hints.is_none() && target.row.is_none() && target.x.is_none() {
-                    self.params.extend(browser.hints(element).await.map(|hints| ("hints".into(), json!(hints))));
                 }
             }
         }
@@ -114,6 +117,10 @@ impl Step {
         }
         recording.steps.push(self.params);
     }
+}
+
+fn is_within_passing(target: &Target) -> bool {
+    target.nesting().skip(1).any(|outer| outer.reference.is_some() || outer.x.is_some())
 }
 
 /// Puts a lasting target for `element` among `keys`, in place of a ref or a point. Returns whether there is one.
