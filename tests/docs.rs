@@ -30,3 +30,27 @@ fn the_python_caller_works_as_printed() {
     assert!(caller.ends_well());
     has(fs::read_to_string(caller.line("table.csv")).unwrap(), "007,甲");
 }
+
+/// The anchor that GitHub gives a heading.
+fn anchor_of(heading: &str) -> String {
+    let kept = heading.trim().to_lowercase().replace(' ', "-");
+    kept.chars().filter(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_')).collect()
+}
+
+#[test]
+fn every_link_of_the_manual_leads_to_a_file_and_a_heading() {
+    let link = regex::Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let mut pages: Vec<_> = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    pages.retain(|page| page.extension().is_some_and(|ending| ending == "md"));
+    pages.extend(["README.md", "README.zh.md"].map(repository));
+    for page in pages {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            assert!(target.exists(), "{}: {}", page.display(), &found[0]);
+            let Some(anchor) = found.get(2) else { continue };
+            let text = fs::read_to_string(target).unwrap();
+            let mut headings = text.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#'));
+            assert!(headings.any(|heading| anchor_of(heading) == anchor.as_str()), "{}: {}", page.display(), &found[0]);
+        }
+    }
+}
