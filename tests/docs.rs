@@ -49,7 +49,8 @@ fn every_link_of_the_manual_leads_to_a_file_and_a_heading() {
             assert!(target.exists(), "{}: {}", page.display(), &found[0]);
             let Some(anchor) = found.get(2) else { continue };
             let text = fs::read_to_string(target).unwrap();
-            let mut headings = text.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#'));
+            let mut headings =
+                text.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#'));
             assert!(headings.any(|heading| anchor_of(heading) == anchor.as_str()), "{}: {}", page.display(), &found[0]);
         }
     }

@@ -201,10 +201,10 @@ fn every_example_fits_its_schemas() {
 
 #[test]
 fn every_result_of_an_ordinary_day_fits_its_schema() {
-    let node = Node::new(crate::day::SETTINGS);
+    let node = Node::new(crate::operating::day::SETTINGS);
     let ops = all_ops(&node);
     let mut checked = 0;
-    for (name, reply) in crate::day::live_a_day(&node) {
+    for (name, reply) in crate::operating::day::live_a_day(&node) {
         if let Some(op) = ops.iter().find(|op| op["name"] == name && reply["payload"]["success"] == true) {
             fits(&name, &op["result"], &reply["payload"]["result"]);
             checked += 1;

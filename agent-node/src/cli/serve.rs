@@ -27,7 +27,7 @@ fn things_to_try(presence: &Presence, settings: &Settings) -> Vec<String> {
     if settings.node.data_dir != Settings::default().node.data_dir {
         call += &format!(" --data-dir {}", os::quoted(&settings.node.data_dir.to_string_lossy()));
     }
-    if presence.has_callers {
+    if presence.has_callers || !os::SHELL_PASSES_JSON {
         return vec![call];
     }
     let host = presence.broker.host_str().unwrap_or_default();
@@ -61,6 +61,7 @@ pub async fn serve(source: &Source, make_launcher: MakeLauncher) -> anyhow::Resu
     logging::start(&settings.log)?;
     let mut stop = Box::pin(os::interrupted()?);
     let mut reload_signal = ReloadSignal::listen()?;
+    os::survive_file_size_limit()?;
     let launcher = make_launcher(&settings.browser);
     let mut node = Node::start(&settings, launcher.clone()).await?;
     let mut orders = Orders::listen(&settings.node.data_dir);

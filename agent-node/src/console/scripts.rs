@@ -5,22 +5,22 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
 const SCRIPTS: &[(&str, &str)] = &[
-    ("console.js", include_str!("assets/console.js")),
-    ("dom.js", include_str!("assets/dom.js")),
-    ("flow_form.js", include_str!("assets/flow_form.js")),
-    ("gate.js", include_str!("assets/gate.js")),
-    ("keys.js", include_str!("assets/keys.js")),
-    ("lesson.js", include_str!("assets/lesson.js")),
-    ("line.js", include_str!("assets/line.js")),
-    ("ops.js", include_str!("assets/ops.js")),
-    ("page.js", include_str!("assets/page.js")),
-    ("pointer.js", include_str!("assets/pointer.js")),
-    ("pointing.js", include_str!("assets/pointing.js")),
-    ("prompts.js", include_str!("assets/prompts.js")),
-    ("review.js", include_str!("assets/review.js")),
-    ("sign_in.js", include_str!("assets/sign_in.js")),
-    ("stage.js", include_str!("assets/stage.js")),
-    ("teach.js", include_str!("assets/teach.js")),
+    ("console.js", include_str!("assets/scripts/console.js")),
+    ("dom.js", include_str!("assets/scripts/dom.js")),
+    ("flow_form.js", include_str!("assets/scripts/flow_form.js")),
+    ("gate.js", include_str!("assets/scripts/gate.js")),
+    ("keys.js", include_str!("assets/scripts/keys.js")),
+    ("lesson.js", include_str!("assets/scripts/lesson.js")),
+    ("line.js", include_str!("assets/scripts/line.js")),
+    ("ops.js", include_str!("assets/scripts/ops.js")),
+    ("page.js", include_str!("assets/scripts/page.js")),
+    ("pointer.js", include_str!("assets/scripts/pointer.js")),
+    ("pointing.js", include_str!("assets/scripts/pointing.js")),
+    ("prompts.js", include_str!("assets/scripts/prompts.js")),
+    ("review.js", include_str!("assets/scripts/review.js")),
+    ("sign_in.js", include_str!("assets/scripts/sign_in.js")),
+    ("stage.js", include_str!("assets/scripts/stage.js")),
+    ("teach.js", include_str!("assets/scripts/teach.js")),
 ];
 
 pub async fn script(Path(name): Path<String>) -> Response {

@@ -17,7 +17,7 @@ mod tests {
     fn every_text_of_the_pages_is_in_the_catalogue() {
         let used = regex::Regex::new(r#"v\s*\.t\(\s*"([^"]+)""#).unwrap();
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/console");
-        for file in [folder.join("assets"), folder].iter().flat_map(|folder| folder.read_dir().unwrap()) {
+        for file in [folder.join("assets/templates"), folder].iter().flat_map(|folder| folder.read_dir().unwrap()) {
             let source = std::fs::read_to_string(file.unwrap().path()).unwrap_or_default();
             for text in used.captures_iter(&source) {
                 assert!(in_chinese(&text[1]).is_some(), "{}", &text[1]);

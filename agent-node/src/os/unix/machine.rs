@@ -2,6 +2,9 @@
 
 use anyhow::Context;
 
+/// JSON in single quotes reaches a program as it is.
+pub const SHELL_PASSES_JSON: bool = true;
+
 pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }

@@ -11,13 +11,16 @@ pub fn interrupted() -> std::io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// Unheard, SIGXFSZ would kill the node at a limit on file size. Once it has been listened for, only the write fails.
+pub fn survive_file_size_limit() -> std::io::Result<()> {
+    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
+}
+
 /// SIGHUP.
 pub struct ReloadSignal(Signal);
 
 impl ReloadSignal {
     pub fn listen() -> std::io::Result<Self> {
-        // Unheard, SIGXFSZ would kill the node at a limit on file size. Once it has been listened for, only the write fails.
-        drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
         signal(SignalKind::hangup()).map(Self)
     }
 

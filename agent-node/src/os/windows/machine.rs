@@ -4,6 +4,8 @@ use anyhow::Context;
 use std::path::PathBuf;
 use windows_registry::CURRENT_USER;
 
+/// Windows PowerShell drops the double quotes inside a program's argument.
+pub const SHELL_PASSES_JSON: bool = false;
 /// Windows keeps this key in memory only.
 const BOOT_KEY: &str = r"Software\agent-node-boot";
 const CHINESE_FONTS: [(&str, &str); 2] = [("msyh.ttc", "Microsoft YaHei"), ("simsun.ttc", "SimSun")];

@@ -12,5 +12,5 @@ pub use files::{
     rename,
 };
 pub use login::{start_at_login, stop_starting_at_login};
-pub use machine::{boot_id, chinese_font, is_root, quoted};
-pub use signals::{ReloadSignal, interrupted};
+pub use machine::{SHELL_PASSES_JSON, boot_id, chinese_font, is_root, quoted};
+pub use signals::{ReloadSignal, interrupted, survive_file_size_limit};

@@ -16,6 +16,11 @@ pub fn interrupted() -> std::io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// On Windows, a write that is too large only fails.
+pub fn survive_file_size_limit() -> std::io::Result<()> {
+    Ok(())
+}
+
 /// Windows has no such signal. `agent-node reload` stands in for it.
 pub struct ReloadSignal;
 

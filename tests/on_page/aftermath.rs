@@ -1,0 +1,53 @@
+//! What an action waits for, and what it tells of the page afterwards.
+
+use crate::harness::*;
+
+#[test]
+fn an_action_waits_for_the_short_timers_that_it_has_set() {
+    let (site, node) = stage(include_str!("../pages/aftermath/timers.html"));
+    let tab = node.open(site.url());
+    has(&tab.ok("click", json!({"text": "Short", "snapshot": true}))["snapshot"]["text"], "Soon");
+    lacks(&tab.ok("click", json!({"text": "Long", "snapshot": true}))["snapshot"]["text"], "Late");
+    tab.fill("Filter", "Acme");
+    assert_eq!(site.told(), ["Acme"]);
+}
+
+#[test]
+fn an_action_does_not_follow_a_poll() {
+    let (site, node) = stage(include_str!("../pages/aftermath/timers.html"));
+    has(&node.open(site.url()).ok("click", json!({"text": "Poll", "snapshot": true}))["snapshot"]["text"], "Round 2");
+}
+
+#[test]
+fn what_a_site_answers_is_in_alerts() {
+    let (site, node) = stage(include_str!("../pages/aftermath/form.html"));
+    site.page("/save", "<ul class=errorlist><li>Enter a valid date.</ul><label>Date <input></label>");
+    let tab = node.open(site.url());
+    assert_eq!(tab.opened["alerts"], Value::Null);
+    assert_eq!(tab.click("Toast")["alerts"], json!(["已保存"]));
+    assert_eq!(tab.click("Inner")["alerts"], json!(["Enter a valid date."]));
+    let saved = tab.click("Save");
+    assert_eq!((&saved["alerts"], &saved["warnings"]), (&json!(["Enter a valid date."]), &Value::Null));
+    assert_eq!(tab.fill("Date", "soon")["alerts"], Value::Null);
+}
+
+#[test]
+fn a_caller_who_may_not_take_snapshots_gets_none_with_an_action() {
+    let site = Site::with("<button>Go</button>");
+    let node = Node::new("policy.allow_ops = ['open', 'click']");
+    let clicked = node.open(site.url()).ok("click", json!({"text": "Go", "snapshot": true}));
+    assert_eq!(clicked["snapshot"], Value::Null);
+    has(&clicked["warnings"], "no snapshot was taken");
+}
+
+#[test]
+fn a_pages_workers_run() {
+    let (site, node) = stage(include_str!("../pages/aftermath/workers.html"));
+    site.on("/worker.js", |_| {
+        ([("content-type", "text/javascript")], "fetch('/hit', {method: 'POST', body: location.search})")
+    });
+    node.open(site.url());
+    for kind in ["?dedicated", "?shared", "?service"] {
+        site.wait_told(kind);
+    }
+}

@@ -1,0 +1,182 @@
+//! A table is called complete only with a proof, and with no sign against.
+
+use crate::harness::*;
+use std::time::Duration;
+
+/// Twenty rows of 10.50 each, from a response that states `total`. A search for "few" finds two, and one for "slow" three.
+fn listing(total: usize, foot: &str, below: &str) -> (Site, Node) {
+    let (site, node) =
+        stage(&include_str!("../pages/proofs/listing.html").replace("{{foot}}", foot).replace("{{below}}", below));
+    site.on("/rows", move |hit| {
+        let (count, total) = match hit.param("q").as_deref() {
+            Some("few") => (2, 2),
+            Some("slow") => {
+                std::thread::sleep(Duration::from_secs(8));
+                (3, 3)
+            }
+            _ => (20, total),
+        };
+        let list: Vec<_> =
+            (0..count).map(|at| json!({"no": format!("A-{at}"), "name": "Acme", "amount": "10.50"})).collect();
+        json!({"totalCount": total, "list": list}).to_string()
+    });
+    (site, node)
+}
+
+#[test]
+fn a_plain_table_has_every_proof_that_its_page_allows() {
+    let (site, node) = listing(20, "<tr><td colspan=2>Total<td>210.00", "20 records <button>Export</button>");
+    let table = node.open(site.url()).ok("extract.table", json!({"next": "auto", "require": ["sum"]}));
+    assert_eq!(table["proof"], json!(["total", "source", "sum", "alone"]));
+}
+
+#[test]
+fn a_response_that_states_more_rows_is_a_sign_against() {
+    let (site, node) = listing(640, "", "");
+    let tab = node.open(site.url());
+    let page = tab.ok("extract.table", json!({}));
+    assert_eq!((&page["complete"], &page["signs"][0]["name"]), (&json!(false), &json!("source")));
+    has(&tab.fails("extract.table", json!({"next": "auto"}), "INCOMPLETE")["errorMessage"], "640");
+    assert_eq!(tab.ok("extract.table", json!({"next": "auto", "ignore": ["source"]}))["proof"], json!(["alone"]));
+}
+
+#[test]
+fn rows_that_do_not_add_up_to_the_grand_total_are_incomplete() {
+    let (site, node) = listing(20, "<tr><td colspan=2>本页小计<td>210.00<tr><td colspan=2>合计<td>6,720.00", "");
+    has(
+        &node.open(site.url()).fails("extract.table", json!({"next": "auto"}), "INCOMPLETE")["errorMessage"],
+        "6720.00",
+    );
+}
+
+#[test]
+fn a_required_proof_that_does_not_hold_is_incomplete() {
+    let (site, node) = listing(20, "", "");
+    has(
+        &node.open(site.url()).fails("extract.table", json!({"require": ["sum"]}), "INCOMPLETE")["errorMessage"],
+        "sum",
+    );
+}
+
+#[test]
+fn a_total_is_read_from_after_its_label() {
+    let (site, node) = listing(20, "", "<p><b>Belege:</b> 400</p>");
+    let short = node.open(site.url()).fails("extract.table", json!({"total": {"text": "Belege"}}), "INCOMPLETE");
+    assert_eq!(short["result"]["total"], 400);
+}
+
+#[test]
+fn a_filter_that_acts_after_a_pause_gives_the_new_rows() {
+    let (site, node) = listing(20, "", "");
+    let tab = node.open(site.url());
+    tab.fill("Search", "few");
+    assert_eq!(tab.ok("extract.table", json!({}))["rowCount"], 2);
+}
+
+#[test]
+fn a_slow_query_gives_the_new_rows_whatever_comes_between() {
+    let (site, node) = listing(20, "", "");
+    let tab = node.open(site.url());
+    tab.fill("Search", "slow");
+    site.hits.wait(|hit| hit.param("q").as_deref() == Some("slow"));
+    tab.ok("scroll", json!({"direction": "down"}));
+    let table = tab.ok("extract.table", json!({}));
+    assert_eq!(table["rowCount"], 3, "{table}");
+}
+
+#[test]
+fn a_row_that_has_moved_between_pages_is_found_out() {
+    let (site, node) = stage("");
+    let url = site.on("/moving", |hit| {
+        let (numbers, pager) =
+            if hit.param("page").is_some() { ([3, 5, 6], "") } else { ([1, 2, 3], "<a href=?page=2>Next page</a>") };
+        let rows: String = numbers.iter().map(|number| format!("<tr><td>INV-{number}<td>paid")).collect();
+        html(&format!("<table><tr><th>No<th>State{rows}</table>6 records {pager}"))
+    });
+    for params in [json!({"next": "auto"}), json!({"next": "auto", "key": "No"})] {
+        has(&node.open(&url).fails("extract.table", params, "INCOMPLETE")["errorMessage"], "row 4 ");
+    }
+}
+
+#[test]
+fn a_count_of_one_page_does_not_end_the_reading() {
+    let (site, node) = stage("");
+    let url = site.on("/counted", |hit| {
+        let page: usize = hit.param("page").map_or(1, |page| page.parse().unwrap());
+        let next = if page < 3 { format!("<a href=?page={}>Next</a>", page + 1) } else { String::new() };
+        html(&format!("<table><tr><th>No<th>State<tr><td>{page}a<td>x<tr><td>{page}b<td>x</table>2 results. Page {page} of 3 {next}"))
+    });
+    let tab = node.open(url);
+    assert_eq!(tab.ok("extract.table", json!({}))["complete"], false);
+    assert_eq!(tab.ok("extract.table", json!({"next": "auto", "ignore": ["total"]}))["rowCount"], 6);
+}
+
+#[test]
+fn reading_uses_no_control_that_only_looks_like_a_pagers() {
+    let below = "<p><input size=5> <button onclick=hit('search')>Go</button></p>
+        <p>2 of 25 selected <button onclick=hit('approve')>Approve</button> <button onclick=hit('delete')>Delete</button></p>";
+    let (site, node) = listing(20, "", below);
+    assert_eq!(node.open(site.url()).ok("extract.table", json!({"next": "auto"}))["rowCount"], 20);
+    assert_eq!(site.told(), [""; 0]);
+}
+
+#[test]
+fn rows_that_scrolling_asks_for_are_waited_for_and_cells_that_tick_are_no_alarm() {
+    let (site, node) = stage(include_str!("../pages/proofs/scrolling.html"));
+    site.on("/more", |_| std::thread::sleep(Duration::from_secs(7)));
+    for (path, count) in [("/", 8), ("/?ticking", 4)] {
+        let table = node.open(site.at(path)).ok("extract.table", json!({"next": "auto"}));
+        assert_eq!((&table["rowCount"], &table["complete"]), (&json!(count), &json!(true)), "{path}");
+    }
+}
+
+#[test]
+fn a_search_that_finds_nothing_never_gives_the_sidebar() {
+    let (site, node) = stage(include_str!("../pages/proofs/sidebar.html"));
+    let tab = node.open(site.url());
+    has(&tab.fails("extract.table", json!({"waitMs": 0}), "ELEMENT_NOT_FOUND")["errorMessage"], "empty");
+    let none = tab.ok("extract.table", json!({"empty": {"text": "No results"}, "columns": ["No"], "format": "csv"}));
+    assert_eq!((&none["headers"], &none["rows"], &none["complete"]), (&json!(["No"]), &json!([]), &json!(true)));
+    assert_eq!(tab.ok("extract.table", json!({"headings": ["Recent"]}))["rowCount"], 2);
+}
+
+#[test]
+fn a_group_becomes_a_column_and_a_supplier_named_total_stays_a_row() {
+    let (site, node) = stage(include_str!("../pages/proofs/grouped.html"));
+    let table = node.open(site.url()).ok("extract.table", json!({}));
+    assert_eq!(table["headers"], json!(["Supplier", "State", "Amount", "Group"]));
+    assert_eq!(
+        table["rows"],
+        json!([["Acme", "paid", "10.00", "North"], ["Total", "", "20.00", "North"], ["Globex", "", "30.00", "South"]])
+    );
+    assert_eq!(table["proof"], json!(["sum", "alone"]));
+}
+
+#[test]
+fn columns_are_kept_in_the_callers_order_with_their_links() {
+    let (site, node) = stage(include_str!("../pages/proofs/grouped.html"));
+    let tab = node.open(site.url());
+    let table =
+        tab.ok("extract.table", json!({"columns": ["Amount", "Supplier"], "links": true, "fileName": "Delta/East"}));
+    assert_eq!(table["headers"], json!(["Amount", "Supplier", "Supplier URL"]));
+    assert_eq!(table["rows"][0], json!(["10.00", "Acme", site.at("/suppliers/1")]));
+    assert_eq!(table["artifact"]["name"], "Delta_East.json");
+    has(&tab.fails("extract.table", json!({"columns": ["Sum"]}), "ELEMENT_NOT_FOUND")["errorMessage"], "Amount");
+}
+
+#[test]
+fn amounts_and_dates_are_typed_by_what_their_column_proves() {
+    let (site, node) = stage(include_str!("../pages/proofs/german.html"));
+    let tab = node.open(site.url());
+    let cells_with = |params: Value| {
+        let path = text(&tab.ok("extract.table", params)["artifact"]["path"]);
+        let read = "import json, openpyxl, sys; print(json.dumps(list(openpyxl.load_workbook(sys.argv[1]).active.values)[1:], default=repr))";
+        serde_json::from_slice::<Value>(&python().args(["-c", read, &path]).output().unwrap().stdout).unwrap()
+    };
+    let cells = cells_with(json!({"format": "xlsx"}));
+    assert_eq!(cells[0], json!(["7,043", 1250, -12.5, "datetime.datetime(2026, 1, 31, 0, 0)"]));
+    assert_eq!(cells[1][1], -1234.56);
+    assert_eq!(cells_with(json!({"format": "xlsx", "numbers": "de-DE"}))[0][0], 7.043);
+    let csv = String::from_utf8(fetch(&node, &tab.ok("extract.table", json!({"format": "csv"}))["artifact"])).unwrap();
+    has(&csv, "\"7,043\",1.250,-12.50 USD,31.01.2026\r\n\"1,250\",\"-1.234,56\"");
+}
