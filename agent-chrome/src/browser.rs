@@ -164,6 +164,7 @@ impl RunningBrowser {
                 visits,
                 pictures: pictures.clone(),
                 folder: folder_of(launch),
+                max_bytes: launch.max_download_bytes,
             },
             pictures,
             process: process.clone(),
@@ -366,14 +367,7 @@ impl Reading for RunningBrowser {
         self.text.read(scope, Style::Plain, None, budget).await
     }
 
-    async fn table(&self, scope: Scope<'_>, needed: &[String], like: &[String]) -> Result<Table> {
-        let mut query = TableQuery::default();
-        query.needed = needed.to_vec();
-        query.like = like.to_vec();
-        self.tables.main_table(scope, &query).await
-    }
-
-    async fn find_table(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Table> {
+    async fn table(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Table> {
         self.tables.main_table(scope, query).await
     }
 

@@ -11,6 +11,7 @@ use crate::read::pictures::Pictures;
 use crate::state::frame::World;
 use crate::state::model::{Printed, TrackedDownload};
 use crate::state::tracker::Tracker;
+use crate::tracking::downloads::too_large;
 use crate::visits::Visits;
 use agent_spi::browser::Permit;
 use agent_spi::browser::gesture::{Click, Collect, Gesture, Load};
@@ -37,6 +38,7 @@ pub struct Collecting {
     pub pictures: Pictures,
     /// Where downloads are kept.
     pub folder: PathBuf,
+    pub max_bytes: u64,
 }
 
 impl Collecting {
@@ -61,6 +63,7 @@ impl Collecting {
     pub async fn collect(&self, collect: &Permit<'_, Collect>) -> Result<()> {
         let printed = self.tracker.lock().printed.take();
         if let Some(printed) = printed {
+            collect.clear().await?;
             return self.print(printed).await;
         }
         let ask = async |world: Arc<World>| self.engine.call::<Vec<String>>(&world, "newShownFiles", json!([])).await;
@@ -113,6 +116,9 @@ impl Collecting {
 
     async fn print(&self, printed: Printed) -> Result<()> {
         let pdf = self.pdf_of(&printed).await?;
+        if pdf.len() as u64 > self.max_bytes {
+            return Err(too_large(&printed.title, self.max_bytes));
+        }
         let guid = uuid::Uuid::new_v4().to_string();
         let file = self.folder.join(&guid);
         tokio::fs::create_dir_all(&self.folder).await?;

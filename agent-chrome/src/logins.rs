@@ -2,7 +2,7 @@
 
 use crate::cdp::connection::{BROWSER, Connection};
 use crate::engine::calls::Engine;
-use crate::find::frames::{FRAME_LIMIT, Frames};
+use crate::find::frames::{AFTER_BUSY_PAGE, FRAME_LIMIT, Frames};
 use crate::input::send::BlankPage;
 use crate::state::frame::World;
 use crate::state::tracker::Tracker;
@@ -51,6 +51,9 @@ struct Storage {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     databases: Vec<Value>,
 }
+
+/// Longer than an inner frame is waited for, so that a slow one does not cost the others' storage.
+const STORAGE_LIMIT: std::time::Duration = FRAME_LIMIT.saturating_add(AFTER_BUSY_PAGE.saturating_mul(2));
 
 pub struct LoginKeeper {
     connection: Connection,
@@ -104,7 +107,10 @@ impl LoginKeeper {
     async fn export_shown_storage(&self, login: &mut Login) -> Result<()> {
         let frames = self.frames.all().unwrap_or_default();
         let reading = self.frames.ask_each(&frames, |world| self.storage_if_allowed(world));
-        let Ok(answers) = tokio::time::timeout(FRAME_LIMIT, reading).await else { return Ok(()) };
+        let Ok(answers) = tokio::time::timeout(STORAGE_LIMIT, reading).await else {
+            self.tracker.lock().warn("the page does not answer, so its session storage was not saved".into());
+            return Ok(());
+        };
         for (world, storage) in answers? {
             if let Some(storage) = storage
                 && let Some(frame) = self.tracker.lock().frames.get(&world.frame)

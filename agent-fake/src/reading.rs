@@ -3,7 +3,7 @@
 use crate::browser::{FakeBrowser, lacks};
 use agent_spi::browser::gesture::Relay;
 use agent_spi::browser::{Permit, Reading, Viewing};
-use agent_spi::driver::{Chunk, Element, Picture, Progress, Rows, Scope, Table};
+use agent_spi::driver::{Chunk, Element, Picture, Progress, Rows, Scope, Table, TableQuery};
 use agent_spi::ops::{Budget, Screenshot};
 use agent_spi::{ErrorCode, Result};
 use async_trait::async_trait;
@@ -33,10 +33,14 @@ impl Reading for FakeBrowser {
         Ok(chunk(self.shown().text))
     }
 
-    async fn table(&self, _: Scope<'_>, needed: &[String], _: &[String]) -> Result<Table> {
+    async fn table(&self, _: Scope<'_>, query: &TableQuery) -> Result<Table> {
+        if query.is_list || query.layout.is_some() {
+            return Err(ErrorCode::InvalidParams.because("the fake site has no lists and no layouts"));
+        }
         self.respond().await?;
         let all = self.shown().table;
-        let fitting = all.split_first().filter(|(headers, _)| needed.iter().all(|heading| headers.contains(heading)));
+        let fitting =
+            all.split_first().filter(|(headers, _)| query.needed.iter().all(|heading| headers.contains(heading)));
         let Some((headers, rows)) = fitting else {
             return Err(ErrorCode::ElementNotFound.because("there is no such table"));
         };

@@ -1,6 +1,6 @@
 //! The nodes that this one knows: the directory in memory, kept in step with the roster on disk.
 
-use crate::{delivery::Inbox, store::StoredRoster};
+use crate::{inbox::Inbox, store::StoredRoster};
 use agent_roster::{Directory, NodeRecord, Status};
 use agent_spi::NodeId;
 use parking_lot::Mutex;

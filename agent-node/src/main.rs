@@ -5,11 +5,16 @@ use agent_node::settings::BrowserSettings;
 use agent_spi::browser::Launcher;
 use std::{process::ExitCode, sync::Arc};
 
+/// The settings take `asia/shanghai` too, which the browser would pass over in silence.
+fn in_proper_case(zone: &str) -> Option<String> {
+    jiff::tz::TimeZone::get(zone).ok()?.iana_name().map(Into::into)
+}
+
 fn chrome(settings: &BrowserSettings) -> Arc<dyn Launcher> {
     let mut options = Options::default();
     options.program = settings.program.clone();
     options.locale = settings.locale.clone();
-    options.time_zone = settings.time_zone.clone();
+    options.time_zone = settings.time_zone.as_deref().and_then(in_proper_case);
     options.user_agent = settings.user_agent.clone();
     options.adapters = settings.adapters;
     options.sandbox = settings.sandbox;

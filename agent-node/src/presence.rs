@@ -20,9 +20,14 @@ pub struct Presence {
 impl Presence {
     /// It holds for as long as the returned file is open: the lock goes with the process, however that ends.
     pub fn declare(&self, data_dir: &Path) -> std::io::Result<File> {
-        fs::write(data_dir.join(FILE), serde_json::json!(self).to_string())?;
+        self.write(data_dir)?;
         let lock = File::options().write(true).create(true).truncate(false).open(data_dir.join(PRESENCE_LOCK))?;
         lock.lock().map(|()| lock)
+    }
+
+    /// Replaces what has been declared. The lock stays.
+    pub fn write(&self, data_dir: &Path) -> std::io::Result<()> {
+        fs::write(data_dir.join(FILE), serde_json::json!(self).to_string())
     }
 
     /// The link that signs the holder of `token` in to the console.

@@ -54,6 +54,8 @@ pub struct StepOf {
     pub run_id: String,
     /// A later step works on the rows of the table that this one reads.
     pub wants_rows: bool,
+    /// Its files go to a folder, where nobody sees a result's warnings.
+    pub will_deliver: bool,
     /// Takes news of a long step.
     pub report: Box<dyn Fn(TableProgress) + Send + Sync>,
 }

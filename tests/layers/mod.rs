@@ -31,7 +31,7 @@ const LAYERS: [&[&str]; 19] = [
     &["gate", "teaching"],
     &["request", "audit", "fleet"],
     &["telemetry"],
-    &["delivery", "outbound"],
+    &["inbox", "outbound"],
     &["policy"],
     &["store"],
     &["settings", "sheets", "presence", "signals", "blocking", "locks", "clock"],

@@ -51,3 +51,45 @@ fn a_pages_workers_run() {
         site.wait_told(kind);
     }
 }
+
+/// Keeps its process busy for longer than an inner frame is waited for, once it gets a message.
+const STALLING_FRAME: &str = "<p>Loading</p><script>onmessage = () => {
+  navigator.sendBeacon('/hit', 'stalled')
+  for (const end = Date.now() + 6000; Date.now() < end; );
+}</script>";
+
+/// The reply to a wait for "Loading" to go, while the frame that shows it is stalled.
+fn wait_beside_stalled_frame(address: fn(&Site, &str) -> String) -> Value {
+    let site = Site::new();
+    site.page("/inner", STALLING_FRAME);
+    let stall = "setTimeout(() => frames[0].postMessage('', '*'), 1500)";
+    let page = format!(r#"<iframe src="{}"></iframe><button onclick="{stall}">Go</button>"#, address(&site, "/inner"));
+    let node = Node::new("browser.args = ['--site-per-process']");
+    let tab = node.open(site.page("/outer", &page));
+    tab.click("Go");
+    site.wait_told("stalled");
+    tab.ask("wait", json!({"text": "Loading", "state": "hidden", "timeoutMs": 8000}))
+}
+
+#[test]
+fn a_frame_that_is_busy_along_with_its_page_is_not_taken_for_empty() {
+    failure(wait_beside_stalled_frame(Site::at), "TIMEOUT");
+}
+
+#[test]
+fn a_frame_that_alone_does_not_answer_is_passed_over_with_a_warning() {
+    has(&wait_beside_stalled_frame(Site::elsewhere), "/inner does not answer");
+}
+
+#[test]
+fn a_dialog_that_a_fill_raises_stops_its_last_key_and_leaves_other_fields_open() {
+    let asks_once = "if (!window.asked) { window.asked = true; confirm('Sure?') }";
+    let (site, node) = stage(&format!(r#"<label>A <input oninput="{asks_once}"></label><label>B <input></label>"#));
+    let tab = node.open(site.url());
+    tab.fails("fill", json!({"label": "A", "value": "abc"}), "DIALOG_OPEN");
+    tab.ok("dialog", json!({"accept": true}));
+    tab.ok("type", json!({"label": "B", "value": "xyz"}));
+    let shown = tab.snapshot();
+    has(&shown, "xyz");
+    lacks(&shown, "abc");
+}

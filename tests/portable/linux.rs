@@ -51,10 +51,13 @@ fn autostart_notes_the_flags_with_whole_paths_and_takes_them_back() {
     place.run(&["autostart", "on", "--config", "none.toml"]).fails_with("cannot be read");
     assert!(!entry.exists());
     place.run(&["autostart", "on", "--allow", "portal.example"]).succeeds_with("agent-node.desktop");
-    let wanted = format!(r#""serve" "--config={}" "--allow=portal.example""#, place.path("node.toml").display());
+    let (config, data) = (place.path("node.toml"), place.path("data"));
+    let wanted = format!(r#""--config={}" "--data-dir={}" "--allow=portal.example""#, config.display(), data.display());
     assert!(fs::read_to_string(&entry).unwrap().contains(&wanted));
     for _ in 0..2 {
         place.run(&["autostart", "off"]).succeeds_with("no longer");
     }
+    place.env.push(("AGENT_NODE_LOG__LEVEL", "warn".into()));
+    place.run(&["autostart", "on"]).fails_with("AGENT_NODE_LOG__LEVEL");
     assert!(!entry.exists());
 }

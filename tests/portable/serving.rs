@@ -63,12 +63,16 @@ fn stop_ends_the_browser_and_frees_the_data_folder() {
     place.run(&["serve"]).fails_with("another node is using it");
     place.open(&site);
     let (browsers, id) = (started_by(&node), place.call(&["health"])["nodeId"].take());
-    place.run(&["stop"]).succeeds_with("has stopped");
+    place.run(&["stop", "--node", "another"]).fails_with("and not another");
+    place.run(&["stop", "--broker", "mqtt://127.0.0.1:1"]).fails_with("own machine");
+    place.set("policy.allow_domain = []");
+    place.run(&["stop"]).fails_with("pass --data-dir");
+    place.run(&["stop", "--data-dir", place.path("data").to_str().unwrap()]).succeeds_with("has stopped");
+    assert_eq!(place.path("data/scratch").read_dir().unwrap().count(), 0);
+    place.set("");
+    let _again = place.serve();
     assert!(node.0.wait().unwrap().success());
     until_ended(&browsers);
-    assert_eq!(place.path("data/scratch").read_dir().unwrap().count(), 0);
-
-    let _again = place.serve();
     assert_eq!(place.call(&["health"])["nodeId"], id);
 }
 
@@ -89,7 +93,7 @@ fn no_browser_outlives_a_killed_node_and_its_gate_opens_again() {
 #[test]
 fn a_page_sees_the_time_zone_of_the_settings() {
     let site = site();
-    let place = Place::new(&format!("policy.allow_domains = ['{site}']\nbrowser.time_zone = 'Asia/Tokyo'"));
+    let place = Place::new(&format!("policy.allow_domains = ['{site}']\nbrowser.time_zone = 'asia/tokyo'"));
     let _node = place.serve();
     place.run(&["call", "snapshot", &place.open(&site)]).succeeds_with("Zone: Asia/Tokyo");
 }

@@ -105,14 +105,15 @@ document.body||el===document.documentElement}function byIdBeside(el,id){return e
 ton,label,option,img,br,svg,path";function hostCandidatesIn(root){return query(root,`:not(${NO_HOSTS})`)}var allRoots=keptForThisTurn(()=>{let roots=[document];
 for(let root of roots)for(let el of hostCandidatesIn(root)){let shadow=shadowOf(el);shadow&&roots.push(shadow)}return roots});function query(root,selector){let all=[],
 found2=root.querySelectorAll(selector);for(let at=0,count2=found2.length;at<count2;at++)all.push(found2[at]);return all}function queryAll(selector){let roots=allRoots();
-return roots.length===1?query(document,selector):roots.flatMap(root=>query(root,selector))}var MAX_SORTED=50;function inDocumentOrder(elements){if(elements.length<=
-MAX_SORTED)return elements.toSorted((a,b)=>follows(b,a)?-1:1);let wanted=new Set(elements);return queryAll("*").filter(el=>wanted.has(el))}function elementAt(x,y){
-let el=document.elementFromPoint(x,y);for(;el;){let inner=shadowOf(el)?.elementFromPoint(x,y);if(!inner||inner.getRootNode()===el.getRootNode())break;el=inner}return el}
-function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(el)?.activeElement;if(!inner)break;el=inner}return el}function commonAncestor(elements){
-let path=selfAndAncestors(elements[0]);for(let el of elements){let meeting=selfAndAncestors(el).find(box=>path.includes(box));meeting&&(path=path.slice(path.indexOf(
-meeting)))}return path[0]}function queryWithin(outer,selector){let shadows=allRoots().filter(root=>root instanceof ShadowRoot&&isWithin(root.host,outer));return[
-outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}function descendantsOf(el){return childrenOf(el).flatMap(node=>node instanceof Element?[node,
-...descendantsOf(node)]:[])}function boxOf(el){let box=el.getBoundingClientRect();if(box.width&&box.height||!/^(visible)?$/.test(getComputedStyle(el).overflow))return box;let range=new Range;
+return roots.length===1?query(document,selector):roots.flatMap(root=>query(root,selector))}var MAX_SORTED=50;function inDocumentOrder(elements){let root=elements[0]?.
+getRootNode();if(elements.length<=MAX_SORTED&&elements.every(el=>el.getRootNode()===root))return elements.toSorted((a,b)=>follows(b,a)?-1:1);let wanted=new Set(
+elements);return[...elementsUnder(document)].filter(el=>wanted.has(el))}function*elementsUnder(root){for(let el of query(root,"*")){yield el;let shadow=shadowOf(
+el);shadow&&(yield*elementsUnder(shadow))}}function elementAt(x,y){let el=document.elementFromPoint(x,y);for(;el;){let inner=shadowOf(el)?.elementFromPoint(x,y);
+if(!inner||inner.getRootNode()===el.getRootNode())break;el=inner}return el}function focusedElement(){let el=document.activeElement;for(;el;){let inner=shadowOf(
+el)?.activeElement;if(!inner)break;el=inner}return el}function commonAncestor(elements){let path=selfAndAncestors(elements[0]);for(let el of elements){let meeting=selfAndAncestors(
+el).find(box=>path.includes(box));meeting&&(path=path.slice(path.indexOf(meeting)))}return path[0]}function queryWithin(outer,selector){let shadows=allRoots().filter(
+root=>root instanceof ShadowRoot&&isWithin(root.host,outer));return[outer,...shadows].flatMap(root=>[...root.querySelectorAll(selector)])}function descendantsOf(el){
+return childrenOf(el).flatMap(node=>node instanceof Element?[node,...descendantsOf(node)]:[])}function boxOf(el){let box=el.getBoundingClientRect();if(box.width&&box.height||!/^(visible)?$/.test(getComputedStyle(el).overflow))return box;let range=new Range;
 return range.selectNodeContents(shadowOf(el)??el),range.getBoundingClientRect()}function isSameBox(a,b){let moved=Math.abs(a.x-b.x)+Math.abs(a.y-b.y),resized=Math.
 abs(a.width-b.width)+Math.abs(a.height-b.height);return moved+resized<.1}function isLaidOut(el){return el.checkVisibility()||el.isConnected&&getComputedStyle(el).
 display==="contents"}function isVisible(el){if(el instanceof HTMLAreaElement){let image=imageOf(el);return image!==void 0&&isVisible(image)}if(!isPainted(el))return!1;
@@ -150,15 +151,15 @@ path.includes(standInOf(field)??field)).filter(field=>standInOf(field)!==null);r
 function fewChildren(box){return box.childElementCount>12?[]:[...box.children].flatMap(child=>[child,child.firstElementChild??child])}function controlInStandIn(standIn,field){
 if(field instanceof HTMLTextAreaElement)return presentIn(standIn,`${EDITABLE},iframe`).at(0)??standIn;if(standIn.matches(LIST_ROLES))return standIn;let controls=presentIn(
 standIn,`input:not(${TICKS}),[role=combobox],[role=slider]`),isOnFace=control=>distanceBetween(boxOf(control),boxOf(standIn))===0;return controls.find(control=>canBePointedAt(
-control)&&isOnFace(control))??standIn}var MAX_SHELL_DEPTH=6,MAX_PICTURE_WIDTH=200,labelsByControl=keptForThisTurn(()=>{let labels=queryAll("label").filter(label=>label instanceof HTMLLabelElement);return Map.
-groupBy(labels,label=>label.control)});function labelsOf(el){return el.matches(`${FIELDS},button`)?el.isConnected?labelsByControl().get(el)??[]:[...el.labels??[]]:
-[]}function shellOf(el){if(!(el instanceof HTMLInputElement)||!/^(text|search)$/.test(el.type)||!el.hasAttribute("role"))return el;for(let box of selfAndAncestors(
-el,MAX_SHELL_DEPTH)){if(box.querySelectorAll(FIELDS).length>1||box.querySelector("label")||box===document.body)break;if(hasOutline(box))return box}return el}function faceOf(el){
-if(!el.matches("input[type=checkbox],input[type=radio],input[type=file]"))return shellOf(el);let wrapper=el.parentElement;if(canBePointedAt(el))return wrapper&&
-isUnderItsPicture(el,wrapper)?wrapper:el;let drawn=standInOf(el),standIns=[...labelsOf(el).filter(label=>label.contains(el)),...drawn?[drawn]:[],...labelsOf(el)];
-return el.hasAttribute("role")&&wrapper?.querySelectorAll(FIELDS).length===1&&isLaidOut(el)&&standIns.push(wrapper),standIns.find(isVisible)??el}function isUnderItsPicture(el,wrapper){
-return wrapper.getBoundingClientRect().width<MAX_PICTURE_WIDTH&&el.matches(TICKS)&&getComputedStyle(el).opacity==="0"&&isVisible(wrapper)&&wrapper.querySelectorAll(
-FIELDS).length===1}function isShown(el){return isVisible(faceOf(el))}function textOf(el,most=2e3){let text="";return readChildren2(el),tidy(text);function readChildren2(parent){for(let node of childrenOf(parent)){if(text.length>most)
+control)&&isOnFace(control))??standIn}var MAX_SHELL_DEPTH=6,MAX_PICTURE_WIDTH=200,labelsByRoot=keptForThisTurn(()=>new Map);function labelsOf(el){if(!el.matches(`${FIELDS},button`))return[];let root=el.
+getRootNode(),byControl=labelsByRoot().get(root);return byControl||(byControl=Map.groupBy(root.querySelectorAll("label"),label=>label.control),labelsByRoot().set(
+root,byControl)),byControl.get(el)??[]}function shellOf(el){if(!(el instanceof HTMLInputElement)||!/^(text|search)$/.test(el.type)||!el.hasAttribute("role"))return el;
+for(let box of selfAndAncestors(el,MAX_SHELL_DEPTH)){if(box.querySelectorAll(FIELDS).length>1||box.querySelector("label")||box===document.body)break;if(hasOutline(
+box))return box}return el}function faceOf(el){if(!el.matches("input[type=checkbox],input[type=radio],input[type=file]"))return shellOf(el);let wrapper=el.parentElement;
+if(canBePointedAt(el))return wrapper&&isUnderItsPicture(el,wrapper)?wrapper:el;let drawn=standInOf(el),standIns=[...labelsOf(el).filter(label=>label.contains(el)),
+...drawn?[drawn]:[],...labelsOf(el)];return el.hasAttribute("role")&&wrapper?.querySelectorAll(FIELDS).length===1&&isLaidOut(el)&&standIns.push(wrapper),standIns.
+find(isVisible)??el}function isUnderItsPicture(el,wrapper){return wrapper.getBoundingClientRect().width<MAX_PICTURE_WIDTH&&el.matches(TICKS)&&getComputedStyle(el).
+opacity==="0"&&isVisible(wrapper)&&wrapper.querySelectorAll(FIELDS).length===1}function isShown(el){return isVisible(faceOf(el))}function textOf(el,most=2e3){let text="";return readChildren2(el),tidy(text);function readChildren2(parent){for(let node of childrenOf(parent)){if(text.length>most)
 return;if(node instanceof Text&&(text+=node.data.replace(/\s+/g," ")),!(node instanceof Element)||node.matches("script,style,select,textarea,title,desc"))continue;
 let style=getComputedStyle(node);if(style.display==="none"||style.visibility!=="visible")continue;let gap=style.display.startsWith("inline")&&node.localName!=="\
 br"?"":" ";text+=gap,readChildren2(node),text+=gap}}}function ownTexts(el){return[...el.childNodes].filter(node=>node instanceof Text).map(node=>node.data)}function attributesOf(el,names){
@@ -829,8 +830,8 @@ filter(selector=>matchesOnly(selector,el)),looks=lookSelectors(el).find(selector
 sides),alike2=sides.flatMap(side=>side.filter(other=>roleOf(other)===role).slice(0,MAX_OTHERS_A_SIDE)),others=new Set(alike2.map(other=>wordingOf(other,!1)));for(let known2 of[
 "",wording,after,before])others.delete(known2);return{role,tag:el.localName,...wording&&{wording},...isField2&&wording!==wordingOf(el,!1)&&{drawn:!0},...selectors.
 length&&{selectors},...looks&&{looks},...after&&{after},...before&&{before},...others.size&&{others:[...others]}}}function findWithHints(target,within){let found2=findTarget(
-target,within);return found2.count!==1||!found2.shown?found2:{...found2,hints:hintsFor(elementOf(found2.elements[0].id),!1)}}function sidesOf(el,controls){let own=controls.
-indexOf(el),at=own>=0?own:placeAmong(controls,el);return[controls.slice(Math.max(0,at-MAX_CONTROLS_A_SIDE),at).reverse(),controls.slice(at,at+MAX_CONTROLS_A_SIDE)].
+target,within);if(found2.count!==1||!found2.shown)return found2;try{return{...found2,hints:hintsFor(elementOf(found2.elements[0].id),!1)}}catch{return found2}}function sidesOf(el,controls){
+let own=controls.indexOf(el),at=own>=0?own:placeAmong(controls,el);return[controls.slice(Math.max(0,at-MAX_CONTROLS_A_SIDE),at).reverse(),controls.slice(at,at+MAX_CONTROLS_A_SIDE)].
 map(side=>side.filter(other=>!isWithin(other,el)&&!isWithin(el,other)&&isShown(other)))}function placeAmong(controls,el){let root=el.getRootNode(),ofItsRoot=controls.
 filter(control=>control.getRootNode()===root),[from,to]=[0,ofItsRoot.length];for(;from<to;){let middle=from+to>>1;follows(ofItsRoot[middle],el)?to=middle:from=middle+
 1}return from<ofItsRoot.length?controls.indexOf(ofItsRoot[from]):from?controls.indexOf(ofItsRoot[from-1])+1:controls.length}function namesBeside(sides){return sides.

@@ -9,8 +9,8 @@ use crate::wait::active_page::note_aftermath;
 use crate::wait::changes::Changes;
 use crate::wait::settling::Settling;
 use agent_spi::Result;
+use agent_spi::browser::Permit;
 use agent_spi::browser::gesture::Fill;
-use agent_spi::browser::{Clearance, Permit};
 use serde::Deserialize;
 use serde_json::json;
 use std::time::Duration;
@@ -63,6 +63,22 @@ struct Held {
 struct Dropped {
     field: Described,
     typed: String,
+}
+
+/// Ends a fill that is cut short. Until it has ended, the engine cancels all typing elsewhere, even a person's.
+struct Typing<'a> {
+    engine: &'a Engine,
+    field: &'a Control,
+    is_sent: bool,
+}
+
+impl Drop for Typing<'_> {
+    fn drop(&mut self) {
+        if !self.is_sent {
+            let handle = &self.field.handle;
+            self.engine.post(&handle.world, "endFill", json!([handle.id, false, ""]));
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -146,12 +162,14 @@ impl Fields {
         if how == How::Set {
             progress.acting();
         } else {
-            let clearance = self.clear_for_typing(field, fill).await?;
+            let mut typing = Typing { engine: &self.engine, field, is_sent: false };
+            let clearance = fill.clear().await?;
             progress.acting();
             match how {
                 How::Type => self.input.text_with_keys(&clearance, &fill.text).await?,
                 _ => self.input.text(&clearance, &fill.text).await?,
             }
+            typing.is_sent = true;
         }
         let ended = self.controls.read_back::<Ended>(field, "endFill", json!([fill.commit, fill.text])).await?;
 
@@ -193,14 +211,5 @@ impl Fields {
             fill.came_to_nothing();
         }
         Ok(begun)
-    }
-
-    async fn clear_for_typing<'a>(&self, field: &Control, fill: &'a Permit<'_, Fill>) -> Result<Clearance<'a>> {
-        let clearance = fill.clear().await;
-        if clearance.is_err() {
-            // Until the fill has ended, the engine cancels all typing elsewhere, even a person's.
-            self.engine.post(&field.handle.world, "endFill", json!([field.handle.id, false, ""]));
-        }
-        clearance
     }
 }

@@ -45,7 +45,7 @@ impl Keyboard {
     pub async fn press(&self, press: &Permit<'_, Press>) -> Result<()> {
         let moved_to = |element| Press::new(element, press.key.clone(), 1);
         let keys = vec![chord(&press.key)?; press.count.into()];
-        self.strike(press, &press.element, Strokes { keys, is_secret: false, moved_to: Some(&moved_to) }).await?;
+        self.send_keys(press, &press.element, Strokes { keys, is_secret: false, moved_to: Some(&moved_to) }).await?;
         Ok(())
     }
 
@@ -53,7 +53,7 @@ impl Keyboard {
     pub async fn type_text(&self, typing: &Permit<'_, Type>) -> Result<Option<String>> {
         let moved_to = |element| Type::new(element, typing.text.clone(), typing.secret);
         let strokes = Strokes { keys: keys_of(&typing.text)?, is_secret: typing.secret, moved_to: Some(&moved_to) };
-        let last = self.strike(typing, &typing.element, strokes).await?;
+        let last = self.send_keys(typing, &typing.element, strokes).await?;
         self.settling.wait_for_timers(typing.progress()).await;
         Ok(self.controls.read_back(&last, "typedValue", json!([])).await?.flatten())
     }
@@ -61,7 +61,7 @@ impl Keyboard {
     /// Fails if the focus moves on.
     pub async fn type_in_place(&self, typing: &Permit<'_, Type>) -> Result<()> {
         let strokes = Strokes { keys: keys_of(&typing.text)?, is_secret: false, moved_to: None };
-        self.strike(typing, &typing.element, strokes).await?;
+        self.send_keys(typing, &typing.element, strokes).await?;
         Ok(())
     }
 
@@ -88,7 +88,7 @@ impl Keyboard {
     }
 
     /// Returns the element that got the last key.
-    async fn strike<G>(&self, permit: &Permit<'_, G>, element: &Element, strokes: Strokes<'_, G>) -> Result<Control>
+    async fn send_keys<G>(&self, permit: &Permit<'_, G>, element: &Element, strokes: Strokes<'_, G>) -> Result<Control>
     where
         G: Clone + Into<Gesture> + Send + Sync,
     {

@@ -24,6 +24,22 @@ const DRAG_STEPS: u32 = 8;
 /// A move of this many pixels is enough for the browser to begin a drag.
 const DRAG_THRESHOLD: f64 = 6.0;
 
+/// Warns of a drag that is cut short. Letting go would be a drop that nobody has asked for.
+struct HeldButton<'a> {
+    tracker: &'a Tracker,
+    at: Point,
+    is_released: bool,
+}
+
+impl Drop for HeldButton<'_> {
+    fn drop(&mut self) {
+        if !self.is_released {
+            let warning = "a drag was cut short, so the next click may drop what it held; load the page again first";
+            self.tracker.lock().warn(warning.into());
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Mouse {
     tracker: Tracker,
@@ -72,14 +88,13 @@ impl Mouse {
         let start = self.move_onto(&clearance, &drag.from, first_aim, progress).await?;
         let mut end = self.drop_point(&drag.to, false).await?;
         let clearance = drag.clear().await?;
-        self.tracker.begin_input(progress);
-        self.input.mouse(&clearance, &[MouseEvent::Press(ButtonUse::left(start))]).await?;
+        let held = self.press(&clearance, start, progress).await?;
         if !self.is_in_view(end) {
             // The drag must have begun before the page scrolls away under the mouse.
             self.pull_to(&clearance, Point { x: start.x + DRAG_THRESHOLD, y: start.y + DRAG_THRESHOLD }).await?;
             end = unless_replaced(self.drop_point(&drag.to, true).await)?.unwrap_or(end);
         }
-        self.pull_and_drop(&clearance, start, end, progress).await
+        self.pull_and_drop(&clearance, held, end, progress).await
     }
 
     /// Drags a handle by so many pixels.
@@ -88,24 +103,32 @@ impl Mouse {
         let first_aim = self.wait_for_point(&drag.from, progress).await?;
         let clearance = drag.clear().await?;
         let start = self.move_onto(&clearance, &drag.from, first_aim, progress).await?;
+        let clearance = drag.clear().await?;
+        let held = self.press(&clearance, start, progress).await?;
+        self.pull_and_drop(&clearance, held, Point { x: start.x + by.x, y: start.y + by.y }, progress).await
+    }
+
+    async fn press(&self, clearance: &Clearance<'_>, at: Point, progress: &Progress) -> Result<HeldButton<'_>> {
         self.tracker.begin_input(progress);
-        self.input.mouse(&clearance, &[MouseEvent::Press(ButtonUse::left(start))]).await?;
-        self.pull_and_drop(&clearance, start, Point { x: start.x + by.x, y: start.y + by.y }, progress).await
+        let held = HeldButton { tracker: &self.tracker, at, is_released: false };
+        self.input.mouse(clearance, &[MouseEvent::Press(ButtonUse::left(at))]).await?;
+        Ok(held)
     }
 
     async fn pull_and_drop(
         &self,
         clearance: &Clearance<'_>,
-        start: Point,
+        mut held: HeldButton<'_>,
         end: Point,
         progress: &Progress,
     ) -> Result<()> {
         for step in 1..=DRAG_STEPS {
-            self.pull_to(clearance, start.toward(end, f64::from(step) / f64::from(DRAG_STEPS))).await?;
+            self.pull_to(clearance, held.at.toward(end, f64::from(step) / f64::from(DRAG_STEPS))).await?;
         }
         // The last step comes twice: a drop zone is entered by one move, and accepts on the next.
         self.pull_to(clearance, end).await?;
         self.input.mouse(clearance, &[MouseEvent::Release(ButtonUse::left(end))]).await?;
+        held.is_released = true;
         self.settling.settle(progress).await;
         self.tracker.check_survived()
     }

@@ -22,7 +22,7 @@ pub const BROWSER: &str = "";
 
 /// Enough for the largest picture or PDF.
 const MAX_MESSAGE_BYTES: usize = 256 << 20;
-/// A browser that leaves this many commands unread counts as gone.
+/// While a browser leaves this many commands unread, each further one fails as if it had gone.
 const MAX_UNSENT: usize = 16_384;
 /// Commands that wait together are written together, which saves system calls.
 const MAX_BATCH: usize = 64;

@@ -22,6 +22,7 @@ const LOG_PAUSE: Duration = Duration::from_millis(300);
 pub struct Process {
     group: ProcessGroup,
     log: PathBuf,
+    has_sandbox: bool,
 }
 
 impl Process {
@@ -49,7 +50,7 @@ impl Process {
         let (group, pipe) = ProcessGroup::spawn(command).map_err(|cause| {
             ErrorCode::BrowserUnavailable.because(format!("{} did not start: {cause}", program.display()))
         })?;
-        Ok((Self { group, log }, pipe))
+        Ok((Self { group, log, has_sandbox: options.sandbox }, pipe))
     }
 
     pub async fn kill(&self) {
@@ -60,7 +61,7 @@ impl Process {
     pub async fn until_forbidden(&self) {
         loop {
             tokio::time::sleep(LOG_PAUSE).await;
-            if tokio::fs::read_to_string(&self.log).await.is_ok_and(|log| log.contains(FORBIDDEN)) {
+            if tokio::fs::read(&self.log).await.is_ok_and(|log| String::from_utf8_lossy(&log).contains(FORBIDDEN)) {
                 return;
             }
         }
@@ -68,14 +69,15 @@ impl Process {
 
     /// Explains a failed start by the browser's log, or else by `cause`.
     pub fn why_not_started(&self, cause: &str) -> String {
-        let log = fs::read_to_string(&self.log).unwrap_or_default();
+        let bytes = fs::read(&self.log).unwrap_or_default();
+        let log = String::from_utf8_lossy(&bytes);
         if log.contains(FORBIDDEN) {
             return "a company policy forbids driving this browser: DeveloperToolsAvailability is 2, or \
                     RemoteDebuggingAllowed is false; ask for an exception, or set [browser] program to a browser \
                     that the policy does not cover, such as chrome-headless-shell"
                 .into();
         }
-        if log.contains("sandbox") || log.contains("namespace") {
+        if self.has_sandbox && (log.contains("sandbox") || log.contains("namespace")) {
             let advice = os::how_to_allow_sandbox();
             return format!(
                 "this system forbids the browser's sandbox; {advice}, or accept the risk with [browser] sandbox = false"

@@ -11,6 +11,9 @@ use std::sync::Arc;
 const ID_START: char = '\u{1}';
 const ID_END: char = '\u{2}';
 
+/// A page that is never loaded anew would gather refs for ever. At this many, the older half become stale.
+const MAX_REFS_A_FRAME: usize = 200_000;
+
 #[derive(Clone)]
 pub struct Refs {
     tracker: Tracker,
@@ -30,6 +33,13 @@ impl Refs {
             // Its document has gone, so it gets a ref that is stale from the start.
             return self.host.next_ref();
         };
+        if frame.refs.len() >= MAX_REFS_A_FRAME {
+            let mut references: Vec<_> = frame.refs.values().copied().collect();
+            let (_, &mut middle, _) = references.select_nth_unstable(MAX_REFS_A_FRAME / 2);
+            for (_, older) in frame.refs.extract_if(|_, reference| *reference < middle) {
+                state.refs.remove(&older);
+            }
+        }
         let reference = *frame.refs.entry(id).or_insert_with(|| self.host.next_ref());
         state.refs.entry(reference).or_insert_with(|| Handle { world: world.clone(), id });
         reference

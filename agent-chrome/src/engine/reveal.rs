@@ -143,7 +143,7 @@ impl Revealer {
     /// The document as the page's own scripts see it. Asked for the listeners of an isolated world's document, Chromium
     /// corrupts its heap, and the tab crashes at a later collection.
     async fn own_document(&self, world: &World) -> Result<Option<runtime::RemoteObjectId>> {
-        let Some(own) = self.tracker.lock().frames.get(&world.frame).and_then(|frame| frame.own_world.clone()) else {
+        let Some(own) = self.tracker.lock().frames.get(&world.frame).and_then(|frame| frame.page_world.clone()) else {
             return Ok(None);
         };
         if let Some(known) = own.document.get() {

@@ -11,12 +11,15 @@ use crate::state::tracker::Tracker;
 use agent_spi::driver::{Element, Scope};
 use agent_spi::{Error, ErrorCode, Result};
 use futures_util::future::join_all;
+use serde::de::IgnoredAny;
 use serde_json::json;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// How long an inner frame may take to answer before the work goes on without it.
 pub const FRAME_LIMIT: Duration = Duration::from_secs(3);
+/// How long it may take once the top frame, which may share its process, has answered.
+pub const AFTER_BUSY_PAGE: Duration = Duration::from_millis(500);
 /// The most frames that an error lists.
 const MAX_LISTED: usize = 10;
 
@@ -90,7 +93,8 @@ impl Frames {
         Ok(Root { world: self.engine.world(&frame).await?, element: None })
     }
 
-    /// Asks all of `frames` at once. Those that are hidden, are being replaced or do not answer are left out.
+    /// Asks all of `frames` at once. Those that are hidden, are being replaced or do not answer are left out;
+    /// the last with a warning.
     pub async fn ask_each<T, F>(&self, frames: &[String], ask: impl Fn(Arc<World>) -> F) -> Result<Vec<(Arc<World>, T)>>
     where
         F: Future<Output = Result<T>>,
@@ -121,7 +125,23 @@ impl Frames {
         if is_top {
             return asking.await;
         }
-        tokio::time::timeout(FRAME_LIMIT, asking).await.unwrap_or(Ok(None))
+        tokio::select! {
+            biased;
+            answer = asking => answer,
+            () = self.give_up_on(frame) => Ok(None),
+        }
+    }
+
+    /// Ends, with a warning, once an inner frame has had its time. That does not run out while the whole page is busy.
+    async fn give_up_on(&self, frame: &str) {
+        tokio::time::sleep(FRAME_LIMIT).await;
+        if let Ok(top) = self.engine.top_world().await {
+            let _ = self.engine.call::<IgnoredAny>(&top, "pageState", json!([])).await;
+        }
+        tokio::time::sleep(AFTER_BUSY_PAGE).await;
+        let mut state = self.tracker.lock();
+        let url = state.frames.get(frame).map(|frame| frame.url.clone()).unwrap_or_default();
+        state.warn(format!("the frame {url:.120} does not answer, so what it shows was passed over"));
     }
 
     /// The frame whose element this is.

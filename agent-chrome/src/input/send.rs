@@ -1,7 +1,8 @@
 //! The one way to the page. Only this file names the commands that click, type, give files, navigate, answer a dialog
 //! or run a caller's script, and each of its functions takes a [`Clearance`], which only a permit gives.
 //!
-//! The exception is [`Input::load_blank`], which can load nothing that comes from the network.
+//! [`Input::load_blank`] needs none, since it can load nothing that comes from the network. Outside this file, the driver
+//! accepts an alert, which has no other answer, and writes a copy of a printed page into a tab of its own.
 
 use super::keys::{KeyEvent, chord, keys_of};
 use super::pointer::{ButtonUse, MouseEvent};
@@ -103,13 +104,11 @@ impl Input {
             return self.text(clearance, text).await;
         };
         let (start, last) = text.split_at(at);
-        let last_key = keys_of(last)?.concat();
-        if start.is_empty() {
-            return self.keys(clearance, &last_key).await;
+        if !start.is_empty() {
+            // The key waits for the text, so that a dialog which the text raises stops it.
+            self.text(clearance, start).await?;
         }
-        // Each sends at its first poll, and the page takes them in that order.
-        tokio::try_join!(biased; self.text(clearance, start), self.keys(clearance, &last_key))?;
-        Ok(())
+        self.keys(clearance, &keys_of(last)?.concat()).await
     }
 
     pub async fn files(&self, _: &Clearance<'_>, session: &str, field: FileField, files: &[PathBuf]) -> Result<()> {

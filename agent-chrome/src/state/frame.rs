@@ -26,7 +26,7 @@ pub struct Frame {
     /// Why the last navigation failed.
     pub failure: Option<String>,
     pub world: Option<Arc<World>>,
-    pub own_world: Option<Arc<OwnWorld>>,
+    pub page_world: Option<Arc<PageWorld>>,
     /// The ref of each element that the world has named.
     pub refs: HashMap<u32, u64>,
     /// Nodes whose mouse listeners the world has been told of.
@@ -36,13 +36,13 @@ pub struct Frame {
 }
 
 /// The context that a page's own scripts run in, for as long as it has one document.
-pub struct OwnWorld {
+pub struct PageWorld {
     pub unique_id: String,
     /// The DevTools object of that document, once it has been asked for.
     pub document: OnceLock<String>,
 }
 
-impl OwnWorld {
+impl PageWorld {
     pub fn new(unique_id: String) -> Arc<Self> {
         Arc::new(Self { unique_id, document: OnceLock::new() })
     }

@@ -2,7 +2,7 @@
 
 use crate::cdp::events::{BindingCall, Context};
 use crate::engine::calls::WORLD_NAME;
-use crate::state::frame::{OwnWorld, World};
+use crate::state::frame::{PageWorld, World};
 use crate::state::model::{Printed, State};
 use agent_spi::driver::Host;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ pub fn created(state: &mut State, session: &str, context: Context) {
     if context.aux_data.is_default {
         let frame = state.frame_entry(&frame_id);
         frame.origin = context.origin;
-        frame.own_world = Some(OwnWorld::new(context.unique_id));
+        frame.page_world = Some(PageWorld::new(context.unique_id));
     } else if context.name == WORLD_NAME {
         state.forget_world(&frame_id);
         let frame = state.frame_entry(&frame_id);

@@ -25,7 +25,11 @@ pub fn opened(state: &mut State, connection: &Connection, session: &str, opened:
     dialog.default_value = format!("{:.MAX_TEXT_CHARS$}", opened.default_prompt);
     tab.dialog = Some(dialog);
     // It may block the other tabs of its site as well.
-    state.active = tab.number;
+    let number = tab.number;
+    if number != state.active {
+        state.activate(number);
+        state.warn(format!("tab {number} has opened a dialog, and so has become the active tab"));
+    }
 }
 
 pub fn closed(state: &mut State, session: &str) {

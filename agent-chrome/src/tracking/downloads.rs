@@ -39,6 +39,11 @@ pub fn folder_of(launch: &Launch) -> PathBuf {
     launch.folder.join("downloads")
 }
 
+pub fn too_large(name: &str, max_bytes: u64) -> Error {
+    let mib = max_bytes >> 20;
+    ErrorCode::TooLarge.because(format!("the download {name:.200?} is larger than [limits] max_download_mb, {mib} MiB"))
+}
+
 pub struct Downloads {
     connection: Connection,
     host: Arc<dyn Host>,
@@ -97,9 +102,7 @@ impl Downloads {
         let received = progress.received_bytes as u64;
         let size = received.max(progress.total_bytes as u64);
         if size > self.max_bytes {
-            let mib = self.max_bytes >> 20;
-            let message = format!("the download {name:?} is larger than [limits] max_download_mb, {mib} MiB");
-            return Some(ErrorCode::TooLarge.because(message));
+            return Some(too_large(name, self.max_bytes));
         }
         let message = format!("the node's disk has no room for the download {name:?}");
         (!self.host.has_room_for(size - received)).then(|| ErrorCode::QuotaExceeded.because(message))

@@ -1,7 +1,7 @@
 //! Tracks frames, and how far the navigation of each has come.
 
 use crate::cdp::events::{FrameChange, FrameInfo, Milestone};
-use crate::state::frame::{OwnWorld, Stage};
+use crate::state::frame::{PageWorld, Stage};
 use crate::state::model::State;
 use agent_spi::driver::Host;
 use std::time::Instant;
@@ -58,7 +58,7 @@ pub fn committed(state: &mut State, host: &dyn Host, session: &str, info: FrameI
     frame.parent = info.parent_id.or(frame.parent.take());
     frame.name = info.name;
     // A frame's first page takes over the context of its blank one.
-    frame.own_world = frame.own_world.take().map(|own| OwnWorld::new(own.unique_id.clone()));
+    frame.page_world = frame.page_world.take().map(|own| PageWorld::new(own.unique_id.clone()));
     frame.session = session.into();
     frame.posted = std::mem::take(&mut frame.asked_by_post);
     frame.set_stage(Some(Stage::Committed));

@@ -2,9 +2,10 @@
 
 use super::flags::{Common, Hosting};
 use crate::client::show::say;
-use crate::os;
-use anyhow::ensure;
+use crate::{os, settings::variables_that_set};
+use anyhow::{bail, ensure};
 use clap::Subcommand;
+use std::path::Path;
 
 #[derive(Subcommand)]
 pub enum Switch {
@@ -18,8 +19,11 @@ pub fn autostart(common: &Common, switch: Switch) -> anyhow::Result<bool> {
     match switch {
         Switch::On(hosting) => {
             // Nobody would see at login that the settings are bad.
-            common.source(&hosting).load()?;
-            let words = serve_command(common, &hosting)?;
+            let settings = common.source(&hosting).load()?;
+            if let Some(name) = variables_that_set().first() {
+                bail!("a login will not have the variable {name}; put that setting into a settings file, and unset it");
+            }
+            let words = serve_command(common, &hosting, &settings.node.data_dir)?;
             let place = os::start_at_login(&words)?;
             say(format!("At each login this will run: {}\nThat is noted in {place}.", words.join(" ")));
         }
@@ -32,14 +36,12 @@ pub fn autostart(common: &Common, switch: Switch) -> anyhow::Result<bool> {
 }
 
 /// The program and its arguments. Its paths are absolute, since a login starts it in another folder.
-fn serve_command(common: &Common, hosting: &Hosting) -> anyhow::Result<Vec<String>> {
+fn serve_command(common: &Common, hosting: &Hosting, data_dir: &Path) -> anyhow::Result<Vec<String>> {
     let has_password = common.broker.as_ref().is_some_and(|url| url.contains('@'));
     ensure!(!has_password, "a login's command is no place for a password; put the broker into a settings file");
-    let mut flags = Vec::new();
-    for (name, path) in [("config", &common.config), ("data-dir", &common.data_dir)] {
-        let absolute = path.as_ref().map(std::path::absolute).transpose()?;
-        flags.push((name, absolute.map(|path| path.display().to_string())));
-    }
+    let config = common.config.as_ref().map(std::path::absolute).transpose()?;
+    let mut flags = vec![("config", config.map(|path| path.display().to_string()))];
+    flags.push(("data-dir", Some(data_dir.display().to_string())));
     flags.push(("broker", common.broker.clone()));
     flags.push(("node-id", hosting.node_id.clone()));
     flags.push(("mqtt-listen", hosting.mqtt_listen.map(|address| address.to_string())));

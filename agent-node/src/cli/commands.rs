@@ -4,7 +4,7 @@ use super::control::{self, Order};
 use super::flags::{Common, Hosting, MakeLauncher};
 use super::{audit, autostart, call, chores, doctor, gates, lists, reach, run, serve, stored};
 use crate::client::show;
-use crate::os::interrupted;
+use crate::os::{interrupted, survive_file_size_limit};
 use crate::{demo, door::mcp, flow::flow_schema, outbound};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::{process::ExitCode, time::Duration};
@@ -92,10 +92,11 @@ enum Command {
 
 /// Returns whether what was asked for has succeeded.
 async fn perform(Cli { common, command }: Cli, make_launcher: MakeLauncher) -> anyhow::Result<bool> {
+    survive_file_size_limit()?;
     match command {
         Command::Serve(hosting) => serve::serve(&common.source(&hosting), make_launcher).await,
-        Command::Reload => control::give(Order::Reload, &common.settings()?).await,
-        Command::Stop => control::give(Order::Stop, &common.settings()?).await,
+        Command::Reload => control::give(Order::Reload, &common).await,
+        Command::Stop => control::give(Order::Stop, &common).await,
         Command::Autostart { switch } => autostart::autostart(&common, switch),
         Command::Demo(options) => demo::run(options, make_launcher(&common.settings()?.browser)).await,
         Command::Run(options) => run::flow(&common, options, make_launcher).await,

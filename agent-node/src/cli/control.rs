@@ -1,11 +1,12 @@
 //! `reload` and `stop`: orders to the `serve` that runs on this machine. Each is one line, and so is its outcome.
 
+use super::flags::Common;
 use crate::client::show::say;
 use crate::os::{self, ControlListener};
-use crate::{presence::Presence, settings::Settings};
-use anyhow::{Context, anyhow};
+use crate::presence::Presence;
+use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::time::{sleep, timeout};
@@ -32,6 +33,12 @@ impl Requester {
     pub async fn tell(mut self, outcome: Outcome) {
         // It may have gone.
         let _ = write_line(&mut self.0, &outcome).await;
+    }
+
+    /// As [`Self::tell`], but the connection stays open until this process has ended.
+    pub async fn tell_last(mut self, outcome: Outcome) {
+        let _ = write_line(&mut self.0, &outcome).await;
+        std::mem::forget(self);
     }
 }
 
@@ -60,15 +67,30 @@ impl Orders {
 }
 
 /// Gives the order, and prints its outcome.
-pub async fn give(order: Order, settings: &Settings) -> anyhow::Result<bool> {
-    let dir = &settings.node.data_dir;
-    let node = Presence::find(dir).with_context(|| format!("no node is running on {}", dir.display()))?.node_id;
+pub async fn give(order: Order, common: &Common) -> anyhow::Result<bool> {
+    ensure!(common.broker.is_none(), "this command does not go over the bus; give it on the node's own machine");
+    let dir = data_dir_of(common)?;
+    let node = Presence::find(&dir).with_context(|| format!("no node is running on {}", dir.display()))?.node_id;
+    if let Some(named) = &common.node {
+        ensure!(*named == node.to_string(), "the node on {} is {node}, and not {named}", dir.display());
+    }
     let unreachable = || format!("node {node} takes no orders from here: only serve does, from its own account");
-    let mut stream = os::connect_to_control(dir).await.with_context(unreachable)?;
+    let mut stream = os::connect_to_control(&dir).await.with_context(unreachable)?;
     write_line(&mut stream, &order).await?;
     let outcome: Outcome = timeout(OUTCOME_LIMIT, read_line(&mut stream)).await?.context("the node gave no answer")?;
+    // A node that stops hangs up only as its process ends, and so frees the data folder.
+    let _ = timeout(OUTCOME_LIMIT, stream.read_u8()).await;
     say(outcome.map_err(|why| anyhow!(why))?);
     Ok(true)
+}
+
+/// A settings file that has gone bad must not keep a node from being stopped.
+fn data_dir_of(common: &Common) -> anyhow::Result<PathBuf> {
+    if let Some(dir) = &common.data_dir {
+        return Ok(dir.clone());
+    }
+    let settings = common.settings().context("the node was not told; mend the settings, or pass --data-dir")?;
+    Ok(settings.node.data_dir)
 }
 
 async fn write_line(stream: &mut (impl AsyncWrite + Unpin), value: &impl Serialize) -> anyhow::Result<()> {

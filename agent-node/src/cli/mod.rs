@@ -1,4 +1,4 @@
-//! The command line. Apart from `serve`, `audit` and `doctor`, each command is an ordinary client of the bus.
+//! The command line. Most commands are ordinary clients of the bus.
 
 mod audit;
 mod autostart;

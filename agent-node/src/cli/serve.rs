@@ -61,7 +61,6 @@ pub async fn serve(source: &Source, make_launcher: MakeLauncher) -> anyhow::Resu
     logging::start(&settings.log)?;
     let mut stop = Box::pin(os::interrupted()?);
     let mut reload_signal = ReloadSignal::listen()?;
-    os::survive_file_size_limit()?;
     let launcher = make_launcher(&settings.browser);
     let mut node = Node::start(&settings, launcher.clone()).await?;
     let mut orders = Orders::listen(&settings.node.data_dir);
@@ -85,7 +84,7 @@ pub async fn serve(source: &Source, make_launcher: MakeLauncher) -> anyhow::Resu
     let stopped = format!("node {} has stopped", node.id());
     node.shut_down().await;
     if let Some(requester) = stopped_by {
-        requester.tell(Ok(stopped)).await;
+        requester.tell_last(Ok(stopped)).await;
     }
     outcome
 }
@@ -93,7 +92,9 @@ pub async fn serve(source: &Source, make_launcher: MakeLauncher) -> anyhow::Resu
 /// Reads the settings again, and logs how that went.
 fn reload(node: &mut Node, source: &Source) -> Outcome {
     let outcome = match source.load().and_then(|settings| node.reload(&settings)) {
-        Ok(()) => Ok("reloaded policy, callers, secrets and limits".to_owned()),
+        Ok(()) => {
+            Ok("reloaded policy, callers, secrets, network, deliver and limits; the rest needs a restart".to_owned())
+        }
         Err(error) => Err(format!("the settings were not reloaded, and the old ones stay: {error:#}")),
     };
     outcome.inspect(|done| tracing::info!("{done}")).inspect_err(|why| tracing::error!("{why}"))

@@ -1,6 +1,6 @@
 //! Fetches an artifact into a folder.
 
-use crate::{door::mqtt::Client, os, store::place_for, store::safe_name};
+use crate::{door::mqtt::Client, os, store::place, store::safe_name};
 use agent_spi::results::{Artifact, FilePiece};
 use anyhow::{Context, ensure};
 use base64::prelude::*;
@@ -13,7 +13,8 @@ use std::{fs, io::Write};
 pub async fn save(client: &Client, artifact: &Artifact, folder: &Path) -> anyhow::Result<PathBuf> {
     let name = safe_name(&artifact.name);
     fs::create_dir_all(folder)?;
-    let mut draft = os::new_file_in(&os::for_long_names(folder)?)?;
+    let long_folder = os::for_long_names(folder)?;
+    let mut draft = os::new_file_in(&long_folder)?;
     let mut hash = Sha256::new();
     let mut next = Some(0);
     while let Some(offset) = next {
@@ -25,12 +26,7 @@ pub async fn save(client: &Client, artifact: &Artifact, folder: &Path) -> anyhow
         next = piece.next;
     }
     ensure!(artifact.sha256 == hex::encode(hash.finalize()), "{name} came damaged: its checksum differs");
-    let path = place_for(folder, &name, &artifact.sha256)?;
-    // A file that is there has the same bytes, and may be open in a program that lets nobody replace it.
-    if !path.exists() {
-        let (_, whole) = draft.keep()?;
-        let moved = os::rename(&whole, &path).inspect_err(|_| drop(fs::remove_file(&whole)));
-        moved.with_context(|| format!("{} cannot be written", path.display()))?;
-    }
-    Ok(path)
+    let placed = place(draft.into_temp_path(), &long_folder, &name, &artifact.sha256);
+    let placed = placed.with_context(|| format!("{name} cannot be written into {}", folder.display()))?;
+    Ok(folder.join(placed.path.file_name().unwrap_or_default()))
 }

@@ -4,6 +4,7 @@ use super::desk::AtDesk;
 use super::timetable::schedule_in_words;
 use super::visit::Visit;
 use crate::flow::{FlowInput, coming_times, inputs_of};
+use crate::teaching::HIDDEN_PREFIX;
 use agent_spi::Result;
 use agent_spi::results::{FlowList, RunEntry, RunList, Schedule, ScheduleList, StoredFlow};
 use askama::Template;
@@ -50,6 +51,8 @@ struct Input {
     is_json: bool,
     /// A step uploads it.
     is_file: bool,
+    /// It stands for a password that was not kept.
+    is_secret: bool,
 }
 
 #[derive(Template)]
@@ -72,7 +75,7 @@ impl From<FlowInput> for Input {
     fn from(FlowInput { name, default, is_file }: FlowInput) -> Self {
         let is_json = default.as_ref().is_some_and(|value| !value.is_string());
         let default = default.map(|value| value.as_str().map_or_else(|| value.to_string(), Into::into));
-        Self { name, default, is_json, is_file }
+        Self { is_secret: name.starts_with(HIDDEN_PREFIX), name, default, is_json, is_file }
     }
 }
 

@@ -4,7 +4,8 @@ use super::drafts::Teaching;
 use super::sign_in::{SignIns, Viewer};
 use super::sources::Sources;
 use super::visit::Visit;
-use crate::delivery::Inbox;
+use crate::door::http::status_of;
+use crate::inbox::Inbox;
 use agent_spi::{Error, ErrorCode, Reply};
 use askama::Template;
 use axum::extract::FromRequestParts;
@@ -80,15 +81,7 @@ impl AtDesk {
     pub fn show(&self, page: agent_spi::Result<impl Template>) -> Response {
         let shown = match page {
             Ok(page) => self.v.render(StatusCode::OK, &page),
-            Err(error) => {
-                let status = match error.code {
-                    ErrorCode::NotFound => StatusCode::NOT_FOUND,
-                    ErrorCode::PolicyDenied | ErrorCode::Unauthorized => StatusCode::FORBIDDEN,
-                    ErrorCode::InvalidParams => StatusCode::BAD_REQUEST,
-                    _ => StatusCode::INTERNAL_SERVER_ERROR,
-                };
-                self.v.render(status, &FailedPage { v: &self.v, at: self, error })
-            }
+            Err(error) => self.v.render(status_of(error.code), &FailedPage { v: &self.v, at: self, error }),
         };
         // Only a sign-in link sets the cookie, so that an answer which is on its way undoes no signing out.
         let cookie =

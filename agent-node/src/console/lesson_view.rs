@@ -59,6 +59,10 @@ fn day_in_words<'a>(day: &str, v: &Visit) -> &'a str {
     }
 }
 
+pub fn proofs_in_words(proofs: &[Proof], v: &Visit) -> String {
+    proofs.iter().map(|proof| proof_in_words(proof, v)).collect::<Vec<_>>().join("; ")
+}
+
 fn proof_in_words(proof: &Proof, v: &Visit) -> &'static str {
     match proof {
         Proof::Total => v.t("the page states this count"),

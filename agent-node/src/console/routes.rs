@@ -1,7 +1,7 @@
 //! The console's addresses, and those of them that are no page.
 
 use super::desk::{AtDesk, Desk};
-use super::{chores, operating, overview, records, runs, teaching};
+use super::{chores, kept, operating, overview, runs, teaching};
 use crate::door::http::{api, refusal};
 use agent_spi::Reply;
 use axum::extract::{Path, State};
@@ -31,8 +31,8 @@ impl Desk {
             .route("/console/hosts", post(operating::change_host))
             .route("/console/runs", get(runs::list))
             .route("/console/runs/{id}", get(runs::one))
-            .route("/console/ledgers", get(records::ledgers))
-            .route("/console/logins", get(records::logins))
+            .route("/console/ledgers", get(kept::ledgers))
+            .route("/console/logins", get(kept::logins))
             .route("/console/artifacts/{id}", get(artifact))
             .route("/console/op", post(op))
             .route("/console/freeze", post(freeze))

@@ -1,8 +1,10 @@
 //! The console's pages of runs.
 
 use super::desk::AtDesk;
-use super::run::Steps;
+use super::lesson_view::proofs_in_words;
+use super::linked_run::Steps;
 use super::visit::Visit;
+use agent_spi::ops::Proof;
 use agent_spi::results::{Run, RunEntry, RunList, RunState, StepEntry, Summary, TableFile, Timeline};
 use agent_spi::{Error, Result};
 use askama::Template;
@@ -70,7 +72,7 @@ struct Proved {
     complete: bool,
     row_count: Option<u64>,
     #[serde(default)]
-    proof: Vec<String>,
+    proof: Vec<Proof>,
 }
 
 #[derive(Deserialize)]

@@ -1,8 +1,8 @@
 //! Who is at the console. Everyone signs in with their own token, and then has that token's rights.
 
 use super::visit::Visit;
-use crate::delivery::Credential;
 use crate::door::http::text_of;
+use crate::inbox::Credential;
 use crate::policy::{Caller, Policy, same_token};
 use crate::store::Store;
 use axum::http::{HeaderMap, header};

@@ -8,7 +8,7 @@ use super::repeats::{self, Earlier, Entry, Repeats, Stage};
 use super::routing::{Placement, Router};
 use crate::policy::{Caller, Policy};
 use crate::request::{Request, TimeLimit};
-use crate::{clock::Clock, delivery::Hop, ops::Op, store::Need};
+use crate::{clock::Clock, inbox::Hop, ops::Op, store::Need};
 use agent_spi::ops::{HumanResume, Params};
 use agent_spi::{Call, ErrorCode, NodeId, Object, Reply, Result, Topics};
 use std::{sync::Arc, time::Duration};

@@ -6,7 +6,7 @@ use super::incoming::Incoming;
 use super::lines::Lines;
 use super::relay::Asker;
 use crate::ops::{FlowOp, Op, Ops};
-use crate::{delivery::Hop, flow::Runs, policy::Policy, request::Request};
+use crate::{flow::Runs, inbox::Hop, policy::Policy, request::Request};
 use agent_spi::Result;
 use agent_spi::results::{FlowList, RunList, ScheduleList};
 use serde_json::{Value, json};

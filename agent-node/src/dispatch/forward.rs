@@ -3,7 +3,7 @@
 use super::incoming::Incoming;
 use super::relay::Relay;
 use crate::notice::{Outbox, Outgoing};
-use crate::{delivery::Hop, policy::Policy};
+use crate::{inbox::Hop, policy::Policy};
 use agent_spi::{Error, ErrorCode, NodeId, Reply, Result};
 use serde_json::{Value, json};
 use std::{sync::Arc, time::Duration};

@@ -1,6 +1,6 @@
 //! One request while dispatch has it.
 
-use crate::delivery::{Credential, Delivery, Direct, Hop};
+use crate::inbox::{Credential, Delivery, Direct, Hop};
 use crate::notice::Urgency;
 use crate::request::{Origin, Request};
 use agent_spi::{Call, Envelope, Reply, Result};

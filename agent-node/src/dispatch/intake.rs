@@ -3,7 +3,7 @@
 use super::dispatcher::Dispatcher;
 use super::incoming::Incoming;
 use super::relay::Relay;
-use crate::delivery::{Delivery, Lanes};
+use crate::inbox::{Delivery, Lanes};
 use crate::notice::{Outbox, ReplyKind, Urgency};
 use crate::ops::{Accounts, Finished};
 use crate::policy::{Caller, Role};

@@ -1,7 +1,7 @@
 //! Asks another node, on behalf of something here that waits for the reply itself.
 
 use crate::notice::{Outbox, Outgoing, Urgency};
-use crate::{delivery::Hop, store::Sealed, store::Store};
+use crate::{inbox::Hop, store::Sealed, store::Store};
 use agent_spi::results::{KeptStatus, NodeMessage};
 use agent_spi::{ErrorCode, NodeId, Reply, Result};
 use parking_lot::Mutex;

@@ -1,7 +1,7 @@
 //! Decides which node a request belongs to. It sends nothing.
 
 use super::needs::Needs;
-use crate::delivery::{Hop, owner_of};
+use crate::inbox::{Hop, owner_of};
 use crate::{fleet::Fleet, session::OwnRecord, store::ProfileName};
 use agent_spi::ops::{HumanResume, Params};
 use agent_spi::{AGENT_ID, Call, Envelope, Error, ErrorCode, NodeId, NodeRecord, Result, Status};

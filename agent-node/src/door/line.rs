@@ -1,7 +1,7 @@
 //! How a door that has a protocol of its own asks the node: from inside it, or over the bus.
 
 use super::{http::Bearer, mqtt::Client};
-use crate::delivery::Inbox;
+use crate::inbox::Inbox;
 use agent_spi::{Reply, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

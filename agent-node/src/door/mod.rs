@@ -1,4 +1,4 @@
-//! The ways in. Each translates to a [`Delivery`](crate::delivery::Delivery) or a bus request, and does nothing else.
+//! The ways in. Each translates to a [`Delivery`](crate::inbox::Delivery) or a bus request, and does nothing else.
 
 pub mod a2a;
 mod catalogue;

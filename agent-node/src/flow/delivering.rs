@@ -4,7 +4,7 @@ use super::item_book::has_done;
 use super::record::RunRecord;
 use super::recorder::RunServices;
 use crate::os;
-use crate::store::{FileRecord, Filter, Need, place_for};
+use crate::store::{FileRecord, Filter, Need, place};
 use agent_spi::results::{Artifact, Delivered};
 use agent_spi::{ErrorCode, Result};
 use std::path::{Path, PathBuf};
@@ -66,8 +66,8 @@ fn copy_all(files: &[Artifact], folder: &Path, run_id: &str) -> io::Result<()> {
     let drafts = drafts.collect::<io::Result<Vec<_>>>()?;
     let mut placed = Vec::new();
     for (file, draft) in files.iter().zip(drafts) {
-        match place(file, draft, folder) {
-            Ok(path) => placed.extend(path),
+        match place(draft, folder, &file.name, &file.sha256) {
+            Ok(one) => placed.extend(one.is_new.then_some(one.path)),
             Err(cause) => {
                 placed.iter().for_each(|path| drop(fs::remove_file(path)));
                 return Err(cause);
@@ -84,14 +84,4 @@ fn draft_of(file: &Artifact, path: PathBuf) -> io::Result<TempPath> {
     io::copy(&mut fs::File::open(&file.path)?, &mut copy)?;
     copy.sync_all()?;
     Ok(draft)
-}
-
-/// Returns the new file, unless the same bytes were there already.
-fn place(file: &Artifact, draft: TempPath, folder: &Path) -> io::Result<Option<PathBuf>> {
-    let path = place_for(folder, &file.name, &file.sha256)?;
-    if path.exists() {
-        return Ok(None);
-    }
-    draft.persist_noclobber(&path)?;
-    Ok(Some(path))
 }

@@ -15,7 +15,6 @@ mod planning;
 mod recipe;
 mod record;
 mod recorder;
-mod records;
 mod repairing;
 mod reports;
 mod runner;
@@ -25,6 +24,7 @@ mod schedules;
 mod starting;
 mod step;
 mod stored;
+mod table_rows;
 mod task;
 mod timeline;
 

@@ -41,9 +41,10 @@ impl Placed<'_> {
 
     fn request(&self, admission: Admission, origin: Origin) -> Request {
         let run_id = self.run.borrow().run_id.clone();
+        let will_deliver = self.run.borrow().course.will_deliver;
         let run = self.run.clone();
         let report = Box::new(move |progress| run.send_modify(|run| run.progress = Some(progress)));
-        let step_of = StepOf { run_id, wants_rows: self.wants_rows, report };
+        let step_of = StepOf { run_id, wants_rows: self.wants_rows, will_deliver, report };
         Request::new(admission, origin, self.call(), TimeLimit::Given(self.step.timeout()), Some(step_of))
     }
 }

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use std::{collections::BTreeSet, sync::Arc};
 
 const MAX_OUTPUT_BYTES: usize = 512 << 10;
+const AND_OTHERS: &str = " and other items";
 const MAX_WARNINGS: usize = 50;
 /// A veto of one of its last so many sessions still ends a run.
 const MAX_CLOSED_SESSIONS: usize = 64;
@@ -292,12 +293,20 @@ impl RunRecord {
         Ok(())
     }
 
-    /// What one step warns of in many items is told once.
+    /// What one step warns of in many items is told once, and says that there are more.
     fn warn(&mut self, place: &str, item: Option<String>, text: &str) {
-        let is_told = self.warnings.iter().any(|told| told.starts_with(&format!("{place}: ")) && told.ends_with(text));
-        if !is_told && self.warnings.len() < MAX_WARNINGS {
-            let item = item.map(|key| format!("item {key:.100?}: ")).unwrap_or_default();
-            self.warnings.push(format!("{place}: {item}{text}"));
+        let item = item.map(|key| format!("item {key:.100?}: ")).unwrap_or_default();
+        let (start, warning) = (format!("{place}: "), format!("{place}: {item}{text}"));
+        let has_room = self.warnings.len() < MAX_WARNINGS;
+        match self.warnings.iter_mut().find(|told| told.starts_with(&start) && told.ends_with(text)) {
+            Some(told) if *told != warning => {
+                let first_item = told.strip_suffix(text).and_then(|before| before.strip_suffix(": "));
+                if let Some(first_item) = first_item.filter(|first| !first.ends_with(AND_OTHERS)) {
+                    *told = format!("{first_item}{AND_OTHERS}: {text}");
+                }
+            }
+            None if has_room => self.warnings.push(warning),
+            _ => {}
         }
     }
 
@@ -367,11 +376,13 @@ mod tests {
     }
 
     #[test]
-    fn a_warning_of_many_items_is_told_once() {
+    fn a_warning_of_many_items_is_told_once_and_says_that_there_are_more() {
         let warning = |key: &str| {
             Event::Noted(Note::Warning { place: "steps[0]".into(), item: Some(key.into()), text: "slow".into() })
         };
-        assert_eq!(after(vec![warning("a"), warning("b")]).warnings, [r#"steps[0]: item "a": slow"#]);
+        assert_eq!(after(vec![warning("a"), warning("a")]).warnings, [r#"steps[0]: item "a": slow"#]);
+        let of_three = after(vec![warning("a"), warning("b"), warning("c")]).warnings;
+        assert_eq!(of_three, [r#"steps[0]: item "a" and other items: slow"#]);
     }
 
     #[test]

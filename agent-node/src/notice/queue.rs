@@ -1,6 +1,6 @@
 //! The messages that wait for the broker.
 
-use crate::delivery::Hop;
+use crate::inbox::Hop;
 use bytes::Bytes;
 use std::sync::Arc;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};

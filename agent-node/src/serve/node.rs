@@ -2,8 +2,8 @@
 
 use super::parts::{Leaves, SessionParts, start_inside};
 use super::{doors, migrate};
-use crate::delivery::{Credential, Inbox};
 use crate::door::mqtt::{Fault, broker};
+use crate::inbox::{Credential, Inbox};
 use crate::policy::{Policy, Rules};
 use crate::store::{self, Store, StoredRoster};
 use crate::{clock::Clock, ops, outbound, presence::Presence, settings::Settings};
@@ -58,7 +58,7 @@ pub struct Node {
     bus: Membership,
     presence: Presence,
     /// Its lock tells other processes that the node is running.
-    presence_file: File,
+    _presence_lock: File,
     _tasks: Vec<AbortOnDropHandle<()>>,
 }
 
@@ -85,7 +85,7 @@ impl Node {
         let (inside, mut tasks) = start_inside(settings, &leaves, &parts).await?;
         tasks.push(doors::serve_http(listener, &http_url, settings, &leaves, &parts, &inside));
         tasks.extend(embedded);
-        let presence_file = presence.declare(leaves.store.dir())?;
+        let presence_lock = presence.declare(leaves.store.dir())?;
 
         let (link, first_try) = doors::build_link(access, queued, &leaves, &parts);
         let leave = CancellationToken::new();
@@ -97,7 +97,7 @@ impl Node {
         parts.browsers.ready_spare();
         let waiting = joined.err().map(|fault| fault.to_string());
         let bus = Membership { link, leave, waiting, embedded_at: presence.embedded.then(|| settings.mqtt.address()) };
-        Ok(Self { leaves, parts, inbox: inside.inbox, bus, presence, presence_file, _tasks: tasks })
+        Ok(Self { leaves, parts, inbox: inside.inbox, bus, presence, _presence_lock: presence_lock, _tasks: tasks })
     }
 
     pub fn id(&self) -> &NodeId {
@@ -136,7 +136,7 @@ impl Node {
         anyhow::anyhow!("{}: {why}", self.presence.broker)
     }
 
-    /// Puts new policy, callers, secrets and limits in force. If they are bad, the old ones stay.
+    /// Puts new policy, callers, secrets, network, deliver and limits in force. If they are bad, the old ones stay.
     pub fn reload(&mut self, settings: &Settings) -> anyhow::Result<()> {
         settings.check()?;
         let rules = Rules::compile(settings, &ops::names())?;
@@ -144,11 +144,13 @@ impl Node {
         if let Some(address) = self.bus.embedded_at {
             broker::check_exposure(address, has_callers)?;
         }
+        if has_callers != self.presence.has_callers {
+            let presence = Presence { has_callers, ..self.presence.clone() };
+            presence.write(self.leaves.store.dir())?;
+            self.presence = presence;
+        }
         self.leaves.policy.reload(rules);
         self.leaves.changes.announce();
-        self.presence.has_callers = has_callers;
-        self.presence_file.unlock()?;
-        self.presence_file = self.presence.declare(self.leaves.store.dir())?;
         Ok(())
     }
 

@@ -5,9 +5,9 @@
 use super::mender::Mender;
 use super::upkeep::Upkeep;
 use crate::audit::{Audit, Metrics};
-use crate::delivery::Inbox;
 use crate::dispatch::{Dispatcher, Executor, FleetFiles, FleetLists, Forwarder, Intake, Relay, Repeats, Router};
 use crate::flow::{Model, Performer, RunServices, Runs};
+use crate::inbox::Inbox;
 use crate::notice::{Channel, GateNotices, Notices, Outbox, Queue, Webhook};
 use crate::ops::{self, Accounts, Files, Human, Lifecycle, Lists, NodeStatus, Opener, Ops, PageServices, Pages};
 use crate::session::{Browsers, Endings, Gates, OwnRecord, Profiles, Recovery, Sessions, Watchdog};

@@ -8,4 +8,4 @@ pub use sections::{
     LogFormat, LogSettings, MqttSettings, NetworkSettings, NodeSettings, NoticeEvent, NotifyKind, NotifySettings,
     PolicySettings, SecretSettings, Settings, TelemetrySettings, WebhookSettings,
 };
-pub(crate) use source::Source;
+pub(crate) use source::{Source, variables_that_set};

@@ -8,6 +8,8 @@ use figment::providers::{Env, Format, Serialized, Toml};
 use figment::{Figment, error::Kind, value::Value};
 use std::path::PathBuf;
 
+const PREFIX: &str = "AGENT_NODE_";
+
 /// Where settings are read from. It is kept, so that they can be read again.
 #[derive(Clone, Default)]
 pub struct Source {
@@ -22,7 +24,7 @@ impl Source {
         if let Some(file) = &self.file {
             let bytes =
                 std::fs::read(file).with_context(|| format!("the settings file {} cannot be read", file.display()))?;
-            // PowerShell writes UTF-16, with a mark that says so.
+            // `decode` follows a byte-order mark, so the UTF-16 that PowerShell writes is read too.
             let (text, _, is_misread) = encoding_rs::UTF_8.decode(&bytes);
             anyhow::ensure!(!is_misread, "the settings file {} is not in UTF-8; save it as that", file.display());
             if let Some(line) = os::line_of_misread_path(&text) {
@@ -36,7 +38,7 @@ impl Source {
             figment = figment.merge(Toml::string(&text));
         }
         // Read as strings: figment would take the token 007 for the number 7.
-        for (key, text) in Env::prefixed("AGENT_NODE_").filter(|key| key.as_str().contains("__")).split("__").iter() {
+        for (key, text) in variables().split("__").iter() {
             let is_list = text.starts_with('[') && text.ends_with(']');
             let value = text.parse().ok().filter(|_| is_list).unwrap_or(Value::from(text));
             figment = figment.merge(Serialized::default(key.as_str(), value));
@@ -52,6 +54,15 @@ impl Source {
         settings.check()?;
         Ok(settings)
     }
+}
+
+fn variables() -> Env {
+    Env::prefixed(PREFIX).filter(|key| key.as_str().contains("__"))
+}
+
+/// The names of this process's variables that are settings.
+pub fn variables_that_set() -> Vec<String> {
+    variables().iter().map(|(key, _)| format!("{PREFIX}{}", key.as_str().to_uppercase())).collect()
 }
 
 fn explain(error: figment::Error) -> anyhow::Error {

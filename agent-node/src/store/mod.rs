@@ -30,7 +30,7 @@ pub use holdings::{Holding, Holdings};
 pub use key::{Key, Sealed};
 pub use ledgers::{Claim, EntryRecord, Ledgers, key_from};
 pub use passes::Passes;
-pub use places::place_for;
+pub use places::place;
 pub use private::secret_file;
 pub use profiles::{OPERATOR, ProfileName, ProfileRecord};
 pub use record::{Batch, Filter, Index, Record};

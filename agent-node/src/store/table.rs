@@ -10,7 +10,7 @@ use std::path::Path;
 /// A larger record lives in a file, which gives its room back when it goes.
 const MAX_INLINE_BYTES: usize = 32 << 10;
 
-/// A commit outlives a killed process at once, and a power cut from the next checkpoint on.
+/// A commit outlives a killed process at once, and a power cut from the next checkpoint or `flush` on.
 const SETTINGS: &str = "
     PRAGMA auto_vacuum = INCREMENTAL;
     PRAGMA locking_mode = EXCLUSIVE;

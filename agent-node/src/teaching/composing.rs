@@ -4,7 +4,7 @@ use super::entry::{EACH, END, EXPECT, Entry, Loop, Source};
 use super::lesson::Lesson;
 use super::login::{login_from, place_of};
 use super::row_values::{Guess, MIN_CELL_CHARS, RowValue, guess, row_values, with_cells};
-use super::templates::{HIDDEN_INPUT, cell_of_row, literal, make_literal};
+use super::templates::{cell_of_row, hidden_input, literal, make_literal};
 use agent_spi::driver::Aim;
 use agent_spi::ops::{self, Params};
 use agent_spi::{Object, Target};
@@ -284,7 +284,7 @@ impl<'a> Composer<'a> {
             step.insert("asks".into(), with_cells(question, headings, row).into());
         }
         if entry.act.is_secret {
-            step.insert("value".into(), format!("{HIDDEN_INPUT}{}}}", entry.id).into());
+            step.insert("value".into(), hidden_input(entry.id).into());
         }
         self.add_files_and_results(entry, &mut step);
         step.extend(entry.submits().then(|| ("submits".into(), true.into())));

@@ -12,4 +12,4 @@ pub use composing::{Draft, Fault};
 pub use dates::{Offer, is_dated, likeliest, offers_for};
 pub use entry::{EACH, END, EXPECT, Entry, Loop, Preview, Source};
 pub use lesson::{Edit, Lesson, SharedLesson};
-pub use templates::{HIDDEN_INPUT, make_literal};
+pub use templates::{HIDDEN_PREFIX, hidden_input, is_hidden_input, make_literal};

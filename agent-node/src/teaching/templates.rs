@@ -2,8 +2,16 @@
 
 use serde_json::{Value, json};
 
-/// The start of the input that stands for a value that was not kept.
-pub const HIDDEN_INPUT: &str = "${hidden_";
+/// The start of the name of an input that stands for a value that was not kept.
+pub const HIDDEN_PREFIX: &str = "hidden_";
+
+pub fn hidden_input(number: impl std::fmt::Display) -> String {
+    format!("${{{HIDDEN_PREFIX}{number}}}")
+}
+
+pub fn is_hidden_input(text: &str) -> bool {
+    text.strip_prefix("${").is_some_and(|name| name.starts_with(HIDDEN_PREFIX))
+}
 
 pub fn literal(text: &str) -> String {
     text.replace("${", "$${")

@@ -7,7 +7,7 @@ use super::permit::Permit;
 use super::traits::{Acting, Browser, Finding, Launcher, Logins, Pages, Process, Reading, Tabs, Viewing};
 use crate::driver::{
     self, Chosen, Chunk, Dialog, Download, Driver, Element, Host, Launch, News, Page, Picture, Progress, Reach, Rows,
-    Scope, Scrolled, Tab, Table, Typing,
+    Scope, Scrolled, Tab, Table, TableQuery, Typing,
 };
 use crate::ops::{Budget, Screenshot};
 use crate::{ErrorCode, Result, Target};
@@ -201,7 +201,11 @@ impl Reading for Adapted {
         self.0.text(scope, budget).await
     }
 
-    async fn table(&self, scope: Scope<'_>, needed: &[String], like: &[String]) -> Result<Table> {
+    async fn table(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Table> {
+        if query.is_list || query.layout.is_some() {
+            return Err(ErrorCode::InvalidParams.because("this node's driver reads no lists and no layouts"));
+        }
+        let TableQuery { needed, like, .. } = query;
         let table = self.0.table(scope, if like.is_empty() { needed } else { like }).await?;
         match needed.iter().find(|heading| !table.headers.contains(heading)) {
             Some(missing) => Err(ErrorCode::ElementNotFound.because(format!("the table has no heading {missing:?}"))),

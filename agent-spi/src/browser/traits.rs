@@ -135,19 +135,11 @@ pub trait Reading: Send + Sync {
     async fn snapshot(&self, scope: Scope<'_>, find: Option<&str>, budget: &Budget) -> Result<Chunk>;
     async fn text(&self, scope: Scope<'_>, budget: &Budget) -> Result<Chunk>;
 
-    /// Finds the main table in `scope`, as it is now, among those that have all the headings `needed`. Among equals,
-    /// the one with exactly the headings `like` wins.
-    async fn table(&self, scope: Scope<'_>, needed: &[String], like: &[String]) -> Result<Table>;
+    /// Finds the main table or list in `scope` that fits `query`, as it is now.
+    async fn table(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Table>;
     /// The next rows of `table`, from its first; `None` after its last. With `probe`, scrolls to see whether more load.
     async fn rows(&self, table: &Table, probe: bool, progress: &Progress) -> Result<Option<Rows>>;
 
-    /// As [`Self::table`], for a driver that also reads lists and layouts.
-    async fn find_table(&self, scope: Scope<'_>, query: &TableQuery) -> Result<Table> {
-        if query.is_list || query.layout.is_some() {
-            return Err(ErrorCode::InvalidParams.because("this node's driver reads no lists and no layouts"));
-        }
-        self.table(scope, &query.needed, &query.like).await
-    }
     /// The next control to click so that no row of `table` stays folded away. `is_first` begins a page.
     async fn folded(&self, _table: &Table, _is_first: bool) -> Result<Option<Element>> {
         Ok(None)

@@ -233,6 +233,6 @@ function nonEmpty<T>(all: T[]): T[] | undefined {
   return all.length ? all : undefined;
 }
 
-export function isoOf({ year, month, day }: Day): string {
+function isoOf({ year, month, day }: Day): string {
   return [year, two(month), ...(day === null ? [] : [two(day)])].join("-");
 }

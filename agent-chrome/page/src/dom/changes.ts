@@ -4,7 +4,7 @@ import { noteTextChanges } from "./motion.ts";
 
 type ChangeListener = (records: MutationRecord[]) => void;
 
-export const changeListeners = new Set<ChangeListener>();
+const changeListeners = new Set<ChangeListener>();
 const watchedRoots = new WeakSet<Node>();
 const attributesChangedAt = new WeakMap<Node, number>();
 const observer = new MutationObserver(noteChanges);

@@ -104,11 +104,22 @@ export function queryAll(selector: string): Element[] {
 /** Comparing two elements costs as much as they have siblings, so more than these are put in order by one walk. */
 const MAX_SORTED = 50;
 
-/** The elements, which must all differ, in the order of the document. */
+/** The elements, which must all differ, in the order of the document. A shadow root stands where its host does. */
 export function inDocumentOrder(elements: Element[]): Element[] {
-  if (elements.length <= MAX_SORTED) return elements.toSorted((a, b) => (follows(b, a) ? -1 : 1));
+  const root = elements[0]?.getRootNode();
+  // Across roots, the browser's own comparison gives any order.
+  const canBeCompared = elements.length <= MAX_SORTED && elements.every((el) => el.getRootNode() === root);
+  if (canBeCompared) return elements.toSorted((a, b) => (follows(b, a) ? -1 : 1));
   const wanted = new Set(elements);
-  return queryAll("*").filter((el) => wanted.has(el));
+  return [...elementsUnder(document)].filter((el) => wanted.has(el));
+}
+
+function* elementsUnder(root: Root): Generator<Element> {
+  for (const el of query(root, "*")) {
+    yield el;
+    const shadow = shadowOf(el);
+    if (shadow) yield* elementsUnder(shadow);
+  }
 }
 
 /** The innermost element at a point of this frame's viewport. */

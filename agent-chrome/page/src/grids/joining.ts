@@ -82,7 +82,7 @@ function paneOf(top: Piece): Pane {
   return { top, body: [top], foot: [] };
 }
 
-export function rowCountOf(pane: Pane): number {
+function rowCountOf(pane: Pane): number {
   return pane.body.reduce((count, piece) => count + piece.rows.length, 0);
 }
 

@@ -9,7 +9,7 @@ const STATE_CLASS =
   /^(is|has|ng|js)-|active|hover|focus|open|select(ed)$|checked|disabled|current|valid|empty|dirty|filled|error/i;
 const MAX_VALUE_LENGTH = 100;
 
-export function looksGenerated(word: string): boolean {
+function looksGenerated(word: string): boolean {
   // ASP.NET numbers its containers the same way at each visit.
   const own = word.replace(/ctl\d\d/g, "");
   const changesOfCase = own.match(/[a-z][A-Z]/g)?.length ?? 0;

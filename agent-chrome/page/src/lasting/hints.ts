@@ -56,7 +56,12 @@ export function hintsFor(el: Element, isField: boolean): Hints {
 export function findWithHints(target: Target, within: number | null): Found & { hints?: Hints } {
   const found = findTarget(target, within);
   if (found.count !== 1 || !found.shown) return found;
-  return { ...found, hints: hintsFor(elementOf(found.elements[0].id), false) };
+  try {
+    return { ...found, hints: hintsFor(elementOf(found.elements[0].id), false) };
+  } catch {
+    // An action does not need them.
+    return found;
+  }
 }
 
 /** The controls that are shown before an element and after it, each from the nearest. */

@@ -3,7 +3,7 @@
 import { keptForThisTurn } from "../dom/keeping.ts";
 import { canBePointedAt } from "../dom/presence.ts";
 import { FIELDS, TICKS } from "../dom/selectors.ts";
-import { queryAll, selfAndAncestors } from "../dom/tree.ts";
+import { type Root, selfAndAncestors } from "../dom/tree.ts";
 import { hasOutline, isLaidOut, isVisible } from "../dom/visibility.ts";
 import { standInOf } from "./stand-ins.ts";
 
@@ -11,16 +11,18 @@ import { standInOf } from "./stand-ins.ts";
 const MAX_SHELL_DEPTH = 6;
 const MAX_PICTURE_WIDTH = 200;
 
-/** The browser's own `labels` searches the whole document anew for each control. */
-const labelsByControl = keptForThisTurn(() => {
-  const labels = queryAll("label").filter((label) => label instanceof HTMLLabelElement);
-  return Map.groupBy(labels, (label): Element | null => label.control);
-});
+/** For each root, its labels by their controls. The browser's own `labels` searches the whole root anew for each. */
+const labelsByRoot = keptForThisTurn(() => new Map<Node, Map<Element | null, HTMLLabelElement[]>>());
 
 export function labelsOf(el: Element): HTMLLabelElement[] {
   if (!el.matches(`${FIELDS},button`)) return [];
-  if (!el.isConnected) return [...((el as HTMLInputElement).labels ?? [])];
-  return labelsByControl().get(el) ?? [];
+  const root = el.getRootNode() as Root;
+  let byControl = labelsByRoot().get(root);
+  if (!byControl) {
+    byControl = Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control);
+    labelsByRoot().set(root, byControl);
+  }
+  return byControl.get(el) ?? [];
 }
 
 /** The box that is drawn as the field. Component libraries put a bare input inside it. */

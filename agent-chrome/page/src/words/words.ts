@@ -113,7 +113,7 @@ export const GO = whole("(?:go|goto|ok|jump|los|跳转|跳轉|转到?|确定|確
 export const AROUND_PAGE_NUMBER = new RegExp(pattern`${PAGE.source}|第|\s|\/\s*\d+`, "giu");
 
 /** A whole number, with any separator between its thousands but the plain space, which also parts a pager's numbers. */
-export const COUNT = pattern`(\d{1,3}(?:[,.'’\u00a0\u202f]\d{3})+(?!\d)|\d+)`;
+const COUNT = pattern`(\d{1,3}(?:[,.'’\u00a0\u202f]\d{3})+(?!\d)|\d+)`;
 const OF = anyOf("of");
 /** What stands between the first and the last of the rows that are shown. */
 const UP_TO = pattern`(?:[\-–—~～到至]|\.\.|\p{L}{1,5})`;

@@ -36,3 +36,17 @@ test("a function with no answer gives null", async (context) => {
   const { call } = await install(context, BUNDLE);
   assert.deepEqual(await call("arm", null), { value: null });
 });
+
+test("the rehearsal gets through its steps, and leaves the blank page empty", async (context) => {
+  const tab = await newTab();
+  context.after(() => tab.close());
+  await tab.evaluate(BUNDLE);
+  assert.deepEqual(await tab.evaluate(() => globalThis.agentNode.call("rehearse", [])), { value: null });
+  assert.equal(await tab.evaluate(() => document.body.innerHTML), "");
+});
+
+test("the rehearsal leaves any other page alone", async (context) => {
+  const { call } = await install(context, BUNDLE);
+  await call("rehearse");
+  assert.equal((await call("findTarget", { text: "Pay" })).value.count, 1);
+});

@@ -72,3 +72,21 @@ test("a button that only its place tells apart gets that place", async () => {
   });
   assert.deepEqual(target, { role: "button", name: "Delete", exact: true, nth: 1 });
 });
+
+for (const count of [12, 80]) {
+  test(`${count} matches in and between shadow roots are counted in the order of the page`, async () => {
+    const found = await inPage((count) => {
+      const cards = Array.from({ length: count }, () => document.createElement("div"));
+      // The last card's root is made first, so that their age says nothing of their order.
+      for (const [at, card] of [...cards.entries()].reverse()) {
+        const root = at % 3 ? card.attachShadow({ mode: "open" }) : card;
+        root.innerHTML = `<button id=${at}>Archive</button>`;
+      }
+      document.body.replaceChildren(...cards);
+      const buttons = cards.map((card) => (card.shadowRoot ?? card).firstElementChild);
+      const [second] = engine.findTarget({ text: "Archive", nth: 1 }).elements.slice(1);
+      return [engine.elementOf(second.id).id, engine.inDocumentOrder(buttons.reverse()).map(({ id }) => Number(id))];
+    }, count);
+    assert.deepEqual(found, ["1", [...Array(count).keys()]]);
+  });
+}

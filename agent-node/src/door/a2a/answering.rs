@@ -3,7 +3,7 @@
 use super::content::{Content, content_of};
 use super::record::{Answered, TaskRecord};
 use super::tasks::{Tasks, internal};
-use crate::{delivery::is_veto, door::http::Bearer};
+use crate::{door::http::Bearer, inbox::is_veto};
 use a2a::{A2AError, Message};
 use agent_spi::Object;
 use agent_spi::ops::{self, Decision, Params};

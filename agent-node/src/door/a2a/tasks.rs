@@ -1,8 +1,8 @@
 //! Stores A2A tasks, and keeps each up with its run or its gate.
 
 use super::record::TaskRecord;
-use crate::delivery::{Credential, Inbox};
 use crate::door::{http::Bearer, line::Line};
+use crate::inbox::{Credential, Inbox};
 use crate::locks::Locks;
 use crate::notice::{Notices, Push};
 use crate::policy::{Caller, Policy};

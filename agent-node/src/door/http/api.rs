@@ -2,7 +2,7 @@
 
 use super::bearer::Bearer;
 use super::refusal::refusal;
-use crate::delivery::{Credential, Inbox};
+use crate::inbox::{Credential, Inbox};
 use agent_spi::results::{FilePiece, GateList, List, MessageList, NodeList, SessionList};
 use agent_spi::{Agent, Envelope, Error, ErrorCode, Message, NodeId, Reply};
 use axum::extract::{Path, Query, State, rejection::BytesRejection};
@@ -61,15 +61,18 @@ fn wrapped_reply(status: StatusCode, reply: &Reply) -> Response {
 }
 
 /// A GET has no op of its own to fail, so its failure is a status.
-fn failed(error: Error) -> Response {
-    let status = match error.code {
+pub fn status_of(code: ErrorCode) -> StatusCode {
+    match code {
         ErrorCode::NotFound => StatusCode::NOT_FOUND,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         ErrorCode::PolicyDenied | ErrorCode::Unauthorized => StatusCode::FORBIDDEN,
         ErrorCode::InvalidParams | ErrorCode::InvalidRequest => StatusCode::BAD_REQUEST,
         _ => StatusCode::SERVICE_UNAVAILABLE,
-    };
-    wrapped_reply(status, &Reply::new(Err(error), Duration::ZERO))
+    }
+}
+
+fn failed(error: Error) -> Response {
+    wrapped_reply(status_of(error.code), &Reply::new(Err(error), Duration::ZERO))
 }
 
 /// The body and what it says of itself, unless it is no request at all.

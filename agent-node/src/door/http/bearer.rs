@@ -2,7 +2,7 @@
 
 use super::refusal::{refusal, text_of};
 use crate::audit::{Audit, AuditKind, AuditRecord};
-use crate::delivery::Credential;
+use crate::inbox::Credential;
 use crate::policy::{Caller, Policy};
 use agent_spi::ErrorCode;
 use axum::extract::FromRequestParts;

@@ -9,6 +9,7 @@ pub mod ops;
 mod refusal;
 mod server;
 
+pub use api::status_of;
 pub use bearer::{Bearer, TokenCheck};
 pub use refusal::{refusal, text_of};
 pub use server::serve;

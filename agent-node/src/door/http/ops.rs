@@ -3,7 +3,7 @@
 use super::bearer::Bearer;
 use super::openapi;
 use super::refusal::text_of;
-use crate::delivery::Inbox;
+use crate::inbox::Inbox;
 use agent_spi::{ErrorCode, Object, Reply, Result, results::Run};
 use axum::extract::rejection::{BytesRejection, QueryRejection};
 use axum::extract::{Path, Query, State};

@@ -4,7 +4,7 @@ use super::leftovers::Leftovers;
 use super::server::{SESSION_HEADER, Server, Way};
 use super::sessions::{HangUp, OwnSessions};
 use crate::door::http::{Bearer, text_of};
-use crate::{delivery::Inbox, signals::Shutdown};
+use crate::{inbox::Inbox, signals::Shutdown};
 use agent_spi::MAX_REQUEST_BYTES;
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};

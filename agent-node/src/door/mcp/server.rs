@@ -8,7 +8,7 @@ use super::sessions::{HangUp, OwnSessions};
 use super::tools::{self, MORE_TOOL, WAIT_TOOL};
 use crate::door::catalogue::{flow_with_id, offered_flows};
 use crate::door::{http::Bearer, line::Line};
-use crate::{delivery::Inbox, ops};
+use crate::{inbox::Inbox, ops};
 use agent_spi::ops::{Params, Run};
 use agent_spi::{Object, results::Capabilities};
 use axum::http::request::Parts;

@@ -3,8 +3,8 @@
 use super::access::HOP_PROPERTY;
 use super::announcer::Announcer;
 use super::sharing::Sharing;
-use crate::delivery::{Ack, Delivery, Hop};
 use crate::fleet::Fleet;
+use crate::inbox::{Ack, Delivery, Hop};
 use agent_spi::{AGENT_ID, NodeId, NodeRecord, Status, Topics};
 use parking_lot::Mutex;
 use rumqttc::v5::AsyncClient;

@@ -4,8 +4,8 @@
 //! So each node also reads the whole inbox, and takes from there what names its own sessions. The node that was dealt
 //! such a request leaves it. Both decide by the roster's messages so far, which come on the same connection, and so agree.
 
-use crate::delivery::{is_likely_answer, is_veto, likely_owner_of};
 use crate::fleet::MAX_NODES;
+use crate::inbox::{is_likely_answer, is_veto, likely_owner_of};
 use agent_spi::{NodeId, NodeRecord, Status};
 use std::collections::HashMap;
 

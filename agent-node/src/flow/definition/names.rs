@@ -2,7 +2,7 @@
 
 use super::tree::{Node, Work};
 use crate::flow::expression::{Data, Scope, field_names, items_of, no_such_name, uses_in};
-use crate::flow::records::GIVES_RECORDS;
+use crate::flow::table_rows::GIVES_RECORDS;
 use crate::ops::spec;
 use agent_spi::did_you_mean;
 use serde_json::Value;

@@ -6,8 +6,8 @@ use super::worker::{Checked, Context, Failure, Outer, Page, Stepped, Waits, Work
 use crate::flow::condition::number_from;
 use crate::flow::definition::Node;
 use crate::flow::expression::{Data, from_json};
-use crate::flow::records::{GIVES_RECORDS, records_of};
 use crate::flow::step::{Step, filled, make_exact};
+use crate::flow::table_rows::{GIVES_RECORDS, records_of};
 use crate::ops::spec;
 use agent_spi::ops::{self, Params};
 use agent_spi::results::PageReport;

@@ -117,6 +117,7 @@ impl News {
                         .as_ref()
                         .map(|to| format!("{} {}: {}", t("Files delivered to", "文件已存入"), to.folder, to.files)),
                 );
+                lines.extend(run.warnings.iter().map(|warning| format!("{} {warning}", t("Warning:", "警告："))));
                 lines.push(format!("{} {}", t("Run", "任务"), run.run_id));
                 (format!("{} {outcome}", run.flow.as_deref().unwrap_or(t("a run", "任务"))), lines, Some(url.clone()))
             }

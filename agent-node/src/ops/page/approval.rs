@@ -134,7 +134,12 @@ impl HeldOp for Held {
             TimeLimit::Given(given) => given.max(self.limit),
             TimeLimit::Default(_) => self.limit,
         };
-        let run = self.run_id.clone().map(|run_id| StepOf { run_id, wants_rows: false, report: Box::new(drop) });
+        let run = self.run_id.clone().map(|run_id| StepOf {
+            run_id,
+            wants_rows: false,
+            will_deliver: false,
+            report: Box::new(drop),
+        });
         let origin = Origin { span: self.origin.span.as_ref().map(TracePlace::new_child), ..self.origin.clone() };
         let request = Request::new(admission, origin, self.call.clone(), TimeLimit::Given(limit), run);
         let outcome = self.run_approved(&request, turn, begin_by).await;

@@ -2,7 +2,7 @@
 
 use super::context::{PageContext, PageOp};
 use crate::clock;
-use crate::teaching::{HIDDEN_INPUT, is_dated, likeliest, offers_for};
+use crate::teaching::{is_dated, is_hidden_input, likeliest, offers_for};
 use agent_spi::ops::Params;
 use agent_spi::results::{Exported, Flow};
 use agent_spi::{ErrorCode, Object, Result, ops};
@@ -17,7 +17,7 @@ fn warnings_of(at: usize, step: &Object) -> Vec<String> {
         warnings.push(format!("steps[{at}] depends on {key}, which may not hold on a later visit"));
     }
     let value = step.get("value").and_then(Value::as_str).unwrap_or_default();
-    if value.starts_with(HIDDEN_INPUT) {
+    if is_hidden_input(value) {
         let input = value.trim_matches(['$', '{', '}']);
         warnings.push(format!(
             "steps[{at}] fills a password or code, which is not kept; give the input {input}, or use a secret"

@@ -1,6 +1,6 @@
 //! An op as a step of a flow, with targets that last, for `session.export`.
 
-use crate::teaching::{HIDDEN_INPUT, make_literal};
+use crate::teaching::{hidden_input, make_literal};
 use crate::{request::Request, session::Recording};
 use agent_spi::browser::Browser;
 use agent_spi::driver::Element;
@@ -113,7 +113,7 @@ impl Step {
             recording.steps.truncate(1);
         }
         if self.hides_value {
-            self.set("value", format!("{HIDDEN_INPUT}{}}}", recording.steps.len()));
+            self.set("value", hidden_input(recording.steps.len()));
         }
         recording.steps.push(self.params);
     }

@@ -3,7 +3,7 @@
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 /// The file in a data folder that a running node keeps locked.
 pub const PRESENCE_LOCK: &str = "address.json";
@@ -26,6 +26,11 @@ pub fn new_file_in(folder: &Path) -> io::Result<NamedTempFile> {
 /// Moves a file or a folder. A file at `to` is replaced.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)
+}
+
+/// Moves a draft to `to`, unless a file is there.
+pub fn name_draft(draft: TempPath, to: &Path) -> io::Result<()> {
+    Ok(draft.persist_noclobber(to)?)
 }
 
 /// A spelling of `folder` under which any library can make a file with a long name.

@@ -4,10 +4,14 @@
 
 use super::files::create_private_file;
 use std::io::{self, Write};
-use std::{fs, mem, path::Path};
+use std::{fs, mem, path::Path, time::Duration};
 use tokio::net::windows::named_pipe::{ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions};
 
 const NAME_FILE: &str = "control.txt";
+/// The node is serving another client.
+const ERROR_PIPE_BUSY: i32 = 231;
+const CONNECT_TRIES: u32 = 60;
+const CONNECT_PAUSE: Duration = Duration::from_millis(50);
 
 pub struct ControlListener {
     name: String,
@@ -31,5 +35,12 @@ impl ControlListener {
 }
 
 pub async fn connect_to_control(data_dir: &Path) -> io::Result<NamedPipeClient> {
-    ClientOptions::new().open(fs::read_to_string(data_dir.join(NAME_FILE))?)
+    let name = fs::read_to_string(data_dir.join(NAME_FILE))?;
+    for _ in 1..CONNECT_TRIES {
+        match ClientOptions::new().open(&name) {
+            Err(cause) if cause.raw_os_error() == Some(ERROR_PIPE_BUSY) => tokio::time::sleep(CONNECT_PAUSE).await,
+            outcome => return outcome,
+        }
+    }
+    ClientOptions::new().open(&name)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 use std::{fs, io, thread};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 use windows_permissions::constants::{SeObjectType, SecurityInformation};
 use windows_permissions::{LocalBox, SecurityDescriptor, utilities, wrappers};
 
@@ -53,13 +53,27 @@ pub fn new_file_in(folder: &Path) -> io::Result<NamedTempFile> {
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     for _ in 1..RENAME_TRIES {
         match fs::rename(from, to) {
-            Err(cause) if cause.raw_os_error().is_some_and(|code| HELD_BY_ANOTHER.contains(&code)) => {
-                thread::sleep(RENAME_PAUSE);
-            }
+            Err(cause) if is_held_by_another(&cause) => thread::sleep(RENAME_PAUSE),
             outcome => return outcome,
         }
     }
     fs::rename(from, to)
+}
+
+/// Moves a draft to `to`, unless a file is there. While another program has the draft open, this waits a little.
+pub fn name_draft(mut draft: TempPath, to: &Path) -> io::Result<()> {
+    for _ in 1..RENAME_TRIES {
+        match draft.persist_noclobber(to) {
+            Err(failed) if is_held_by_another(&failed.error) => draft = failed.path,
+            outcome => return Ok(outcome?),
+        }
+        thread::sleep(RENAME_PAUSE);
+    }
+    Ok(draft.persist_noclobber(to)?)
+}
+
+fn is_held_by_another(cause: &io::Error) -> bool {
+    cause.raw_os_error().is_some_and(|code| HELD_BY_ANOTHER.contains(&code))
 }
 
 /// A spelling of `folder` under which any library can make a file with a long name: it begins with `\\?\`.

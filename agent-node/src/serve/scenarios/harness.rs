@@ -1,7 +1,7 @@
 //! The inside of a node with a fake site, and a caller who stands where the bus would.
 
 use crate::clock::Clock;
-use crate::delivery::{Delivery, Hop, Inbox};
+use crate::inbox::{Delivery, Hop, Inbox};
 use crate::notice::Queue;
 use crate::serve::node::open_store;
 use crate::serve::parts::{Leaves, SessionParts, start_inside};

@@ -6,24 +6,10 @@ use tokio::process::Command;
 /// The flags that only this system needs.
 pub const FLAGS: &[&str] = &[];
 
-/// The beginnings of the names of the variables that a browser needs.
-const KEPT_VARIABLES: [&str; 15] = [
-    "PATH",
-    "HOME",
-    "USER",
-    "TMPDIR",
-    "TZ",
-    "DISPLAY",
-    "XAUTHORITY",
-    "WAYLAND_",
-    "XDG_",
-    "DBUS_",
-    "LD_",
-    "FONTCONFIG_",
-    "CHROM",
-    "GTK_IM",
-    "XMODIFIERS",
-];
+/// The variables that a browser needs, and the beginnings of the names of more.
+const KEPT_NAMES: &[&str] =
+    &["PATH", "HOME", "USER", "TMPDIR", "TZ", "TZDIR", "DISPLAY", "XAUTHORITY", "XMODIFIERS", "GTK_IM_MODULE"];
+const KEPT_BEGINNINGS: &[&str] = &["WAYLAND_", "XDG_", "DBUS_", "LD_", "FONTCONFIG_", "CHROME_", "CHROMIUM_"];
 
 /// The browser refuses to run its sandbox as root.
 pub fn is_root() -> bool {
@@ -39,7 +25,8 @@ pub fn set_variables(command: &mut Command, time_zone: Option<&str>) {
     // A page that broke out of the sandbox must not find the node's secrets in its environment.
     command.env_clear();
     for (name, value) in std::env::vars_os() {
-        if KEPT_VARIABLES.iter().any(|kept| name.to_string_lossy().starts_with(kept)) {
+        let text = name.to_string_lossy();
+        if KEPT_NAMES.contains(&&*text) || KEPT_BEGINNINGS.iter().any(|kept| text.starts_with(kept)) {
             command.env(name, value);
         }
     }

@@ -7,9 +7,10 @@ use tokio::process::Command;
 /// Edge under a compatibility layer, and Chrome as an administrator, would start themselves anew without the pipe.
 pub const FLAGS: &[&str] = &["--edge-skip-compat-layer-relaunch", "--do-not-de-elevate"];
 
-/// The beginnings of the names of the variables that a browser needs, or the driver of a USB key that it loads.
-const KEPT_VARIABLES: [&str; 19] = [
+/// The variables that a browser needs, or the driver of a USB key that it loads, and the beginnings of the names of more.
+const KEPT_NAMES: &[&str] = &[
     "PATH",
+    "PATHEXT",
     "SYSTEMROOT",
     "SYSTEMDRIVE",
     "WINDIR",
@@ -17,18 +18,21 @@ const KEPT_VARIABLES: [&str; 19] = [
     "COMPUTERNAME",
     "TEMP",
     "TMP",
-    "USER",
-    "HOME",
+    "USERNAME",
+    "USERPROFILE",
+    "USERDOMAIN",
+    "USERDNSDOMAIN",
+    "HOMEDRIVE",
+    "HOMEPATH",
     "APPDATA",
     "LOCALAPPDATA",
     "ALLUSERSPROFILE",
     "PUBLIC",
-    "PROGRAM",
-    "COMMONPROGRAM",
-    "PROCESSOR_",
+    "PROGRAMDATA",
+    "PROGRAMW6432",
     "SESSIONNAME",
-    "CHROM",
 ];
+const KEPT_BEGINNINGS: &[&str] = &["PROGRAMFILES", "COMMONPROGRAM", "PROCESSOR_", "CHROME_", "CHROMIUM_"];
 
 /// A path of this length needs the prefix `\\?\`.
 const MAX_PATH: usize = 260;
@@ -48,7 +52,7 @@ pub fn set_variables(command: &mut Command, _time_zone: Option<&str>) {
     command.env_clear();
     for (name, value) in std::env::vars_os() {
         let in_capitals = name.to_string_lossy().to_uppercase();
-        if KEPT_VARIABLES.iter().any(|kept| in_capitals.starts_with(kept)) {
+        if KEPT_NAMES.contains(&&*in_capitals) || KEPT_BEGINNINGS.iter().any(|kept| in_capitals.starts_with(kept)) {
             command.env(name, value);
         }
     }

@@ -146,7 +146,12 @@ impl Reading<'_> {
             Err(error) => Verdict::Incomplete { why: error.message, signs: Vec::new() },
         };
         let output = self.output(&headers)?;
-        let read = self.keep(page, &output, matches!(verdict, Verdict::Incomplete { .. }))?;
+        let is_named_incomplete = match verdict {
+            Verdict::Complete(_) => false,
+            Verdict::Partial(_) => page.request.run().is_some_and(|run| run.will_deliver),
+            Verdict::Incomplete { .. } => true,
+        };
+        let read = self.keep(page, &output, is_named_incomplete)?;
         self.warn(&read, &output, &verdict);
         match verdict {
             Verdict::Complete(proofs) => Ok(read.complete(true).proof(proofs)),

@@ -19,7 +19,9 @@ async fn is_only_one(page: &PageContext<'_>, target: &Target, table: &Table, hea
     if target.given().is_none() {
         return table.twins == 0;
     }
-    let found = page.browser.table(scope(target, None), headings, &[]).await;
+    let mut query = TableQuery::default();
+    query.needed = headings.to_vec();
+    let found = page.browser.table(scope(target, None), &query).await;
     found.is_ok_and(|found| found.twins == 0 && found.element.reference == table.element.reference)
 }
 

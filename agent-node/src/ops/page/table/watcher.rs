@@ -214,7 +214,7 @@ impl<'a> Watcher<'a> {
             }
             element => element?,
         };
-        self.page.browser.find_table(scope(target, element.as_ref()), &self.query).await
+        self.page.browser.table(scope(target, element.as_ref()), &self.query).await
     }
 
     /// The table as it is now; `None` if it is not there, or another has its place.

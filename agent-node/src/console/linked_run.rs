@@ -24,7 +24,7 @@ pub struct RunPages {
 }
 
 #[derive(Template)]
-#[template(path = "run.html")]
+#[template(path = "linked_run.html")]
 struct Page<'a> {
     v: &'a Visit,
     run: RunRecord,
