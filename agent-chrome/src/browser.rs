@@ -48,7 +48,7 @@ use agent_spi::browser::gesture::{
 use agent_spi::browser::{Acting, Finding, Logins, Pages, Permit, Reading, Tabs, Viewing};
 use agent_spi::driver::{
     Aim, Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Offstage, Page, Pending, Picture, Progress,
-    Reach, Rows, Scope, Scrolled, Seen, Tab, Table, TableQuery, Usage,
+    Reach, Rows, Scope, Scrolled, Seen, Sign, Tab, Table, TableQuery, Usage,
 };
 use agent_spi::ops::{Budget, Screenshot};
 use agent_spi::{Hints, Result, Target};
@@ -377,6 +377,10 @@ impl Reading for RunningBrowser {
 
     async fn stated_count(&self, element: &Element) -> Result<Option<u64>> {
         self.tables.stated_count(element).await
+    }
+
+    fn failed_query(&self) -> Option<Sign> {
+        self.tables.failed_query()
     }
 
     async fn pending(&self) -> Pending {

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cold import chore, cold, extract, growth, holds, paging
 from pages import PAGES
+from profile_calls import profile
 from strain import puts, store, vetoes
 from timing import compare, figure, timed
 from tools import AgentBrowser, AgentNode, Bus, PlaywrightMcp, descendants, memory_mib, mosquitto
@@ -164,6 +165,6 @@ def leaks() -> None:
     node.end()
 
 
-PARTS = {part.__name__: part for part in [cold, paging, chore, growth, peers, bus, gates, sessions, tables, loops, pictures, leaks, vetoes, store, puts]}
+PARTS = {part.__name__: part for part in [cold, paging, chore, growth, profile, peers, bus, gates, sessions, tables, loops, pictures, leaks, vetoes, store, puts]}
 for name in sys.argv[1:] or PARTS:
     PARTS[name]()

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import uuid
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import paho.mqtt.client as mqtt
 
@@ -64,11 +64,13 @@ class AgentNode:
 
     name = "agent-node"
 
-    def __init__(self, *flags: str, spare: bool = True) -> None:
+    def __init__(self, *flags: str, spare: bool = True, trace: IO[str] | None = None) -> None:
         self.folder = tempfile.TemporaryDirectory()
         settings = {"BROWSER__PROGRAM": BROWSER, "BROWSER__SPARE": str(spare).lower(), "LIMITS__RATE_LIMITS": "false", "LIMITS__MAX_SESSIONS": "40"}
+        if trace:
+            settings |= {"LOG__LEVEL": "trace", "LOG__FORMAT": "json"}
         command = [PROGRAM, "serve", "--data-dir", self.folder.name, "--allow", "127.0.0.1", "--http-listen", "127.0.0.1:0"]
-        self.process = subprocess.Popen([*command, *(flags or ["--mqtt-listen", "127.0.0.1:0"])], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
+        self.process = subprocess.Popen([*command, *(flags or ["--mqtt-listen", "127.0.0.1:0"])], stdout=subprocess.PIPE, stderr=trace or subprocess.DEVNULL, text=True,
                                         env=os.environ | {f"AGENT_NODE_{key}": value for key, value in settings.items()})
         port = next(line for line in self.process.stdout if "  broker " in line).split()[1].rsplit(":")[-1]
         self.bus, self.pid, self.session = Bus(int(port), "bench/replies", "a2a/notify/#"), self.process.pid, ""

@@ -180,3 +180,49 @@ fn amounts_and_dates_are_typed_by_what_their_column_proves() {
     let csv = String::from_utf8(fetch(&node, &tab.ok("extract.table", json!({"format": "csv"}))["artifact"])).unwrap();
     has(&csv, "\"7,043\",1.250,-12.50 USD,31.01.2026\r\n\"1,250\",\"-1.234,56\"");
 }
+
+/// A page that keeps what it shows when a request fails. Its list grows as it is scrolled, and fails at `last_page`.
+fn failing_listing(status: u16, last_page: usize) -> (Site, Node) {
+    let (site, node) = stage(include_str!("../pages/proofs/failing.html"));
+    site.on("/rows", move |hit| {
+        let page: usize = hit.param("page").unwrap().parse().unwrap();
+        if hit.param("q").is_some() || page > last_page {
+            return axum::response::IntoResponse::into_response(axum::http::StatusCode::from_u16(status).unwrap());
+        }
+        html(&(0..40).map(|row| format!("<tr><td>A-{page}-{row}<td>Acme")).collect::<String>())
+    });
+    (site, node)
+}
+
+#[test]
+fn rows_that_a_failed_query_has_left_standing_are_not_complete() {
+    for status in [429, 500] {
+        let (site, node) = failing_listing(status, 1);
+        let tab = node.open(site.at("/?still"));
+        assert_eq!(tab.ok("extract.table", json!({"next": "auto"}))["complete"], true);
+        tab.click("Query");
+        has(
+            &tab.fails("extract.table", json!({"next": "auto"}), "INCOMPLETE")["errorMessage"],
+            &format!("HTTP {status}"),
+        );
+        assert_eq!(tab.ok("extract.table", json!({}))["signs"][0]["name"], "request");
+        assert_eq!(tab.ok("extract.table", json!({"ignore": ["request"]}))["complete"], true);
+    }
+}
+
+#[test]
+fn an_endless_list_whose_next_rows_fail_is_not_complete() {
+    let (site, node) = failing_listing(429, 2);
+    let refused = node.open(site.url()).fails("extract.table", json!({"next": "auto"}), "INCOMPLETE");
+    has(&refused["errorMessage"], "80 rows");
+    has(&refused["errorMessage"], "HTTP 429");
+}
+
+#[test]
+fn a_table_that_is_empty_because_its_first_query_failed_is_not_complete() {
+    let (site, node) = failing_listing(503, 0);
+    let tab = node.open(site.at("/?still"));
+    for params in [json!({"next": "auto"}), json!({"next": "auto", "empty": {"text": "No results"}})] {
+        has(&tab.fails("extract.table", params, "INCOMPLETE")["errorMessage"], "HTTP 503");
+    }
+}

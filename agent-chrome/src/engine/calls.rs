@@ -68,6 +68,7 @@ impl Engine {
     }
 
     /// Calls a function of the engine with a list of arguments.
+    #[tracing::instrument(level = "trace", name = "engine", skip_all, fields(function = name))]
     pub async fn call<T: DeserializeOwned>(&self, world: &Arc<World>, name: &str, args: Value) -> Result<T> {
         let mut answer = self.evaluate(world, engine_call(world, name, args.clone())).await?;
         if answer.value.is_null() {

@@ -2,11 +2,12 @@
 
 use super::source::source_in;
 use crate::cdp::connection::Connection;
-use crate::state::journal::Entry;
+use crate::state::journal::{Entry, Shown};
 use crate::state::tracker::Tracker;
 use agent_spi::driver::Source;
 use base64::prelude::*;
 use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyParams;
+use parking_lot::Mutex;
 use serde_json::Value;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -18,16 +19,33 @@ pub struct Responses {
     tracker: Tracker,
     /// The last of the journal's entries that this reading has looked into.
     seen: AtomicU64,
+    /// The last that has held some of its rows.
+    source: Mutex<Option<Entry>>,
 }
 
 impl Responses {
     pub fn new(connection: &Connection, tracker: &Tracker) -> Self {
-        Self { connection: connection.clone(), tracker: tracker.clone(), seen: AtomicU64::new(0) }
+        Self {
+            connection: connection.clone(),
+            tracker: tracker.clone(),
+            seen: AtomicU64::new(0),
+            source: Mutex::default(),
+        }
     }
 
     /// Begins the reading of another table.
     pub fn begin(&self) {
         self.seen.store(0, Relaxed);
+        *self.source.lock() = None;
+    }
+
+    /// A request of one of `frames` that has failed, and may have been this table's query.
+    pub fn failed_query(&self, frames: &[String], has_rows: bool) -> Option<String> {
+        let source = self.source.lock().clone();
+        let state = self.tracker.lock();
+        let with_origin = |id: &String| Some((id.clone(), state.frames.get(id)?.origin.clone()));
+        let frames: Vec<_> = frames.iter().filter_map(with_origin).collect();
+        state.journal.failed_query(&Shown { frames: &frames, has_rows, source: source.as_ref() })
     }
 
     /// What the newest response that holds `rows` says, unless it has been looked into for earlier rows.
@@ -42,6 +60,7 @@ impl Responses {
             let Some(body) = self.json_of(entry).await else { continue };
             if let Some(mut source) = source_in(&body, rows, is_start) {
                 source.total = entry.stated_total.or(source.total);
+                *self.source.lock() = Some(entry.clone());
                 return Some(source);
             }
         }

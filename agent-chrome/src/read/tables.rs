@@ -142,6 +142,8 @@ impl TableReader {
         if !rows.rows.is_empty() {
             let is_start = self.is_at_start.swap(false, Relaxed);
             rows.source = self.responses.source_of(&handle.world.frame, &rows.rows, is_start).await;
+            // Scrolling and paging will send requests that hide this one.
+            rows.signs.extend(self.failed_query().filter(|_| is_start));
         }
         if then == Then::Scrolled {
             let loaded_more = self.settling.wait_for_loads(progress.within(Duration::MAX)).await;
@@ -154,6 +156,11 @@ impl TableReader {
         }
         self.is_at_end.store(then == Then::End, Relaxed);
         Ok(Some(rows))
+    }
+
+    pub fn failed_query(&self) -> Option<Sign> {
+        let failure = self.responses.failed_query(&self.frames.all().ok()?, !self.is_at_start.load(Relaxed))?;
+        Some(Sign::new(SignName::Request, format!("{failure}, so rows may be old or missing")))
     }
 
     /// Settling gives up on a request sooner than a list's next rows may take. Returns whether none is open any more.

@@ -2,12 +2,14 @@
 
 use crate::cdp::events::{OnTheWire, RequestAnswer, RequestEnd, RequestInfo, RequestStart};
 use crate::state::frame::Stage;
+use crate::state::journal::Failure;
 use crate::state::model::{MAX_NEWS, Request, State};
 use agent_spi::driver::Sent;
 use std::time::Instant;
 
 /// A page can open any number of requests that never end.
 const MAX_TRACKED_REQUESTS: usize = 1000;
+const ABORTED: &str = "net::ERR_ABORTED";
 
 pub fn sent(state: &mut State, session: &str, start: RequestStart) {
     let kind = start.r#type.as_str();
@@ -58,6 +60,9 @@ pub fn answered(state: &mut State, answer: RequestAnswer) {
     let stated_total = answer.response.as_ref().and_then(|response| response.headers.total_count.parse().ok());
     state.journal.answered(&answer.request_id, stated_total, Instant::now());
     let status = answer.response.map(|response| response.status);
+    if let Some(status @ 400..) = status {
+        state.journal.failed(&answer.request_id, Failure::Status(status));
+    }
     if let Some(sent) = state.news_of(&answer.request_id) {
         sent.status = status;
     }
@@ -77,6 +82,8 @@ pub fn finished(state: &mut State, end: &RequestEnd) {
 }
 
 pub fn failed(state: &mut State, end: RequestEnd) {
+    let failure = if end.error_text == ABORTED { Failure::Abandoned } else { Failure::Network(end.error_text.clone()) };
+    state.journal.failed(&end.request_id, failure);
     state.journal.ended(&end.request_id, Instant::now());
     if let Some(sent) = state.news_of(&end.request_id)
         && sent.status.is_none()
@@ -95,7 +102,7 @@ fn document_failed(state: &mut State, frame: &str, why: String) {
         return;
     }
     let Some(frame) = state.frames.get_mut(frame) else { return };
-    if why != "net::ERR_ABORTED" {
+    if why != ABORTED {
         frame.failure = Some(why);
     } else if frame.stage() == Some(Stage::Started) {
         frame.set_stage(None);

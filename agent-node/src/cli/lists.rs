@@ -55,7 +55,7 @@ pub async fn blocked(common: &Common) -> anyhow::Result<bool> {
             .blocked
             .into_iter()
             .map(|one| [one.host, one.count.to_string(), one.caller, clock::local(one.last_at)]);
-        show::table(["host", "count", "caller", "lastAt"], rows, "There are no blocked.");
+        show::table(["host", "count", "caller", "lastAt"], rows, "No host has been blocked.");
         print::remarks(list.next, None);
     }))
 }

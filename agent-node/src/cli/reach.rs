@@ -64,7 +64,12 @@ pub async fn connect(
     let also = Vec::from_iter(notified.then(|| topics.notify()));
     let unreached =
         format!("no node can be reached at {access}; start one with agent-node serve, or pass --broker or --data-dir");
-    Client::connect(access, topics, identity, also).await.context(unreached)
+    let (dir, broker) = (&settings.node.data_dir, access.to_string());
+    let connected = Client::connect(access, topics, identity, also).await.context(unreached)?;
+    if common.data_dir.is_some() && settings.mqtt.broker.is_none() && Presence::find(dir).is_none() {
+        show::warn(format!("No node is running on {}, so this goes to whichever is at {broker}.", dir.display()));
+    }
+    Ok(connected)
 }
 
 pub struct Reached {

@@ -60,7 +60,7 @@ fn tell_of_items(run: &Run) {
     }
     if run.failures.iter().any(|item| item.state == ItemState::Unknown) {
         show::say(
-            "An unknown item may have reached the site, so no run tries it again. If the loop has a ledger, look at the site, and settle it:\n  agent-node ledger NAME --done KEY, or --failed KEY",
+            "An unknown item may have reached the site, so no run tries it again. If the loop has a ledger, look at the site, and settle it. NAME is the loop's once:\n  agent-node ledger NAME --done KEY, or --failed KEY",
         );
     }
 }

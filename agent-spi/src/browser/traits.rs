@@ -7,7 +7,7 @@ use super::gesture::{
 use super::permit::Permit;
 use crate::driver::{
     Aim, Chosen, Chunk, Dialog, Download, Element, Host, Launch, News, Offstage, Page, Pending, Picture, Progress,
-    Reach, Rows, Scope, Scrolled, Seen, Tab, Table, TableQuery, Usage,
+    Reach, Rows, Scope, Scrolled, Seen, Sign, Tab, Table, TableQuery, Usage,
 };
 use crate::ops::{Budget, Screenshot};
 use crate::{ErrorCode, Hints, Result, Target};
@@ -150,6 +150,10 @@ pub trait Reading: Send + Sync {
     }
     async fn pending(&self) -> Pending {
         Pending::Nothing
+    }
+    /// The sign that a request has failed which may have been the query of the table last found.
+    fn failed_query(&self) -> Option<Sign> {
+        None
     }
 }
 

@@ -81,7 +81,8 @@ async fn only_a_completed_run_delivers_and_never_over_a_different_file() {
 #[tokio::test(start_paused = true)]
 async fn a_table_that_is_not_whole_is_delivered_under_a_name_that_says_so() {
     let folder = tempfile::tempdir().unwrap();
-    let mut node = FakeNode::start(&format!("deliver.books.folder = {:?}", folder.path()), portal()).await;
+    let mut node =
+        FakeNode::start(&format!("deliver.books.folder = {:?}", folder.path()), portal().row(&["008"])).await;
     let cut = json!({"op": "extract.table", "format": "csv", "fileName": "top", "maxRows": 1});
     success(node.ask(exporting(&[cut])).await);
     assert_eq!(names_in(folder.path()), ["month.csv", "top.incomplete.csv"]);

@@ -73,7 +73,11 @@ async fn extract(page: &mut PageContext<'_>, op: &ExtractTable, mut query: Table
         page.warn(format!("empty holds, so a table of {} rows on the page was not read", found.passed_over));
     }
     let mut collector = new_collector(page, op, &found, query.is_list)?;
-    let walked = walk(page, op, query.clone(), found, &mut collector).await?;
+    let mut walked = walk(page, op, query.clone(), found, &mut collector).await?;
+    if let Some(sign) = page.browser.failed_query() {
+        walked = walked.map_err(|error| incomplete(format!("{}; {}", error.message, sign.detail)));
+        collector.evidence.add_sign(sign);
+    }
     let mut warnings = Vec::new();
     let reading = Reading { op, mark, query: &query, collector, warnings: &mut warnings };
     let outcome = blocking::in_place(|| reading.conclude(page, walked));

@@ -250,10 +250,9 @@ impl<'a> Watcher<'a> {
         let now = self.page.browser.page().await;
         let is_another_page = now.document.is_empty() || !before.drawing.starts_with(&now.document);
         if time_is_up || (is_another_page && now.ready_state == "complete") {
-            return Err(incomplete(format!(
-                "then the table was gone, and the page is {:?} at {}; the login may have run out",
-                now.title, now.url
-            )));
+            let cause = now.failure.map_or("the login may have run out".into(), |why| format!("it came with {why}"));
+            let (title, url) = (now.title, now.url);
+            return Err(incomplete(format!("then the table was gone, and the page is {title:?} at {url}; {cause}")));
         }
         Ok(())
     }

@@ -57,7 +57,7 @@ pub fn explain(sign: &Sign) -> String {
         SignName::Scroll | SignName::Columns => "describe the grid in layout, or",
         SignName::Collapsed => r#"next: "auto" unfolds it, or"#,
         SignName::Repeat => "sort by a unique column and name that in key, or",
-        SignName::Request => "raise waitMs and timeoutMs, or",
+        SignName::Request => "query again, or for a slow one raise waitMs and timeoutMs, or",
         _ => "read it again, or",
     };
     format!("{} ({remedy} ignore {})", sign.detail, serde_json::json!(sign.name))

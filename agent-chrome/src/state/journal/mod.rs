@@ -1,5 +1,9 @@
 //! The requests that the pages' scripts have sent lately. Unlike those that settling waits for, they outlast an action.
 
+mod failures;
+
+pub use failures::{Failure, Shown};
+
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -40,6 +44,9 @@ pub struct Entry {
     /// Its URL, less the query.
     address: String,
     is_by_input: bool,
+    /// How many inputs had been sent when it began.
+    input: u64,
+    failure: Option<Failure>,
     began: Instant,
     answered: Option<Instant>,
     ended: Option<Instant>,
@@ -49,6 +56,7 @@ pub struct Entry {
 pub struct Journal {
     entries: VecDeque<Entry>,
     last_serial: u64,
+    inputs: u64,
     /// When input was last sent, unless a page has been loaded since.
     input_at: Option<Instant>,
 }
@@ -56,6 +64,7 @@ pub struct Journal {
 impl Journal {
     pub fn note_input(&mut self, now: Instant) {
         self.input_at = Some(now);
+        self.inputs += 1;
     }
 
     /// A frame has got a new document, or is gone.
@@ -84,6 +93,8 @@ impl Journal {
             stated_total: None,
             address,
             is_by_input,
+            input: self.inputs,
+            failure: None,
             began: now,
             answered: None,
             ended: None,
