@@ -51,3 +51,20 @@ fn a_run_passes_a_table_that_the_operators_mask_has_altered_and_counts_its_cells
     assert_eq!((&table["redactedCells"], &table["rows"][1][2]), (&json!(1), &json!("[masked]")));
     has(&run["warnings"], "masked data");
 }
+
+#[test]
+fn a_browser_gets_only_the_variables_that_it_needs() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mut home = Home::new("");
+    let (program, seen) = (home.path("browser"), home.path("seen"));
+    std::fs::write(&program, format!("#!/bin/sh\nenv > {seen:?}\n")).unwrap();
+    std::fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
+    home.configure(&format!("browser.program = {program:?}"));
+    home.env.extend(["USER_PASSWORD", "HOME_TOKEN", "TAX_PIN"].map(|name| (name, "kept out".into())));
+    home.env.push(("XDG_SESSION_TYPE", "x11".into()));
+    home.start().fails(json!({"op": "open"}), "BROWSER_UNAVAILABLE");
+    let variables = std::fs::read_to_string(seen).unwrap();
+    has(&variables, "XDG_SESSION_TYPE=x11");
+    lacks(&variables, "kept out");
+}
