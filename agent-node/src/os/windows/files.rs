@@ -1,7 +1,7 @@
 //! Files and folders: who may read them, and how they are named.
 
 use regex::Regex;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::LazyLock;
 use std::time::Duration;
 use std::{fs, io, thread};
@@ -40,7 +40,7 @@ fn keep_others_out(path: &Path) -> io::Result<()> {
     let account = utilities::current_process_sid()?;
     let rules: LocalBox<SecurityDescriptor> = format!("D:P(A;OICI;FA;;;{account})(A;OICI;FA;;;SY)").parse()?;
     let parts = SecurityInformation::Dacl | SecurityInformation::ProtectedDacl;
-    let path = path.canonicalize()?;
+    let path = for_long_names(path)?;
     wrappers::SetNamedSecurityInfo(&path, SeObjectType::SE_FILE_OBJECT, parts, None, None, rules.dacl(), None)
 }
 
@@ -77,9 +77,18 @@ fn is_held_by_another(cause: &io::Error) -> bool {
 }
 
 /// A spelling of `folder` under which any library can make a file with a long name: it begins with `\\?\`.
-/// The standard library needs none, but `tempfile` does.
+/// The standard library needs none, but `tempfile` does. `canonicalize` would fail on some kinds of drive.
 pub fn for_long_names(folder: &Path) -> io::Result<PathBuf> {
-    folder.canonicalize()
+    let absolute = std::path::absolute(folder)?;
+    let mut parts = absolute.components();
+    let Some(Component::Prefix(drive)) = parts.next() else { return Ok(absolute) };
+    let mut long = match drive.kind() {
+        Prefix::Disk(letter) => PathBuf::from(format!(r"\\?\{}:\", char::from(letter))),
+        Prefix::UNC(server, share) => PathBuf::from(format!(r"\\?\UNC\{}\{}\", server.display(), share.display())),
+        _ => return Ok(absolute),
+    };
+    long.extend(parts.filter(|part| matches!(part, Component::Normal(_))));
+    Ok(long)
 }
 
 /// The number of a line such as `folder = "D:\new"`, in which TOML would take `\n` for a line break.
@@ -103,6 +112,17 @@ mod tests {
             [r"a = 'D:\new'", r#"a = "D:\\new""#, r#"a = "\\\\nas\\tax""#, r#"a = "D:/new""#, r#"# a = "D:\new""#]
         {
             assert_eq!(line_of_misread_path(line), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_folder_on_a_disk_or_a_share_gets_the_prefix_for_long_names() {
+        for (folder, long) in [
+            (r"D:/tax/old/../2026", r"\\?\D:\tax\2026"),
+            (r"\\nas\books\发票", r"\\?\UNC\nas\books\发票"),
+            (r"\\?\D:\tax", r"\\?\D:\tax"),
+        ] {
+            assert_eq!(for_long_names(Path::new(folder)).unwrap().to_str(), Some(long));
         }
     }
 
