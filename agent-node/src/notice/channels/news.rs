@@ -154,3 +154,15 @@ impl Words {
         text + &link
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_notice_of_a_completed_run_has_its_warnings() {
+        let run = Run::default().warnings(vec!["these may not be all the rows".to_owned()]);
+        let words = News::Run { run: run.into(), error: None, url: String::new() }.words(false);
+        assert_eq!(words.lines[0], "Warning: these may not be all the rows");
+    }
+}
