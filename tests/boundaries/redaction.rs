@@ -63,7 +63,8 @@ fn a_browser_gets_only_the_variables_that_it_needs() {
     home.configure(&format!("browser.program = {program:?}"));
     home.env.extend(["USER_PASSWORD", "HOME_TOKEN", "TAX_PIN"].map(|name| (name, "kept out".into())));
     home.env.push(("XDG_SESSION_TYPE", "x11".into()));
-    home.start().fails(json!({"op": "open"}), "BROWSER_UNAVAILABLE");
+    let node = home.start();
+    node.fails(json!({"op": "open"}), "BROWSER_UNAVAILABLE");
     let variables = std::fs::read_to_string(seen).unwrap();
     has(&variables, "XDG_SESSION_TYPE=x11");
     lacks(&variables, "kept out");

@@ -2,7 +2,8 @@
 
 use super::source::source_in;
 use crate::cdp::connection::Connection;
-use crate::state::journal::{Entry, Shown};
+use crate::state::failed_queries::Shown;
+use crate::state::journal::Entry;
 use crate::state::tracker::Tracker;
 use agent_spi::driver::Source;
 use base64::prelude::*;

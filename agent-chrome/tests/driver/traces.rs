@@ -15,19 +15,11 @@ async fn a_fill_is_traced_call_by_call_without_what_it_types() -> Result<()> {
     page.browser.fill(fill).instrument(tracing::info_span!("op")).await?;
 
     let log = std::fs::read_to_string(log.path())?;
-    let calls: Vec<_> = log.lines().filter(|line| line.contains(" op:cdp{")).collect();
+    let calls: Vec<_> = log.lines().filter(|line| line.contains(" op:") && line.contains("cdp{")).collect();
     assert!(calls.iter().all(|call| call.contains("micros=")), "{log}");
-    let methods: Vec<_> = calls.iter().filter_map(|call| call.split('"').nth(1)).collect();
-    assert_eq!(
-        methods,
-        [
-            "Runtime.callFunctionOn",
-            "Input.insertText",
-            "Input.dispatchKeyEvent",
-            "Input.dispatchKeyEvent",
-            "Runtime.callFunctionOn"
-        ]
-    );
+    // A call of the page engine is named first by its function.
+    let names: Vec<_> = calls.iter().filter_map(|call| call.split('"').nth(1)).collect();
+    assert_eq!(names, ["beginFill", "Input.insertText", "Input.dispatchKeyEvent", "Input.dispatchKeyEvent", "endFill"]);
     assert!(!log.contains("hunter22"));
     Ok(())
 }

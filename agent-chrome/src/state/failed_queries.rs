@@ -2,27 +2,7 @@
 //!
 //! A page often keeps its old rows when a query fails. But pages also send requests that always fail and harm nothing.
 
-use super::{Entry, Journal, is_named_as_poll};
-use std::fmt;
-
-#[derive(Clone, PartialEq)]
-pub enum Failure {
-    Status(u16),
-    /// The browser's word for a connection that has failed.
-    Network(String),
-    /// The page has given it up before any answer, as at a time limit of its own.
-    Abandoned,
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Status(status) => write!(out, "has got HTTP {status}"),
-            Self::Network(why) => write!(out, "has failed with {why}"),
-            Self::Abandoned => write!(out, "was given up before its answer came"),
-        }
-    }
-}
+use super::journal::{Entry, Failure, Journal, is_named_as_poll};
 
 /// What is known of the table.
 pub struct Shown<'a> {
@@ -34,15 +14,6 @@ pub struct Shown<'a> {
 }
 
 impl Journal {
-    /// An HTTP error stands, whatever becomes of its body. A page may drop an answer that it does not need.
-    pub fn failed(&mut self, id: &str, failure: Failure) {
-        if let Some(entry) = self.entry(id)
-            && (failure != Failure::Abandoned || entry.answered.is_none())
-        {
-            entry.failure.get_or_insert(failure);
-        }
-    }
-
     /// The last such request, in words.
     pub fn failed_query(&self, shown: &Shown<'_>) -> Option<String> {
         self.entries.iter().rev().find_map(|entry| {

@@ -1,10 +1,7 @@
 //! The requests that the pages' scripts have sent lately. Unlike those that settling waits for, they outlast an action.
 
-mod failures;
-
-pub use failures::{Failure, Shown};
-
 use std::collections::VecDeque;
+use std::fmt;
 use std::time::{Duration, Instant};
 
 const MAX_ENTRIES: usize = 64;
@@ -32,6 +29,25 @@ const POLL_NAMES: [&str; 10] = [
     "subscribe",
 ];
 
+#[derive(Clone, PartialEq)]
+pub enum Failure {
+    Status(u16),
+    /// The browser's word for a connection that has failed.
+    Network(String),
+    /// The page has given it up before any answer, as at a time limit of its own.
+    Abandoned,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Status(status) => write!(out, "has got HTTP {status}"),
+            Self::Network(why) => write!(out, "has failed with {why}"),
+            Self::Abandoned => write!(out, "was given up before its answer came"),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Entry {
     pub id: String,
@@ -42,19 +58,19 @@ pub struct Entry {
     /// The total that a header of its answer states.
     pub stated_total: Option<u64>,
     /// Its URL, less the query.
-    address: String,
-    is_by_input: bool,
+    pub(super) address: String,
+    pub(super) is_by_input: bool,
     /// How many inputs had been sent when it began.
-    input: u64,
-    failure: Option<Failure>,
-    began: Instant,
-    answered: Option<Instant>,
+    pub(super) input: u64,
+    pub(super) failure: Option<Failure>,
+    pub(super) began: Instant,
+    pub(super) answered: Option<Instant>,
     ended: Option<Instant>,
 }
 
 #[derive(Default)]
 pub struct Journal {
-    entries: VecDeque<Entry>,
+    pub(super) entries: VecDeque<Entry>,
     last_serial: u64,
     inputs: u64,
     /// When input was last sent, unless a page has been loaded since.
@@ -121,6 +137,15 @@ impl Journal {
         }
     }
 
+    /// An HTTP error stands, whatever becomes of its body. A page may drop an answer that it does not need.
+    pub fn failed(&mut self, id: &str, failure: Failure) {
+        if let Some(entry) = self.entry(id)
+            && (failure != Failure::Abandoned || entry.answered.is_none())
+        {
+            entry.failure.get_or_insert(failure);
+        }
+    }
+
     pub fn ended(&mut self, id: &str, now: Instant) {
         self.last_serial += 1;
         let serial = self.last_serial;
@@ -158,7 +183,7 @@ impl Entry {
     }
 }
 
-fn is_named_as_poll(address: &str) -> bool {
+pub(super) fn is_named_as_poll(address: &str) -> bool {
     let lower = address.to_lowercase();
     lower.split('/').skip(3).any(|part| POLL_NAMES.contains(&part))
 }
