@@ -78,7 +78,7 @@ fn a_frame_that_is_busy_along_with_its_page_is_not_taken_for_empty() {
 
 #[test]
 fn a_frame_that_alone_does_not_answer_is_passed_over_with_a_warning() {
-    has(&wait_beside_stalled_frame(Site::elsewhere), "/inner does not answer");
+    has(wait_beside_stalled_frame(Site::elsewhere), "/inner does not answer");
 }
 
 #[test]

@@ -7,6 +7,9 @@ use anyhow::{bail, ensure};
 use clap::Subcommand;
 use std::path::Path;
 
+/// Its value goes into the login's command.
+const DATA_DIR_VARIABLE: &str = "AGENT_NODE_NODE__DATA_DIR";
+
 #[derive(Subcommand)]
 pub enum Switch {
     /// From the next login on, runs serve with the flags that are given here
@@ -20,7 +23,7 @@ pub fn autostart(common: &Common, switch: Switch) -> anyhow::Result<bool> {
         Switch::On(hosting) => {
             // Nobody would see at login that the settings are bad.
             let settings = common.source(&hosting).load()?;
-            if let Some(name) = variables_that_set().first() {
+            if let Some(name) = variables_that_set().into_iter().find(|name| name != DATA_DIR_VARIABLE) {
                 bail!("a login will not have the variable {name}; put that setting into a settings file, and unset it");
             }
             let words = serve_command(common, &hosting, &settings.node.data_dir)?;
