@@ -60,8 +60,9 @@ fn copy_folder(from: &Path, to: &Path) {
     for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
         let (from, to) = (entry.path(), to.join(entry.file_name()));
         if from.is_file() {
-            std::fs::copy(from, to).unwrap();
-        } else if !from.ends_with("scratch") {
+            // The node may remove a file meanwhile.
+            assert!(std::fs::copy(&from, to).is_ok() || !from.exists(), "{from:?} cannot be copied");
+        } else if from.is_dir() && !from.ends_with("scratch") {
             copy_folder(&from, &to);
         }
     }
