@@ -35,6 +35,45 @@ fn a_ref_dies_with_its_page() {
     assert!(site.told().is_empty());
 }
 
+const REDRAWN: &str = include_str!("../pages/acting/redrawn.html");
+
+#[test]
+fn a_target_is_found_again_when_the_page_replaces_it_during_the_wait() {
+    let (site, node) = stage(REDRAWN);
+    let tab = node.open(site.url());
+    for (op, params) in [
+        ("click", json!({"text": "Save"})),
+        ("fill", json!({"label": "Name", "value": "Li"})),
+        ("check", json!({"label": "Agree"})),
+        ("select", json!({"label": "City", "value": "Xi'an"})),
+    ] {
+        tab.ok("navigate", json!({"url": site.url()}));
+        tab.click("Begin");
+        tab.ok(op, params);
+    }
+    assert_eq!(site.told(), ["saved", "Li", "agreed", "Xi'an"]);
+}
+
+#[test]
+fn a_target_that_the_mouse_or_the_focus_redraws_is_used_once() {
+    let (site, node) = stage(REDRAWN);
+    let tab = node.open(site.url());
+    tab.click("Shy");
+    tab.ok("fill", json!({"label": "Code", "value": "7"}));
+    tab.click("Once");
+    assert_eq!(site.told(), ["shy", "7", "once"]);
+}
+
+#[test]
+fn a_ref_is_not_found_again_when_the_page_replaces_its_element() {
+    let (site, node) = stage(REDRAWN);
+    let tab = node.open(site.url());
+    let save = tab.find("button \"Save\"");
+    tab.click("Begin");
+    tab.fails("click", json!({"ref": save}), "STALE_REF");
+    assert!(site.told().is_empty());
+}
+
 #[test]
 fn a_far_or_moving_button_is_reached() {
     let (site, node) = stage(include_str!("../pages/acting/far-and-moving.html"));

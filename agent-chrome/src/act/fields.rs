@@ -1,7 +1,7 @@
 //! Fills plain text fields, and reads each back.
 
 use super::controls::{Control, Controls};
-use crate::engine::answers::{Aftermath, Described, Ready};
+use crate::engine::answers::{Aftermath, Described, Ready, is_stale};
 use crate::engine::calls::Engine;
 use crate::input::send::Input;
 use crate::state::tracker::Tracker;
@@ -206,10 +206,10 @@ impl Fields {
     async fn begin(&self, field: &Control, fill: &Permit<'_, Fill>, may_be_job: bool) -> Result<Ready<Begun>> {
         fill.clear().await?;
         let args = json!([fill.text, fill.secret, fill.commit, may_be_job]);
-        let begun = self.engine.get_ready(&field.handle, "beginFill", args).await?;
-        if matches!(begun, Ready::No { .. } | Ready::Yes(Begun { how: How::Job })) {
+        let begun = self.engine.get_ready(&field.handle, "beginFill", args).await;
+        if is_stale(&begun) || matches!(begun, Ok(Ready::No { .. } | Ready::Yes(Begun { how: How::Job }))) {
             fill.came_to_nothing();
         }
-        Ok(begun)
+        begun
     }
 }

@@ -1,7 +1,7 @@
 //! Presses keys, and types with them.
 
 use super::controls::{Control, Controls};
-use crate::engine::answers::Described;
+use crate::engine::answers::{Described, is_stale};
 use crate::engine::calls::Engine;
 use crate::input::keys::{KeyEvent, chord, keys_of};
 use crate::input::send::Input;
@@ -83,7 +83,11 @@ impl Keyboard {
         let control = self.controls.of(element)?;
         // The focus alone can change the page, as when a field drops its thousands separators.
         permit.clear().await?;
-        self.engine.call_on::<IgnoredAny>(&control.handle, "takeFocus", json!([])).await?;
+        let focused = self.engine.call_on::<IgnoredAny>(&control.handle, "takeFocus", json!([])).await;
+        if is_stale(&focused) {
+            permit.came_to_nothing();
+        }
+        focused?;
         Ok(control)
     }
 

@@ -1,7 +1,7 @@
 //! Chooses in a native `<select>`, whose list takes no mouse input from outside.
 
 use super::controls::{Control, Controls};
-use crate::engine::answers::Ready;
+use crate::engine::answers::{Ready, is_stale};
 use crate::engine::calls::Engine;
 use crate::state::tracker::Tracker;
 use crate::wait::changes::Changes;
@@ -89,10 +89,10 @@ impl NativeLists {
         let texts = found.iter().map(|option| option.text.clone()).collect();
         let part = choose.ask_for_part(Choose::new(field.element.clone(), texts)).await?;
         part.clear().await?;
-        let set = self.engine.get_ready(&field.handle, "chooseNative", json!([choose.options, found])).await?;
-        if !matches!(set, Ready::Yes(Options::Found { .. })) {
+        let set = self.engine.get_ready(&field.handle, "chooseNative", json!([choose.options, found])).await;
+        if is_stale(&set) || matches!(set, Ok(Ready::No { .. } | Ready::Yes(Options::Missing { .. }))) {
             part.came_to_nothing();
         }
-        Ok(set)
+        set
     }
 }

@@ -59,11 +59,12 @@ pub enum Verdict {
     Broken,
 }
 
+/// Whether a call has found its element or its page gone.
+pub fn is_stale<T>(outcome: &Result<T>) -> bool {
+    outcome.as_ref().is_err_and(|error| error.code == ErrorCode::StaleRef)
+}
+
 /// Turns the failure of a page that is being replaced into no answer.
 pub fn unless_replaced<T>(outcome: Result<T>) -> Result<Option<T>> {
-    match outcome {
-        Ok(answer) => Ok(Some(answer)),
-        Err(error) if error.code == ErrorCode::StaleRef => Ok(None),
-        Err(error) => Err(error),
-    }
+    if is_stale(&outcome) { Ok(None) } else { outcome.map(Some) }
 }

@@ -157,6 +157,8 @@ impl View {
         if let Some(popup) = news.new_tabs.last() {
             let _ = browser.switch_tab(popup.tab).await;
         }
+        // The options are read before their list's place, so that a list which has just opened never comes without it.
+        let options = timeout(CALL_LIMIT, browser.open_list()).await.unwrap_or_default();
         let (page, tabs, offstage) =
             tokio::join!(browser.page(), browser.tabs(), timeout(CALL_LIMIT, browser.offstage()));
         self.session.note_page(page.clone());
@@ -165,7 +167,7 @@ impl View {
         }
         About {
             lesson: self.session.lesson().map(|lesson| lesson.lock().version),
-            options: timeout(CALL_LIMIT, browser.open_list()).await.unwrap_or_default(),
+            options,
             url: page.url,
             title: page.title,
             tabs,

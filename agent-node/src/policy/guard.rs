@@ -36,6 +36,8 @@ struct Memory {
     held: Option<Vec<String>>,
     /// Its element was found by hints.
     is_guess: bool,
+    /// Its clearances, without those that have come to nothing.
+    clearances: usize,
     /// How far an approved op has come, and how far it was before its last clearance.
     stage: Stage,
     stage_before: Stage,
@@ -113,6 +115,12 @@ impl<'a> ActionGuard<'a> {
     /// Whether an approved op has got as far as sending something. If not, nothing of it was done.
     pub fn has_begun(&self) -> bool {
         self.memory.lock().stage != Stage::Untouched
+    }
+
+    /// Whether nothing of the op has reached the page. An approval is for the one element that was shown.
+    pub fn may_start_again(&self) -> bool {
+        let memory = self.memory.lock();
+        memory.clearances == 0 && memory.held.is_none() && !matches!(self.authority, Authority::Approved { .. })
     }
 
     /// The address of the active tab. Asking the page costs a round trip, so it is done only where a rule needs it.
@@ -290,6 +298,7 @@ impl Guard for ActionGuard<'_> {
 
     async fn recheck(&self, gesture: &Gesture, _: Asker) -> Result<()> {
         self.egress.check_not_cut()?;
+        self.memory.lock().clearances += 1;
         let Authority::Approved { approval, begin_by } = &self.authority else {
             if matches!(self.authority, Authority::MayAsk) {
                 self.egress.sends().action_begins(false);
@@ -317,6 +326,7 @@ impl Guard for ActionGuard<'_> {
     fn came_to_nothing(&self) {
         let mut memory = self.memory.lock();
         memory.stage = memory.stage_before;
+        memory.clearances = memory.clearances.saturating_sub(1);
     }
 }
 

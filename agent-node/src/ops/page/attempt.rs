@@ -3,6 +3,7 @@
 use super::answers::check_answers;
 use super::context::{AnyPageOp, PageContext, PageServices};
 use super::look::whole_snapshot;
+use super::redraws::Sought;
 use super::step::Step;
 use crate::policy::ActionGuard;
 use crate::request::Request;
@@ -24,14 +25,28 @@ pub async fn attempt(
     let session = turn.session().clone();
     let browser = session.browser()?;
     let step = Step::of(request);
-    let mut page = PageContext { request, session: &session, turn, browser: &*browser, services, step, guard };
-    let outcome = op.run_to_json(&mut page).await;
+    let sought = Sought::default();
+    let mut page = PageContext { request, session: &session, turn, browser: &*browser, services, step, guard, sought };
+    let outcome = run_through_redraws(op, &mut page).await;
     let mut result = check_answers(&mut page, outcome).await?;
     if request.call().params.get("snapshot").is_some_and(is_true) {
         add_snapshot(&mut page, &mut result).await;
     }
     page.step.record(&mut page.turn.workspace().recording);
     Ok(result)
+}
+
+/// Starts the op again if the page has replaced its element before any input reached it.
+async fn run_through_redraws(op: &dyn AnyPageOp, page: &mut PageContext<'_>) -> Result<Value> {
+    loop {
+        let outcome = op.run_to_json(page).await;
+        let is_stale = outcome.as_ref().is_err_and(|error| error.code == ErrorCode::StaleRef);
+        let may_start_again = is_stale && page.guard.may_start_again();
+        if !may_start_again || !page.sought.take_redrawn(page.browser, page.progress()).await {
+            return outcome;
+        }
+        page.step = Step::of(page.request);
+    }
 }
 
 /// As a schema takes it, where a client that has only text may spell it out.

@@ -1,5 +1,6 @@
 //! What a page op is, and what it has to work with.
 
+use super::redraws::Sought;
 use super::step::Step;
 use crate::policy::ActionGuard;
 use crate::session::{Gates, Session, Turn};
@@ -58,6 +59,7 @@ pub struct PageContext<'a> {
     /// What `session.export` will hold of this op, if it succeeds.
     pub step: Step,
     pub(super) guard: &'a ActionGuard<'a>,
+    pub(super) sought: Sought,
 }
 
 /// The part of the page that a target names, once its element, if it names one, has been found.
@@ -82,7 +84,13 @@ impl<'a> PageContext<'a> {
     /// Waits for the element that a target names; `None` if it names none.
     pub async fn find(&self, target: &Target) -> Result<Option<Element>> {
         let Some(target) = target.given() else { return Ok(None) };
-        self.browser.resolve(target, self.progress()).await.map(Some)
+        self.resolve(target).await.map(Some)
+    }
+
+    async fn resolve(&self, target: &Target) -> Result<Element> {
+        let element = self.browser.resolve(target, self.progress()).await?;
+        self.sought.note(target, &element, self.progress());
+        Ok(element)
     }
 
     /// Waits for the element that the op will act on, and notes in the step how to find it on a later visit. That is
@@ -102,6 +110,7 @@ impl<'a> PageContext<'a> {
             }
             found => {
                 let (element, hints) = found?;
+                self.sought.note(target, &element, self.progress());
                 self.step.make_lasting(self.browser, None, target, &element).await;
                 if let Some(hints) = hints {
                     self.step.set("hints", serde_json::json!(hints));
@@ -114,7 +123,7 @@ impl<'a> PageContext<'a> {
     /// As [`Self::aim`], for a target that stands under `key` in the parameters.
     pub async fn aim_under(&mut self, key: &str, target: &Target) -> Result<Element> {
         self.guard.check_page().await?;
-        let element = self.browser.resolve(target, self.progress()).await?;
+        let element = self.resolve(target).await?;
         self.step.make_lasting(self.browser, Some(key), target, &element).await;
         Ok(element)
     }

@@ -14,6 +14,7 @@ mod lessons;
 mod look;
 mod navigate;
 mod probe;
+mod redraws;
 mod runner;
 mod stall;
 mod step;

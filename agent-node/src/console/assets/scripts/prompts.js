@@ -11,6 +11,7 @@ const [reply, password, picker, file] = ["reply", "password", "picker", "file"].
 /** The page's open dialog. An alert has been accepted already, and is only shown. @type {Dialog | null} */
 let dialog = null;
 let shownPopup = "";
+let shownOptions = "";
 
 /** @param {Dialog | null} next */
 function showDialog(next) {
@@ -46,6 +47,14 @@ function optionButton(label, option) {
   return button;
 }
 
+/** A button that is replaced while it is pressed takes no click, so only other options replace them. @param {string[]} options */
+function showOptions(options) {
+  const wanted = JSON.stringify(options);
+  if (wanted === shownOptions) return;
+  shownOptions = wanted;
+  byId("options").replaceChildren(...options.map(optionButton));
+}
+
 /** A native popup shows in the picture, but takes no clicks there. So one that does is laid over it. @param {Asked} asked */
 function showPopup({ popup, options }) {
   const wanted = JSON.stringify([popup, options]);
@@ -55,7 +64,7 @@ function showPopup({ popup, options }) {
   const isPicker = Boolean(popup && popup.kind !== "select");
   list.hidden = !options.length && !isPicker;
   byId("picking").hidden = !isPicker;
-  byId("options").replaceChildren(...options.map(optionButton));
+  showOptions(options);
   if (list.hidden) return;
   const { width, height } = /** @type {HTMLCanvasElement} */ (byId("view"));
   const [left, top, across, down] = popup?.field ?? [0, 0, 0, 0];
