@@ -23,10 +23,14 @@ impl Roster {
     pub fn load(&self) -> Result<Vec<NodeRecord>, RosterError> {
         let read = |entry: sled::Result<(sled::IVec, sled::IVec)>| {
             let (node, record) = entry?;
-            serde_json::from_slice(&record)
-                .map_err(|cause| RosterError::Damaged { node: String::from_utf8_lossy(&node).into(), cause })
+            decode(&String::from_utf8_lossy(&node), &record)
         };
         self.tree.iter().map(read).collect()
+    }
+
+    pub fn get(&self, node_id: &agent_spi::NodeId) -> Result<Option<NodeRecord>, RosterError> {
+        let json = self.tree.get(node_id.as_str())?;
+        json.map(|json| decode(node_id.as_str(), &json)).transpose()
     }
 
     /// Stores a record and flushes it, so that it outlives a killed process.
@@ -43,6 +47,10 @@ impl Roster {
         self.tree.flush()?;
         Ok(())
     }
+}
+
+fn decode(node: &str, json: &[u8]) -> Result<NodeRecord, RosterError> {
+    serde_json::from_slice(json).map_err(|cause| RosterError::Damaged { node: node.into(), cause })
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::disk::Disk;
 use super::record::{Index, Record};
 use crate::os;
-use agent_roster::{NodeRecord, Roster};
+use agent_roster::{NodeRecord, Roster, Status};
 use agent_spi::NodeId;
 use anyhow::Result;
 use parking_lot::Mutex;
@@ -15,6 +15,8 @@ use std::{fs, io};
 pub const FORMAT: u32 = 2;
 pub const HEADER_KEY: &str = "header/";
 const CACHE_BYTES: u64 = 2 << 20;
+/// How old the stored time and count of sessions of a node that is online may grow.
+const REFRESH_MS: u64 = 60 * 60 * 1000;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -97,7 +99,10 @@ impl StoredRoster {
     }
 
     pub fn store(&self, record: &NodeRecord) {
-        self.change(|roster| roster.store(record));
+        self.change(|roster| match roster.get(&record.node_id) {
+            Ok(Some(stored)) if still_stands_for(&stored, record) => Ok(()),
+            _ => roster.store(record),
+        });
     }
 
     pub fn forget(&self, node_id: &NodeId) {
@@ -123,5 +128,40 @@ impl StoredRoster {
             *roster = Some(rebuild(&self.dir, &self.node_id, &nodes())?);
         }
         Ok(())
+    }
+}
+
+/// sled's memory and file grow with each write, so a heartbeat, or a session that opens or closes, is worth none.
+fn still_stands_for(stored: &NodeRecord, now: &NodeRecord) -> bool {
+    let is_recent = now.last_seen_at.abs_diff(stored.last_seen_at) < REFRESH_MS;
+    let mut refreshed = stored.clone();
+    refreshed.last_seen_at = now.last_seen_at;
+    refreshed.sessions = now.sessions;
+    now.status == Status::Online && is_recent && refreshed == *now
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sessions_and_heartbeats_reach_the_disk_with_the_next_other_change_or_after_an_hour() {
+        let dir = tempfile::tempdir().unwrap();
+        let mut record = NodeRecord::new("a".parse().unwrap(), vec![]).with_status(Status::Online);
+        let filled = fill(&open_sled(dir.path()).unwrap(), dir.path(), &record.node_id, &[record.clone()]).unwrap();
+        let roster = StoredRoster::new(dir.path(), record.node_id.clone(), Disk::new(dir.path()), filled);
+        let changes: [(fn(&mut NodeRecord), bool); 6] = [
+            (|record| record.sessions += 1, false),
+            (|record| record.last_seen_at += 60_000, false),
+            (|record| record.last_seen_at += REFRESH_MS, true),
+            (|record| record.profiles.push("tax".into()), true),
+            (|record| record.status = Status::Offline, true),
+            (|record| record.last_seen_at += 1, true),
+        ];
+        for (change, is_stored) in changes {
+            change(&mut record);
+            roster.store(&record);
+            assert_eq!(roster.load().unwrap() == [record.clone()], is_stored, "{record:?}");
+        }
     }
 }
