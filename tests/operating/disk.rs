@@ -49,6 +49,15 @@ fn a_veto_that_the_disk_did_not_take_says_so_and_is_stored_once_there_is_room() 
 }
 
 #[test]
+fn stop_fails_if_the_disk_does_not_take_the_last_write() {
+    let (_site, node, _gate) = at_gate();
+    node.limit_files(Some(0));
+    let (ok, said) = node.home.cli(&["stop"]);
+    assert!(!ok, "{said}");
+    has(said, "the node has stopped, but its store could not be written");
+}
+
+#[test]
 fn a_yes_on_a_full_disk_is_stored_or_refused() {
     let (_site, node, gate) = at_gate();
     node.fill_disk();

@@ -82,9 +82,12 @@ pub async fn serve(source: &Source, make_launcher: MakeLauncher) -> anyhow::Resu
     };
     tracing::info!("shutting down");
     let stopped = format!("node {} has stopped", node.id());
-    node.shut_down().await;
+    let stopped = node.try_shut_down().await.map(|()| stopped).map_err(|error| format!("{error:#}"));
+    if let Err(why) = &stopped {
+        tracing::error!("{why}");
+    }
     if let Some(requester) = stopped_by {
-        requester.tell_last(Ok(stopped)).await;
+        requester.tell_last(stopped).await;
     }
     outcome
 }

@@ -9,7 +9,7 @@ use crate::store::{self, Store, StoredRoster};
 use crate::{clock::Clock, ops, outbound, presence::Presence, settings::Settings};
 use agent_spi::browser::Launcher;
 use agent_spi::{NodeId, Reply, Status};
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use secrecy::{ExposeSecret, SecretString};
 use std::{fs::File, net::SocketAddr, sync::Arc, time::Duration};
 use tokio::{task::JoinHandle, time::timeout};
@@ -156,6 +156,13 @@ impl Node {
 
     /// Takes no more work, finishes what it has, closes the browsers, and says that it is offline.
     pub async fn shut_down(self) {
+        if let Err(error) = self.try_shut_down().await {
+            tracing::error!("{error:#}");
+        }
+    }
+
+    /// As [`Self::shut_down`]. The node has stopped even if this fails, but not all that it knew is on the disk.
+    pub(crate) async fn try_shut_down(self) -> anyhow::Result<()> {
         let Leaves { shutdown, changes, fleet, .. } = &self.leaves;
         shutdown.begin();
         changes.announce();
@@ -167,8 +174,6 @@ impl Node {
             let _ = timeout(STAGE_LIMIT, self.bus.link).await;
         }
         fleet.heard(self.parts.own.read(Status::Offline));
-        if let Err(error) = self.leaves.mender().mend() {
-            tracing::error!("the store could not be written: {error:#}");
-        }
+        self.leaves.mender().mend().context("the node has stopped, but its store could not be written")
     }
 }
