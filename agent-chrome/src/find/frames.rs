@@ -11,7 +11,6 @@ use crate::state::tracker::Tracker;
 use agent_spi::driver::{Element, Scope};
 use agent_spi::{Error, ErrorCode, Result};
 use futures_util::future::join_all;
-use serde::de::IgnoredAny;
 use serde_json::json;
 use std::sync::Arc;
 use std::time::Duration;
@@ -136,7 +135,7 @@ impl Frames {
     async fn give_up_on(&self, frame: &str) {
         tokio::time::sleep(FRAME_LIMIT).await;
         if let Ok(top) = self.engine.top_world().await {
-            let _ = self.engine.call::<IgnoredAny>(&top, "pageState", json!([])).await;
+            let _ = self.engine.ensure_installed(&top).await;
         }
         tokio::time::sleep(AFTER_BUSY_PAGE).await;
         let mut state = self.tracker.lock();

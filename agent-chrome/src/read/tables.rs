@@ -143,7 +143,9 @@ impl TableReader {
             let is_start = self.is_at_start.swap(false, Relaxed);
             rows.source = self.responses.source_of(&handle.world.frame, &rows.rows, is_start).await;
             // Scrolling and paging will send requests that hide this one.
-            rows.signs.extend(self.failed_query().filter(|_| is_start));
+            if is_start {
+                rows.signs.extend(self.failed_query());
+            }
         }
         if then == Then::Scrolled {
             let loaded_more = self.settling.wait_for_loads(progress.within(Duration::MAX)).await;

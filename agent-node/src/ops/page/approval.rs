@@ -134,6 +134,7 @@ impl HeldOp for Held {
             TimeLimit::Given(given) => given.max(self.limit),
             TimeLimit::Default(_) => self.limit,
         };
+        // No table is ever held, so it does not matter here what the run does with rows and files.
         let run = self.run_id.clone().map(|run_id| StepOf {
             run_id,
             wants_rows: false,

@@ -51,25 +51,27 @@ pub fn new_file_in(folder: &Path) -> io::Result<NamedTempFile> {
 
 /// Moves a file or a folder. A file at `to` is replaced. While another program has either open, this waits a little.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    retry_while_held(|| fs::rename(from, to))
+}
+
+/// Moves a draft to `to`, unless a file is there. While another program has the draft open, this waits a little.
+pub fn name_draft(draft: TempPath, to: &Path) -> io::Result<()> {
+    let mut draft = Some(draft);
+    retry_while_held(|| {
+        let Some(Err(failed)) = draft.take().map(|draft| draft.persist_noclobber(to)) else { return Ok(()) };
+        draft = Some(failed.path);
+        Err(failed.error)
+    })
+}
+
+fn retry_while_held(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     for _ in 1..RENAME_TRIES {
-        match fs::rename(from, to) {
+        match attempt() {
             Err(cause) if is_held_by_another(&cause) => thread::sleep(RENAME_PAUSE),
             outcome => return outcome,
         }
     }
-    fs::rename(from, to)
-}
-
-/// Moves a draft to `to`, unless a file is there. While another program has the draft open, this waits a little.
-pub fn name_draft(mut draft: TempPath, to: &Path) -> io::Result<()> {
-    for _ in 1..RENAME_TRIES {
-        match draft.persist_noclobber(to) {
-            Err(failed) if is_held_by_another(&failed.error) => draft = failed.path,
-            outcome => return Ok(outcome?),
-        }
-        thread::sleep(RENAME_PAUSE);
-    }
-    Ok(draft.persist_noclobber(to)?)
+    attempt()
 }
 
 fn is_held_by_another(cause: &io::Error) -> bool {

@@ -75,7 +75,9 @@ async fn extract(page: &mut PageContext<'_>, op: &ExtractTable, mut query: Table
     let mut collector = new_collector(page, op, &found, query.is_list)?;
     let mut walked = walk(page, op, query.clone(), found, &mut collector).await?;
     if let Some(sign) = page.browser.failed_query() {
-        walked = walked.map_err(|error| incomplete(format!("{}; {}", error.message, sign.detail)));
+        if let Err(error) = &mut walked {
+            error.message += &format!("; {}", sign.detail);
+        }
         collector.evidence.add_sign(sign);
     }
     let mut warnings = Vec::new();
@@ -161,9 +163,10 @@ impl Reading<'_> {
             Verdict::Complete(proofs) => Ok(read.complete(true).proof(proofs)),
             Verdict::Partial(signs) => Ok(read.signs(signs)),
             Verdict::Incomplete { why, signs } => {
-                let (rows, pages) = (read.row_count, read.pages);
-                let message =
-                    format!("{rows} rows were read from {pages} pages, but {why}; the result holds what was read");
+                let rows =
+                    if read.row_count == 1 { "1 row was".into() } else { format!("{} rows were", read.row_count) };
+                let pages = if read.pages == 1 { "1 page".into() } else { format!("{} pages", read.pages) };
+                let message = format!("{rows} read from {pages}, but {why}; the result holds what was read");
                 Err(incomplete(message).showing(&read.signs(signs)))
             }
         }
