@@ -13,9 +13,17 @@ fn an_action_waits_for_the_short_timers_that_it_has_set() {
 }
 
 #[test]
+fn an_action_follows_its_timers_through_a_busy_page() {
+    let (site, node) = stage(include_str!("../pages/aftermath/timers.html"));
+    has(&node.open(site.url()).ok("click", json!({"text": "Busy", "snapshot": true}))["snapshot"]["text"], "Worked");
+}
+
+#[test]
 fn an_action_does_not_follow_a_poll() {
     let (site, node) = stage(include_str!("../pages/aftermath/timers.html"));
-    has(&node.open(site.url()).ok("click", json!({"text": "Poll", "snapshot": true}))["snapshot"]["text"], "Round 2");
+    let shown = text(&node.open(site.url()).ok("click", json!({"text": "Poll", "snapshot": true}))["snapshot"]["text"]);
+    // An action that followed it would wait for the fourth round.
+    assert!(shown.contains("Round 2") || shown.contains("Round 3"), "{shown}");
 }
 
 #[test]

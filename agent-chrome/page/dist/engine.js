@@ -338,13 +338,14 @@ autoIncrement,indexes,records}){let store=database.createObjectStore(name,{keyPa
 index);for(let[key,value]of records)store.put(fromStorable(value),keyPath===null?fromStorable(key):void 0)}async function exportStorage(){let databases=await exportDatabases();return{local:Object.entries(localStorage),session:Object.entries(sessionStorage),databases}}
 async function importStorage({local,session,databases=[]}){for(let[key,value]of local)localStorage.setItem(key,value);for(let[key,value]of session)sessionStorage.
 setItem(key,value);for(let database of databases)await importDatabase(database)}var TIMER_EVENT="agent-node-timer";var timers=new Map,kinds=new Map,causedAt=-1/0;function noteCause(){causedAt=performance.now()}function noteTimer(event){let[id,delay,callback]=String(event.detail).
-split(" ").map(Number),now=performance.now();for(let[other,{due}]of timers)(other===id||due+40<now)&&timers.delete(other);if(!delay)return;let fired=[...timers.
-values()].filter(({due})=>due<=now),isDirect=now-causedAt<100,isCaused=(isDirect||fired.length>0)&&now+delay<causedAt+3e3,polls=noteKind(`${delay} ${callback}`,
-{id,due:now+delay,byItself:isCaused?0:1}),isOfAction=isDirect||fired.some(({holdsAction})=>holdsAction);isCaused&&timers.set(id,{due:now+delay,holdsAction:isOfAction&&
-!polls&&delay<=1e3})}function noteKind(key,kind){let last=kinds.get(key),renews=last!==void 0&&last.due>causedAt&&last.due<=performance.now()+1,polls=renews||(last?.
-byItself??0)>=2;return kinds.size>=200&&kinds.clear(),kinds.set(key,{...kind,byItself:kind.byItself||renews?(last?.byItself??0)+1:0}),polls}function timeToLast(among){
-return Math.max(0,Math.max(...among.map(({due})=>due))+40-performance.now())}function timeToLastTimer(){return timeToLast([...timers.values()])}function timeToActionTimers(){
-return timeToLast([...timers.values()].filter(({holdsAction})=>holdsAction))}function controlOf(id,selector){let el=elementOf(id),standIn=el.matches(TICKS)?null:standInOf(el);if(standIn)return describe(controlInStandIn(standIn,el));if(el.
+split(" ").map(Number),now=performance.now();for(let[other,timer3]of timers)(other===id||endOf(timer3,now)<now)&&timers.delete(other);if(!delay)return;let fired=[
+...timers.values()].filter(({due})=>due<=now),isDirect=now-causedAt<100,isCaused=(isDirect||fired.length>0)&&now+delay<causedAt+3e3,polls=noteKind(`${delay} ${callback}`,
+{id,due:now+delay,byItself:isCaused?0:1}),isOfAction=isDirect||fired.some(({holdsAction:holdsAction2})=>holdsAction2);if(!isCaused)return;let holdsAction=isOfAction&&
+!polls&&delay<=1e3,timer2={due:now+delay,ranAt:null,holdsAction};timers.set(id,timer2),setTimeout(()=>timer2.ranAt=performance.now(),delay)}function endOf({due,
+ranAt},now){let expected=Math.min(Math.max(due,now),due+3e3);return(ranAt??expected)+40}function noteKind(key,kind){let last=kinds.get(key),renews=last!==void 0&&
+last.due>causedAt&&last.due<=performance.now()+1,polls=renews||(last?.byItself??0)>=2;return kinds.size>=200&&kinds.clear(),kinds.set(key,{...kind,byItself:kind.
+byItself||renews?(last?.byItself??0)+1:0}),polls}function timeToLast(among){let now=performance.now();return Math.max(0,...among.map(timer2=>endOf(timer2,now)-now))}
+function timeToLastTimer(){return timeToLast([...timers.values()])}function timeToActionTimers(){return timeToLast([...timers.values()].filter(({holdsAction})=>holdsAction))}function controlOf(id,selector){let el=elementOf(id),standIn=el.matches(TICKS)?null:standInOf(el);if(standIn)return describe(controlInStandIn(standIn,el));if(el.
 matches(selector))return describe(el);let candidates=[el.closest("label")?.control,onlyControlIn(el,selector),el.closest(selector),controlDrawnAround(el,selector)];
 return describe(candidates.find(control=>control?.matches(selector))??el)}function onlyControlIn(el,selector){let inner=[...(shadowOf(el)??el).querySelectorAll(
 selector)],shown2=inner.filter(isShown);return shown2.length===1?shown2[0]:inner.length===1&&!inner[0].matches("input[type=text],input:not([type]),select")?inner[0]:

@@ -90,7 +90,8 @@ impl Settling {
         let end = progress.within(TIMERS_LIMIT);
         loop {
             let Some((world, due)) = self.tracker.lock().timers.take() else { return };
-            if Instant::now() >= due.min(end) {
+            // One that is past may have set another, so the page is asked again all the same.
+            if Instant::now() >= end {
                 return;
             }
             let is_over = |state: &State| state.is_leaving(&world.frame) || state.usable_tab().is_err();

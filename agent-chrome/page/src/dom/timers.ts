@@ -10,12 +10,14 @@ const MAX_ACTION_TIMER_MS = 1000;
 const CAUSE_MS = 100;
 /** One timer may set the next, up to this long after the input. */
 const CHAIN_MS = 3000;
-/** A timer runs a little late, and what it sends takes a moment to be seen. */
+/** What a timer sends takes a moment to be seen. */
 const SLACK_MS = 40;
 const MAX_KINDS = 200;
 
 interface Timer {
   due: number;
+  /** A busy page runs a timer late, so this is not known from `due`. */
+  ranAt: number | null;
   /** It is neither long, nor a poll. */
   holdsAction: boolean;
 }
@@ -43,14 +45,25 @@ export function noteTimer(event: Event): void {
     .split(" ")
     .map(Number);
   const now = performance.now();
-  for (const [other, { due }] of timers) if (other === id || due + SLACK_MS < now) timers.delete(other);
+  for (const [other, timer] of timers) if (other === id || endOf(timer, now) < now) timers.delete(other);
   if (!delay) return;
   const fired = [...timers.values()].filter(({ due }) => due <= now);
   const isDirect = now - causedAt < CAUSE_MS;
   const isCaused = (isDirect || fired.length > 0) && now + delay < causedAt + CHAIN_MS;
   const polls = noteKind(`${delay} ${callback}`, { id, due: now + delay, byItself: isCaused ? 0 : 1 });
   const isOfAction = isDirect || fired.some(({ holdsAction }) => holdsAction);
-  if (isCaused) timers.set(id, { due: now + delay, holdsAction: isOfAction && !polls && delay <= MAX_ACTION_TIMER_MS });
+  if (!isCaused) return;
+  const holdsAction = isOfAction && !polls && delay <= MAX_ACTION_TIMER_MS;
+  const timer: Timer = { due: now + delay, ranAt: null, holdsAction };
+  timers.set(id, timer);
+  // Timers of one delay run in the order in which they were set, so this one follows the page's.
+  setTimeout(() => (timer.ranAt = performance.now()), delay);
+}
+
+/** When a timer stops counting, as far as is known `now`. */
+function endOf({ due, ranAt }: Timer, now: number): number {
+  const expected = Math.min(Math.max(due, now), due + CHAIN_MS);
+  return (ranAt ?? expected) + SLACK_MS;
 }
 
 /** Returns whether the timer is a poll: it only renews one that has run since the input, or its kind runs by itself. */
@@ -64,7 +77,8 @@ function noteKind(key: string, kind: Kind): boolean {
 }
 
 function timeToLast(among: Timer[]): number {
-  return Math.max(0, Math.max(...among.map(({ due }) => due)) + SLACK_MS - performance.now());
+  const now = performance.now();
+  return Math.max(0, ...among.map((timer) => endOf(timer, now) - now));
 }
 
 /** How many milliseconds it is until the last of those timers has run. */
