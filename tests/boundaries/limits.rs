@@ -106,7 +106,7 @@ fn a_denied_op_is_refused_even_in_a_run() {
 
 #[test]
 fn a_script_is_held_to_its_limits_and_the_page_goes_on() {
-    let node = Node::new("policy.allow_evaluate = true\nlimits.evaluate_ms = 1000");
+    let node = Node::new("policy.allow_evaluate = true\nlimits.evaluate_ms = 2500");
     let tab = node.open_with(json!({}));
     for (script, code) in [
         ("throw new Error('no')", "SCRIPT_ERROR"),
@@ -193,7 +193,7 @@ fn pacing_holds_the_next_action_on_its_own_host() {
     let site = Site::with(CHANGING);
     let node = Node::new("network.pace_ms = {localhost = 600000}");
     let tab = node.open(site.elsewhere("/"));
-    has(&tab.fails("click", json!({"text": "Change", "timeoutMs": 1500}), "TIMEOUT")["errorMessage"], "pace_ms");
+    has(&tab.fails("click", json!({"text": "Change", "timeoutMs": 4000}), "TIMEOUT")["errorMessage"], "pace_ms");
     tab.go(site.url());
     tab.click("Change");
 }

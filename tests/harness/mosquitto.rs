@@ -45,4 +45,14 @@ impl Mosquitto {
     pub fn node(&self, id: &str, settings: &str) -> Node {
         self.home(id, settings).start()
     }
+
+    /// Two nodes, each with its id and settings, once the first has heard of the second.
+    pub fn pair(&self, first: (&str, &str), second: (&str, &str)) -> [Node; 2] {
+        let nodes = [first, second].map(|(id, settings)| self.node(id, settings));
+        until("the first node knows the second", || {
+            let roster = nodes[0].ok(json!({"op": "roster", "headers": {"toNodeId": first.0}}));
+            roster["nodes"].as_array().unwrap().len() == 2
+        });
+        nodes
+    }
 }

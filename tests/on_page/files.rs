@@ -66,7 +66,7 @@ fn a_slow_export_is_waited_for() {
     let released = release.clone();
     site.on("/slow", move |_| (released.wait(|()| true), attachment("slow.csv", "a,b")).1);
     let tab = node.open(site.url());
-    assert_eq!(tab.fails("download", json!({"text": "Slow", "timeoutMs": 1500}), "TIMEOUT")["retryable"], false);
+    assert_eq!(tab.fails("download", json!({"text": "Slow", "timeoutMs": 4000}), "TIMEOUT")["retryable"], false);
     let waiting = node.send(tab.message("download", json!({"timeoutMs": 120_000})));
     release.push(());
     assert_eq!(fetch(&node, &success(node.reply(&waiting))["artifact"]), b"a,b");
@@ -97,7 +97,7 @@ fn a_file_that_may_be_an_earlier_export_is_flagged() {
     let (site, node) = stage(include_str!("../pages/files/late-export.html"));
     site.on("/a", |_| attachment("january.csv", "a,b"));
     let tab = node.open(site.url());
-    tab.fails("download", json!({"text": "January", "timeoutMs": 1500}), "TIMEOUT");
+    tab.fails("download", json!({"text": "January", "timeoutMs": 4000}), "TIMEOUT");
     has(&tab.ok("download", json!({"text": "February"}))["warnings"], "may be that one");
 }
 

@@ -62,8 +62,7 @@ fn a_second_node_with_the_same_id_is_refused_and_the_first_goes_on() {
 fn a_veto_waits_for_a_dead_node_and_holds_after_the_gates_time() {
     let broker = Mosquitto::new();
     let site = Site::with("page");
-    let a = broker.node("a", "");
-    let b = broker.node("b", "mqtt.grace_seconds = 600");
+    let [a, b] = broker.pair(("a", ""), ("b", "mqtt.grace_seconds = 600"));
     let tab = b.open_with(on("a", json!({"url": site.url()})));
     let gate = tab.ok("human.request", json!({"timeoutSeconds": 3}));
     let home = a.stop(Signal::KILL);

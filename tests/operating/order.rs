@@ -82,7 +82,8 @@ fn a_veto_overtakes_a_burst() {
     let start = node.heard.len();
     let burst: Vec<String> = (0..BURST).map(|_| node.send(json!({"op": "capabilities"}))).collect();
     assert_eq!(success(node.resume(&gate, "cancelled"))["frozen"], true);
-    let answered_before = node.heard.len() - start;
+    let is_the_vetos = |heard: &Heard| heard.message["payload"]["result"]["frozen"] == true;
+    let answered_before = node.heard.all()[start..].iter().position(is_the_vetos).unwrap();
     assert!(answered_before < BURST / 2, "{answered_before}");
     success(node.reply(&burst[0]));
 }

@@ -195,7 +195,7 @@ fn the_whole_audit_log_can_be_paged_and_searched() {
 #[test]
 fn one_console_leads_to_the_gates_sessions_and_logins_of_another_node() {
     let (broker, site, person) = (Mosquitto::new(), Site::with("<title>Far portal</title>"), person());
-    let (near, far) = (broker.node("near", ""), broker.node("far", ""));
+    let [near, far] = broker.pair(("near", ""), ("far", ""));
     let tab = far.open_with(json!({"url": site.url(), "profile": "far-login", "headers": {"toNodeId": "far"}}));
     let gate = gate_at(&tab, json!({"message": "Log in over there"}));
     let page = console_of(&near, &person);

@@ -11,10 +11,8 @@ fn a_gate_is_announced_with_its_page_and_only_there_with_its_token() {
     on_both_brokers(|node| {
         let site = Site::with(LOGIN);
         let tab = node.open(site.url());
-        let gate = tab.ok(
-            "human.request",
-            json!({"message": "请登录", "phase": "login", "timeoutMs": 2500, "messageId": "g1", "traceId": "t"}),
-        );
+        let gate =
+            tab.ok("human.request", json!({"message": "请登录", "phase": "login", "messageId": "g1", "traceId": "t"}));
         let whole = node.notified(&gate, "PENDING");
         let wanted = json!({"kind": "handover", "phase": "login", "url": site.url(), "title": "登录", "waitingForUser": true, "timeoutSeconds": 600, "requestedBy": "test.caller", "requestId": "g1", "traceId": "t"});
         for (key, value) in wanted.as_object().unwrap() {
@@ -51,10 +49,10 @@ fn a_gate_outlives_its_request_and_keeps_its_first_answer() {
     on_both_brokers(|node| {
         let site = Site::with(LOGIN);
         let tab = node.open(site.url());
-        let gate = tab.ok("human.request", json!({"timeoutMs": 2500}));
+        let gate = tab.ok("human.request", json!({"timeoutMs": 4000}));
         node.notified(&gate, "PENDING");
         // Another session's wait is the clock that lets the request's own timeout pass.
-        node.open_with(json!({})).ok("wait", json!({"ms": 2500}));
+        node.open_with(json!({})).ok("wait", json!({"ms": 4000}));
         for _ in 0..2 {
             assert_eq!(
                 success(node.resume(&gate, "Confirmed")),
@@ -73,10 +71,11 @@ const CHATTY: &str = include_str!("../pages/gates/chatty.html");
 #[track_caller]
 fn assert_frozen(node: &Node, site: &Site, session: &str) {
     until("its browser is dead", || node.home.browsers().is_empty());
-    let before = site.hits.len();
+    // What the page had sent by itself may still be on its way, so only loads are counted.
+    let before = site.to("/").len();
     node.fails(json!({"op": "navigate", "sessionId": session, "url": site.url()}), "SESSION_FROZEN");
     node.fails(json!({"op": "human.request", "sessionId": session}), "SESSION_FROZEN");
-    assert_eq!(site.hits.len(), before);
+    assert_eq!(site.to("/").len(), before);
 }
 
 #[test]

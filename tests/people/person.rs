@@ -41,9 +41,21 @@ impl View {
     /// Reads until the view says something with `wording` in it.
     #[track_caller]
     pub fn hear(&mut self, wording: &str) {
+        self.hear_all(&[wording]);
+    }
+
+    /// As [`Self::hear`], of a page that can be clicked on.
+    #[track_caller]
+    pub fn hear_loaded(&mut self, wording: &str) {
+        self.hear_all(&[wording, r#""loading":false"#]);
+    }
+
+    #[track_caller]
+    fn hear_all(&mut self, parts: &[&str]) {
+        let has_all = |message: String| parts.iter().all(|part| message.contains(part));
         let end = std::time::Instant::now() + PATIENCE;
         let mut said = std::iter::repeat_with(|| self.read()).take_while(|_| std::time::Instant::now() < end);
-        assert!(said.any(|message| message.is_text() && message.to_string().contains(wording)), "never: {wording}");
+        assert!(said.any(|message| message.is_text() && has_all(message.to_string())), "never: {parts:?}");
     }
 
     pub fn button(&mut self, kind: &str, x: u32, y: u32) {

@@ -57,7 +57,9 @@ fn what_a_person_means_is_recorded_through_menus_dialogs_frames_files_and_popups
     view.click(150, 10);
     view.enter("甲x", "Backspace");
     view.enter("${公司}", "Tab");
+    until("the site has the supplier", || site.told().len() == 1);
     view.enter("", "ArrowDown");
+    until("the site has the choice", || site.told().len() == 2);
     view.click(110, 90);
     site.wait_told("paid true");
     view.send(json!({"type": "move", "x": 280, "y": 130, "held": false}));
@@ -77,7 +79,7 @@ fn what_a_person_means_is_recorded_through_menus_dialogs_frames_files_and_popups
     view.send(json!({"type": "files", "cancels": false}));
     site.wait_told("a receipt");
     view.click(100, 295);
-    view.hear(r#"/popup","title":"Popup","tabs""#);
+    view.hear_loaded(r#"/popup","title":"Popup","tabs""#);
     view.click(25, 30);
     view.hear(&format!(r#""type":"page","url":"{}""#, site.url()));
     view.click(100, 335);
@@ -125,7 +127,7 @@ fn a_login_becomes_a_gate_and_nothing_typed_there_is_kept() {
     let tab = node.open(site.at("/home"));
     let gate = gate_at(&tab, json!({"record": true}));
     let mut view = log_in(&gate);
-    view.hear(r#""title":"Home""#);
+    view.hear_loaded(r#""title":"Home""#);
     view.click(25, 30);
     site.wait_told("asked");
     lacks(steps_shown(&gate), "clerk-77");
@@ -160,7 +162,7 @@ fn what_is_shown_on_one_row_is_done_for_each_and_a_submit_that_is_pointed_at_is_
     point(&gate, "eachRow", 115, 100);
     has(steps_shown(&gate), "Now do the job on one row");
     view.click(310, 100);
-    view.hear("/claim?C-18");
+    view.hear_loaded("/claim?C-18");
     point(&gate, "value", 30, 10);
     view.click(100, 55);
     view.enter("20.25", "Tab");
@@ -310,7 +312,7 @@ fn a_value_that_its_row_has_by_chance_must_be_said_to_be_the_rows_or_not() {
     let mut view = View::open(&gate);
     point(&gate, "eachRow", 115, 100);
     view.click(310, 100);
-    view.hear("/claim?C-18");
+    view.hear_loaded("/claim?C-18");
     view.click(100, 55);
     view.enter("10", "Tab");
     wait_for_step(&gate, "Say whether each row gets its own");

@@ -161,7 +161,7 @@ fn a_call_under_one_message_id_is_done_once() {
 #[test]
 fn a_ledger_lives_on_one_node_and_a_run_from_any_other_goes_there() {
     let broker = Mosquitto::new();
-    let nodes = [broker.node("a", ""), broker.node("b", "")];
+    let nodes = broker.pair(("a", ""), ("b", ""));
     let each = json!({"op": "each", "in": ["1", "2"], "once": "book", "steps": [{"op": "ping"}]});
     let first = nodes[0].ok(json!({"op": "run", "steps": [each], "headers": {"toNodeId": "b"}}));
     assert_eq!(first["items"]["done"], 2);

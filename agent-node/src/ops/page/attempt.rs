@@ -12,7 +12,9 @@ use agent_spi::{ErrorCode, Result};
 use serde_json::{Value, json};
 use std::time::Duration;
 
-const PICTURE_LIMIT: Duration = Duration::from_millis(700);
+/// The picture of a failure gets the time that its request has left, within these bounds.
+const PICTURE_AT_LEAST: Duration = Duration::from_millis(700);
+const PICTURE_AT_MOST: Duration = Duration::from_secs(3);
 
 /// Runs the op, and records it as a step if it succeeds.
 pub async fn attempt(
@@ -74,7 +76,8 @@ pub async fn finish(
     let Ok(browser) = session.browser() else { return session.redact(outcome) };
     // A held action has the gate's picture.
     let has_failed = outcome.as_ref().is_err_and(|error| error.code != ErrorCode::ApprovalRequired);
-    if has_failed && let Ok(Ok(jpeg)) = tokio::time::timeout(PICTURE_LIMIT, browser.frame(None)).await {
+    let picture_limit = request.progress().left().clamp(PICTURE_AT_LEAST, PICTURE_AT_MOST);
+    if has_failed && let Ok(Ok(jpeg)) = tokio::time::timeout(picture_limit, browser.frame(None)).await {
         request.keep_failure_picture(jpeg);
     }
     let report = json!(report_on_page(turn, &*browser, &services.artifacts).await);
