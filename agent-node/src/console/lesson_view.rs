@@ -13,7 +13,7 @@ struct Choice {
     is_chosen: bool,
 }
 
-struct Line {
+struct ShownStep {
     id: u32,
     words: String,
     is_in_loop: bool,
@@ -35,7 +35,7 @@ struct Line {
 #[template(path = "lesson.html")]
 pub struct LessonView<'a> {
     v: &'a Visit,
-    lines: Vec<Line>,
+    lines: Vec<ShownStep>,
     is_in_loop: bool,
     is_too_long: bool,
     /// The flow as JSON, where the page tries and saves it. It has none while the lesson has a fault.
@@ -152,7 +152,7 @@ fn doubt_of(entry: &Entry, has_fixed_date: bool, faults: &[Fault], v: &Visit) ->
     is_by_place.then(|| v.t("This is known by its place among others like it, which may change."))
 }
 
-fn line_for(entry: &Entry, lesson: &Lesson, draft: &Draft, is_in_loop: bool, v: &Visit) -> Line {
+fn line_for(entry: &Entry, lesson: &Lesson, draft: &Draft, is_in_loop: bool, v: &Visit) -> ShownStep {
     let source = draft.sources.get(&entry.id).cloned().unwrap_or_default();
     let mut choices = choices_for(&lesson.offers_for(entry), &source, v);
     let columns = draft.row_values.get(&entry.id).map_or(&[][..], Vec::as_slice);
@@ -173,7 +173,7 @@ fn line_for(entry: &Entry, lesson: &Lesson, draft: &Draft, is_in_loop: bool, v: 
     let wording =
         if entry.op() == ops::Dialog::NAME { parameter_in_words(entry, "asks") } else { entry.act.aim.wording.clone() };
     let name = entry.each.as_ref().map_or(&wording, |rows| &rows.table.headers[rows.key]);
-    Line {
+    ShownStep {
         id: entry.id,
         words: v.fill(sentence_for(entry, v), &[("name", name), ("value", &value)]),
         is_in_loop,
@@ -202,7 +202,7 @@ impl<'a> LessonView<'a> {
                 let words = v
                     .t("A person logs in, whenever the site asks for that. Nothing that is typed there is kept.")
                     .into();
-                line = Line {
+                line = ShownStep {
                     id: 0,
                     words,
                     value: None,

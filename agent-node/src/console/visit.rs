@@ -13,7 +13,7 @@ use serde::Deserialize;
 use std::borrow::Borrow;
 
 #[derive(Default, Deserialize)]
-struct Asked {
+struct LinkQuery {
     token: Option<String>,
     lang: Option<String>,
 }
@@ -34,7 +34,7 @@ impl<S: Sync> FromRequestParts<S> for Visit {
     type Rejection = std::convert::Infallible;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Self::Rejection> {
-        let Asked { token, lang } = Query::try_from_uri(&parts.uri).map(|query| query.0).unwrap_or_default();
+        let LinkQuery { token, lang } = Query::try_from_uri(&parts.uri).map(|query| query.0).unwrap_or_default();
         let chinese = lang
             .as_deref()
             .or(text_of(&parts.headers, header::ACCEPT_LANGUAGE))

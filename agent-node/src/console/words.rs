@@ -17,8 +17,10 @@ mod tests {
     fn every_text_of_the_pages_is_in_the_catalogue() {
         let used = regex::Regex::new(r#"v\s*\.t\(\s*"([^"]+)""#).unwrap();
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/console");
-        for file in [folder.join("assets/templates"), folder].iter().flat_map(|folder| folder.read_dir().unwrap()) {
-            let source = std::fs::read_to_string(file.unwrap().path()).unwrap_or_default();
+        let mut paths = vec![folder];
+        while let Some(path) = paths.pop() {
+            paths.extend(path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()));
+            let source = std::fs::read_to_string(path).unwrap_or_default();
             for text in used.captures_iter(&source) {
                 assert!(in_chinese(&text[1]).is_some(), "{}", &text[1]);
             }

@@ -1,6 +1,6 @@
 //! A caller's stored flows, as MCP offers them as tools and A2A as skills.
 
-use super::line::Line;
+use super::access::NodeAccess;
 use crate::flow::{FlowInput, inputs_of, opens_nothing};
 use agent_spi::results::{FlowList, StoredFlow};
 use futures_util::future::join_all;
@@ -30,8 +30,8 @@ fn id_of(name: &str) -> String {
     format!("flow_{plain}_{}", hex::encode(&Sha256::digest(name)[..4]))
 }
 
-pub async fn stored_flow(line: &Line, name: &str) -> Option<OfferedFlow> {
-    let stored: StoredFlow = line.call(json!({"op": "flow.get", "name": name})).await.ok()?;
+pub async fn stored_flow(access: &NodeAccess, name: &str) -> Option<OfferedFlow> {
+    let stored: StoredFlow = access.call(json!({"op": "flow.get", "name": name})).await.ok()?;
     let flow = stored.flow?;
     Some(OfferedFlow {
         id: id_of(&stored.name),
@@ -45,20 +45,20 @@ pub async fn stored_flow(line: &Line, name: &str) -> Option<OfferedFlow> {
     })
 }
 
-async fn names(line: &Line, limit: usize) -> Vec<String> {
-    let listed = line.call::<FlowList>(json!({"op": "flows", "limit": limit})).await;
+async fn names(access: &NodeAccess, limit: usize) -> Vec<String> {
+    let listed = access.call::<FlowList>(json!({"op": "flows", "limit": limit})).await;
     listed.map(|list| list.flows).unwrap_or_default().into_iter().map(|flow| flow.name).collect()
 }
 
 /// A caller who may not read flows is offered none.
-pub async fn offered_flows(line: &Line) -> Vec<OfferedFlow> {
-    let mut names = names(line, MAX_OFFERED).await;
+pub async fn offered_flows(access: &NodeAccess) -> Vec<OfferedFlow> {
+    let mut names = names(access, MAX_OFFERED).await;
     names.sort();
     names.dedup();
-    join_all(names.iter().map(|name| stored_flow(line, name))).await.into_iter().flatten().collect()
+    join_all(names.iter().map(|name| stored_flow(access, name))).await.into_iter().flatten().collect()
 }
 
-pub async fn flow_with_id(line: &Line, id: &str) -> Option<OfferedFlow> {
-    let name = names(line, 1000).await.into_iter().find(|name| id_of(name) == id)?;
-    stored_flow(line, &name).await
+pub async fn flow_with_id(access: &NodeAccess, id: &str) -> Option<OfferedFlow> {
+    let name = names(access, 1000).await.into_iter().find(|name| id_of(name) == id)?;
+    stored_flow(access, &name).await
 }

@@ -1,8 +1,8 @@
 //! The runs that have not ended, and the order in which those that share a ledger go.
 
+use super::execution::runner::{Runner, Work};
 use super::record::RunRecord;
 use super::recorder::{Recorder, RunServices};
-use super::runner::{Runner, Work};
 use crate::store::{FILES_A_REPLY, Need, files_of, outputs_of};
 use agent_spi::results::Run;
 use agent_spi::{Error, ErrorCode, Result};

@@ -48,7 +48,7 @@ pub struct RunRecord {
     pub error: Option<Error>,
     pub began_at: u64,
     pub changed_at: u64,
-    /// While all of it waits at gates: a [`super::plan::Plan`].
+    /// While all of it waits at gates: a [`super::execution::plan::Plan`].
     pub plan: Option<Sealed>,
     #[serde(default)]
     pub course: Course,

@@ -1,6 +1,6 @@
 //! The ops on runs and flows.
 
-use super::item_book::remove_items;
+use super::execution::item_book::remove_items;
 use super::live::{LiveRuns, not_found};
 use super::recipe::Recipe;
 use super::record::RunRecord;

@@ -1,15 +1,15 @@
 //! The ways in which a run comes to life: a request, a retry, a schedule, and the node's start.
 
+use super::execution::item_book::{inherit_items, remove_items};
+use super::execution::plan::{Plan, WaitingAt, recipe_of};
+use super::execution::runner::Work;
 use super::expression::parse_day;
-use super::item_book::{inherit_items, remove_items};
 use super::live::{LiveRuns, Turns, not_found};
 use super::machine::State;
-use super::plan::{Plan, WaitingAt, recipe_of};
 use super::planning::Planner;
 use super::recipe::{Recipe, flow_of};
 use super::record::RunRecord;
 use super::recorder::RunServices;
-use super::runner::Work;
 use super::step::{Step, invalid};
 use crate::store::{Filter, Holding, Need};
 use crate::{blocking, policy::Caller, request::Request};

@@ -1,7 +1,7 @@
 //! Opens a node's doors: HTTP, and the bus.
 
 use super::parts::{Inside, Leaves, SessionParts};
-use crate::console::{Desk, GatePages, LessonPages, RunPages, SignIns, Sources, Teaching};
+use crate::console::{ConsolePages, GatePages, LessonPages, RunPages, SignIns, Sources, Teaching};
 use crate::door::mqtt::{Access, Announcer, Fault, Link, Receiver, Sender, broker};
 use crate::door::{a2a, http, mcp};
 use crate::{notice::Queue, policy::Policy, settings::Settings, store::OPERATOR};
@@ -83,7 +83,7 @@ pub fn serve_http(
         .merge(gate_pages.routes(sign_ins.clone()))
         .merge(lessons.routes())
         .merge(RunPages::new(store.clone(), leaves.artifacts.clone(), links.clone()).routes())
-        .merge(Desk::new(sources, teaching, sign_ins.clone(), inbox.clone()).routes());
+        .merge(ConsolePages::new(sources, teaching, sign_ins.clone(), inbox.clone()).routes());
     let tokens = http::TokenCheck::new(policy.clone(), audit.clone());
     AbortOnDropHandle::new(tokio::spawn(http::serve(listener, routes, tokens, settings.http.public_url.clone())))
 }

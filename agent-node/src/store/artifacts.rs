@@ -2,7 +2,7 @@
 
 use super::database::{Need, Store};
 use super::hashes::{Growing, Measure};
-use super::record::{Filter, Index, Record};
+use super::records::record::{Filter, Index, Record};
 use crate::{clock::Clock, os};
 use agent_spi::results::Artifact;
 use agent_spi::{Error, ErrorCode, Result};

@@ -2,12 +2,12 @@
 
 use super::disk::{Disk, unwritable};
 use super::folder::{Folder, FormatOne, not_written};
-use super::held::Held;
 use super::key::Key;
 use super::private::{secret_file, write_private};
-use super::record::{Batch, Record, decode};
+use super::records::held::Held;
+use super::records::record::{Batch, Record, decode};
+use super::records::table::Table;
 use super::roster::{self, FORMAT, Header, StoredRoster};
-use super::table::Table;
 use crate::blocking;
 use agent_roster::Roster;
 use agent_spi::{Error, NodeId, Result};

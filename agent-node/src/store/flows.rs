@@ -3,7 +3,7 @@
 use super::database::{Need, Store};
 use super::holdings::{Holding, Holdings};
 use super::key::Sealed;
-use super::record::{Batch, Filter, Index, Record};
+use super::records::record::{Batch, Filter, Index, Record};
 use agent_spi::results::StoredFlow;
 use agent_spi::{ErrorCode, Object, Result, did_you_mean};
 use parking_lot::Mutex;

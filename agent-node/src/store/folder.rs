@@ -1,8 +1,8 @@
 //! Locks a data folder, and finds out whose it is, which format it has, and whether it is whole.
 
-use super::record::{Record, decode};
+use super::records::record::{Record, decode};
+use super::records::table::Table;
 use super::roster::{FORMAT, HEADER_KEY, Header, open_sled, undo_rebuild};
-use super::table::Table;
 use crate::os;
 use agent_roster::{NodeRecord, Roster};
 use agent_spi::NodeId;

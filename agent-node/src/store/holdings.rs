@@ -1,7 +1,7 @@
 //! The ledgers, stored flows and schedules that live on this node. The roster names them, so that requests find them.
 
 use super::database::{Need, Store};
-use super::record::{Filter, Index, Record};
+use super::records::record::{Filter, Index, Record};
 use crate::signals::Changes;
 use agent_spi::{ErrorCode, Result};
 use parking_lot::Mutex;

@@ -2,7 +2,7 @@
 
 use super::database::{Need, Store};
 use super::holdings::{Holding, Holdings};
-use super::record::{Filter, Index, Record};
+use super::records::record::{Filter, Index, Record};
 use agent_spi::results::{ItemState, LedgerEntry};
 use agent_spi::{ErrorCode, Result};
 use parking_lot::Mutex;

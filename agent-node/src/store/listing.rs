@@ -1,8 +1,8 @@
 //! Lists, counts and prunes records by their index.
 
 use super::database::{Need, Store, unreadable};
-use super::record::{Filter, Record};
-use super::table::Position;
+use super::records::record::{Filter, Record};
+use super::records::table::Position;
 use agent_spi::Result;
 
 /// The keys that a filter picks. The store is locked for one at a time, so that a long list keeps nobody waiting.
@@ -72,7 +72,7 @@ impl Store {
 
 #[cfg(test)]
 mod tests {
-    use super::super::record::Index;
+    use super::super::records::record::Index;
     use super::*;
     use proptest::prelude::*;
     use std::collections::BTreeMap;

@@ -6,7 +6,6 @@ mod disk;
 mod flows;
 mod folder;
 mod hashes;
-mod held;
 mod holdings;
 mod key;
 mod ledgers;
@@ -15,11 +14,9 @@ mod passes;
 mod places;
 mod private;
 mod profiles;
-mod record;
+mod records;
 mod roster;
 mod run_results;
-mod table;
-mod values;
 
 pub use artifacts::{ArtifactRecord, Artifacts, UPLOADS, named, safe_name};
 pub use database::{Need, Store};
@@ -33,7 +30,7 @@ pub use passes::Passes;
 pub use places::place;
 pub use private::secret_file;
 pub use profiles::{OPERATOR, ProfileName, ProfileRecord};
-pub use record::{Batch, Filter, Index, Record};
+pub use records::record::{Batch, Filter, Index, Record};
 pub use roster::StoredRoster;
 pub use run_results::{
     FILES_A_REPLY, FileRecord, OutputRecord, files_of, outputs_of, remove_results, restore_results, strip_results,

@@ -1,7 +1,7 @@
 //! Kept logins.
 
 use super::key::Sealed;
-use super::record::{Index, Record};
+use super::records::record::{Index, Record};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 

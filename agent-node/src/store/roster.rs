@@ -1,7 +1,7 @@
 //! The sled database in `store/`: the roster, and the header that tells any release which format the folder has.
 
 use super::disk::Disk;
-use super::record::{Index, Record};
+use super::records::record::{Index, Record};
 use crate::os;
 use agent_roster::{NodeRecord, Roster, Status};
 use agent_spi::NodeId;
@@ -150,7 +150,8 @@ mod tests {
         let mut record = NodeRecord::new("a".parse().unwrap(), vec![]).with_status(Status::Online);
         let filled = fill(&open_sled(dir.path()).unwrap(), dir.path(), &record.node_id, &[record.clone()]).unwrap();
         let roster = StoredRoster::new(dir.path(), record.node_id.clone(), Disk::new(dir.path()), filled);
-        let changes: [(fn(&mut NodeRecord), bool); 6] = [
+        type Change = fn(&mut NodeRecord);
+        let changes: [(Change, bool); 6] = [
             (|record| record.sessions += 1, false),
             (|record| record.last_seen_at += 60_000, false),
             (|record| record.last_seen_at += REFRESH_MS, true),

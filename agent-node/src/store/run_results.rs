@@ -1,7 +1,7 @@
 //! What a run's steps have given. Each is stored once: the run, and every stored reply that shows it, refer to these.
 
 use super::database::Store;
-use super::record::{Filter, Index, Record};
+use super::records::record::{Filter, Index, Record};
 use agent_spi::results::{Run, RunFile};
 use agent_spi::{Error, ErrorCode, NodeId, Object, Reply, Result};
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use super::invoices::{self, COMPANIES};
 use super::logins::Logins;
-use super::page::{Asked, Content, Listing};
+use super::page::{Content, Listing, PortalQuery};
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Result};
@@ -20,7 +20,7 @@ pub struct Lister {
 pub async fn list(
     State(lister): State<Arc<Lister>>,
     headers: HeaderMap,
-    Query(mut asked): Query<Asked>,
+    Query(mut asked): Query<PortalQuery>,
 ) -> Result<Content> {
     let company = lister.logins.company(&headers, asked.company, false)?;
     if company == COMPANIES && !asked.from.is_empty() && !lister.has_failed_once.swap(true, Relaxed) {
@@ -37,7 +37,7 @@ pub async fn detail(
     State(lister): State<Arc<Lister>>,
     headers: HeaderMap,
     Path(number): Path<String>,
-    Query(asked): Query<Asked>,
+    Query(asked): Query<PortalQuery>,
 ) -> Result<Content> {
     let company = lister.logins.company(&headers, 0, true)?;
     Ok(Content::Detail { invoice: invoices::find(company, &number).ok_or(StatusCode::NOT_FOUND)?, asked })

@@ -1,7 +1,7 @@
 //! Who is logged in. A login takes a one-time code and a captcha, and runs out after some work.
 
 use super::invoices::COMPANIES;
-use super::page::{Asked, Content};
+use super::page::{Content, PortalQuery};
 use axum::extract::{Form, Query, State};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Redirect, Response};
@@ -58,13 +58,13 @@ impl Logins {
     }
 }
 
-pub async fn form(Query(asked): Query<Asked>) -> Content {
+pub async fn form(Query(asked): Query<PortalQuery>) -> Content {
     Content::Login { company: asked.company, is_refused: false }
 }
 
 pub async fn log_in(
     State(logins): State<Arc<Logins>>,
-    Query(asked): Query<Asked>,
+    Query(asked): Query<PortalQuery>,
     Form(given): Form<Codes>,
 ) -> Response {
     if *logins.codes.borrow() != given {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 /// What the list of invoices is asked for.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Asked {
+pub struct PortalQuery {
     pub from: String,
     pub to: String,
     pub page: usize,
@@ -17,7 +17,7 @@ pub struct Asked {
 }
 
 pub struct Listing {
-    pub asked: Asked,
+    pub asked: PortalQuery,
     pub pages: usize,
     pub total: usize,
     pub rows: Vec<Invoice>,
@@ -26,7 +26,7 @@ pub struct Listing {
 pub enum Content {
     Login { company: i64, is_refused: bool },
     Listing(Listing),
-    Detail { invoice: Invoice, asked: Asked },
+    Detail { invoice: Invoice, asked: PortalQuery },
     Maintenance,
     Expense { is_saved: bool, refusal: Option<&'static str> },
 }

@@ -102,7 +102,7 @@ async fn veto(
             task.gate_id.or(task.last_gate_id).ok_or_else(not_waiting)?
         }
     };
-    let vetoed = tasks.line(bearer).call::<Value>(resume.at(&gate_id)).await;
+    let vetoed = tasks.access(bearer).call::<Value>(resume.at(&gate_id)).await;
     vetoed.map_err(|error| A2AError::invalid_params(format!("nothing was frozen: {error}")))?;
     let mut locked = tasks.lock(task_id).await?;
     locked.record.add_to_history(tasks.services.store.key(), message).map_err(internal)?;

@@ -39,7 +39,7 @@ impl Cards {
     }
 
     pub async fn for_caller(&self, bearer: &Bearer) -> Dated {
-        self.with(&offered_flows(&self.tasks.line(bearer)).await)
+        self.with(&offered_flows(&self.tasks.access(bearer)).await)
     }
 }
 

@@ -33,7 +33,7 @@ async fn artifact_of(tasks: &Tasks, bearer: &Bearer, part: &Part, put_id: &str) 
     let own_files = format!("{}/api/studio/a2a/artifacts/", tasks.services.http_url);
     match &part.content {
         PartContent::Raw(bytes) => {
-            let reply = tasks.line(bearer).request(Some(put_id), put_request(part, bytes).into(), PUT_LIMIT).await;
+            let reply = tasks.access(bearer).request(Some(put_id), put_request(part, bytes).into(), PUT_LIMIT).await;
             let stored = reply.and_then(|reply| reply.read::<OneFile>());
             stored.map(|file| file.artifact.artifact_id).map_err(|error| A2AError::invalid_params(error.to_string()))
         }

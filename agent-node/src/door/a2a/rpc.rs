@@ -190,6 +190,6 @@ async fn cancel(tasks: &Tasks, bearer: &Bearer, asked: a2a::CancelTaskRequest) -
         (_, Some(gate_id)) => json!({"op": "human.resume", "confirmId": gate_id, "action": "cancelled"}),
         _ => return Err(A2AError::task_not_cancelable(&asked.id)),
     };
-    tasks.line(bearer).call::<Value>(stop).await.map_err(internal)?;
+    tasks.access(bearer).call::<Value>(stop).await.map_err(internal)?;
     tasks.view(&tasks.lock(&asked.id).await?.record, &bearer.caller, None)
 }

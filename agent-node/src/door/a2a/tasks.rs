@@ -1,7 +1,7 @@
 //! Stores A2A tasks, and keeps each up with its run or its gate.
 
 use super::record::TaskRecord;
-use crate::door::{http::Bearer, line::Line};
+use crate::door::{access::NodeAccess, http::Bearer};
 use crate::inbox::{Credential, Inbox};
 use crate::locks::Locks;
 use crate::notice::{Notices, Push};
@@ -89,8 +89,8 @@ impl Tasks {
         Self { services: Arc::new(services), locks: Arc::default() }
     }
 
-    pub(super) fn line(&self, bearer: &Bearer) -> Line {
-        Line::Inside(self.services.inbox.clone(), bearer.clone())
+    pub(super) fn access(&self, bearer: &Bearer) -> NodeAccess {
+        NodeAccess::Inside(self.services.inbox.clone(), bearer.clone())
     }
 
     /// A task is followed as its owner, whoever looks at it.

@@ -2,8 +2,8 @@
 
 use super::progress::Reporter;
 use super::sessions::OwnSessions;
+use crate::door::access::NodeAccess;
 use crate::door::catalogue::{OfferedFlow, stored_flow};
-use crate::door::line::Line;
 use crate::flow::{flow_of, opens_nothing};
 use crate::ops::{Spec, tidy_arguments};
 use agent_spi::ops::{self, FlowRef, Params};
@@ -24,7 +24,7 @@ const MAX_CHARS: usize = 12_000;
 
 /// One call's way to the node, and back to its client.
 pub struct Caller {
-    pub line: Line,
+    pub access: NodeAccess,
     pub sessions: Option<Arc<OwnSessions>>,
     pub cancelled: CancellationToken,
     pub reporter: Reporter,
@@ -59,7 +59,7 @@ impl Caller {
 
     /// Its result is of no use, since nobody waits for the call any more.
     async fn stop(&self, body: Value) {
-        if let Err(error) = self.line.call::<Value>(body).await {
+        if let Err(error) = self.access.call::<Value>(body).await {
             tracing::debug!(%error, "the work of a cancelled call could not be stopped");
         }
     }
@@ -79,7 +79,7 @@ impl Caller {
             (ops::Open::NAME, Some(opened), _) if self.cancelled.is_cancelled() => {
                 self.stop(json!({"op": "close", "sessionId": opened})).await;
             }
-            (ops::Open::NAME, Some(opened), Some(sessions)) => sessions.add(opened, &self.line),
+            (ops::Open::NAME, Some(opened), Some(sessions)) => sessions.add(opened, &self.access),
             (ops::Close::NAME, Some(closed), Some(sessions)) => sessions.remove(&closed),
             _ => {}
         }
@@ -98,7 +98,7 @@ impl Caller {
         let (id, began) = (uuid::Uuid::new_v4().to_string(), Instant::now());
         let session_id = params.get("sessionId").cloned();
         params.insert("op".into(), op.into());
-        let mut asking = std::pin::pin!(self.line.request(Some(&id), json!({"parameters": params}), CALL_LIMIT));
+        let mut asking = std::pin::pin!(self.access.request(Some(&id), json!({"parameters": params}), CALL_LIMIT));
         let reporting = async {
             loop {
                 sleep(REPORT_EVERY).await;
@@ -122,7 +122,7 @@ impl Caller {
     async fn runs_in_open_session(&self, params: &Object) -> bool {
         match ops::Run::parse(params.clone()).map(|run| flow_of(&run)) {
             Ok(FlowRef::Whole(flow)) => opens_nothing(&flow),
-            Ok(FlowRef::Name(name)) => stored_flow(&self.line, &name).await.is_some_and(|flow| flow.needs_session),
+            Ok(FlowRef::Name(name)) => stored_flow(&self.access, &name).await.is_some_and(|flow| flow.needs_session),
             _ => false,
         }
     }
@@ -155,7 +155,7 @@ impl Caller {
         }
         params.insert("op".into(), ops::Run::NAME.into());
         let end = Instant::now() + CALL_LIMIT;
-        let mut outcome = self.line.begin_run(json!({"parameters": params})).await?.into_outcome();
+        let mut outcome = self.access.begin_run(json!({"parameters": params})).await?.into_outcome();
         while let Some(run) = summary_of(&outcome).run.filter(|run| !run.status.is_over()) {
             if self.cancelled.is_cancelled() {
                 self.stop(json!({"op": "run.cancel", "runId": run.run_id})).await;
@@ -166,7 +166,7 @@ impl Caller {
             }
             let following = async {
                 self.reporter.tell_of(&run).await;
-                self.line
+                self.access
                     .call(json!({"op": "run.status", "runId": run.run_id, "waitMs": REPORT_EVERY.as_millis() as u64}))
                     .await
             };
@@ -186,7 +186,7 @@ impl Caller {
         let asked = asked.map_err(|_| ErrorCode::InvalidParams.because("confirmId is needed"))?;
         let end = Instant::now() + asked.wait_ms.as_u64().map_or(CALL_LIMIT, Duration::from_millis).min(CALL_LIMIT);
         loop {
-            let listed: GateList = self.line.call(json!({"op": "gates", "confirmId": asked.confirm_id})).await?;
+            let listed: GateList = self.access.call(json!({"op": "gates", "confirmId": asked.confirm_id})).await?;
             let gate = listed.gates.first().ok_or_else(|| ErrorCode::NotFound.because("there is no such gate"))?;
             if gate.is_over() || Instant::now() >= end {
                 return Ok(json!(gate));

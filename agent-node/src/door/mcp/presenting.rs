@@ -1,7 +1,7 @@
 //! An outcome as a model reads it: as text, and as the structured content that its tool's output schema describes.
 
 use super::leftovers::Leftovers;
-use crate::door::line::Line;
+use crate::door::access::NodeAccess;
 use agent_spi::results::{FilePiece, RunState, Screenshot, Separated, Summary};
 use agent_spi::{ErrorCode, Object, Result};
 use base64::prelude::*;
@@ -22,7 +22,7 @@ const PICTURE_GOES_ON: &str =
 const PICTURE_TOO_LARGE: &str = "The picture is too large to show; ask again with a smaller maxWidth.";
 
 /// The base64 of a screenshot, also of one that was too large for its reply.
-pub async fn picture_in(line: &Line, outcome: &Result<Value>) -> Option<String> {
+pub async fn picture_in(access: &NodeAccess, outcome: &Result<Value>) -> Option<String> {
     let shot = Screenshot::deserialize(outcome.as_ref().ok()?).ok()?;
     if shot.base64.is_some() || shot.artifact.bytes > MAX_PICTURE_BYTES {
         return shot.base64;
@@ -30,7 +30,7 @@ pub async fn picture_in(line: &Line, outcome: &Result<Value>) -> Option<String> 
     let (mut png, mut next) = (Vec::new(), Some(0));
     while let Some(offset) = next {
         let get = json!({"op": "artifact.get", "artifactId": shot.artifact.artifact_id, "offset": offset});
-        let piece: FilePiece = line.call(get).await.ok()?;
+        let piece: FilePiece = access.call(get).await.ok()?;
         png.extend(BASE64_STANDARD.decode(piece.base64).ok()?);
         next = piece.next;
     }

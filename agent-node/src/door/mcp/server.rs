@@ -7,7 +7,7 @@ use super::progress::Reporter;
 use super::sessions::{HangUp, OwnSessions};
 use super::tools::{self, MORE_TOOL, WAIT_TOOL};
 use crate::door::catalogue::{flow_with_id, offered_flows};
-use crate::door::{http::Bearer, line::Line};
+use crate::door::{access::NodeAccess, http::Bearer};
 use crate::{inbox::Inbox, ops};
 use agent_spi::ops::{Params, Run};
 use agent_spi::{Object, results::Capabilities};
@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub const SESSION_HEADER: &str = "mcp-session-id";
 
 pub enum Way {
-    Stdio(Line),
+    Stdio(NodeAccess),
     Http { inbox: Inbox, _hang_up: HangUp },
 }
 
@@ -39,18 +39,21 @@ impl Server {
         Self { way, sessions, leftovers }
     }
 
-    /// The line to the node, and the client's sessions. MCP's stateless HTTP does not tell one client from another, so
+    /// The way to the node, and the client's sessions. MCP's stateless HTTP does not tell one client from another, so
     /// it has none: a default would let one model act in another's page.
-    fn client_of(&self, context: &RequestContext<RoleServer>) -> Result<(Line, Option<Arc<OwnSessions>>), ErrorData> {
+    fn client_of(
+        &self,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<(NodeAccess, Option<Arc<OwnSessions>>), ErrorData> {
         let inbox = match &self.way {
-            Way::Stdio(line) => return Ok((line.clone(), Some(self.sessions.clone()))),
+            Way::Stdio(access) => return Ok((access.clone(), Some(self.sessions.clone()))),
             Way::Http { inbox, .. } => inbox,
         };
         let parts = context.extensions.get::<Parts>();
         let bearer = parts.and_then(|parts| parts.extensions.get::<Bearer>());
         let bearer = bearer.ok_or_else(|| ErrorData::internal_error("the request has lost its token", None))?;
         let has_session = parts.is_some_and(|parts| parts.headers.contains_key(SESSION_HEADER));
-        Ok((Line::Inside(inbox.clone(), bearer.clone()), has_session.then(|| self.sessions.clone())))
+        Ok((NodeAccess::Inside(inbox.clone(), bearer.clone()), has_session.then(|| self.sessions.clone())))
     }
 }
 
@@ -60,9 +63,9 @@ async fn perform(caller: Caller, leftovers: Arc<Leftovers>, tool: String, params
         (MORE_TOOL, _) => return Some(present_more(&leftovers, &params)),
         (WAIT_TOOL, _) => caller.wait_for_person(params).await,
         (_, Some(spec)) => caller.op(spec, params).await,
-        (_, None) => caller.stored_flow(flow_with_id(&caller.line, &tool).await?, params).await,
+        (_, None) => caller.stored_flow(flow_with_id(&caller.access, &tool).await?, params).await,
     };
-    let picture = picture_in(&caller.line, &outcome).await;
+    let picture = picture_in(&caller.access, &outcome).await;
     Some(present(outcome, picture, &leftovers))
 }
 
@@ -85,14 +88,14 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let (line, sessions) = self.client_of(&context)?;
-        let allowed = line.call::<Capabilities>(json!({"op": "capabilities"})).await;
+        let (access, sessions) = self.client_of(&context)?;
+        let allowed = access.call::<Capabilities>(json!({"op": "capabilities"})).await;
         let allowed = allowed.map_err(|error| ErrorData::internal_error(error.to_string(), None))?.ops;
         let is_allowed = |name: &str| allowed.iter().any(|op| op.name == name);
         let usable = tools::specs().filter(|spec| is_allowed(spec.name));
         let mut all: Vec<_> = usable.map(|spec| tools::for_op(spec, sessions.is_some())).chain(tools::own()).collect();
         if is_allowed(Run::NAME) {
-            all.extend(offered_flows(&line).await.iter().map(tools::for_flow));
+            all.extend(offered_flows(&access).await.iter().map(tools::for_flow));
         }
         Ok(ListToolsResult::with_all_items(all))
     }
@@ -102,10 +105,10 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (line, sessions) = self.client_of(&context)?;
+        let (access, sessions) = self.client_of(&context)?;
         let cancelled = context.ct.child_token();
         let _cancel_if_dropped = cancelled.clone().drop_guard();
-        let caller = Caller { line, sessions, cancelled, reporter: Reporter::of(&context) };
+        let caller = Caller { access, sessions, cancelled, reporter: Reporter::of(&context) };
         // A task of its own can still stop its op after a client has gone.
         let performing =
             perform(caller, self.leftovers.clone(), call.name.to_string(), call.arguments.unwrap_or_default());

@@ -1,6 +1,6 @@
 //! The browser sessions that one MCP client has opened. The last is its default, and all end when it hangs up.
 
-use crate::{door::line::Line, signals::Shutdown};
+use crate::{door::access::NodeAccess, signals::Shutdown};
 use agent_spi::results::Closed;
 use agent_spi::{ErrorCode, Result};
 use parking_lot::Mutex;
@@ -11,12 +11,12 @@ use std::sync::Arc;
 const MAX_KEPT: usize = 256;
 
 #[derive(Default)]
-pub struct OwnSessions(Mutex<Vec<(String, Line)>>);
+pub struct OwnSessions(Mutex<Vec<(String, NodeAccess)>>);
 
 impl OwnSessions {
-    pub fn add(&self, session_id: String, line: &Line) {
+    pub fn add(&self, session_id: String, access: &NodeAccess) {
         let mut all = self.0.lock();
-        all.insert(0, (session_id, line.clone()));
+        all.insert(0, (session_id, access.clone()));
         all.truncate(MAX_KEPT);
     }
 
@@ -35,7 +35,7 @@ impl OwnSessions {
 
     pub async fn close_all(&self) {
         let open = std::mem::take(&mut *self.0.lock());
-        let closing = open.iter().map(|(id, line)| line.call::<Closed>(json!({"op": "close", "sessionId": id})));
+        let closing = open.iter().map(|(id, access)| access.call::<Closed>(json!({"op": "close", "sessionId": id})));
         futures_util::future::join_all(closing).await;
     }
 }

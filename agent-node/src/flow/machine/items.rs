@@ -1,6 +1,6 @@
 //! The beginning and the end of a worker: what an item needs before its first step, and what is stored of it.
 
-use super::orders::{Line, Note, Task};
+use super::orders::{ItemLine, Note, Task};
 use super::worker::{Checked, Context, Ending, Errand, Outer, Stepped, Waits, Worker};
 use crate::flow::definition::Node;
 use crate::flow::expression::{evaluate, to_json};
@@ -58,7 +58,7 @@ impl Worker {
     pub fn take_item_begun(&mut self, outcome: Result<Value>) -> Stepped {
         match outcome.map(ItemState::deserialize) {
             Ok(Ok(state)) => {
-                let line = Line { state, ..Line::default() };
+                let line = ItemLine { state, ..ItemLine::default() };
                 self.ending = Some(Ending { line, is_from_before: true, ..Ending::default() });
             }
             Ok(Err(_)) => {}
@@ -74,10 +74,10 @@ impl Worker {
     }
 
     pub fn end_badly(&mut self, error: Error) {
-        let line = Line {
+        let line = ItemLine {
             state: self.state_if_cut_off(),
             error: format!("{}: {:.2000}", error.code, error.message),
-            ..Line::default()
+            ..ItemLine::default()
         };
         let is_lost = self.page.as_ref().is_some_and(|page| page.is_lost);
         let is_spoilt =
@@ -92,7 +92,7 @@ impl Worker {
         if self.item.is_none() {
             self.warn(run, "the dry run stopped before this step, which submits");
         }
-        let line = Line { state: ItemState::Skipped, error, ..Line::default() };
+        let line = ItemLine { state: ItemState::Skipped, error, ..ItemLine::default() };
         self.ending = Some(Ending { line, error: self.shortfall.take(), is_unstored: true, ..Ending::default() });
     }
 
@@ -112,7 +112,7 @@ impl Worker {
         }
         match self.collect(run, outer) {
             Ok(collected) => {
-                let line = Line { state: ItemState::Done, collected, ..Line::default() };
+                let line = ItemLine { state: ItemState::Done, collected, ..ItemLine::default() };
                 self.ending = Some(Ending { line, is_unstored: true, ..Ending::default() });
             }
             Err(error) => self.end_badly(error),
@@ -157,7 +157,7 @@ impl Worker {
             Err(error) if was_closed => self.warn(run, error.message),
             // The store still has what was written before the item, or before its submit.
             Err(error) => {
-                let line = Line { state: self.state_if_cut_off(), ..Line::default() };
+                let line = ItemLine { state: self.state_if_cut_off(), ..ItemLine::default() };
                 self.ending = Some(Ending { line, error: Some(error), spoils_session: true, ..Ending::default() });
             }
         }

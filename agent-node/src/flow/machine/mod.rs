@@ -16,6 +16,6 @@ mod whole;
 mod worker;
 
 pub use advancing::{failure_as_result, is_final};
-pub use orders::{Answer, Gathering, ItemRef, Label, Line, Note, Order, Task, WorkerId};
+pub use orders::{Answer, Gathering, ItemLine, ItemRef, Label, Note, Order, Task, WorkerId};
 pub use repair::{aim_anew, naming_keys};
 pub use whole::{Machine, State};

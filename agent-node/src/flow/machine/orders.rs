@@ -29,7 +29,7 @@ pub struct ItemRef {
 
 /// What has become of an item.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Line {
+pub struct ItemLine {
     pub state: ItemState,
     pub error: String,
     pub collected: Object,
@@ -74,7 +74,7 @@ pub enum Task {
     /// An item that may be replayed keeps its right to its ledger's entry.
     EndItem {
         item: ItemRef,
-        line: Line,
+        line: ItemLine,
         may_be_replayed: bool,
     },
     Gather(Gathering),

@@ -1,6 +1,6 @@
 //! The state of one worker, and of the loop that it may be in the middle of.
 
-use super::orders::{Answer, ItemRef, Label, Line, Note, Order, Task, WorkerId};
+use super::orders::{Answer, ItemLine, ItemRef, Label, Note, Order, Task, WorkerId};
 use crate::flow::definition::{BlockId, Flow, Node};
 use crate::flow::expression::{Data, Scope};
 use crate::ops::Whereabouts;
@@ -202,7 +202,7 @@ pub type Stepped<T = ()> = Result<T, Failure>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ending {
-    pub line: Line,
+    pub line: ItemLine,
     pub error: Option<Error>,
     /// The item's line is still to be stored.
     pub is_unstored: bool,

@@ -1,9 +1,6 @@
 //! The ops that take a turn on a session's page. Each implements [`context::PageOp`], and [`Pages`] runs them all alike.
 
 mod act;
-mod answers;
-mod approval;
-mod attempt;
 mod context;
 mod download;
 mod export;
@@ -15,8 +12,7 @@ mod look;
 mod navigate;
 mod probe;
 mod redraws;
-mod runner;
-mod stall;
+mod running;
 mod step;
 mod table;
 mod teacher;
@@ -25,7 +21,7 @@ mod wait;
 pub use context::PageServices;
 pub use for_flow::ForFlow;
 pub use probe::{Probe, Sight};
-pub use runner::Pages;
+pub use running::runner::Pages;
 pub use table::{RowSearch, Whereabouts};
 pub use teacher::{Pointing, Teacher};
 pub use wait::until_holds;

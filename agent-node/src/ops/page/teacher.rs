@@ -2,7 +2,7 @@
 
 use super::context::AnyPageOp;
 use super::lessons::end_lesson;
-use super::runner::Pages;
+use super::running::runner::Pages;
 use crate::gate::GateRecord;
 use crate::ops::spec::Kind;
 use crate::request::{Request, TimeLimit};

@@ -3,7 +3,7 @@
 use super::collector::Collector;
 use super::output::{Output, may_be_added, places_of};
 use super::pager::Pager;
-use super::proof::{Asked, Ending, Verdict, check_sums, explain, find_repeat, judge};
+use super::proof::{Demands, Ending, Verdict, check_sums, explain, find_repeat, judge};
 use super::redacting::CellRedactor;
 use super::replay::make_replayable;
 use super::spool::{Lines, Spool};
@@ -191,7 +191,7 @@ impl Reading<'_> {
         if self.op.key.is_some() || evidence.pages > 1 || evidence.was_scrolled {
             evidence.signs.extend(find_repeat(spool, headers, self.op.key.is_some())?);
         }
-        let asked = Asked {
+        let asked = Demands {
             all_pages: self.op.next.is_some(),
             require: self.op.require.as_deref().unwrap_or_default(),
             ignore: self.op.ignore.as_deref().unwrap_or_default(),

@@ -10,4 +10,4 @@ mod verdict;
 pub use evidence::{Ending, Evidence};
 pub use repeats::find_repeat;
 pub use sums::check_sums;
-pub use verdict::{Asked, Verdict, explain, judge};
+pub use verdict::{Demands, Verdict, explain, judge};

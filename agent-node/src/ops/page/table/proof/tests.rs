@@ -4,7 +4,7 @@ use agent_spi::driver::{Sign, Source, Table, TotalKind};
 use agent_spi::ops::{Proof, SignName};
 use proptest::prelude::*;
 
-const ALL: Asked<'static> = Asked { all_pages: true, require: &[], ignore: &[] };
+const ALL: Demands<'static> = Demands { all_pages: true, require: &[], ignore: &[] };
 
 fn row(cells: &[&str]) -> Line {
     Line::Row(Row { cells: cells.iter().map(|cell| cell.to_string()).collect(), ..Row::default() })
@@ -123,14 +123,14 @@ fn one_page(rows: u64) -> Evidence {
 fn a_sign_is_an_error_only_where_all_was_asked_for_and_it_is_not_ignored() {
     let mut evidence = one_page(20);
     evidence.add_sign(Sign::new(SignName::Pager, "a button"));
-    assert!(matches!(judge(&evidence, &Asked::default()), Verdict::Partial(_)));
+    assert!(matches!(judge(&evidence, &Demands::default()), Verdict::Partial(_)));
     assert!(matches!(judge(&evidence, &ALL), Verdict::Incomplete { why, .. } if why.contains(r#"ignore "pager""#)));
-    assert_eq!(judge(&evidence, &Asked { ignore: &[SignName::Pager], ..ALL }), Verdict::Complete(vec![Proof::Alone]));
+    assert_eq!(judge(&evidence, &Demands { ignore: &[SignName::Pager], ..ALL }), Verdict::Complete(vec![Proof::Alone]));
 }
 
 #[test]
 fn a_required_proof_must_hold() {
-    let asked = Asked { require: &[Proof::Total], ..Asked::default() };
+    let asked = Demands { require: &[Proof::Total], ..Demands::default() };
     assert!(matches!(judge(&one_page(20), &asked), Verdict::Incomplete { .. }));
     assert!(is_complete(&judge(&Evidence { stated_total: Some(20), ..one_page(20) }, &asked)));
 }

@@ -6,7 +6,7 @@ use agent_spi::ops::{Proof, SignName};
 
 /// What the caller has asked for.
 #[derive(Default)]
-pub struct Asked<'a> {
+pub struct Demands<'a> {
     pub all_pages: bool,
     pub require: &'a [Proof],
     pub ignore: &'a [SignName],
@@ -25,7 +25,7 @@ pub enum Verdict {
 }
 
 /// `Complete` takes at least one proof, and no sign against.
-pub fn judge(evidence: &Evidence, asked: &Asked<'_>) -> Verdict {
+pub fn judge(evidence: &Evidence, asked: &Demands<'_>) -> Verdict {
     let has_ended = matches!(evidence.ending, Ending::LastPage | Ending::NoPager);
     let may_be_whole = has_ended || (evidence.ending == Ending::OtherPages && evidence.rows_left() == Some(0));
     let mut signs = if may_be_whole { signs_against(evidence) } else { Vec::new() };
