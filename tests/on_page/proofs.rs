@@ -211,6 +211,27 @@ fn rows_that_a_failed_query_has_left_standing_are_not_complete() {
 }
 
 #[test]
+fn an_error_that_comes_with_http_200_is_a_failed_query_too() {
+    let (site, node) = stage(include_str!("../pages/proofs/refusing.html"));
+    let list: Value = (0..5).map(|at| json!({"no": format!("A-{at}"), "supplier": "Acme"})).collect();
+    site.on("/unread", |_| r#"{"success": false}"#);
+    let tab = node.open(site.url());
+    for answer in [r#"{"code": 500, "msg": "系统繁忙"}"#, "<form><input type=password></form>"] {
+        let rows = json!({"code": 200, "list": list}).to_string();
+        site.on("/rows", move |hit| if hit.param("q").is_some() { answer.to_owned() } else { rows.clone() });
+        for button in ["Query", "Clear and query"] {
+            tab.go(site.url());
+            tab.click("Messages");
+            assert_eq!(tab.ok("extract.table", json!({"next": "auto"}))["complete"], true);
+            tab.click(button);
+            let refused = tab.fails("extract.table", json!({"next": "auto"}), "INCOMPLETE");
+            has(&refused["errorMessage"], "/rows was answered with an error or a login page");
+            lacks(refused, "系统繁忙");
+        }
+    }
+}
+
+#[test]
 fn an_endless_list_whose_next_rows_fail_is_not_complete() {
     let (site, node) = failing_listing(429, 2);
     let refused = node.open(site.url()).fails("extract.table", json!({"next": "auto"}), "INCOMPLETE");

@@ -1,6 +1,7 @@
 //! Reads a page as text, as tables and as pictures.
 
 pub mod pictures;
+pub mod refusals;
 pub mod responses;
 pub mod source;
 pub mod table_choice;

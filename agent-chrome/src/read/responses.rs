@@ -1,9 +1,10 @@
-//! Finds the response that has filled a table. Its body never leaves this file and `source.rs`.
+//! Finds the response that has filled a table. A body never leaves this file, `source.rs` and `refusals.rs`.
 
+use super::refusals::{is_login_page, tells_of_failure};
 use super::source::source_in;
 use crate::cdp::connection::Connection;
 use crate::state::failed_queries::Shown;
-use crate::state::journal::Entry;
+use crate::state::journal::{Entry, Failure};
 use crate::state::tracker::Tracker;
 use agent_spi::driver::Source;
 use base64::prelude::*;
@@ -15,11 +16,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// The most responses that are looked into for one batch of rows.
 const MAX_OPENED: usize = 24;
 
+enum Body {
+    Json(Value),
+    Text(String),
+}
+
 pub struct Responses {
     connection: Connection,
     tracker: Tracker,
     /// The last of the journal's entries that this reading has looked into.
     seen: AtomicU64,
+    /// The last that it has looked into for an error alone.
+    checked: AtomicU64,
     /// The last that has held some of its rows.
     source: Mutex<Option<Entry>>,
 }
@@ -30,6 +38,7 @@ impl Responses {
             connection: connection.clone(),
             tracker: tracker.clone(),
             seen: AtomicU64::new(0),
+            checked: AtomicU64::new(0),
             source: Mutex::default(),
         }
     }
@@ -58,23 +67,49 @@ impl Responses {
         };
         self.seen.store(entries.first()?.serial, Relaxed);
         for entry in entries.iter().take(MAX_OPENED) {
-            let Some(body) = self.json_of(entry).await else { continue };
-            if let Some(mut source) = source_in(&body, rows, is_start) {
+            let Some(body) = self.body_of(entry).await else { continue };
+            if let Body::Json(json) = &body
+                && let Some(mut source) = source_in(json, rows, is_start)
+            {
                 source.total = entry.stated_total.or(source.total);
                 *self.source.lock() = Some(entry.clone());
                 return Some(source);
             }
+            self.note_if_refused(entry, &body);
         }
         None
     }
 
-    /// `None` if it is no JSON, or the browser no longer has it.
-    async fn json_of(&self, entry: &Entry) -> Option<Value> {
+    /// Where no rows have come, looks for the error that may have come in their place.
+    pub async fn look_for_refusals(&self, frames: &[String]) {
+        let known = self.seen.load(Relaxed).max(self.checked.load(Relaxed));
+        let entries = self.tracker.lock().journal.ended_after(known, frames);
+        for entry in entries.iter().take(MAX_OPENED) {
+            self.checked.fetch_max(entry.serial, Relaxed);
+            if let Some(body) = self.body_of(entry).await {
+                self.note_if_refused(entry, &body);
+            }
+        }
+    }
+
+    fn note_if_refused(&self, entry: &Entry, body: &Body) {
+        let is_refusal = match body {
+            Body::Json(json) => tells_of_failure(json),
+            Body::Text(text) => is_login_page(text),
+        };
+        if is_refusal {
+            self.tracker.lock().journal.failed(&entry.id, Failure::Refused);
+        }
+    }
+
+    /// `None` if the browser no longer has it.
+    async fn body_of(&self, entry: &Entry) -> Option<Body> {
         let asked = self.connection.call(&entry.session, GetResponseBodyParams::new(entry.id.clone()));
         let answer = self.tracker.unless_dialog(asked).await.ok()?;
+        let mut text = answer.body;
         if answer.base64_encoded {
-            return serde_json::from_slice(&BASE64_STANDARD.decode(answer.body).ok()?).ok();
+            text = String::from_utf8(BASE64_STANDARD.decode(text).ok()?).ok()?;
         }
-        serde_json::from_str(&answer.body).ok()
+        Some(serde_json::from_str(&text).map_or(Body::Text(text), Body::Json))
     }
 }

@@ -21,7 +21,7 @@ pub struct Outline {
     name: String,
     pub headers: Vec<String>,
     pub shape: String,
-    rows: usize,
+    pub rows: usize,
     /// How much it looks like the page's main table.
     pub score: f64,
     /// It lies in a sidebar or a menu.

@@ -105,6 +105,10 @@ impl TableReader {
             self.is_at_start.store(true, Relaxed);
         }
         let candidates = self.candidates(scope, query).await?;
+        // A row that only says "no data" is a row too.
+        if query.shape.is_none() && candidates.iter().all(|candidate| candidate.outline.rows <= 1) {
+            self.responses.look_for_refusals(&self.frames.all()?).await;
+        }
         let main = pick(&candidates, query, &self.refs)?;
 
         let shown = self.state_of(main, query).await?;
@@ -155,6 +159,9 @@ impl TableReader {
             if loaded_more {
                 self.settling.settle_in(&handle.world, progress).await;
             }
+        }
+        if then == Then::End {
+            self.responses.look_for_refusals(&self.frames.all()?).await;
         }
         self.is_at_end.store(then == Then::End, Relaxed);
         Ok(Some(rows))

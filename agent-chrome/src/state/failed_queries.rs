@@ -25,6 +25,9 @@ impl Journal {
 
     fn may_be_query(&self, entry: &Entry, failure: &Failure, shown: &Shown<'_>) -> bool {
         let Some((_, origin)) = shown.frames.iter().find(|(frame, _)| *frame == entry.frame) else { return false };
+        if *failure == Failure::Refused {
+            return self.may_be_refused_query(entry, shown);
+        }
         let is_own = entry.address.starts_with(&format!("{origin}/"));
         let is_server_at_fault = matches!(failure, Failure::Status(429 | 500..));
         if !entry.is_by_input {
@@ -39,6 +42,15 @@ impl Journal {
         let is_telling =
             is_server_at_fault || (is_own && !matches!(failure, Failure::Status(404) | Failure::Abandoned));
         is_telling && !(fails_by_itself && shown.has_rows)
+    }
+
+    /// An error in a body is a weaker sign than one in a status, since servers also use it to say a plain no.
+    fn may_be_refused_query(&self, entry: &Entry, shown: &Shown<'_>) -> bool {
+        if shown.has_rows {
+            return entry.is_by_input && shown.source.is_some_and(|source| source.address == entry.address);
+        }
+        let is_last = !self.entries.iter().any(|other| other.has_succeeded() && other.began > entry.began);
+        (entry.is_by_input || is_last) && !is_named_as_poll(&entry.address)
     }
 
     /// Whether the page has since got its rows after all, or has gone on to something else.
@@ -86,6 +98,7 @@ mod tests {
                 Ok(200) => journal.answered(&id, None, now),
                 Ok(status) => journal.failed(&id, Failure::Status(status)),
                 Err(_) if status == "abandoned" => journal.failed(&id, Failure::Abandoned),
+                Err(_) if status == "refused" => journal.failed(&id, Failure::Refused),
                 Err(_) => journal.failed(&id, Failure::Network(status.into())),
             }
             if word.ends_with('*') {
@@ -106,12 +119,15 @@ mod tests {
             "click /log=200 /rows=500",
             "/rows=200* click /rows=404",
             "/rows=200* click /rows=abandoned",
+            "/rows=200* click /rows=refused",
             "/first=200* click /search=500",
             "click /rows=200* click /rows=429 click /unread=200",
         ] {
             assert!(has_failed_query(story, true), "{story}");
         }
-        assert!(has_failed_query("/rows=503", false));
+        for story in ["/rows=503", "/user=200 /rows=refused", "/rows=200 click /rows=refused /log=200"] {
+            assert!(has_failed_query(story, false), "{story}");
+        }
     }
 
     #[test]
@@ -127,9 +143,13 @@ mod tests {
             "click /menu=500 click /rows=200",
             "/unread=500 click /unread=500",
             "click /poll=502",
+            "/rows=200* click /unread=refused",
+            "/rows=200* /rows=refused",
         ] {
             assert!(!has_failed_query(story, true), "{story}");
         }
-        assert!(!has_failed_query("/user=401 /rows=200", false));
+        for story in ["/user=401 /rows=200", "/user=refused /rows=200", "click /rows=refused click /rows=200"] {
+            assert!(!has_failed_query(story, false), "{story}");
+        }
     }
 }

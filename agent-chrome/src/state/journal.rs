@@ -36,6 +36,8 @@ pub enum Failure {
     Network(String),
     /// The page has given it up before any answer, as at a time limit of its own.
     Abandoned,
+    /// Its status is good, but its body is an error or a login page.
+    Refused,
 }
 
 impl fmt::Display for Failure {
@@ -44,6 +46,7 @@ impl fmt::Display for Failure {
             Self::Status(status) => write!(out, "has got HTTP {status}"),
             Self::Network(why) => write!(out, "has failed with {why}"),
             Self::Abandoned => write!(out, "was given up before its answer came"),
+            Self::Refused => write!(out, "was answered with an error or a login page"),
         }
     }
 }
