@@ -394,6 +394,13 @@ fn a_reply_waits_for_what_the_action_started() {
 }
 
 #[test]
+fn a_drag_that_is_cut_short_says_so() {
+    let (site, node) = stage(r#"<p onmousedown="confirm('Move it?')">Card</p><p>Done</p>"#);
+    let drag = json!({"from": {"text": "Card"}, "to": {"text": "Done"}});
+    has(&node.open(site.url()).fails("drag", drag, "DIALOG_OPEN")["result"]["warnings"], "a drag was cut short");
+}
+
+#[test]
 fn hover_drag_clicks_and_keys_are_real_input() {
     let (site, node) = stage(include_str!("../pages/acting/real-input.html"));
     let tab = node.open(site.url());

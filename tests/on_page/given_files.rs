@@ -28,6 +28,14 @@ fn what_a_frame_or_a_popup_prints_is_a_pdf() {
 }
 
 #[test]
+fn a_printed_page_is_held_to_the_size_of_a_download() {
+    let site = Site::with(include_str!("../pages/files/printed-noise.html"));
+    let node = Node::new("limits.max_download_mb = 1");
+    let refused = node.open(site.url()).fails("download", json!({"text": "Print"}), "TOO_LARGE");
+    has(&refused["errorMessage"], "max_download_mb");
+}
+
+#[test]
 fn a_file_that_is_only_shown_is_given_byte_for_byte() {
     let site = Site::with(include_str!("../pages/files/shown.html"));
     site.on("/old.pdf", |_| ([("content-type", "application/pdf")], "%PDF-1.4 old"));
