@@ -173,8 +173,16 @@ fn a_ledger_lives_on_one_node_and_a_run_from_any_other_goes_there() {
         assert_eq!(nodes[0].ok(json!({"op": "run", "steps": [each]}))["items"]["skipped"], 2);
         assert_eq!(nodes[0].ok(json!({"op": "ledger", "name": "book"}))["entries"][1]["state"], "done");
     }
-    nodes[0].fails(json!({"op": "run", "steps": [each], "headers": {"toNodeId": "a"}}), "CONFLICT");
-    assert_eq!(nodes[0].ok(json!({"op": "runs", "fleet": true}))["runs"].as_array().unwrap().len(), 7);
+    let entry = json!({"op": "ledger.set", "name": "book", "key": "3", "state": "done"});
+    for mut request in [json!({"op": "run", "steps": [each]}), entry] {
+        request["headers"] = json!({"toNodeId": "a"});
+        // The broker gives the nodes their turns, so each of them takes one of these off the bus.
+        for _ in 0..2 {
+            has(&nodes[0].fails(request.clone(), "CONFLICT")["errorMessage"], "is on node b");
+        }
+    }
+    let runs = nodes[0].ok(json!({"op": "runs", "fleet": true}));
+    assert_eq!(runs["runs"].as_array().unwrap().len(), 7, "{runs}");
 }
 
 /// A list of which a POST shows only `mine`. A row that is done leaves it, and the site then forgets the query.

@@ -57,7 +57,8 @@ impl Incoming {
     /// How far it may still be passed on.
     pub fn hop(&self) -> Hop {
         match self.delivery.hop {
-            Hop::Any if self.envelope.to_node_id.is_some() => Hop::Addressed,
+            // It is the same whether this node took it off the bus, or another did and passed it on.
+            Hop::Any | Hop::Last if self.envelope.to_node_id.is_some() => Hop::Addressed,
             hop => hop,
         }
     }
