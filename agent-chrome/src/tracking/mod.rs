@@ -1,5 +1,6 @@
 //! Turns the browser's events into changes of its state.
 
+mod clock;
 pub mod contexts;
 pub mod dialogs;
 pub mod documents;

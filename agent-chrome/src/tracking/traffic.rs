@@ -1,19 +1,19 @@
 //! Tells the host of each request: when it left, and what became of it.
 
+use super::clock::BrowserClock;
 use crate::cdp::events::{Event, RequestStart, ResponseInfo};
 use agent_spi::driver::{Host, RequestPurpose, Traffic};
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Instant, SystemTime};
 
 pub struct TrafficReporter {
     host: Arc<dyn Host>,
-    /// When the browser's clock stood at zero, in seconds since 1970.
-    clock_start: f64,
+    clock: BrowserClock,
 }
 
 impl TrafficReporter {
     pub fn new(host: &Arc<dyn Host>) -> Self {
-        Self { host: host.clone(), clock_start: 0.0 }
+        Self { host: host.clone(), clock: BrowserClock::new(Instant::now()) }
     }
 
     pub fn report(&mut self, event: &Event) {
@@ -40,7 +40,8 @@ impl TrafficReporter {
     }
 
     fn began(&mut self, start: &RequestStart) {
-        self.clock_start = start.wall_time - start.timestamp;
+        let time_of_day = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+        self.clock.compare(start.timestamp, time_of_day - start.wall_time, Instant::now());
         let (id, request) = (&start.request_id, &start.request);
         self.tell_details(id, start.redirect_response.as_ref());
         let purpose = if start.is_work() { RequestPurpose::Work } else { RequestPurpose::Other };
@@ -55,8 +56,6 @@ impl TrafficReporter {
 
     /// A past moment on the browser's clock.
     fn instant_at(&self, seconds: f64) -> Option<Instant> {
-        let since_1970 = Duration::try_from_secs_f64(self.clock_start + seconds).ok()?;
-        let age = SystemTime::UNIX_EPOCH.checked_add(since_1970)?.elapsed().unwrap_or_default();
-        Instant::now().checked_sub(age)
+        self.clock.instant_at(seconds).map(|moment| moment.min(Instant::now()))
     }
 }
