@@ -9,28 +9,80 @@ const FLAG_NAMES: [&str; 5] = ["success", "issuccess", "succeeded", "successful"
 const CODE_NAMES: [&str; 8] =
     ["code", "status", "statuscode", "errcode", "errorcode", "errno", "resultcode", "retcode"];
 const FAILED_WORDS: [&str; 4] = ["error", "fail", "failed", "failure"];
+const MESSAGE_ENDINGS: [&str; 3] = ["msg", "message", "info"];
+const MAX_ERROR_PAGE_BYTES: usize = 2000;
 
 /// Some servers call it a failure that nothing was found.
 static FINDS_NOTHING: LazyLock<Regex> = LazyLock::new(|| {
-    let english = r"no (\w+ ){0,2}(data|records?|results?|rows|entries|items|matches)|nothing found";
-    let chinese = "暂无|无(相关|符合.*|匹配.*)?(数据|记录|结果)|没有.*(数据|记录|结果)|未(查询|查|找)到";
-    Regex::new(&format!("(?i){english}|{chinese}")).expect("it is fixed")
+    any_of(&[
+        r"no (\w+ ){0,2}(data|records?|results?|rows|entries|items|matches)|nothing found",
+        "暂无|无(相关|符合.*|匹配.*)?(数据|记录|结果)|没有.*(数据|记录|结果)|未(查询|查|找)到",
+    ])
 });
-static PASSWORD_FIELD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?i)<input[^>]*\stype\s*=\s*["']?password"#).expect("it is fixed"));
+static SAYS_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        "error|exception|fail|timeout|timed out|expired|invalid|denied|rejected|forbidden|unauthori[sz]ed|try again",
+        "失败|异常|错误|出错|超时|过期|失效|无效|非法|繁忙|频繁|拒绝|无权|未登录|重新登录|稍后",
+    ])
+});
+static DENIES_FAILURE: LazyLock<Regex> =
+    LazyLock::new(|| any_of(&["no ?error|succe(ss|ed)|成功", "(无|没有|未发现)(异常|错误)"]));
+static PASSWORD_FIELD: LazyLock<Regex> = LazyLock::new(|| any_of(&[r#"<input[^>]*\stype\s*=\s*["']?password"#]));
+/// The whole answer is a script that loads another page.
+static LEAVING_SCRIPT: LazyLock<Regex> =
+    LazyLock::new(|| any_of(&[r"\A\s*<script[^>]*>[^<]*location(\.href\s*=|\s*=|\.replace)[^<]*</script>\s*\z"]));
+/// Rows, templates and code use the words of an error for other ends.
+static PART_OF_A_PAGE: LazyLock<Regex> =
+    LazyLock::new(|| any_of(&[r"<(tr|row|li|option|input|button|template|svg)[\s>]", "[{]"]));
+static TAG: LazyLock<Regex> = LazyLock::new(|| any_of(&["<[^>]*>"]));
 
-/// A request whose login has run out is often led to the login page.
-pub fn is_login_page(body: &str) -> bool {
-    PASSWORD_FIELD.is_match(body)
+fn any_of(patterns: &[&str]) -> Regex {
+    Regex::new(&format!("(?i){}", patterns.join("|"))).expect("it is fixed")
 }
 
-pub fn tells_of_failure(response: &Value) -> bool {
+/// An answer that is no JSON may be the login page, a script that leads there, or an error in a sentence or two.
+pub fn text_tells_of_failure(body: &str) -> bool {
+    if PASSWORD_FIELD.is_match(body) || LEAVING_SCRIPT.is_match(body) {
+        return true;
+    }
+    if body.len() > MAX_ERROR_PAGE_BYTES || PART_OF_A_PAGE.is_match(body) {
+        return false;
+    }
+    let words = TAG.replace_all(body, " ");
+    has_words_of_failure(&words) && !FINDS_NOTHING.is_match(&words)
+}
+
+pub fn json_tells_of_failure(response: &Value) -> bool {
     let Value::Object(fields) = response else { return false };
-    fields.iter().any(|(name, value)| means_failure(name, value)) && !finds_nothing(fields)
+    let is_flagged = fields.iter().any(|(name, value)| means_failure(name, value));
+    let is_told = fields.iter().any(|(name, value)| is_message_of_failure(name, value)) && !has_records(response);
+    (is_flagged || is_told) && !finds_nothing(fields)
+}
+
+fn plain_name(name: &str) -> String {
+    name.replace(|letter: char| !letter.is_ascii_alphabetic(), "").to_lowercase()
+}
+
+fn is_message_of_failure(name: &str, value: &Value) -> bool {
+    let name = plain_name(name);
+    let is_message = MESSAGE_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    is_message && value.as_str().is_some_and(has_words_of_failure)
+}
+
+fn has_words_of_failure(text: &str) -> bool {
+    SAYS_FAILURE.is_match(text) && !DENIES_FAILURE.is_match(text)
+}
+
+fn has_records(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(fields) => fields.values().any(has_records),
+        _ => false,
+    }
 }
 
 fn means_failure(name: &str, value: &Value) -> bool {
-    let name = name.replace(|letter: char| !letter.is_ascii_alphabetic(), "").to_lowercase();
+    let name = plain_name(name);
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
     match name.as_str() {
         name if FLAG_NAMES.contains(&name) => text == "false",
@@ -62,13 +114,15 @@ mod tests {
             json!({"code": "401", "msg": "登录已过期"}),
             json!({"code": 50008, "message": "Illegal token"}),
             json!({"errcode": -1}),
+            json!({"code": 1, "msg": "查询超时，请稍后重试", "data": []}),
+            json!({"ret": 200003, "err_msg": "Invalid session"}),
             json!({"success": false, "errorMessage": "Timeout", "data": []}),
             json!({"IsSuccess": "False"}),
             json!({"status": "ERROR"}),
             json!({"draw": 2, "error": "The database is down"}),
             json!({"errors": [{"message": "Forbidden"}], "data": null}),
         ] {
-            assert!(tells_of_failure(&response), "{response}");
+            assert!(json_tells_of_failure(&response), "{response}");
         }
     }
 
@@ -81,17 +135,42 @@ mod tests {
             json!({"code": 20000, "error": null, "errors": []}),
             json!({"code": "000000", "status": 5, "error": ""}),
             json!({"code": 404}),
+            json!({"code": 0, "errmsg": "no error", "data": []}),
+            json!({"msg": "异常发票查询成功", "data": []}),
+            json!({"message": "Failed payments", "data": {"list": [{"no": 1}]}}),
             json!({"success": false, "msg": "未查询到相关数据"}),
             json!({"code": 500, "message": "No matching records"}),
             json!([{"error": "a record of a log"}]),
         ] {
-            assert!(!tells_of_failure(&response), "{response}");
+            assert!(!json_tells_of_failure(&response), "{response}");
         }
     }
 
     #[test]
-    fn a_login_page_is_known_by_its_password_field() {
-        assert!(is_login_page("<form><INPUT name=p\ntype='password'>"));
-        assert!(!is_login_page("<tr><td>type=password<td><input data-type=password>"));
+    fn a_login_page_or_an_error_in_words_is_known() {
+        for body in [
+            "<form><INPUT name=p\ntype='password'>",
+            "<script>alert('请重新登录'); top.location.href = '/login'</script>\n",
+            "<br />\n<b>Fatal error</b>: Uncaught PDOException in <b>list.php</b>",
+            "<html><title>Request Rejected</title></html>",
+        ] {
+            assert!(text_tells_of_failure(body), "{body}");
+        }
+    }
+
+    #[test]
+    fn rows_templates_and_code_are_no_error() {
+        for body in [
+            "",
+            "ok",
+            "<tr><td>type=password<td><input data-type=password>",
+            "<tr><td>A-1<td>Rejected",
+            "<p class=error>Please choose a month</p>",
+            "<p>Error: no records</p>",
+            "<div>加载失败 {{reason}}</div>",
+            "function retry() { throw new Error(location.href) }",
+        ] {
+            assert!(!text_tells_of_failure(body), "{body}");
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the response that has filled a table. A body never leaves this file, `source.rs` and `refusals.rs`.
 
-use super::refusals::{is_login_page, tells_of_failure};
+use super::refusals::{json_tells_of_failure, text_tells_of_failure};
 use super::source::source_in;
 use crate::cdp::connection::Connection;
 use crate::state::failed_queries::Shown;
@@ -94,8 +94,8 @@ impl Responses {
 
     fn note_if_refused(&self, entry: &Entry, body: &Body) {
         let is_refusal = match body {
-            Body::Json(json) => tells_of_failure(json),
-            Body::Text(text) => is_login_page(text),
+            Body::Json(json) => json_tells_of_failure(json),
+            Body::Text(text) => text_tells_of_failure(text),
         };
         if is_refusal {
             self.tracker.lock().journal.failed(&entry.id, Failure::Refused);
