@@ -1321,28 +1321,29 @@ part).some(words=>/\p{L}/u.test(words))}var MAX_DISTANCE3=12,MAX_TEXT_LENGTH=150
 rows,box})=>rows.length>=MIN_PAGED_ROWS||paged.drawn<=MIN_PAGED_ROWS||!standsUnder(box,paged.table)),areas=areasAround(paged.table,rivals);for(let small of paged.
 rivals.filter(rival=>!rivals.includes(rival)))paged.rows.add(small.box);let{pager,parts,position,field,isProven,texts}=nearestPager(paged,areas),hasPager=pager.
 found||field!==void 0||position.page!==null,isOnlyPage=position.pageCount===1||position.total===paged.drawn,doubts=!pager.found&&!field&&!isOnlyPage?doubtsAbout(
-paged.table,parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)];return{hasPager,pagerProven:isProven,statedTotal:position.
-total,page:position.page,pageCount:position.pageCount,lastNumber:lastOfRun(numbersBeside(pager),position.page),range:position.range,next:pager.next&&describe(usableAround(
-pager.next)),back:pager.back&&position.page!==1?describe(usableAround(pager.back)):null,jump:field?jumpBy(field,parts):null,signs:[...doubts,...hasPager?[]:doubtsAboutCut(
-texts,paged.drawn)]}}function countStatedBy(id){let el=elementOf(id),own=textOf(el);if(/\d/.test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(
-el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).split(own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(
-after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,others=new Set;for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.rows));
-if(!parts.every(part=>seen.has(part))){for(let part of parts)seen.add(part);for(;;){let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{anchor,
-found:found2}=reading.pager;if(!found2||!anchor)break;if(!belongsElsewhere(reading,anchor,paged.table))return reading;others.add(anchor)}}}return read(paged,[...seen].
-filter(part=>!others.has(part)),areas,!0)}function belongsElsewhere({isProven},anchor,table){return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&!/\p{L}/u.
-test(captionOf(anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas,mayGoBySymmetry=!1){let{table,drawn}=paged,near=parts.filter(part=>isNear(part,table)),
-pager=readPager(parts,waysByLinks(near,drawn)),field=pageFieldAmong(pager.found?parts:near,drawn),texts=textsNear(pager.anchor??field??null,paged,areas),stated=statedPosition(
-texts),mayGuess=stated.page===null&&!stated.range&&!(pager.page&&hasUsableRun(pager.numbers)),guessed=withGuesses(stated,mayGuess?guessNear(pager.anchor??field,
-near,paged):{});!pager.found&&mayGoBySymmetry&&(pager=readPager(parts,waysAt(guessed,near)));let position=withControls(pager.found||field?guessed:stated,pager,field),
-{pageCount,total,range}=position,isOnlyPage=pageCount===null?total!==null&&total<=drawn:pageCount===1,isProven=isPagerProven({table,pager,parts,texts,showsPosition:field!==
-void 0||!isOnlyPage&&range!==null,isOnlyPage,drawn});return{pager,parts,position,field,isProven,texts}}function withGuesses(stated,guessed){return{page:stated.page??
-guessed.page??null,pageCount:stated.pageCount??guessed.pageCount??null,range:stated.range??guessed.range??null,total:stated.total??guessed.total??null}}function waysAt({
-page,pageCount,range,total},near){return page?waysBySymmetry(near,page===1,page===pageCount):range?waysBySymmetry(near,range[0]<=1,range[1]===total):void 0}function withControls(position,pager,field){
-let shown2=[position.range&&!hasUsableRun(pager.numbers)?null:pager.page,field&&pageIn(field)].find(page=>page&&fitsRange(page,position.range)),pageCount=field instanceof
-HTMLSelectElement?field.length:null;return withGuesses(position,{page:shown2,pageCount,total:djangoCount(pager)})}function fitsRange(page,range){if(!range)return!0;
-let[first,last]=range;return first<=1?page===1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:
-near.filter(part=>isBelow(part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){
-let text=tidy(wordsIn2(box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function areasAround(table,others){
+paged.table,parts,paged.drawn):[...doubtsAboutStart(pager),...doubtsAboutEnd(pager,parts,position,paged.drawn)],isFirstPage=position.page===0||position.page===1;
+return{hasPager,pagerProven:isProven,statedTotal:position.total,page:position.page,pageCount:position.pageCount,lastNumber:lastOfRun(numbersBeside(pager),position.
+page),range:position.range,next:pager.next&&describe(usableAround(pager.next)),back:pager.back&&!isFirstPage?describe(usableAround(pager.back)):null,jump:field?
+jumpBy(field,parts):null,signs:[...doubts,...hasPager?[]:doubtsAboutCut(texts,paged.drawn)]}}function countStatedBy(id){let el=elementOf(id),own=textOf(el);if(/\d/.
+test(own))return statedPosition([own]).total??totalIn([own]);let wrapper=ancestorsOf(el,2).find(box=>/\d/.test(textOf(box))),after=wrapper?textOf(wrapper).split(
+own)[1]:"";return parseCount(/^[\s:：]*(\d{1,3}(?:[,.]\d{3})+|\d+)(?![.,]?\d)/.exec(after??"")?.[1])}function nearestPager(paged,areas){let seen=new Set,others=new Set;
+for(let area of areas){let parts=area.flatMap(box=>pagerParts(box,paged.rows));if(!parts.every(part=>seen.has(part))){for(let part of parts)seen.add(part);for(;;){
+let reading=read(paged,parts.filter(part=>!others.has(part)),areas),{anchor,found:found2}=reading.pager;if(!found2||!anchor)break;if(!belongsElsewhere(reading,anchor,
+paged.table))return reading;others.add(anchor)}}}return read(paged,[...seen].filter(part=>!others.has(part)),areas,!0)}function belongsElsewhere({isProven},anchor,table){
+return isProven?!1:!isNear(anchor,table)||!isBelow(anchor,table)&&!/\p{L}/u.test(captionOf(anchor).replace(/\w+_\w+/,""))}function read(paged,parts,areas,mayGoBySymmetry=!1){
+let{table,drawn}=paged,near=parts.filter(part=>isNear(part,table)),pager=readPager(parts,waysByLinks(near,drawn)),field=pageFieldAmong(pager.found?parts:near,drawn),
+texts=textsNear(pager.anchor??field??null,paged,areas),stated=statedPosition(texts),mayGuess=stated.page===null&&!stated.range&&!(pager.page&&hasUsableRun(pager.
+numbers)),guessed=withGuesses(stated,mayGuess?guessNear(pager.anchor??field,near,paged):{});!pager.found&&mayGoBySymmetry&&(pager=readPager(parts,waysAt(guessed,
+near)));let position=withControls(pager.found||field?guessed:stated,pager,field),{pageCount,total,range}=position,isOnlyPage=pageCount===null?total!==null&&total<=
+drawn:pageCount===1,isProven=isPagerProven({table,pager,parts,texts,showsPosition:field!==void 0||!isOnlyPage&&range!==null,isOnlyPage,drawn});return{pager,parts,
+position,field,isProven,texts}}function withGuesses(stated,guessed){return{page:stated.page??guessed.page??null,pageCount:stated.pageCount??guessed.pageCount??null,
+range:stated.range??guessed.range??null,total:stated.total??guessed.total??null}}function waysAt({page,pageCount,range,total},near){return page?waysBySymmetry(near,
+page===1,page===pageCount):range?waysBySymmetry(near,range[0]<=1,range[1]===total):void 0}function withControls(position,pager,field){let shown2=[position.range&&
+!hasUsableRun(pager.numbers)?null:pager.page,field&&pageIn(field)].find(page=>page&&fitsRange(page,position.range)),pageCount=field instanceof HTMLSelectElement?
+field.length:null;return withGuesses(position,{page:shown2,pageCount,total:djangoCount(pager)})}function fitsRange(page,range){if(!range)return!0;let[first,last]=range;
+return first<=1?page===1:page>1&&(page-1)*(last-first+1)<first}function guessNear(anchor,near,{table,rows,drawn}){let starts=anchor?[anchor]:near.filter(part=>isBelow(
+part,table)),boxes=new Set(starts.flatMap(start=>selfAndAncestors(start,5)));for(let box of[...boxes].filter(one=>!isWithin(table,one))){let text=tidy(wordsIn2(
+box,rows)),guessed=text.length<MAX_GUESSED_LENGTH?guessedPosition(text,drawn):{};if(guessed.page??guessed.total)return guessed}return{}}function areasAround(table,others){
 let rivals=others.map(({box})=>box),path=selfAndAncestors(table),sharedAt=path.findIndex(box=>holdsAny(box,rivals)),boxes=path.slice(0,sharedAt<0?MAX_DISTANCE3:
 Math.min(sharedAt,MAX_DISTANCE3)),areas=boxes.map(box=>[box]);if(sharedAt<=0)return areas;let outermost=boxes[boxes.length-1];return areas.push(siblingsUpToRival(
 outermost,"nextElementSibling",rivals)),others.every(({rows})=>rows.length<MIN_PAGED_ROWS)&&areas.push(siblingsUpToRival(outermost,"previousElementSibling",rivals)),

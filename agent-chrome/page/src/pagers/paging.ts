@@ -79,6 +79,8 @@ export function pagingOf(paged: Paged): Paging {
   const doubts = mayBeUnknown
     ? doubtsAbout(paged.table, parts, paged.drawn)
     : [...doubtsAboutStart(pager), ...doubtsAboutEnd(pager, parts, position, paged.drawn)];
+  // An empty table may say that it is at page 0.
+  const isFirstPage = position.page === 0 || position.page === 1;
   return {
     hasPager,
     pagerProven: isProven,
@@ -88,7 +90,7 @@ export function pagingOf(paged: Paged): Paging {
     lastNumber: lastOfRun(numbersBeside(pager), position.page),
     range: position.range,
     next: pager.next && describe(usableAround(pager.next)),
-    back: pager.back && position.page !== 1 ? describe(usableAround(pager.back)) : null,
+    back: pager.back && !isFirstPage ? describe(usableAround(pager.back)) : null,
     jump: field ? jumpBy(field, parts) : null,
     signs: [...doubts, ...(hasPager ? [] : doubtsAboutCut(texts, paged.drawn))],
   };

@@ -177,3 +177,8 @@ for (const [thing, controls, signs] of [
 test("the size of a page is none of the pager's numbers", async () => {
   assert.equal((await stateWith("<p><button>20</button> <b>1</b> <a href=#>2</a></p>")).lastNumber, 2);
 });
+
+test("nothing leads back from page 0, whatever its icon is called", async () => {
+  const state = await stateWith("<p>Page 0 of 0 <button disabled>›</button> <button class=icon-left>&nbsp;</button>");
+  assert.deepEqual([state.page, state.back], [0, null]);
+});
