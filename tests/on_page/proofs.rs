@@ -232,6 +232,18 @@ fn an_error_that_comes_with_http_200_is_a_failed_query_too() {
 }
 
 #[test]
+fn a_first_page_that_is_empty_before_one_with_rows_is_not_complete() {
+    let table = "<table><thead><tr><th>No<th>Supplier<tbody>";
+    let (site, node) = stage(&format!("{table}</table><nav class=pager><b>1</b> <a href=/second>2</a></nav>"));
+    site.page(
+        "/second",
+        &format!("{table}<tr><td>A-11<td>Acme</table><nav class=pager><a href=/>1</a> <b>2</b></nav>"),
+    );
+    let refused = node.open(site.url()).fails("extract.table", json!({"next": "auto"}), "INCOMPLETE");
+    has(&refused["errorMessage"], "the first page had no rows");
+}
+
+#[test]
 fn an_endless_list_whose_next_rows_fail_is_not_complete() {
     let (site, node) = failing_listing(429, 2);
     let refused = node.open(site.url()).fails("extract.table", json!({"next": "auto"}), "INCOMPLETE");

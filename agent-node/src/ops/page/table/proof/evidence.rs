@@ -41,6 +41,8 @@ pub struct Evidence {
     /// The number, and the range of rows, of the last page that was read.
     pub last_number: Option<u64>,
     pub last_range: Option<(u64, u64)>,
+    /// Pages have been read, and none has had a row.
+    pub has_only_empty_pages: bool,
 }
 
 impl Evidence {
@@ -102,6 +104,7 @@ impl Evidence {
         self.pages += 1;
         self.last_number = table.page;
         self.last_range = table.range;
+        self.has_only_empty_pages = self.rows == 0;
         self.page_count = table.page_count.max(table.last_number).or(self.page_count);
         self.announced_rows = table.announced_rows;
     }
@@ -110,6 +113,11 @@ impl Evidence {
         let due = self.last_number.unwrap_or(self.pages) + 1;
         if let Some(number) = table.page.filter(|number| *number != due && (self.pages, *number) != (0, 0)) {
             return Some(format!("page {number} came in place of page {due}"));
+        }
+        // A query that fails may empty the first page, and leave a pager that works.
+        let is_later_page = table.page > Some(1) || table.back.is_some();
+        if self.has_only_empty_pages && is_later_page && table.drawn > 0 {
+            return Some("the first page had no rows, though the next has some".into());
         }
         let (first, _) = table.range?;
         let due = self.last_range.map_or(1, |(_, last)| last + 1);
