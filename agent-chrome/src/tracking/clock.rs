@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 /// Older pairs are forgotten, in case the time of day was set while one was on its way.
 const MAX_PAIRS: usize = 256;
+/// A pair that seems to have been on its way for more seconds than this may have met a sleep of the machine.
+const MAX_AGE: f64 = 1.0;
 
 pub struct BrowserClock {
     made: Instant,
@@ -22,6 +24,7 @@ impl BrowserClock {
 
     /// By the time of day, the browser's clock stood at `seconds` as long as `age` seconds before `now`.
     pub fn compare(&mut self, seconds: f64, age: f64, now: Instant) {
+        let age = if age > MAX_AGE { 0.0 } else { age };
         let since_made = now.duration_since(self.made).as_secs_f64() - age;
         self.offsets.push_front(since_made - seconds);
         self.offsets.truncate(MAX_PAIRS);
@@ -53,10 +56,18 @@ mod tests {
     }
 
     #[test]
-    fn a_pair_that_the_setting_of_the_time_has_spoilt_is_forgotten() {
+    fn a_sleep_of_the_machine_spoils_no_pair() {
         let start = Instant::now();
         let mut clock = BrowserClock::new(start);
         clock.compare(501.0, 3600.0, after(start, 1.0));
+        assert_eq!(clock.instant_at(502.0), Some(after(start, 2.0)));
+    }
+
+    #[test]
+    fn a_pair_that_the_setting_of_the_time_has_spoilt_is_forgotten() {
+        let start = Instant::now();
+        let mut clock = BrowserClock::new(start);
+        clock.compare(501.0, 0.5, after(start, 1.0));
         for _ in 0..MAX_PAIRS {
             clock.compare(502.0, 0.0, after(start, 2.0));
         }
