@@ -1,7 +1,8 @@
 //! Whether a response with a good HTTP status is in truth an error, as many portals send it. It does no I/O.
 
+use crate::state::journal::Lists;
 use regex::Regex;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use std::sync::LazyLock;
 
 /// These are compared in lower case and without punctuation.
@@ -15,9 +16,13 @@ const MAX_ERROR_PAGE_BYTES: usize = 2000;
 /// Some servers call it a failure that nothing was found.
 static FINDS_NOTHING: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
-        r"no (\w+ ){0,2}(data|records?|results?|rows|entries|items|matches)|nothing found",
-        "暂无|无(相关|符合.*|匹配.*)?(数据|记录|结果)|没有.*(数据|记录|结果)|未(查询|查|找)到",
+        r"\bno (\w+ ){0,2}(data|records?|results?|rows|entries|items|matches|found)\b|(nothing|not) found",
+        "(无|没有|未(查询|查|找)到).*(数据|记录|结果|信息)|(数据|记录|结果)(不存在|为空)|暂无",
     ])
+});
+/// "No data rights" is no empty result.
+static KEEPS_OUT: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&["access|permission|log ?in|session|token|user|database", "权|登录|会话|令牌|用户|无法|无效|数据库"])
 });
 static SAYS_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
@@ -27,6 +32,7 @@ static SAYS_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static DENIES_FAILURE: LazyLock<Regex> =
     LazyLock::new(|| any_of(&["no ?error|succe(ss|ed)|成功", "(无|没有|未发现)(异常|错误)"]));
+static DENIES_SUCCESS: LazyLock<Regex> = LazyLock::new(|| any_of(&["(un|not )succe", "(不|未能?|没有?)成功"]));
 static PASSWORD_FIELD: LazyLock<Regex> = LazyLock::new(|| any_of(&[r#"<input[^>]*\stype\s*=\s*["']?password"#]));
 /// The whole answer is a script that loads another page.
 static LEAVING_SCRIPT: LazyLock<Regex> =
@@ -49,14 +55,25 @@ pub fn text_tells_of_failure(body: &str) -> bool {
         return false;
     }
     let words = TAG.replace_all(body, " ");
-    has_words_of_failure(&words) && !FINDS_NOTHING.is_match(&words)
+    has_words_of_failure(&words) && !finds_nothing(&words)
 }
 
 pub fn json_tells_of_failure(response: &Value) -> bool {
     let Value::Object(fields) = response else { return false };
     let is_flagged = fields.iter().any(|(name, value)| means_failure(name, value));
-    let is_told = fields.iter().any(|(name, value)| is_message_of_failure(name, value)) && !has_records(response);
-    (is_flagged || is_told) && !finds_nothing(fields)
+    let is_told = fields.iter().any(|(name, value)| is_message_of_failure(name, value));
+    let is_vouched_for = fields.iter().any(|(name, value)| FLAG_NAMES.contains(&&*plain_name(name)) && value == true);
+    let has_failed = is_flagged || (is_told && !is_vouched_for && lists_in(response) != Lists::Filled);
+    has_failed && !fields.values().filter_map(Value::as_str).any(finds_nothing)
+}
+
+pub fn lists_in(value: &Value) -> Lists {
+    match value {
+        Value::Array(items) if items.is_empty() => Lists::Empty,
+        Value::Array(_) => Lists::Filled,
+        Value::Object(fields) => fields.values().map(lists_in).max().unwrap_or_default(),
+        _ => Lists::None,
+    }
 }
 
 fn plain_name(name: &str) -> String {
@@ -70,15 +87,7 @@ fn is_message_of_failure(name: &str, value: &Value) -> bool {
 }
 
 fn has_words_of_failure(text: &str) -> bool {
-    SAYS_FAILURE.is_match(text) && !DENIES_FAILURE.is_match(text)
-}
-
-fn has_records(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => !items.is_empty(),
-        Value::Object(fields) => fields.values().any(has_records),
-        _ => false,
-    }
+    DENIES_SUCCESS.is_match(text) || (SAYS_FAILURE.is_match(text) && !DENIES_FAILURE.is_match(text))
 }
 
 fn means_failure(name: &str, value: &Value) -> bool {
@@ -98,8 +107,8 @@ fn is_failure_code(code: &str) -> bool {
     number < 0 || (number >= 400 && number != 404 && code.starts_with(['4', '5']))
 }
 
-fn finds_nothing(fields: &Map<String, Value>) -> bool {
-    fields.values().filter_map(Value::as_str).any(|text| FINDS_NOTHING.is_match(text))
+fn finds_nothing(text: &str) -> bool {
+    FINDS_NOTHING.is_match(text) && !KEEPS_OUT.is_match(text)
 }
 
 #[cfg(test)]
@@ -114,6 +123,12 @@ mod tests {
             json!({"code": "401", "msg": "登录已过期"}),
             json!({"code": 50008, "message": "Illegal token"}),
             json!({"errcode": -1}),
+            json!({"code": 403, "msg": "暂无权限"}),
+            json!({"code": 500, "msg": "无法获取数据"}),
+            json!({"success": false, "msg": "未找到登录信息"}),
+            json!({"code": 500, "message": "No database connection"}),
+            json!({"code": 1, "msg": "查询不成功"}),
+            json!({"message": "Query unsuccessful"}),
             json!({"code": 1, "msg": "查询超时，请稍后重试", "data": []}),
             json!({"ret": 200003, "err_msg": "Invalid session"}),
             json!({"success": false, "errorMessage": "Timeout", "data": []}),
@@ -135,6 +150,9 @@ mod tests {
             json!({"code": 20000, "error": null, "errors": []}),
             json!({"code": "000000", "status": 5, "error": ""}),
             json!({"code": 404}),
+            json!({"success": false, "message": "No invoices found"}),
+            json!({"code": -1, "msg": "查询结果为空"}),
+            json!({"success": true, "message": "No expired certificates", "data": []}),
             json!({"code": 0, "errmsg": "no error", "data": []}),
             json!({"msg": "异常发票查询成功", "data": []}),
             json!({"message": "Failed payments", "data": {"list": [{"no": 1}]}}),

@@ -1,6 +1,6 @@
 //! Finds the response that has filled a table. A body never leaves this file, `source.rs` and `refusals.rs`.
 
-use super::refusals::{json_tells_of_failure, text_tells_of_failure};
+use super::refusals::{json_tells_of_failure, lists_in, text_tells_of_failure};
 use super::source::source_in;
 use crate::cdp::connection::Connection;
 use crate::state::failed_queries::Shown;
@@ -75,7 +75,7 @@ impl Responses {
                 *self.source.lock() = Some(entry.clone());
                 return Some(source);
             }
-            self.note_if_refused(entry, &body);
+            self.note_contents(entry, &body);
         }
         None
     }
@@ -87,18 +87,21 @@ impl Responses {
         for entry in entries.iter().take(MAX_OPENED) {
             self.checked.fetch_max(entry.serial, Relaxed);
             if let Some(body) = self.body_of(entry).await {
-                self.note_if_refused(entry, &body);
+                self.note_contents(entry, &body);
             }
         }
     }
 
-    fn note_if_refused(&self, entry: &Entry, body: &Body) {
+    fn note_contents(&self, entry: &Entry, body: &Body) {
         let is_refusal = match body {
             Body::Json(json) => json_tells_of_failure(json),
             Body::Text(text) => text_tells_of_failure(text),
         };
         if is_refusal {
             self.tracker.lock().journal.failed(&entry.id, Failure::Refused);
+        } else if let Body::Json(json) = body {
+            let lists = lists_in(json);
+            self.tracker.lock().journal.note_lists(&entry.id, lists);
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A page often keeps its old rows when a query fails. But pages also send requests that always fail and harm nothing.
 
-use super::journal::{Entry, Failure, Journal, is_named_as_poll};
+use super::journal::{Entry, Failure, Journal, Lists, is_named_as_poll};
 
 /// What is known of the table.
 pub struct Shown<'a> {
@@ -47,10 +47,23 @@ impl Journal {
     /// An error in a body is a weaker sign than one in a status, since servers also use it to say a plain no.
     fn may_be_refused_query(&self, entry: &Entry, shown: &Shown<'_>) -> bool {
         if shown.has_rows {
-            return entry.is_by_input && shown.source.is_some_and(|source| source.address == entry.address);
+            let has_older_rows = |source: &Entry| source.address == entry.address && source.id != entry.id;
+            return entry.is_by_input && shown.source.is_some_and(has_older_rows);
         }
-        let is_last = !self.entries.iter().any(|other| other.has_succeeded() && other.began > entry.began);
-        (entry.is_by_input || is_last) && !is_named_as_poll(&entry.address)
+        if is_named_as_poll(&entry.address) {
+            return false;
+        }
+        if entry.is_by_input && self.has_worked(entry) {
+            return true;
+        }
+        let is_good = |other: &&Entry| other.has_succeeded() && !is_named_as_poll(&other.address);
+        let mut others = self.entries.iter().filter(is_good).filter(|other| other.input >= entry.input);
+        // Another answer may be why the table is empty. One that is full of records is not.
+        !others.any(|other| match other.lists {
+            Lists::Empty => true,
+            Lists::None => !entry.is_by_input && other.began > entry.began,
+            Lists::Filled => false,
+        })
     }
 
     /// Whether the page has since got its rows after all, or has gone on to something else.
@@ -97,6 +110,10 @@ mod tests {
             match status.parse() {
                 Ok(200) => journal.answered(&id, None, now),
                 Ok(status) => journal.failed(&id, Failure::Status(status)),
+                Err(_) if status == "empty" || status == "filled" => {
+                    journal.answered(&id, None, now);
+                    journal.note_lists(&id, if status == "empty" { Lists::Empty } else { Lists::Filled });
+                }
                 Err(_) if status == "abandoned" => journal.failed(&id, Failure::Abandoned),
                 Err(_) if status == "refused" => journal.failed(&id, Failure::Refused),
                 Err(_) => journal.failed(&id, Failure::Network(status.into())),
@@ -125,7 +142,14 @@ mod tests {
         ] {
             assert!(has_failed_query(story, true), "{story}");
         }
-        for story in ["/rows=503", "/user=200 /rows=refused", "/rows=200 click /rows=refused /log=200"] {
+        for story in [
+            "/rows=503",
+            "/user=200 /rows=refused",
+            "/rows=200 click /rows=refused /log=200",
+            "/rows=refused /choices=filled /heartbeat=200",
+            "/rows=filled click /rows=refused /notices=empty",
+            "/notices=empty click /rows=refused",
+        ] {
             assert!(has_failed_query(story, false), "{story}");
         }
     }
@@ -145,10 +169,16 @@ mod tests {
             "click /poll=502",
             "/rows=200* click /unread=refused",
             "/rows=200* /rows=refused",
+            "click /rows=refused*",
         ] {
             assert!(!has_failed_query(story, true), "{story}");
         }
-        for story in ["/user=401 /rows=200", "/user=refused /rows=200", "click /rows=refused click /rows=200"] {
+        for story in [
+            "/user=401 /rows=200",
+            "/user=refused /rows=200",
+            "click /rows=refused click /rows=200",
+            "click /rows=empty /words.json=refused",
+        ] {
             assert!(!has_failed_query(story, false), "{story}");
         }
     }

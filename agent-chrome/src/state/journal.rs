@@ -51,6 +51,16 @@ impl fmt::Display for Failure {
     }
 }
 
+/// The fullest of the lists in an answer.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lists {
+    /// It has none, or has not been looked into.
+    #[default]
+    None,
+    Empty,
+    Filled,
+}
+
 #[derive(Clone)]
 pub struct Entry {
     pub id: String,
@@ -66,6 +76,7 @@ pub struct Entry {
     /// How many inputs had been sent when it began.
     pub(super) input: u64,
     pub(super) failure: Option<Failure>,
+    pub(super) lists: Lists,
     pub(super) began: Instant,
     pub(super) answered: Option<Instant>,
     ended: Option<Instant>,
@@ -114,6 +125,7 @@ impl Journal {
             is_by_input,
             input: self.inputs,
             failure: None,
+            lists: Lists::None,
             began: now,
             answered: None,
             ended: None,
@@ -137,6 +149,12 @@ impl Journal {
         if let Some(entry) = self.entry(id) {
             entry.answered = Some(now);
             entry.stated_total = stated_total;
+        }
+    }
+
+    pub fn note_lists(&mut self, id: &str, lists: Lists) {
+        if let Some(entry) = self.entry(id) {
+            entry.lists = lists;
         }
     }
 
