@@ -272,6 +272,10 @@ impl Finding for RunningBrowser {
         Ok((element, hints))
     }
 
+    async fn is_redrawn(&self, reference: u64) -> bool {
+        self.finder.is_redrawn(reference).await
+    }
+
     async fn focused(&self) -> Result<Element> {
         self.finder.focused().await
     }

@@ -55,6 +55,18 @@ fn a_target_is_found_again_when_the_page_replaces_it_during_the_wait() {
 }
 
 #[test]
+fn a_target_is_not_found_again_on_another_page() {
+    // The page moves on once the op has found its button, and brings it into view.
+    let (site, node) = stage(
+        "<body onscroll=\"location = '/next'\"><p style='height: 3000px'></p><button>Save</button>\
+         <div style='position: fixed; inset: 0; background: white'></div>",
+    );
+    site.page("/next", "<button onclick=\"hit('saved')\">Save</button>");
+    node.open(site.url()).fails("click", json!({"text": "Save", "waitMs": 20_000}), "STALE_REF");
+    assert!(site.told().is_empty());
+}
+
+#[test]
 fn a_target_that_the_mouse_or_the_focus_redraws_is_used_once() {
     let (site, node) = stage(REDRAWN);
     let tab = node.open(site.url());

@@ -128,6 +128,12 @@ impl Finder {
         Ok((element, hints))
     }
 
+    pub async fn is_redrawn(&self, reference: u64) -> bool {
+        let Ok(handle) = self.refs.handle(reference) else { return false };
+        let has_gone = matches!(unless_replaced(self.element_of(reference).await), Ok(None));
+        has_gone && self.engine.call::<Described>(&handle.world, "body", json!([])).await.is_ok()
+    }
+
     pub async fn is_visible(&self, target: &Target) -> Result<bool> {
         if let Some(reference) = target.reference {
             let shown = unless_replaced(self.is_shown(reference).await)?;

@@ -75,6 +75,10 @@ pub trait Tabs: Send + Sync {
 /// Finds elements, and says what they are.
 #[async_trait]
 pub trait Finding: Send + Sync {
+    /// Whether the element of a ref has gone, while its document has stayed.
+    async fn is_redrawn(&self, _reference: u64) -> bool {
+        false
+    }
     /// Waits for the one element that `target` names.
     async fn resolve(&self, target: &Target, progress: &Progress) -> Result<Element>;
     /// The element that a key would go to.

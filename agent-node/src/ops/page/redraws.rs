@@ -1,9 +1,9 @@
 //! A page may put a new element in the place of one that an op has found and is waiting for. The caller has named
-//! what it means, and not that one element, so the op may start again.
+//! what it means, and not that one element, so the op may start again. Another page is not what it meant, however alike.
 
+use agent_spi::Target;
 use agent_spi::browser::Browser;
 use agent_spi::driver::{Element, Progress};
-use agent_spi::{ErrorCode, Target};
 use parking_lot::Mutex;
 use std::time::Instant;
 
@@ -31,7 +31,7 @@ impl Sought {
     }
 
     /// Whether one of them has gone while there is still time to wait for it. They are then forgotten.
-    pub async fn take_redrawn(&self, browser: &dyn Browser, progress: &Progress) -> bool {
+    pub async fn take_redrawn(&self, browser: &dyn Browser) -> bool {
         let (references, wait_ends) = {
             let mut found = self.0.lock();
             (std::mem::take(&mut found.references), found.wait_ends)
@@ -40,8 +40,7 @@ impl Sought {
             return false;
         }
         for reference in references {
-            let found = browser.resolve(&Target::by_ref(reference), progress).await;
-            if found.is_err_and(|error| error.code == ErrorCode::StaleRef) {
+            if browser.is_redrawn(reference).await {
                 return true;
             }
         }

@@ -44,7 +44,7 @@ async fn run_through_redraws(op: &dyn AnyPageOp, page: &mut PageContext<'_>) -> 
         let outcome = op.run_to_json(page).await;
         let is_stale = outcome.as_ref().is_err_and(|error| error.code == ErrorCode::StaleRef);
         let may_start_again = is_stale && page.guard.may_start_again();
-        if !may_start_again || !page.sought.take_redrawn(page.browser, page.progress()).await {
+        if !may_start_again || !page.sought.take_redrawn(page.browser).await {
             return outcome;
         }
         page.step = Step::of(page.request);
