@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 const FLAG_NAMES: [&str; 5] = ["success", "issuccess", "succeeded", "successful", "ok"];
 const CODE_NAMES: [&str; 8] =
     ["code", "status", "statuscode", "errcode", "errorcode", "errno", "resultcode", "retcode"];
+const HEAD_NAMES: [&str; 3] = ["head", "header", "meta"];
 const FAILED_WORDS: [&str; 4] = ["error", "fail", "failed", "failure"];
 const MESSAGE_ENDINGS: [&str; 3] = ["msg", "message", "info"];
 const MAX_ERROR_PAGE_BYTES: usize = 2000;
@@ -59,12 +60,25 @@ pub fn text_tells_of_failure(body: &str) -> bool {
 }
 
 pub fn json_tells_of_failure(response: &Value) -> bool {
-    let Value::Object(fields) = response else { return false };
+    let fields = outer_fields(response);
     let is_flagged = fields.iter().any(|(name, value)| means_failure(name, value));
     let is_told = fields.iter().any(|(name, value)| is_message_of_failure(name, value));
-    let is_vouched_for = fields.iter().any(|(name, value)| FLAG_NAMES.contains(&&*plain_name(name)) && value == true);
+    let is_vouched_for = fields.iter().any(|(name, value)| FLAG_NAMES.contains(&name.as_str()) && **value == true);
     let has_failed = is_flagged || (is_told && !is_vouched_for && lists_in(response) != Lists::Filled);
-    has_failed && !fields.values().filter_map(Value::as_str).any(finds_nothing)
+    has_failed && !fields.iter().filter_map(|(_, value)| value.as_str()).any(finds_nothing)
+}
+
+/// The fields of a response and of its head, by their plain names.
+fn outer_fields(response: &Value) -> Vec<(String, &Value)> {
+    let mut fields = Vec::new();
+    for (name, value) in response.as_object().into_iter().flatten() {
+        let name = plain_name(name);
+        if HEAD_NAMES.contains(&name.as_str()) {
+            fields.extend(outer_fields(value));
+        }
+        fields.push((name, value));
+    }
+    fields
 }
 
 pub fn lists_in(value: &Value) -> Lists {
@@ -81,7 +95,6 @@ fn plain_name(name: &str) -> String {
 }
 
 fn is_message_of_failure(name: &str, value: &Value) -> bool {
-    let name = plain_name(name);
     let is_message = MESSAGE_ENDINGS.iter().any(|ending| name.ends_with(ending));
     is_message && value.as_str().is_some_and(has_words_of_failure)
 }
@@ -91,9 +104,8 @@ fn has_words_of_failure(text: &str) -> bool {
 }
 
 fn means_failure(name: &str, value: &Value) -> bool {
-    let name = plain_name(name);
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
-    match name.as_str() {
+    match name {
         name if FLAG_NAMES.contains(&name) => text == "false",
         name if CODE_NAMES.contains(&name) => is_failure_code(&text),
         "error" | "errors" => !["null", "false", "", "0", "[]", "{}"].contains(&text.as_str()),
@@ -123,6 +135,7 @@ mod tests {
             json!({"code": "401", "msg": "登录已过期"}),
             json!({"code": 50008, "message": "Illegal token"}),
             json!({"errcode": -1}),
+            json!({"head": {"rtnCode": "999", "rtnMsg": "系统异常"}, "body": {}}),
             json!({"code": 403, "msg": "暂无权限"}),
             json!({"code": 500, "msg": "无法获取数据"}),
             json!({"success": false, "msg": "未找到登录信息"}),
@@ -150,6 +163,7 @@ mod tests {
             json!({"code": 20000, "error": null, "errors": []}),
             json!({"code": "000000", "status": 5, "error": ""}),
             json!({"code": 404}),
+            json!({"data": {"status": "failed"}}),
             json!({"success": false, "message": "No invoices found"}),
             json!({"code": -1, "msg": "查询结果为空"}),
             json!({"success": true, "message": "No expired certificates", "data": []}),
