@@ -1104,14 +1104,16 @@ flatMap(label=>monthIn(label)??[]).at(0):null;return{...sheet,year,month:month??
 y)<8}function isWeekLine(label,sheet){return sheet.unit==="day"&&label.box.bottom>sheet.box.top+4}function yearIn(label){let year=/(?<!\d)(19|20|21)\d\d(?!\d)/.
 exec(label.text);return year&&{number:Number(year[0]),label}}function monthIn(label){let rest=label.text.replace(/\d{4} ?[年년]?/," "),words=rest.match(/\d\d? ?[月월]|[一二三四五六七八九十]+月?|\p{L}+/gu)??
 [],number=[rest,...words].map(word=>monthNamed(word)??monthNamed(`${word}月`)).find(Boolean)??Number(/^\D*(\d\d?)\D*$/.exec(rest)?.[1]);return number>=1&&number<=
-12?{number,label}:null}var MAX_STEPS=700,FAR_MONTHS=30,TURN_MS=400,DISABLED=/disabled|unselectable|invalid/i,NoWay=class extends Refusal{constructor(message){super("VALUE_REJECTED",message)}};
-function sheetsOf({popups}){return sheetsAmong(labelsIn(popups.open()))}function startOf(sheet){return sheet.unit==="year"?Math.min(...sheet.cells.keys())*12:(sheet.
-year?.number??NaN)*12+(sheet.unit==="day"?(sheet.month?.number??NaN)-1:0)}function monthsTo(date,sheet,turn=0){let length={day:1,month:12,year:sheet.cells.size*
-12}[sheet.unit],offset=date.year*12+date.month-1-(startOf(sheet)+turn);return offset<0?-offset:Math.max(0,offset-length+1)}var Calendar=class{#picker;#learnt=new Map;#tried=new Set;#only=null;constructor(picker){
+12?{number,label}:null}var MAX_STEPS=700,MAX_CLOSINGS=3,FAR_MONTHS=30,TURN_MS=400,DISABLED=/disabled|unselectable|invalid/i,NoWay=class extends Refusal{constructor(message){super("VAL\
+UE_REJECTED",message)}};function sheetsOf({popups}){return sheetsAmong(labelsIn(popups.open()))}function startOf(sheet){return sheet.unit==="year"?Math.min(...sheet.
+cells.keys())*12:(sheet.year?.number??NaN)*12+(sheet.unit==="day"?(sheet.month?.number??NaN)-1:0)}function monthsTo(date,sheet,turn=0){let length={day:1,month:12,
+year:sheet.cells.size*12}[sheet.unit],offset=date.year*12+date.month-1-(startOf(sheet)+turn);return offset<0?-offset:Math.max(0,offset-length+1)}var Calendar=class{#picker;#learnt=new Map;#tried=new Set;#only=null;constructor(picker){
 this.#picker=picker}async pick(date,end,beforeClick){let sheets=await this.#sheets(date),arrows=arrowsOver(sheets,this.#picker.popups.open()),areApart=sheets.length===
-2&&arrows.some(({sheet,months:months2})=>sheet===1&&months2<0);this.#only=areApart?end:null;try{await this.#pick(date,beforeClick)}catch(error){if(!(error instanceof
-NoWay)||this.#only===null)throw error;this.#only=null,await this.#pick(date,beforeClick)}}#mayUse(sheets){return this.#only!==null&&sheets.length===2?[sheets[this.#only]]:
-sheets}async#pick(date,beforeClick){this.#tried.clear();for(let steps=0;steps<MAX_STEPS;steps++){let sheets=await this.#sheets(date),sheet=this.#mayUse(sheets).
+2&&arrows.some(({sheet,months:months2})=>sheet===1&&months2<0);this.#only=areApart?end:null;try{await this.#pickThoughItCloses(date,beforeClick)}catch(error){if(!(error instanceof
+NoWay)||this.#only===null)throw error;this.#only=null,await this.#pickThoughItCloses(date,beforeClick)}}#mayUse(sheets){return this.#only!==null&&sheets.length===
+2?[sheets[this.#only]]:sheets}async#pickThoughItCloses(date,beforeClick){for(let closings=0;;closings++)try{return await this.#pick(date,beforeClick)}catch(error){
+let hasClosed=this.#picker.reopen!==void 0&&!this.#picker.popups.open().length;if(!(error instanceof NoWay)||!hasClosed||closings===MAX_CLOSINGS)throw error;this.#learnt.
+clear()}}async#pick(date,beforeClick){this.#tried.clear();for(let steps=0;steps<MAX_STEPS;steps++){let sheets=await this.#sheets(date),sheet=this.#mayUse(sheets).
 find(one=>monthsTo(date,one)===0||isOfPickedYear(one));if(!sheet){await this.#turn(date,sheets);continue}let cell=sheet.cells.get({day:date.day??1,month:date.month,
 year:date.year}[sheet.unit]);if(!cell)break;let isLast=sheet.unit===(date.day===null?"month":"day");if(sheet.unit==="day"&&!isLast)throw new NoWay("its calendar\
  takes a day, and not a month");if(isLast&&beforeClick(),await this.#clickCell(cell,date),isLast)return;this.#tried.add(sheet.unit)}throw new NoWay(`its calenda\

@@ -25,6 +25,7 @@ export interface Picker {
 
 /** Enough for fifty years by the month. */
 const MAX_STEPS = 700;
+const MAX_CLOSINGS = 3;
 /** From this many months away, a title is clicked to see whether it leads to the years. */
 const FAR_MONTHS = 30;
 /** How long a calendar may take to turn. */
@@ -76,16 +77,29 @@ export class Calendar {
     const areApart = sheets.length === 2 && arrows.some(({ sheet, months }) => sheet === 1 && months < 0);
     this.#only = areApart ? end : null;
     try {
-      await this.#pick(date, beforeClick);
+      await this.#pickThoughItCloses(date, beforeClick);
     } catch (error) {
       if (!(error instanceof NoWay) || this.#only === null) throw error;
       this.#only = null;
-      await this.#pick(date, beforeClick);
+      await this.#pickThoughItCloses(date, beforeClick);
     }
   }
 
   #mayUse(sheets: Sheet[]): Sheet[] {
     return this.#only !== null && sheets.length === 2 ? [sheets[this.#only]] : sheets;
+  }
+
+  /** A picker that closes on a timer may do so in the middle of a step, which then finds no way on. */
+  async #pickThoughItCloses(date: Day, beforeClick: () => void): Promise<void> {
+    for (let closings = 0; ; closings++) {
+      try {
+        return await this.#pick(date, beforeClick);
+      } catch (error) {
+        const hasClosed = this.#picker.reopen !== undefined && !this.#picker.popups.open().length;
+        if (!(error instanceof NoWay) || !hasClosed || closings === MAX_CLOSINGS) throw error;
+        this.#learnt.clear();
+      }
+    }
   }
 
   async #pick(date: Day, beforeClick: () => void): Promise<void> {
