@@ -116,6 +116,13 @@ fn a_read_only_date_is_picked_in_its_calendar_which_is_then_closed() {
 }
 
 #[test]
+fn a_calendar_that_closes_in_the_middle_of_a_step_is_opened_again() {
+    let closes_once = "<script>popup.onmousemove = () => { popup.onmousemove = null; popup.hidden = true }</script>";
+    let (site, node) = stage(&[include_str!("../pages/controls/calendar.html"), closes_once].concat());
+    assert_eq!(node.open(site.url()).fill("Due", "2027-02-03")["value"], "3.2.2027");
+}
+
+#[test]
 fn a_rule_holds_a_click_inside_a_calendar() {
     let site = Site::with(include_str!("../pages/controls/calendar.html"));
     let node = Node::new("policy.confirm = [{op = 'click', name = '›'}]");

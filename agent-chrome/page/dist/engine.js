@@ -1112,37 +1112,38 @@ this.#picker=picker}async pick(date,end,beforeClick){let sheets=await this.#shee
 2&&arrows.some(({sheet,months:months2})=>sheet===1&&months2<0);this.#only=areApart?end:null;try{await this.#pickThoughItCloses(date,beforeClick)}catch(error){if(!(error instanceof
 NoWay)||this.#only===null)throw error;this.#only=null,await this.#pickThoughItCloses(date,beforeClick)}}#mayUse(sheets){return this.#only!==null&&sheets.length===
 2?[sheets[this.#only]]:sheets}async#pickThoughItCloses(date,beforeClick){for(let closings=0;;closings++)try{return await this.#pick(date,beforeClick)}catch(error){
-let hasClosed=this.#picker.reopen!==void 0&&!this.#picker.popups.open().length;if(!(error instanceof NoWay)||!hasClosed||closings===MAX_CLOSINGS)throw error;this.#learnt.
-clear()}}async#pick(date,beforeClick){this.#tried.clear();for(let steps=0;steps<MAX_STEPS;steps++){let sheets=await this.#sheets(date),sheet=this.#mayUse(sheets).
-find(one=>monthsTo(date,one)===0||isOfPickedYear(one));if(!sheet){await this.#turn(date,sheets);continue}let cell=sheet.cells.get({day:date.day??1,month:date.month,
-year:date.year}[sheet.unit]);if(!cell)break;let isLast=sheet.unit===(date.day===null?"month":"day");if(sheet.unit==="day"&&!isLast)throw new NoWay("its calendar\
- takes a day, and not a month");if(isLast&&beforeClick(),await this.#clickCell(cell,date),isLast)return;this.#tried.add(sheet.unit)}throw new NoWay(`its calenda\
-r does not lead to ${isoOf(date)}`)}async#sheets(date){await this.#picker.popups.still(),this.#picker.popups.open().length||await this.#picker.reopen?.();let all=await until(
-()=>nonEmpty(sheetsOf(this.#picker)),TURN_MS)??[],isPassed=sheet=>this.#tried.has(sheet.unit)&&all.some(({unit})=>unit!==sheet.unit),left=all.filter(sheet=>!isPassed(
-sheet)||sheet.unit==="day"||sheet.unit==="month"&&date.day===null),sheets=left.filter(({unit})=>unit===left[0].unit);if(!sheets.length)throw new NoWay(`its cale\
-ndar does not lead to ${isoOf(date)}`);if(sheets[0].unit==="day"&&sheets.some(sheet=>Number.isNaN(startOf(sheet))))throw new NoWay("the month that its calendar \
-shows cannot be read");return sheets}async#clickCell({el},date){let own=selfAndAncestors(el,3).filter(part=>part.textContent.length<=el.textContent.length+40).filter(
-part=>part===el||part.matches("td,li,button,[role=gridcell]")||part.childElementCount===1);if(isDisabled(el)||hasForbiddingCursor(el)||own.some(part=>DISABLED.test(
-classOf(part))))throw new Refusal("VALUE_REJECTED",`the calendar does not allow ${isoOf(date)}`);await this.#picker.hands.click(own.findLast(part=>part.matches(
-"td,li,button,a"))??el,el)}async#turn(date,sheets){let nearest=this.#mayUse(sheets).toSorted((a,b)=>monthsTo(date,a)-monthsTo(date,b))[0];if(await this.#setTitle(
-nearest.year,date.year,"year")||nearest.year?.number===date.year&&await this.#setTitle(nearest.month,date.month,"month"))return;let arrow=this.#bestArrow(date,sheets);
-if(!((arrow?monthsTo(date,nearest)/Math.abs(arrow.months):1/0)>FAR_MONTHS/2&&nearest.unit!=="year"&&await this.#zoomOut(nearest))){if(arrow)return this.#clickArrow(
-arrow,sheets);if(!(nearest.unit==="year"&&await this.#scrollYears(date,nearest)))throw new NoWay(`its calendar does not lead to ${isoOf(date)}`)}}async#setTitle(title,wanted,unit){
-let attempt=`${unit} from ${title?.number}`;if(!title||title.number===wanted||this.#tried.has(attempt))return!1;this.#tried.add(attempt);let{el,text}=title.label,
-{hands}=this.#picker;if(el instanceof HTMLSelectElement){let distance=name=>Math.abs((monthNamed(name)??parseInt(name))-wanted),[nearest]=[...el.options].map(optionText).
-sort((a,b)=>distance(a)-distance(b)),wasChosen=nearest!==text&&await tried(hands.choose(el,[nearest]));return await hands.settle(),wasChosen}if(!takesText(el)||
-el.readOnly||!/^\d+$/.test(text))return!1;el.focus(),el.select();let wasTyped=await tried(hands.type(el,String(wanted)));return el.blur(),wasTyped}async#zoomOut({
-year,unit}){let attempt=`out of ${unit}`;return!year||year.label.el.matches("select")||this.#tried.has(attempt)?!1:(this.#tried.add(attempt),tried(this.#picker.
-hands.click(year.label.el)))}#bestArrow(date,sheets){let best,bestGain=0,usable=this.#mayUse(sheets),now=Math.min(...usable.map(sheet=>monthsTo(date,sheet)));for(let arrow of arrowsOver(
-sheets,this.#picker.popups.open())){let turns=this.#learnt.get(arrow.key)??sheets.map((_,at)=>this.#only===null||at===arrow.sheet?arrow.months:0),gains=sheets.map(
-(sheet,at)=>turns[at]&&usable.includes(sheet)?monthsTo(date,sheet)-monthsTo(date,sheet,turns[at]):0),isNearest=at=>monthsTo(date,sheets[at])===now,gain=Math.max(
-...gains.map((one,at)=>isNearest(at)?one:one/100));gain<=bestGain||(bestGain=gain,best={...arrow,months:turns.find(Boolean)??arrow.months})}return best}async#clickArrow(arrow,sheets){
-let turnsOf=()=>{let now=sheetsOf(this.#picker).filter(({unit})=>unit===sheets[0].unit);return sheets.map((sheet,at)=>now.length===sheets.length?startOf(now[at])-
-startOf(sheet):0)};await tried(this.#picker.hands.click(arrow.el))&&(await this.#picker.popups.still(),await until(()=>turnsOf().some(Boolean),TURN_MS)),this.#learnt.
-set(arrow.key,turnsOf())}async#scrollYears(date,{cells}){let[[year,first],[,second]]=cells,box=scrollerOf(first.el,"vertical");if(!box||!this.#picker.popups.open().
-some(popup=>isWithin(box,popup)))return!1;let before=box.scrollTop,rows=(date.year-year)*(second.box.top-first.box.top);return await scrollBox(box,{top:before+rows+
-first.box.top-box.getBoundingClientRect().top}),box.scrollTop!==before}};function isOfPickedYear(sheet){return sheet.unit==="month"&&!sheet.year}function nonEmpty(all){
-return all.length?all:void 0}function isoOf({year,month,day}){return[year,two(month),...day===null?[]:[two(day)]].join("-")}var WAYS=[bySelects,byColumns,byList,byTimeField,byNumberFields],MIN_COLUMN_LENGTH=4;async function setTime(picker,time,end){for(let isHidden2 of[!1,!0]){if(isHidden2&&
+let hasClosed=this.#picker.reopen!==void 0&&!this.#picker.popups.open().length;if(!(error instanceof NoWay)||!hasClosed||closings===MAX_CLOSINGS)throw error}}async#pick(date,beforeClick){
+this.#tried.clear();for(let steps=0;steps<MAX_STEPS;steps++){let sheets=await this.#sheets(date),sheet=this.#mayUse(sheets).find(one=>monthsTo(date,one)===0||isOfPickedYear(
+one));if(!sheet){await this.#turn(date,sheets);continue}let cell=sheet.cells.get({day:date.day??1,month:date.month,year:date.year}[sheet.unit]);if(!cell)break;let isLast=sheet.
+unit===(date.day===null?"month":"day");if(sheet.unit==="day"&&!isLast)throw new NoWay("its calendar takes a day, and not a month");if(isLast&&beforeClick(),await this.#clickCell(
+cell,date),isLast)return;this.#tried.add(sheet.unit)}throw new NoWay(`its calendar does not lead to ${isoOf(date)}`)}async#sheets(date){await this.#picker.popups.
+still(),this.#picker.popups.open().length||await this.#picker.reopen?.();let all=await until(()=>nonEmpty(sheetsOf(this.#picker)),TURN_MS)??[],isPassed=sheet=>this.#tried.
+has(sheet.unit)&&all.some(({unit})=>unit!==sheet.unit),left=all.filter(sheet=>!isPassed(sheet)||sheet.unit==="day"||sheet.unit==="month"&&date.day===null),sheets=left.
+filter(({unit})=>unit===left[0].unit);if(!sheets.length)throw new NoWay(`its calendar does not lead to ${isoOf(date)}`);if(sheets[0].unit==="day"&&sheets.some(sheet=>Number.
+isNaN(startOf(sheet))))throw new NoWay("the month that its calendar shows cannot be read");return sheets}async#clickCell({el},date){let own=selfAndAncestors(el,
+3).filter(part=>part.textContent.length<=el.textContent.length+40).filter(part=>part===el||part.matches("td,li,button,[role=gridcell]")||part.childElementCount===
+1);if(isDisabled(el)||hasForbiddingCursor(el)||own.some(part=>DISABLED.test(classOf(part))))throw new Refusal("VALUE_REJECTED",`the calendar does not allow ${isoOf(
+date)}`);await this.#picker.hands.click(own.findLast(part=>part.matches("td,li,button,a"))??el,el)}async#turn(date,sheets){let nearest=this.#mayUse(sheets).toSorted(
+(a,b)=>monthsTo(date,a)-monthsTo(date,b))[0];if(await this.#setTitle(nearest.year,date.year,"year")||nearest.year?.number===date.year&&await this.#setTitle(nearest.
+month,date.month,"month"))return;let arrow=this.#bestArrow(date,sheets);if(!((arrow?monthsTo(date,nearest)/Math.abs(arrow.months):1/0)>FAR_MONTHS/2&&nearest.unit!==
+"year"&&await this.#zoomOut(nearest))){if(arrow)return this.#clickArrow(arrow,sheets);if(!(nearest.unit==="year"&&await this.#scrollYears(date,nearest)))throw new NoWay(
+`its calendar does not lead to ${isoOf(date)}`)}}async#setTitle(title,wanted,unit){let attempt=`${unit} from ${title?.number}`;if(!title||title.number===wanted||
+this.#tried.has(attempt))return!1;this.#tried.add(attempt);let{el,text}=title.label,{hands}=this.#picker;if(el instanceof HTMLSelectElement){let distance=name=>Math.
+abs((monthNamed(name)??parseInt(name))-wanted),[nearest]=[...el.options].map(optionText).sort((a,b)=>distance(a)-distance(b)),wasChosen=nearest!==text&&await tried(
+hands.choose(el,[nearest]));return await hands.settle(),wasChosen}if(!takesText(el)||el.readOnly||!/^\d+$/.test(text))return!1;el.focus(),el.select();let wasTyped=await tried(
+hands.type(el,String(wanted)));return el.blur(),wasTyped}async#zoomOut({year,unit}){let attempt=`out of ${unit}`;return!year||year.label.el.matches("select")||this.#tried.
+has(attempt)?!1:(this.#tried.add(attempt),tried(this.#picker.hands.click(year.label.el)))}#bestArrow(date,sheets){let best,bestGain=0,usable=this.#mayUse(sheets),
+now=Math.min(...usable.map(sheet=>monthsTo(date,sheet)));for(let arrow of arrowsOver(sheets,this.#picker.popups.open())){let turns=this.#learnt.get(arrow.key)??
+sheets.map((_,at)=>this.#only===null||at===arrow.sheet?arrow.months:0),gains=sheets.map((sheet,at)=>turns[at]&&usable.includes(sheet)?monthsTo(date,sheet)-monthsTo(
+date,sheet,turns[at]):0),isNearest=at=>monthsTo(date,sheets[at])===now,gain=Math.max(...gains.map((one,at)=>isNearest(at)?one:one/100));gain<=bestGain||(bestGain=
+gain,best={...arrow,months:turns.find(Boolean)??arrow.months})}return best}async#clickArrow(arrow,sheets){let turnsOf=()=>{let now=sheetsOf(this.#picker).filter(
+({unit})=>unit===sheets[0].unit);return sheets.map((sheet,at)=>now.length===sheets.length?startOf(now[at])-startOf(sheet):0)};await tried(this.#picker.hands.click(
+arrow.el))&&(await this.#picker.popups.still(),await until(()=>turnsOf().some(Boolean),TURN_MS));let closing=`closed at ${arrow.key}`;!this.#picker.popups.open().
+length&&!this.#tried.has(closing)?this.#tried.add(closing):this.#learnt.set(arrow.key,turnsOf())}async#scrollYears(date,{cells}){let[[year,first],[,second]]=cells,
+box=scrollerOf(first.el,"vertical");if(!box||!this.#picker.popups.open().some(popup=>isWithin(box,popup)))return!1;let before=box.scrollTop,rows=(date.year-year)*
+(second.box.top-first.box.top);return await scrollBox(box,{top:before+rows+first.box.top-box.getBoundingClientRect().top}),box.scrollTop!==before}};function isOfPickedYear(sheet){
+return sheet.unit==="month"&&!sheet.year}function nonEmpty(all){return all.length?all:void 0}function isoOf({year,month,day}){return[year,two(month),...day===null?
+[]:[two(day)]].join("-")}var WAYS=[bySelects,byColumns,byList,byTimeField,byNumberFields],MIN_COLUMN_LENGTH=4;async function setTime(picker,time,end){for(let isHidden2 of[!1,!0]){if(isHidden2&&
 !await showClock(picker))return!1;await picker.popups.still();for(let way of WAYS)if(await way(picker,time,end))return!0}return!1}async function showClock({hands,
 popups}){let open2=popups.open(),labels=labelsIn(open2),worded=labels.find(({text})=>SHOW_CLOCK.test(squash(text)))??labels.find(({text})=>timesIn(text).length),
 icons=open2.flatMap(popup=>presentIn(popup,"a,button,i,span,svg")),button=worded?.el??icons.find(el=>/clock|togglepicker|[-_]time\b/i.test(hintsOf(el)));return button!==

@@ -97,7 +97,6 @@ export class Calendar {
       } catch (error) {
         const hasClosed = this.#picker.reopen !== undefined && !this.#picker.popups.open().length;
         if (!(error instanceof NoWay) || !hasClosed || closings === MAX_CLOSINGS) throw error;
-        this.#learnt.clear();
       }
     }
   }
@@ -224,7 +223,10 @@ export class Calendar {
       await this.#picker.popups.still();
       await until(() => turnsOf().some(Boolean), TURN_MS);
     }
-    this.#learnt.set(arrow.key, turnsOf());
+    // The picker may have closed by itself, so the arrow gets a second try.
+    const closing = `closed at ${arrow.key}`;
+    if (!this.#picker.popups.open().length && !this.#tried.has(closing)) this.#tried.add(closing);
+    else this.#learnt.set(arrow.key, turnsOf());
   }
 
   async #scrollYears(date: Day, { cells }: Sheet): Promise<boolean> {
